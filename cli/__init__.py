@@ -1,0 +1,5 @@
+"""The `stonefield` command. Only this package prints."""
+
+from .app import main
+
+__all__ = ["main"]

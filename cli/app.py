@@ -1,0 +1,100 @@
+"""The list of commands, and the one place where errors become messages and exit codes.
+
+Command modules import NumPy, Numba, OR-Tools and matplotlib only inside the commands that use
+them, which keeps `--help` and the small commands quick.
+"""
+
+import io
+import json
+import logging
+import os
+import sys
+import traceback
+from typing import Annotated, NoReturn
+
+import typer
+
+from ..models import InputError
+from .output import Exit, say
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+crosscheck = typer.Typer(no_args_is_help=True, help="Compare independent solvers.")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("stonefield", version("stonefield"))
+        raise typer.Exit
+
+
+@app.callback()
+def _stonefield(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A constraint and search engine for strategy discovery.
+
+    Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 undecided, 130 interrupted.
+    """
+
+
+app.add_typer(crosscheck, name="crosscheck")
+
+
+class _Messages(logging.Handler):
+    """Shows what the library logs, such as the notice that it is compiling."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def main() -> NoReturn:
+    """Run the command in `sys.argv` and exit."""
+    sys.set_int_max_str_digits(0)  # counts are exact, however long
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logger = logging.getLogger("stonefield")
+    logger.addHandler(_Messages())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        try:
+            app(prog_name="stonefield")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:  # Typer ends with 1 on a closed pipe, which would read as "no"
+        sys.exit(Exit.CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else stop.code)
+    except InputError as error:
+        _fail(Exit.BAD_INPUT, str(error))
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except OSError as error:
+        if error.filename is None:  # it may be standard output, which exiting would flush again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(Exit.CLOSED_PIPE)
+        _fail(Exit.BAD_INPUT, str(error))
+    except MemoryError:
+        _fail(Exit.UNDECIDED, "out of memory, so nothing is decided")
+    except Exception as error:
+        traceback.print_exc()
+        _fail(Exit.FAULT, f"a fault in Stonefield, so nothing is decided: {error!r}")
+    sys.exit(Exit.YES)
+
+
+def _fail(code: Exit, message: str) -> NoReturn:
+    say(f"Error: {message}")
+    if "--json" in sys.argv:
+        print(json.dumps({"error": message}))
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""The published table, record tables and certificates."""

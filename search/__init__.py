@@ -1,0 +1,1 @@
+"""Who proposes: the search engines, and the runner for long jobs."""

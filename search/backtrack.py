@@ -1,0 +1,121 @@
+"""Depth-first search for any problem, advanced by a budget of steps.
+
+A problem supplies `expand`, which gives the children of a prefix that survive its pruning. The
+core owns the stack, and the stack is the whole checkpoint: plain data that can be saved, sent to
+a worker, or split in two.
+
+A problem that says which choices caused its rejections gets conflict-directed backjumping
+(Prosser, 1993): when a subtree fails for reasons that do not involve the choice above it, that
+choice's siblings would fail too and are skipped. A subtree that held a solution blames
+everything, so no solution is ever skipped and counts stay exact.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+Choice = TypeVar("Choice")
+Cursor = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Batch(Generic[Choice]):
+    """Some surviving children of a prefix.
+
+    `cursor` is handed back to get the next batch, and is None after the last one. `blame` holds
+    the positions in the prefix that suffice to reject what this batch rejected; None means all.
+    """
+
+    children: Sequence[Choice]
+    cursor: Cursor | None = None
+    blame: Collection[int] | None = None
+    steps: int = 1
+
+
+class Problem(Protocol[Choice]):
+    def is_solution(self, prefix: Sequence[Choice]) -> bool:
+        """Whether `prefix` is complete. A solution is not expanded further."""
+
+    def expand(self, prefix: Sequence[Choice], cursor: Cursor) -> Batch[Choice]:
+        """The batch of children that starts at `cursor`, which is `()` for the first."""
+
+
+@dataclass
+class Level(Generic[Choice]):
+    """What is left to try below one prefix, and what the failures so far blame."""
+
+    waiting: list[Choice] = field(default_factory=list)  # the next child is last
+    cursor: Cursor | None = ()
+    blame: set[int] | None = field(default_factory=set)
+
+    @property
+    def open(self) -> bool:
+        return bool(self.waiting) or self.cursor is not None
+
+    def add_blame(self, blame: Collection[int] | None) -> None:
+        if blame is None:
+            self.blame = None
+        elif self.blame is not None:
+            self.blame.update(blame)
+
+
+@dataclass
+class Backtracker(Generic[Choice]):
+    """A search in progress. `levels[k]` belongs to `path[:k]`."""
+
+    path: list[Choice] = field(default_factory=list)
+    levels: list[Level[Choice]] = field(default_factory=lambda: [Level()])
+    steps: int = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return not self.levels
+
+    def advance(
+        self, problem: Problem[Choice], budget: float = float("inf")
+    ) -> Iterator[tuple[Choice, ...]]:
+        """Yield solutions until `budget` more steps are spent or the search is exhausted.
+
+        The search can be saved or dropped at any yield; it goes on after that solution.
+        """
+        limit = self.steps + budget
+        while self.levels and self.steps < limit:
+            level = self.levels[-1]
+            if not level.open:
+                self._retreat()
+            elif level.cursor == () and problem.is_solution(self.path):
+                level.cursor = level.blame = None
+                self.steps += 1
+                yield tuple(self.path)
+            elif level.waiting:
+                self.path.append(level.waiting.pop())
+                self.levels.append(Level())
+            elif level.cursor is not None:
+                batch = problem.expand(self.path, level.cursor)
+                level.waiting, level.cursor = list(reversed(batch.children)), batch.cursor
+                level.add_blame(batch.blame)
+                self.steps += batch.steps
+
+    def split(self) -> "Backtracker[Choice] | None":
+        """Give away the untried siblings nearest the root, or None if there are none."""
+        for depth, level in enumerate(self.levels[:-1]):
+            if level.open:
+                # Neither half sees every case at this level, so neither may jump from it.
+                self.levels[depth] = Level([], None, None)
+                closed: list[Level[Choice]] = [Level([], None, None) for _ in range(depth)]
+                given = Level(level.waiting, level.cursor, None)
+                return Backtracker(self.path[:depth], [*closed, given])
+        return None
+
+    def _retreat(self) -> None:
+        """Leave a finished level for the deepest choice that it blames."""
+        blame = self.levels.pop().blame
+        depth = len(self.path) - 1 if blame is None else max(blame, default=-1)
+        del self.levels[depth + 1 :], self.path[max(depth, 0) :]
+        if self.levels:
+            self.levels[-1].add_blame(None if blame is None else blame - {depth})
+
+
+def solutions(problem: Problem[Choice]) -> Iterator[tuple[Choice, ...]]:
+    """Every solution of `problem`, depth first."""
+    return Backtracker[Choice]().advance(problem)

@@ -1,0 +1,46 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Finished(subprocess.CompletedProcess):
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+@pytest.fixture(scope="session")
+def command():
+    return [sys.executable, "-P", "-m", "stonefield.cli"]
+
+
+@pytest.fixture
+def stonefield(command, tmp_path):
+    """Run the real command in a scratch folder. No run may end in a traceback."""
+
+    def run(*arguments, stdin="", **options):
+        done = subprocess.run(
+            [*command, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            timeout=300,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return Finished(done.args, done.returncode, done.stdout, done.stderr)
+
+    return run

@@ -1,0 +1,1 @@
+"""Who is right: verifiers, the plain checker and cross-checks."""

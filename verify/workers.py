@@ -1,0 +1,70 @@
+"""Worker processes that never outlive their parent."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from ..models import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_JOBS = 1024
+
+
+def worker_count(jobs: int | None) -> int:
+    """`jobs` if it is given, and otherwise the cores that this process may use."""
+    if jobs is None:
+        from joblib import cpu_count
+
+        return int(cpu_count())
+    if not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    return jobs
+
+
+def process_pool(jobs: int) -> Any:
+    """A `joblib.Parallel` that yields results in order, from workers tied to this process."""
+    from joblib import Parallel
+
+    return Parallel(
+        jobs,
+        backend="loky",
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=_follow_parent,
+        initargs=(os.getpid(),),
+    )
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
+) -> Iterator[Result]:
+    """`map` over worker processes. Closing the iterator early cancels what is left."""
+    import warnings
+
+    from joblib import delayed
+
+    results = process_pool(worker_count(jobs))(delayed(function)(item) for item in items)
+    try:
+        for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib warns about unused results
+            results.close()
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and exit when it is gone: loky's workers would stay."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
