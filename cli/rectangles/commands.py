@@ -1,0 +1,126 @@
+"""The flags of the two commands, and their results as exit codes and JSON."""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...models import InputError
+from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
+
+if TYPE_CHECKING:
+    from ...search.rectangles import Report
+
+
+def rectangles(
+    file: Annotated[
+        str, typer.Argument(metavar="[FILE]", help="The count n, then n lines `x y`.")
+    ] = "-",
+    method: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="corners: linear after sorting. sqrt, quadratic: the published O(n sqrt n) and "
+            "O(n^2) methods. literal: the definition, for small sets.",
+        ),
+    ] = "corners",
+    as_json: JsonFlag = False,
+) -> None:
+    """Count the good rectangles that hold each point.
+
+    A rectangle is good when every integer point in it is in the set. Reads FILE or standard input,
+    and prints one count a line, in input order. Takes up to 5,000,000 points, with coordinates
+    from -10^18 to 10^18.
+    """
+    from ...models.rectangles import read_points
+    from ...verify.rectangles.methods import check_method, count_rectangles
+
+    check_method(method)
+    if file == "-" and sys.stdin and sys.stdin.isatty():
+        say("Type the count n, then n lines `x y`. End with Ctrl-D.")
+    answers = count_rectangles(read_points(file), method)
+    text = "" if as_json else "\n".join(map(str, answers))
+    finish(Exit.YES, text, {"answers": answers}, as_json)
+
+
+def crosscheck_rectangles(
+    solver: Annotated[
+        str | None,
+        typer.Option(metavar="COMMAND", help="Your program, run once a case without a shell."),
+    ] = None,
+    cases: Annotated[int, typer.Option(metavar="N", help="How many random sets.")] = 200,
+    seed: Seed = 0,
+    grid: Annotated[
+        int,
+        typer.Option(metavar="N", help="Try every subset of N x N; 3 at most for CP-SAT and you."),
+    ] = 4,
+    max_points: Annotated[
+        int, typer.Option(metavar="N", help="The size of the largest shapes and random sets.")
+    ] = 100_000,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The limit for one run of your program.")
+    ] = 10,
+    shrink_time: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", help="The limit for shrinking a set of over 100 points."),
+    ] = 20,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a counterexample's input here.")
+    ] = None,
+    jobs: Jobs = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare the rectangle solvers, and your own program.
+
+    The cases are every subset of a small grid, seeded random sets, and hard shapes up to the
+    contest's full size. The first failure is shrunk and shown. Exit code 0 if all agree, 1 if not.
+    """
+    from ...models.rectangles import format_points
+    from ...search.rectangles import crosscheck
+    from .describe import SHOWN_POINTS, describe_agreement, describe_failure
+
+    if out and (out.is_dir() or not out.parent.is_dir()):
+        raise InputError(f"--out {out} must name a file in a folder that exists")
+    with progress_bar("sets") as progress:
+        report = crosscheck(
+            solver,
+            cases=cases,
+            seed=seed,
+            grid=grid,
+            max_points=max_points,
+            timeout=timeout,
+            shrink_time=shrink_time,
+            jobs=jobs,
+            progress=progress,
+        )
+    example = report.counterexample
+    if example is None:
+        finish(Exit.YES, describe_agreement(report), _as_data(report), as_json)
+    if out or (len(example.points) > SHOWN_POINTS and not as_json):
+        out = _save(format_points(example.points), out)
+    finish(Exit.NO, describe_failure(example, out), _as_data(report), as_json)
+
+
+def _save(text: str, path: Path | None) -> Path | None:
+    """Write to `path` or a new temporary file. A failure here must not cost the user the result."""
+    try:
+        if path:
+            path.write_text(text, encoding="utf-8")
+            return path
+        with tempfile.NamedTemporaryFile(
+            "w", prefix="points-", suffix=".txt", delete=False
+        ) as file:
+            file.write(text)
+            return Path(file.name)
+    except OSError as error:
+        say(f"Could not save the counterexample: {error}")
+        return None
+
+
+def _as_data(report: "Report") -> dict[str, Any]:
+    data: dict[str, Any] = {"agree": report.agree, "passed": report.passed}
+    if report.counterexample:
+        data["counterexample"] = vars(report.counterexample)
+    return data

@@ -1,0 +1,114 @@
+"""The contest's input: the count n, then n lines `x y`.
+
+As in a contest program, only the order of the numbers matters and not the lines they stand on.
+Lines are counted only to say where a mistake is.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from os import PathLike
+
+import numpy as np
+
+from ..errors import InputError
+from ..text import read_text, source_name
+from .points import MAX_COORDINATE, MAX_POINTS, Integers, Point, PointSet, RepeatedPoint
+
+_SEPARATORS = ',;()[]"\ufeff'
+_MINUS_SIGNS = "\u2212\u2013\u2012\u2011\u2010\uff0d"
+_PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(_MINUS_SIGNS, "-"))
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_INTEGER = re.compile(r"[+-]?([0-9]+)")
+
+
+def read_points(path: str | PathLike[str]) -> PointSet:
+    """The points in a file, or in standard input for `-`."""
+    return parse_points(read_text(path), source_name(path))
+
+
+def parse_points(text: str, source: str = "the input") -> PointSet:
+    """The points in `text`. Messages call it `source`."""
+    words = _Words(text, source)
+    numbers = words.integers()
+    if not len(numbers):
+        raise InputError(f"{source} is empty: expected the count n, then n lines `x y`")
+    count = int(numbers[0])
+    if len(numbers) != 1 + 2 * count or not 1 <= count <= MAX_POINTS:
+        raise _wrong_count(words, count, len(numbers) - 1)
+    try:
+        return PointSet(numbers[1:].reshape(count, 2))
+    except RepeatedPoint as repeat:
+        first, again = (words.line_of(1 + 2 * place) for place in (repeat.first, repeat.again))
+        cause = f"{repeat}" if first == again else f"the point {repeat.point} repeats line {first}"
+        raise words.error(again, f"{cause}; points must be distinct") from None
+
+
+def format_points(points: Iterable[Point]) -> str:
+    """The contest's input for `points`."""
+    lines = [f"{x} {y}\n" for x, y in points]
+    return f"{len(lines)}\n{''.join(lines)}"
+
+
+class _Words:
+    """The words of a text, with separators and comments dropped and minus signs made plain."""
+
+    def __init__(self, text: str, source: str) -> None:
+        text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
+        self.text = _COMMENT.sub("", text) if "#" in text else text
+        self.source = source
+
+    def integers(self) -> Integers:
+        """Every word as a number. `int` alone would also take 1_000 and other scripts' digits."""
+        words = self.text.split()
+        if "_" not in self.text and (self.text.isascii() or all(map(str.isascii, words))):
+            with suppress(ValueError, OverflowError):
+                numbers = np.fromiter(map(int, words), np.int64, len(words))
+                if ((numbers >= -MAX_COORDINATE) & (numbers <= MAX_COORDINATE)).all():
+                    return numbers
+        checked = (self._integer(word, line) for line, row in self.lines() for word in row)
+        return np.fromiter(checked, np.int64)
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and the words of each line that has any."""
+        rows = enumerate(map(str.split, self.text.split("\n")), 1)
+        return ((line, row) for line, row in rows if row)
+
+    def line_of(self, index: int) -> int:
+        """The line of the word with this index."""
+        for line, row in self.lines():
+            index -= len(row)
+            if index < 0:
+                return line
+        raise IndexError(index)
+
+    def error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.source}, line {line}: {cause}")
+
+    def _integer(self, word: str, line: int) -> int:
+        shown = repr(word if len(word) <= 30 else word[:27] + "...")
+        match = _INTEGER.fullmatch(word)
+        if not match:
+            raise self.error(line, f"{shown} is not an integer")
+        digits = match[1].lstrip("0") or "0"
+        if len(digits) > len(str(MAX_COORDINATE)) or int(digits) > MAX_COORDINATE:
+            raise self.error(line, f"{shown} is outside the limits, -10^18 to 10^18")
+        return -int(digits) if word.startswith("-") else int(digits)
+
+
+def _wrong_count(words: _Words, count: int, coordinates: int) -> InputError:
+    """Blame the line that most likely made the count and the coordinates disagree."""
+    (start, header), *rest = words.lines()
+    if len(header) == 2 and all(len(row) == 2 for _, row in rest):
+        return words.error(start, "expected the count n alone, before the points; found 2 numbers")
+    if not 1 <= count <= MAX_POINTS:
+        return words.error(start, f"the count must be from 1 to {MAX_POINTS:,}, not {count}")
+    promise = f"the count on line {start} is {count}"
+    odd = [(line, len(row)) for line, row in rest if len(row) != 2]
+    if odd and len(header) == 1 and (len(rest) == count or 2 * len(odd) <= len(rest)):
+        line, found = odd[0]
+        return words.error(line, f"expected 2 numbers, x and y, but found {found} ({promise})")
+    held = f"{coordinates // 2} point{'s' * (coordinates // 2 != 1)}"
+    held += " and an x with no y" * (coordinates % 2)
+    line = words.line_of(min(coordinates, 1 + 2 * count))  # the last word, or the first too many
+    return words.error(line, f"{promise}, but the input holds {held}")
