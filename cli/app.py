@@ -16,6 +16,7 @@ import typer
 
 from ..models import InputError
 from .output import Exit, say
+from .rectangles import crosscheck_rectangles, rectangles
 
 app = typer.Typer(
     add_completion=False,
@@ -48,6 +49,8 @@ def _stonefield(
     """
 
 
+app.command()(rectangles)
+crosscheck.command("rectangles")(crosscheck_rectangles)
 app.add_typer(crosscheck, name="crosscheck")
 
 
