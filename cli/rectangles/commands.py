@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def rectangles(
     file: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="The count n, then n lines `x y`.")
+        str, typer.Argument(metavar="FILE", help="The count n, then n lines `x y`.")
     ] = "-",
     method: Annotated[
         str,

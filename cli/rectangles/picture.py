@@ -42,8 +42,8 @@ def _axis(values: Iterable[int]) -> Axis:
     ordered = sorted(set(values))
     axis: Axis = [ordered[0]]
     for before, value in pairwise(ordered):
-        gap = range(before + 1, value)
-        axis += [*gap, value] if len(gap) <= _LONGEST_GAP else [None, value]
+        is_long = value - before - 1 > _LONGEST_GAP
+        axis += [None, value] if is_long else range(before + 1, value + 1)
     return axis
 
 

@@ -1,7 +1,8 @@
 """The contest's input: the count n, then n lines `x y`.
 
-As in a contest program, only the order of the numbers matters and not the lines they stand on.
-Lines are counted only to say where a mistake is.
+As in a contest program, the order of the numbers matters and not the lines they stand on. But a
+file of short lines, one of which holds 3 numbers, has a third column or a decimal comma, and is
+refused even if the total happens to match the count.
 """
 
 import re
@@ -36,6 +37,7 @@ def parse_points(text: str, source: str = "the input") -> PointSet:
     count = int(numbers[0])
     if len(numbers) != 1 + 2 * count or not 1 <= count <= MAX_POINTS:
         raise _wrong_count(words, count, len(numbers) - 1)
+    _reject_triples(words)
     try:
         return PointSet(numbers[1:].reshape(count, 2))
     except RepeatedPoint as repeat:
@@ -94,6 +96,13 @@ class _Words:
         if len(digits) > len(str(MAX_COORDINATE)) or int(digits) > MAX_COORDINATE:
             raise self.error(line, f"{shown} is outside the limits, -10^18 to 10^18")
         return -int(digits) if word.startswith("-") else int(digits)
+
+
+def _reject_triples(words: _Words) -> None:
+    widths = list(map(len, filter(None, map(str.split, words.text.split("\n")))))
+    if widths[0] == 1 and max(widths) == 3:
+        line = next(line for line, row in words.lines() if len(row) == 3)
+        raise words.error(line, "expected 2 numbers, x and y, but found 3")
 
 
 def _wrong_count(words: _Words, count: int, coordinates: int) -> InputError:

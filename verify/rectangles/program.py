@@ -97,7 +97,7 @@ def guarded(function: Function) -> Callable[[PointSet], list[int]]:
         try:
             result = function(list(points))
             result = list(result) if isinstance(result, Iterable) else result
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             lines = "".join(traceback.format_exception(error))
             raise NoAnswer(Fault.CRASH, "It raised an exception." + _last_lines(lines)) from None
         try:
