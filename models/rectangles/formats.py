@@ -19,7 +19,8 @@ from .points import MAX_COORDINATE, MAX_POINTS, Integers, Point, PointSet, Repea
 _SEPARATORS = ',;()[]"\ufeff'
 _MINUS_SIGNS = "\u2212\u2013\u2012\u2011\u2010\uff0d"
 _PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(_MINUS_SIGNS, "-"))
-_COMMENT = re.compile(r"(?<!\S)#.*")
+_COMMENT = re.compile(r"(?<!\S)#(?![A-ZА-Я/]{3}).*")  # but not a spreadsheet's #REF! or #N/A
+_WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
 _INTEGER = re.compile(r"[+-]?([0-9]+)")
 
 
@@ -91,7 +92,8 @@ class _Words:
         shown = repr(word if len(word) <= 30 else word[:27] + "...")
         match = _INTEGER.fullmatch(word)
         if not match:
-            raise self.error(line, f"{shown} is not an integer")
+            hint = ": write it in digits, with no point or exponent" * bool(_WHOLE.fullmatch(word))
+            raise self.error(line, f"{shown} is not an integer{hint}")
         digits = match[1].lstrip("0") or "0"
         if len(digits) > len(str(MAX_COORDINATE)) or int(digits) > MAX_COORDINATE:
             raise self.error(line, f"{shown} is outside the limits, -10^18 to 10^18")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from ...verify.rectangles.shapes import SHAPES, hard_shape, random_set
@@ -24,6 +25,11 @@ class Family:
     cases: Callable[[], Iterable[Case]]
     batch: int  # how many cases make a task that is worth sending to a worker
     methods_only: bool = False
+
+    def batches(self, size: int) -> Iterator[list[Case]]:
+        cases = iter(self.cases())
+        while batch := list(islice(cases, size)):
+            yield batch
 
 
 def families(cases: int, seed: int, grid: int, max_points: int) -> list[Family]:

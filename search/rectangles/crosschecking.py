@@ -1,13 +1,13 @@
 """The cross-check: every solver on every case that it takes, until two of them differ."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
-from typing import NamedTuple
+from itertools import count
+from typing import NamedTuple, cast
 
 from ...models import InputError
 from ...models.rectangles.points import CONTEST_POINTS, Point, PointSet, within_contest_limits
@@ -29,12 +29,12 @@ USER = "yours"
 _CPSAT_POINTS = 30
 
 
-@dataclass
+@dataclass(frozen=True)
 class Report:
     """What a cross-check found. `passed[family][solver]` counts the sets that solver agreed on."""
 
-    passed: dict[str, Counter[str]] = field(default_factory=dict)
-    counterexample: Counterexample | None = None
+    passed: dict[str, Counter[str]]
+    counterexample: Counterexample | None
 
     @property
     def agree(self) -> bool:
@@ -51,7 +51,7 @@ def crosscheck(
     timeout: float = 10,
     shrink_time: float = 20,
     jobs: int | None = None,
-    progress: Callable[[int, int, str], None] = lambda done, total, note: None,
+    progress: Callable[[int, int | None, str], None] = lambda done, total, note: None,
 ) -> Report:
     """Compare the four methods, CP-SAT and `solver`, and shrink the first failure.
 
@@ -59,6 +59,7 @@ def crosscheck(
     Or it is a function from a list of points to their answers, called in this thread with no limit.
     The cases are the subsets of `grid` x `grid`, `cases` random sets, and hard shapes of up to
     `max_points`. A counterexample of over 100 points is shrunk for at most `shrink_time` seconds.
+    `progress` is told the sets done and their total in the present stage, and that stage's name.
     """
     _check_range("--cases", cases, 0, 10**9)
     _check_range("--seed", seed, 0, 2**63)
@@ -68,29 +69,28 @@ def crosscheck(
     _check_range("--shrink-time", shrink_time, 0, MAX_SECONDS)
     jobs = worker_count(jobs)
     plan = families(cases, seed, grid, max_points)
-    users_plan = [] if solver is None else [family for family in plan if not family.methods_only]
-    run = _Run(sum(family.size for family in users_plan + plan), progress, shrink_time)
+    run = _Run(plan, progress, shrink_time)
 
     # The user's solver goes first, and alone: its verdict comes soonest, and no other work
     # competes with it for its time limit.
+    found = None
     if callable(solver):
-        run.check_user(users_plan, guarded(solver), partial(map, _check))
+        found = run.check_user(guarded(solver), jobs=1)
     elif solver is not None:
-        with ThreadPoolExecutor(jobs) as pool, Program(solver, timeout) as program:
-            run.check_user(users_plan, program, partial(_check_in_threads, pool, 4 * jobs))
-    if run.report.agree:
-        run.check_methods(plan, jobs)
-    return run.report
+        with Program(solver, timeout) as program:
+            found = run.check_user(program, jobs)
+    found = found or run.check_methods(jobs)
+    return Report(run.passed, found)
 
 
 class _Task(NamedTuple):
-    family: str
+    family: Family
     cases: list[Case]
     solvers: list[Solver]
 
 
 class _Result(NamedTuple):
-    family: str
+    family: Family
     cases: int
     passed: Counter[str]
     counterexample: Counterexample | None
@@ -98,80 +98,69 @@ class _Result(NamedTuple):
 
 @dataclass
 class _Run:
-    total: int
-    progress: Callable[[int, int, str], None]
+    plan: list[Family]
+    progress: Callable[[int, int | None, str], None]
     shrink_time: float
-    report: Report = field(default_factory=Report)
-    done: int = 0
+    passed: dict[str, Counter[str]] = field(default_factory=dict)
 
     def check_user(
-        self,
-        plan: list[Family],
-        solve: Callable[[PointSet], list[int]],
-        check_all: Callable[[Iterable[_Task]], Iterator[_Result]],
-    ) -> None:
+        self, solve: Callable[[PointSet], list[int]], jobs: int
+    ) -> Counterexample | None:
         methods = method_solvers()
         literal, *_, corners = methods
         solvers = [literal, corners, Solver(USER, solve, within_contest_limits)]
-        tasks = (task for family in plan for task in _tasks(family, 1, solvers))
-        if found := self._first_failure(check_all(tasks), counted={USER}):
-            found = self._shrink(found, solvers)
-            # Blame the user only where every one of our own methods is of one mind.
-            points = PointSet(found.points)
-            ours = compare(points, _taking(points, methods))
-            self.report.counterexample = replace(ours, case=found.case) if ours else found
+        tasks = (
+            _Task(family, batch, solvers)
+            for family in self.plan
+            if not family.methods_only
+            for batch in family.batches(1)
+        )
+        results = parallel_map(_check, tasks, jobs, threads=True)
+        found = self._first_failure(results, solvers[-1:], f"{USER}: ")
+        if found is None:
+            return None
+        found = self._shrink(found, solvers)
+        # Blame the user only where all of our own methods are of one mind.
+        ours = _compare_on(found.points, methods)
+        return replace(ours, case=found.case) if ours else found
 
-    def check_methods(self, plan: list[Family], jobs: int) -> None:
+    def check_methods(self, jobs: int) -> Counterexample | None:
         methods = method_solvers()
         solvers = [*methods, Solver("cpsat", count_with_cpsat, lambda p: len(p) <= _CPSAT_POINTS)]
         tasks = (
-            task
-            for family in plan
-            for task in _tasks(family, family.batch, methods if family.methods_only else solvers)
+            _Task(family, batch, methods if family.methods_only else solvers)
+            for family in self.plan
+            for batch in family.batches(family.batch)
         )
-        results = parallel_map(_check, tasks, jobs)
-        if found := self._first_failure(results, counted={solver.name for solver in solvers}):
-            self.report.counterexample = self._shrink(found, solvers)
+        found = self._first_failure(parallel_map(_check, tasks, jobs), solvers)
+        return found and self._shrink(found, solvers)
 
     def _first_failure(
-        self, results: Iterable[_Result], counted: set[str]
+        self, results: Iterator[_Result], counted: list[Solver], label: str = ""
     ) -> Counterexample | None:
         """Results come in the order of the cases, so the workers do not affect which is first."""
-        try:
-            for result in results:
-                tally = self.report.passed.setdefault(result.family, Counter())
-                tally.update({name: n for name, n in result.passed.items() if name in counted})
-                if result.counterexample:
-                    return result.counterexample
-                self.done += result.cases
-                self.progress(self.done, self.total, result.family)
-            return None
-        finally:
-            if isinstance(results, Generator):
-                results.close()  # cancels the work that is still to come
+        names, done = {solver.name for solver in counted}, Counter[str]()
+        with closing(cast(Generator[_Result, None, None], results)):  # cancels what is left
+            for family, cases, passed, counterexample in results:
+                tally = self.passed.setdefault(family.name, Counter())
+                tally.update({name: sets for name, sets in passed.items() if name in names})
+                if counterexample:
+                    return counterexample
+                done[family.name] += cases
+                self.progress(done[family.name], family.size, label + family.name)
+        return None
 
     def _shrink(self, found: Counterexample, solvers: list[Solver]) -> Counterexample:
         if found.fault is Fault.TIME_OUT:  # each attempt would cost the limit, and be a coin toss
             return found
-        named = {"literal", found.reference, found.solver}
-        rivals = [solver for solver in solvers if solver.name in named]
-        deadline = time.monotonic() + self.shrink_time
-
-        def attempt(part: list[Point]) -> Counterexample | None:
-            points = PointSet(part)
-            return compare(points, _taking(points, rivals))
+        rivals = [s for s in solvers if s.name in ("literal", found.reference, found.solver)]
+        deadline, attempts = time.monotonic() + self.shrink_time, count(1)
 
         def give_up(size: int) -> bool:
-            self.progress(self.done, self.total, f"shrinking a counterexample: {size} points")
+            self.progress(next(attempts), None, f"shrinking a counterexample of {size} points")
             return size > LITERAL_POINTS and time.monotonic() >= deadline
 
-        return shrink(found, attempt, give_up)
-
-
-def _tasks(family: Family, batch: int, solvers: list[Solver]) -> Iterator[_Task]:
-    cases = iter(family.cases())
-    while some := list(islice(cases, batch)):
-        yield _Task(family.name, some, solvers)
+        return shrink(found, partial(_compare_on, solvers=rivals), give_up)
 
 
 def _check(task: _Task) -> _Result:
@@ -185,19 +174,9 @@ def _check(task: _Task) -> _Result:
     return _Result(task.family, len(task.cases), passed, None)
 
 
-def _check_in_threads(pool: Executor, ahead: int, tasks: Iterable[_Task]) -> Iterator[_Result]:
-    """Like `pool.map`, which would make every case before it gave the first result."""
-    pending = deque[Future[_Result]]()
-    try:
-        for task in tasks:
-            pending.append(pool.submit(_check, task))
-            if len(pending) > ahead:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+def _compare_on(part: list[Point], solvers: list[Solver]) -> Counterexample | None:
+    points = PointSet(part)
+    return compare(points, _taking(points, solvers))
 
 
 def _taking(points: PointSet, solvers: list[Solver]) -> list[Solver]:

@@ -43,7 +43,7 @@ def test_a_right_solver_passes_and_every_case_is_counted():
     report = crosscheck(
         lambda points: with_cuts(points, 0, 1),
         **QUICK | {"grid": 3},
-        progress=lambda done, total, note: steps.append((done, total)),
+        progress=lambda done, total, note: steps.append((note, done, total)),
     )
     assert report.agree
     everyone = ["literal", "quadratic", "sqrt", "corners", "cpsat", "yours"]
@@ -51,7 +51,8 @@ def test_a_right_solver_passes_and_every_case_is_counted():
     assert report.passed["random sets"]["yours"] == 10
     assert report.passed["full-size shapes"]["corners"] == len(SHAPES)
     assert report.passed["full-size shapes"]["yours"] == len(SHAPES) - 1  # not "far coordinates"
-    assert steps == sorted(steps) and steps[-1][0] == steps[-1][1]
+    assert steps[0] == ("yours: subsets of 3 x 3", 1, 511)
+    assert steps[-1] == ("full-size shapes", len(SHAPES), len(SHAPES))
 
 
 @pytest.mark.parametrize("as_method", [False, True], ids=["as the user's", "as our own"])
