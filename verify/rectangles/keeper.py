@@ -94,6 +94,8 @@ class Keeper:
         if group is not None and sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(group, signal.SIGKILL)
+        if not _may_have_children():  # the usual case; listing every process takes milliseconds
+            return
         spared: set[psutil.Process] = set()  # another user's, through sudo or the like
         while descendants := set(psutil.Process().children(recursive=True)) - spared:
             for process in descendants:
@@ -104,6 +106,15 @@ class Keeper:
                 except psutil.NoSuchProcess:
                     pass
             psutil.wait_procs(descendants - spared, timeout=0.05)
+
+
+def _may_have_children() -> bool:
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return False
+    return True
 
 
 def _thread(target: Callable[..., object], *arguments: object) -> threading.Thread:
