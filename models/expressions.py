@@ -1,11 +1,12 @@
 """The parser for users' integer expressions and conditions. Nothing is ever passed to `eval`.
 
 From loosest to tightest: `or`, `and`, `not`, comparisons (which chain), `+ -`, `* / /^ %`, a sign.
-`/` rounds down and `/^` rounds up. Names ignore case, and `2z` means `2*z`.
+`/` rounds down and `/^` rounds up. Names ignore case, and `2z` means `2*z`. A caller that
+lists `^` among its functions also gets powers, which bind tightest.
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from .errors import InputError, pointing_at
@@ -25,9 +26,10 @@ _SPELLINGS = {
     **dict.fromkeys(("|", "||", "или"), "or"),
     "не": "not",
     "mod": "%",
+    "**": "^",
     "=": "==",
 }
-_TOKEN = re.compile(r"[0-9]+|[^\W\d]\w*|[<>=!]=|=[<>]|<>|/[/^]|&&|\|\||\S")
+_TOKEN = re.compile(r"[0-9]+|[^\W\d]\w*|[<>=!]=|=[<>]|<>|/[/^]|\*\*|&&|\|\||\S")
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,15 @@ def parse_expression(
     *,
     start: int = 0,
     end: int | None = None,
+    prefix: Sequence[str] = (),
 ) -> Expression:
     """Parse `text[start:end]`, which may use the given lower-case names and functions.
 
+    `prefix` holds tokens that are read as if they stood first: `heap`, `*` before `2+1`.
     An `InputError` points at the place in the whole of `text`.
     """
     parser = _Parser(text, start, len(text) if end is None else end, names, functions)
+    parser.tokens[:0] = [(token, start) for token in prefix]
     expression = parser.disjunction()
     if parser.token:
         raise parser.error(f"unexpected {parser.token!r}")
@@ -131,9 +136,16 @@ class _Parser:
 
     def signed(self) -> Expression:
         if self.token not in ("+", "-"):
-            return self.atom()
+            return self.power()
         sign, column = self.take()
         return Operation(sign, (Number(0), self.signed()), column)
+
+    def power(self) -> Expression:
+        base = self.atom()
+        if self.token != "^" or "^" not in self.functions:
+            return base
+        _, column = self.take()
+        return Operation("^", (base, self.signed()), column)
 
     def atom(self) -> Expression:
         token, column = self.token, self.column
@@ -158,7 +170,7 @@ class _Parser:
             raise self.error("this number is too large")
         digits, column = self.take()
         if self.token in self.names and self.column == column + len(digits):
-            return Operation("*", (Number(int(digits)), self.atom()), column)
+            return Operation("*", (Number(int(digits)), self.power()), column)
         return Number(int(digits))
 
     def bracketed(self) -> tuple[Expression, ...]:
