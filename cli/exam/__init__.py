@@ -1,0 +1,23 @@
+"""The commands for exam games, and their pictures."""
+
+from os import PathLike
+from typing import TYPE_CHECKING, Literal
+
+from .commands import register
+
+if TYPE_CHECKING:
+    from ...models.exam import Task
+
+__all__ = ["register", "save_picture"]
+
+
+def save_picture(
+    task: "Task",
+    path: str | PathLike[str],
+    values: tuple[int, ...] | None = None,
+    lang: Literal["en", "ru"] = "en",
+) -> None:
+    """Draw the positions of `task`, and the strategy from the start that `values` give."""
+    from .pictures import save
+
+    save(task, path, values, lang)

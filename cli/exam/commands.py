@@ -1,0 +1,189 @@
+"""The flags of `exam`, `bachet`, `minimax` and `crosscheck exam`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..output import Exit, JsonFlag, Seed, finish, progress_bar
+
+
+class Engine(StrEnum):
+    backtrack = "backtrack"
+    cpsat = "cpsat"
+
+
+class Language(StrEnum):
+    en = "en"
+    ru = "ru"
+
+
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+def _switch(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def exam(
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE]", help="A game file, - or the name of an example."),
+    ] = None,
+    start: Annotated[
+        list[str] | None, _option("HEAPS", "Heaps, with S for the unknown: 5,S.")
+    ] = None,
+    span: Annotated[
+        list[str] | None, _option("RANGE", "Values of S: 1..39 or 20.. [default: 1..]", "--range")
+    ] = None,
+    moves: Annotated[
+        list[str] | None, _option("MOVES", "+n, -n, *n, /n, /^n, +1..3, '/2 if even(heap)'.")
+    ] = None,
+    end: Annotated[
+        list[str] | None, _option("CONDITION", "On sum, product, min, max, a, b: sum>=45.")
+    ] = None,
+    win_if: Annotated[
+        list[str] | None, _option("CONDITION", "The last mover wins only if this holds too.")
+    ] = None,
+    misere: Annotated[bool, _switch("--misere", "The last mover loses.")] = False,
+    no_repeat: Annotated[
+        list[str] | None, _option("opponent|own", "Ban the kind of move that player made last.")
+    ] = None,
+    allowed: Annotated[
+        list[str] | None, _option("CONDITION", "Moves may lead only to such positions.")
+    ] = None,
+    opening: Annotated[list[str] | None, _option("MOVES", "Petya's first moves.")] = None,
+    counting: Annotated[
+        str | None, _option("window|real", "Whether a self-losing move adds a move to the win.")
+    ] = None,
+    stuck: Annotated[
+        str | None, _option("loses|wins", "The fate of a player with no move.")
+    ] = None,
+    ask: Annotated[
+        list[str] | None,
+        _option(
+            "PICK:CLASS",
+            "Print the bare answer; repeatable. PICK is all, min, max, minmax, min2, max2, count "
+            "or sum. CLASS is W1, W2, L1, L2, ..., W, L, D or BAD, joined by &. For one start, "
+            "ask winner, class, move, plays or nodes.",
+        ),
+    ] = None,
+    explain: Annotated[bool, _switch("--explain", "Say why, and why neighbours fail.")] = False,
+    table: Annotated[bool, _switch("--table", "Show the table of positions.")] = False,
+    tree: Annotated[bool, _switch("--tree", "Show the winning strategy as a tree.")] = False,
+    picture: Annotated[
+        Path | None, _option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
+    ] = None,
+    lang: Annotated[Language, typer.Option(help="The language of explanations.")] = Language.en,
+    engine: Annotated[Engine, typer.Option(help="cpsat is a second opinion.")] = Engine.backtrack,
+    max_positions: Annotated[
+        int | None,
+        typer.Option(min=1, max=10**8, metavar="N", help="The limit. [default: 2000000]"),
+    ] = None,
+    examples: Annotated[bool, _switch("--examples", "List the example game files.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Answer exam tasks 19 to 21 about a heap game.
+
+    \b
+    stonefield exam --start 5,S --range 1..39 --moves "+1,*2" --end "sum>=45" --ask min:BAD
+    """
+    from . import report
+
+    if examples:
+        report.list_examples(as_json)
+    flags = {
+        "start": start,
+        "range": span and [", ".join(span)],
+        "moves": moves,
+        "end": end,
+        "win-if": win_if,
+        "misere": "yes" if misere else None,
+        "no-repeat": no_repeat,
+        "allowed": allowed,
+        "opening": opening,
+        "counting": counting,
+        "stuck": stuck,
+        "ask": ask,
+    }
+    given = {key: [x] if isinstance(x, str) else x for key, x in flags.items() if x is not None}
+    wishes = report.Wishes(explain, table, tree, picture, lang.value, engine.value, max_positions)
+    report.answer(file, given, wishes, as_json)
+
+
+def bachet(
+    stones: Annotated[int, typer.Argument(help="The size of the heap.")],
+    most: Annotated[int, typer.Argument(help="A move takes from 1 to this many.")],
+    misere: Annotated[bool, _switch("--misere", "Whoever takes the last stone loses.")] = False,
+    lang: Annotated[Language, typer.Option(help="The language of the output.")] = Language.en,
+    as_json: JsonFlag = False,
+) -> None:
+    """Solve Bachet's game: the lost heaps and the winning move."""
+    from ...search.exam import course
+    from ...search.exam.phrases import Voice
+
+    solved, say = course.bachet(stones, most, misere), Voice(lang.value)
+    lost = solved.lost
+    listed = [*lost] if not lost[30:] else [*lost[:3], "…", lost[-1]]
+    verdict = say("bachet lost") if solved.take is None else say("bachet won", take=solved.take)
+    text = f"{say('lost heaps', heaps=' '.join(map(str, listed)))}\n{verdict}"
+    progression = {"first": lost.start, "last": lost[-1], "step": lost.step}
+    data = {"winner": solved.winner, "take": solved.take, "lost": progression}
+    finish(Exit.YES, text, data, as_json)
+
+
+def minimax(
+    tree: Annotated[str, typer.Argument(help='Such as "((3,5),(2,9))", or - for standard input.')],
+    minimize: Annotated[bool, _switch("--min", "The first player minimizes.")] = False,
+    explain: Annotated[bool, _switch("--explain", "Show the value of every node.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find the value of a game tree with numbers in its leaves."""
+    from ...models.text import read_text
+    from ...search.exam import course
+    from ...search.exam.explanations import outline
+
+    root = course.minimax(read_text(tree) if tree == "-" else tree, not minimize)
+    lines, line = [f"{root.value:f}"], [root]
+    for move in root.line:
+        line.append(line[-1].children[move - 1])
+
+    def label(node: course.Minimax, depth: int) -> str:
+        player = ("max " if node.maximizing else "min ") if node.children else ""
+        return f"{player}{node.value:f}" + (
+            " ←" if 0 < depth < len(line) and line[depth] is node else ""
+        )
+
+    if explain:
+        lines += outline(root, lambda node: node.children, label)
+    value = int(root.value) if root.value == int(root.value) else float(root.value)
+    data = {"value": value, "best_moves": root.best_moves, "line": root.line}
+    finish(Exit.YES, "\n".join(lines), data, as_json)
+
+
+def crosscheck_exam(
+    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random games to try.")] = 200,
+    seed: Seed = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare the exam engines and a naive recursion on random games."""
+    from ...search.exam import crosscheck
+
+    with progress_bar("games") as progress:
+        result = crosscheck(cases, seed, progress)
+    text = f"{', '.join(result.solvers)} agree on {result.cases} random games"
+    if found := result.counterexample:
+        text = f"{found.command}\nnaive: {found.expected}\n{found.solver}: {found.got}"
+    data = {"agree": result.agree, **asdict(result)}
+    finish(Exit.YES if result.agree else Exit.NO, text, data, as_json)
+
+
+def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
+    """Add this package's commands to the program."""
+    app.command(no_args_is_help=True)(exam)
+    app.command()(bachet)
+    app.command()(minimax)
+    crosscheck.command("exam")(crosscheck_exam)

@@ -1,0 +1,19 @@
+"""Exam games: their rules, their starts and the files that hold them."""
+
+from .files import Part, example_games, parse_game, read_game
+from .game import Game, Outcome, TooLarge
+from .ranges import Range
+from .task import Task, heap_task
+
+__all__ = [
+    "Game",
+    "Outcome",
+    "Part",
+    "Range",
+    "Task",
+    "TooLarge",
+    "example_games",
+    "heap_task",
+    "parse_game",
+    "read_game",
+]

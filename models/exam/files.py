@@ -1,0 +1,140 @@
+"""Game files: one `key: value` a line, with the keys of the flags of `stonefield exam`.
+
+Lines before the first `[heading]` hold for the whole file. A heading opens a part with questions
+of its own, which may replace any rule.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+
+from ..errors import InputError, pointing_at
+from ..text import read_text, source_name
+from .questions import parse_question
+from .rules import EXAMPLES, Setting, Settings
+from .task import Task, task_from
+
+FORMAT = 1
+EXAMPLE_FOLDER = Path(__file__).parent / "examples"
+
+_KEYS = (*EXAMPLES, "title", "format")
+_ALIASES = {
+    "move": "moves",
+    "heaps": "start",
+    "misère": "misere",
+    "question": "ask",
+    "название": "title",
+    "формат": "format",
+    "начало": "start",
+    "диапазон": "range",
+    "ходы": "moves",
+    "ход": "moves",
+    "конец": "end",
+    "победа-если": "win-if",
+    "допустимо": "allowed",
+    "первый-ход": "opening",
+    "без-повтора": "no-repeat",
+    "поддавки": "misere",
+    "вопрос": "ask",
+}
+_LINE = re.compile(r"(?:--)?([^\W\d][\w\s-]*?)\s*[:=：]\s*(.*)")
+_QUOTED = re.compile(r"""["'“”„«‘]([^"'“”«»‘’]*)["'“”»’]""")
+
+
+@dataclass(frozen=True)
+class Part:
+    """A task with the questions that a game file asks about it."""
+
+    heading: str
+    task: Task
+    questions: tuple[str, ...]
+
+
+def example_games() -> dict[str, Path]:
+    """The game files that ship with Stonefield, by name."""
+    return {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.game"))}
+
+
+def read_game(
+    path: str | PathLike[str], overrides: Mapping[str, Sequence[str]] | None = None
+) -> list[Part]:
+    """The parts of a game file, or of the shipped example of that name."""
+    if not Path(path).is_file():
+        path = example_games().get(str(path).removesuffix(".game"), path)
+    return parse_game(read_text(path), source_name(path), overrides)
+
+
+def parse_game(
+    text: str, source: str = "the game", overrides: Mapping[str, Sequence[str]] | None = None
+) -> list[Part]:
+    """The parts of a game file's text. `overrides` replace its settings, as flags do."""
+    (_, common), *sections = _read_sections(text, source)
+    flags = _as_settings(overrides or {})
+    shared = {key: value for key, value in common.items() if key != "ask"}
+    parts = [(heading, shared | own) for heading, own in sections]
+    if "ask" in common or not parts:
+        parts.insert(0, ("", common))
+    elif "ask" in flags and {"start", "moves"} <= (common | flags).keys():
+        parts = [("", common)]
+    if "ask" in flags and not parts[0][0]:
+        del parts[1:]  # the user's own questions are about the main game
+    return [_part(heading, settings | flags, source) for heading, settings in parts]
+
+
+def part_from_flags(flags: Mapping[str, Sequence[str]]) -> Part:
+    return _part("", _as_settings(flags), "")
+
+
+def _as_settings(flags: Mapping[str, Sequence[str]]) -> dict[str, list[Setting]]:
+    if unknown := sorted(flags.keys() - EXAMPLES.keys()):
+        raise InputError(f"unknown setting {unknown[0]!r}: use {', '.join(EXAMPLES)}")
+    return {
+        key: [Setting(text) for text in ([texts] if isinstance(texts, str) else texts)]
+        for key, texts in flags.items()
+    }
+
+
+def _part(heading: str, settings: Settings, source: str) -> Part:
+    for key in ("start", "moves"):
+        if source and key not in settings:
+            where = f"{source}, [{heading}]" if heading else source
+            raise InputError(f"{where}: no {key}\nFor example: {key}: {EXAMPLES[key]}")
+    task = task_from(settings)
+    return Part(heading, task, tuple(parse_question(x, task).text for x in settings.get("ask", ())))
+
+
+def _read_sections(text: str, source: str) -> list[tuple[str, dict[str, list[Setting]]]]:
+    sections: list[tuple[str, dict[str, list[Setting]]]] = [("", {})]
+    for number, whole in enumerate(text.split("\n"), 1):
+        line = re.sub("[\u200b\u00ad\u2060]", "", whole.partition("#")[0]).strip()
+        place = f"{source}, line {number}"
+        if heading := re.fullmatch(r"\[(.*)\]", line):
+            sections.append((heading[1].strip() or str(len(sections)), {}))
+        elif line:
+            key, value = _read_line(line, place)
+            if key in EXAMPLES:
+                sections[-1][1].setdefault(key, []).append(Setting(value, place))
+    return sections
+
+
+def _read_line(line: str, place: str) -> tuple[str, str]:
+    match = _LINE.fullmatch(line)
+    if match is None:
+        cause = f"{place}: expected 'key: value', as in 'moves: +1,*2', or a comment after #"
+        raise pointing_at(line, 0, cause)
+    key = re.sub(r"[\s_-]+", "-", match[1].lower())
+    key, value = _ALIASES.get(key, key), match[2]
+    if key not in _KEYS:
+        close = get_close_matches(key, [*_KEYS, *_ALIASES], 1)
+        hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(_KEYS)}"
+        raise pointing_at(line, 0, f"{place}: unknown key {match[1]!r}: {hint}")
+    if quoted := _QUOTED.fullmatch(value):
+        value = quoted[1]
+    if key == "format" and value != str(FORMAT):
+        raise InputError(
+            f"{place}: this release reads game files of format {FORMAT}, not {value!r}"
+        )
+    return key, value

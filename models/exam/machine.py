@@ -1,0 +1,205 @@
+"""Heap rules lowered to guarded assignments on a tuple of integers.
+
+A position holds the heaps, then the unknowns that the rules read, then what the game remembers:
+whether it has begun, the last kinds of move, and the uses that are left. Bans and limits become
+plain guards on those slots, so no solver needs to know about them.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from ..errors import InputError
+from ..expressions import Expression, Name, Number
+from .arithmetic import MAX_NUMBER, apply, evaluator, fold, names_in, substitute, too_many_digits
+from .game import MAX_POSITIONS, Game, TooLarge
+from .moves import AMOUNT, Move
+from .rules import Rules
+
+Slots = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A move on definite heaps, for each of its `amounts` if it has any.
+
+    It is legal when `guard` holds and `changes` alter a heap and leave none negative. A pass has
+    no changes. `notes` set the other slots. Every expression reads the old position.
+    """
+
+    text: str
+    amounts: tuple[Expression, Expression] | None
+    guard: Expression | None
+    changes: tuple[tuple[str, Expression], ...]
+    notes: tuple[tuple[str, Expression], ...]
+
+
+class Machine:
+    """The slots of a position, their first values in terms of the unknowns, and the steps."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.heaps = rules, rules.heaps
+        self._kinds = list(dict.fromkeys(move.changes for move in rules.moves + rules.opening))
+        self._limited = [
+            m for m in dict.fromkeys(rules.moves + rules.opening) if m.uses is not None
+        ]
+        self.start = dict(zip(self.heaps, rules.start, strict=True)) | self._memory()
+        self.slots = list(self.start)
+        self.steps = [step for move in rules.opening for step in self._lower(move, opening=True)]
+        self.steps += [step for move in rules.moves for step in self._lower(move, opening=False)]
+        self._runners = [_runner(step, self.slots) for step in self.steps]
+        self._first = [evaluator(value, list(rules.unknowns)) for value in self.start.values()]
+
+    def game(self) -> Game:
+        rules = self.rules
+        end, win_if = self._test("end", rules.end), self._test("win-if", rules.win_if)
+        return Game(self.moves, end, win_if, rules.misere, rules.counting, rules.stuck)
+
+    def position(self, *values: int) -> Slots | None:
+        """The start for these values of the unknowns, or None if a heap would be negative."""
+        try:
+            position = tuple([first(values) for first in self._first])
+        except ArithmeticError:
+            return None
+        return position if min(position) >= 0 else None
+
+    def moves(self, position: Slots) -> Iterator[Slots]:
+        for run, amounts in self._runners:
+            if amounts is None:
+                if child := run(position):
+                    yield child
+            else:
+                for amount in amounts(position):
+                    if child := run((*position, amount)):
+                        yield child
+
+    def name_move(self, position: Slots, child: Slots) -> str:
+        """How the user wrote the move from `position` to `child`."""
+        for step, (run, amounts) in zip(self.steps, self._runners, strict=True):
+            for amount in [0] if amounts is None else amounts(position):
+                if run((*position, amount)) == child:
+                    return step.text.replace("{}", str(amount))
+        raise ValueError(f"no move leads from {position} to {child}")
+
+    def show(self, position: Slots) -> str:
+        heaps = ", ".join(map(str, position[: len(self.heaps)]))
+        return heaps if len(self.heaps) == 1 else f"({heaps})"
+
+    def _memory(self) -> dict[str, Expression]:
+        rules = self.rules
+        read = set(names_in(rules.end, rules.win_if, rules.allowed))
+        read = read.union(*(move.names for move in rules.moves + rules.opening))
+        memory: dict[str, Expression] = {x: Name(x) for x in rules.unknowns if x in read}
+        if rules.opening:
+            memory["begun"] = Number(0)
+        for whose in {None: [], "opponent": ["last"], "own": ["last", "own"]}[rules.no_repeat]:
+            memory[f"{whose} kind"] = Number(0)
+        for index, move in enumerate(self._limited):
+            for whose in ("own", "next") if move.each else ("own",):
+                memory[f"{whose} uses {index}"] = Number(move.uses or 0)
+        return memory
+
+    def _lower(self, move: Move, opening: bool) -> Iterator[Step]:
+        guards, notes = self._bookkeeping(move, opening)
+        choices = [("", "")]
+        if "other" in move.names:
+            choices = list(permutations(self.heaps, 2))
+        elif "heap" in move.names:
+            choices = [(heap, "") for heap in self.heaps]
+        steps = []
+        for choice in choices:
+            chosen = move.on_heaps(*choice)
+            tests = [*guards, chosen.condition] if chosen.condition else [*guards]
+            if self.rules.allowed:
+                tests.append(substitute(self.rules.allowed, dict(chosen.changes)))
+            changes = tuple(sorted(chosen.changes, key=lambda change: change[0]))
+            guard = fold("and", tests) if tests else None
+            steps.append(Step(move.text, chosen.amounts, guard, changes, tuple(notes.items())))
+        yield from dict.fromkeys(steps)
+
+    def _bookkeeping(
+        self, move: Move, opening: bool
+    ) -> tuple[list[Expression], dict[str, Expression]]:
+        """The guards and the updates that the game's memory adds to `move`."""
+        guards: list[Expression] = []
+        notes: dict[str, Expression] = {}
+        if self.rules.opening:
+            guards.append(apply("==", Name("begun"), int(not opening)))
+            notes["begun"] = Number(1)
+        if self.rules.no_repeat:
+            # Never 0, which stands for no move yet, and different for every change and amount.
+            kind: Expression = Number(self._kinds.index(move.changes) + 1)
+            if move.amounts:
+                kind = apply("+", kind, apply("*", Name(AMOUNT), len(self._kinds) + 1))
+            notes["last kind"] = kind
+            if self.rules.no_repeat == "own":
+                notes["own kind"] = Name("last kind")
+            banned = "own kind" if self.rules.no_repeat == "own" else "last kind"
+            guards.append(apply("!=", Name(banned), kind))
+        for index, limited in enumerate(self._limited):
+            own, following = f"own uses {index}", f"next uses {index}"
+            left: Expression = Name(own)
+            if limited == move:
+                guards.append(apply(">", left, 0))
+                left = apply("-", left, 1)
+            notes |= {own: Name(following), following: left} if limited.each else {own: left}
+        return guards, notes
+
+    def _test(self, key: str, condition: Expression | None) -> Callable[[Slots], bool] | None:
+        if condition is None:
+            return None
+        holds = evaluator(condition, self.slots)
+
+        def test(position: Slots) -> bool:
+            try:
+                return holds(position)
+            except ArithmeticError as error:
+                raise InputError(f"{key} has no value at {self.show(position)}: {error}") from None
+
+        return test
+
+
+def _runner(
+    step: Step, slots: Sequence[str]
+) -> tuple[Callable[[Slots], Slots | None], Callable[[Slots], range] | None]:
+    """A function that makes the step if it is legal, and one that gives its amounts.
+
+    The first takes a position followed by the amount. A step that divides by zero is not legal.
+    """
+    names, size = [*slots, AMOUNT], len(slots)
+    guard = step.guard and evaluator(step.guard, names)
+    changes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.changes]
+    notes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.notes]
+
+    def run(old: Slots) -> Slots | None:
+        new, changed = list(old[:size]), not changes
+        try:
+            if guard and not guard(old):
+                return None
+            for slot, value in changes:
+                new[slot] = heap = value(old)
+                if heap < 0:
+                    return None
+                if heap > MAX_NUMBER:
+                    raise too_many_digits()
+                changed = changed or heap != old[slot]
+        except ArithmeticError:
+            return None
+        for slot, value in notes:
+            new[slot] = value(old)
+        return tuple(new) if changed else None
+
+    if step.amounts is None:
+        return run, None
+    low, high = (evaluator(bound, names) for bound in step.amounts)
+
+    def amounts(old: Slots) -> range:
+        try:
+            span = range(low(old), high(old) + 1)
+        except ArithmeticError:
+            return range(0)
+        if span.stop - span.start > MAX_POSITIONS:
+            raise TooLarge(f"a move has more than {MAX_POSITIONS:,} amounts, past the limit")
+        return span
+
+    return run, amounts

@@ -1,0 +1,153 @@
+"""Questions: `PICK:CLASS` over the unknowns, or a fact about a single start."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..expressions import Expression, Name, Operation, parse_expression
+from .rules import Setting
+from .syntax import Fragment, plain_words
+from .task import Task
+
+FACTS = ("winner", "class", "move", "plays", "nodes")
+
+_CLASS = re.compile(r"([wl])([0-9]{1,9})?|d|bad|play([1-9][0-9]?)")
+_SCHOOL_NAMES = str.maketrans("вbпн", "wwld")
+_PICK = re.compile(r"all|count|sum|minmax|(min|max)([1-9][0-9]{0,5})?")
+
+
+@dataclass(frozen=True)
+class Rank:
+    """Wk or Lk: the start has exactly this rank."""
+
+    rank: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """W, L or D, at any depth."""
+
+    letter: str
+
+
+@dataclass(frozen=True)
+class Play:
+    """Some play of exactly `length` moves, good or bad, is won by its last move. BAD is 2."""
+
+    length: int
+
+
+@dataclass(frozen=True)
+class Junction:
+    """`and`, `or` or `not`."""
+
+    operator: str
+    parts: tuple["Class", ...]
+
+
+Atom = Rank | Result | Play
+Class = Atom | Junction
+BAD = Play(2)
+
+
+def atoms(wanted: Class) -> Iterator[Atom]:
+    if isinstance(wanted, Junction):
+        for part in wanted.parts:
+            yield from atoms(part)
+    else:
+        yield wanted
+
+
+def rewrite(wanted: Class, change: Callable[[Atom], Class]) -> Class:
+    if isinstance(wanted, Junction):
+        return Junction(wanted.operator, tuple(rewrite(part, change) for part in wanted.parts))
+    return change(wanted)
+
+
+def is_deep(wanted: Class) -> bool:
+    """Whether the class looks at play of any length."""
+    return any(isinstance(atom, Result) for atom in atoms(wanted))
+
+
+@dataclass(frozen=True)
+class Question:
+    """`pick` is all, count, sum, minmax, min or max, or one of `FACTS` with no class `wanted`.
+
+    min and max give `take` values. `measure` replaces each start by a number, and `order` sorts
+    the starts by other keys than their own values.
+    """
+
+    text: str
+    pick: str
+    wanted: Class | None = None
+    take: int = 1
+    measure: Expression | None = None
+    order: tuple[Expression, ...] = ()
+    school_names: bool = False
+
+
+def parse_question(setting: Setting, task: Task) -> Question:
+    with setting.reading("ask") as text:
+        head, tail = text.partition(":")
+        if tail is None:
+            return _parse_fact(text, task)
+        if not task.unknowns:
+            raise text.error(f"the start has no unknown: put S in it, or ask {', '.join(FACTS)}")
+        words = plain_words(*map(str.lower, task.unknowns))
+        word = re.match(r"[^(]*", head.text)
+        assert word is not None
+        pick = _PICK.fullmatch("".join(word[0].lower().split()))
+        if pick is None:
+            picks = "all, min, max, minmax, min2, max2, count or sum"
+            raise head.error(f"unknown pick {head.text!r}: use {picks}")
+        measure = head.cut(word.end()).number(words) if word.end() < len(head.text) else None
+        if pick[0] == "sum" and len(task.unknowns) > 1 and measure is None:
+            raise head.error(f"say what to add up, as in sum({'+'.join(task.unknowns)})")
+        tail, keys = tail.partition(r"\b(?:by|по)\b")
+        order = () if keys is None else tuple(key.number(words) for key in keys.items())
+        if measure and keys:
+            raise keys.error("a pick with a formula sorts by that formula: drop 'by'")
+        school = bool(re.search(r"(?i)\b[вbп][0-9]*\b", tail.text))
+        name, take = pick[1] or pick[0], int(pick[2] or 1)
+        return Question(text.text, name, _parse_class(tail), take, measure, order, school)
+
+
+def _parse_fact(text: Fragment, task: Task) -> Question:
+    if text.text.lower() not in FACTS:
+        raise text.error(f"a question is PICK:CLASS, or for one start {', '.join(FACTS)}")
+    if any(span.low != span.high for span in task.unknowns.values()):
+        raise text.error("this is a question about one start: give numbers in place of unknowns")
+    return Question(text.text, text.text.lower())
+
+
+def _parse_class(text: Fragment) -> Class:
+    known = {}
+    for word in re.finditer(r"\w+", text.text):
+        name = word[0].lower()
+        if name in ("and", "or", "not", "и", "или", "не"):
+            continue
+        match = _CLASS.fullmatch(name if name == "bad" else name.translate(_SCHOOL_NAMES))
+        if match is None:
+            classes = "W1, W2, L1, L2 and so on, W, L, D or BAD"
+            raise text.cut(word.start()).error(f"unknown class {word[0]!r}: use {classes}")
+        known[name] = _atom(match)
+    if not known:
+        raise text.error("expected a class, such as W2, L1 or BAD")
+
+    def build(tree: Expression) -> Class:
+        if isinstance(tree, Name):
+            return known[tree.name]
+        assert isinstance(tree, Operation)
+        return Junction(tree.operator, tuple(map(build, tree.operands)))
+
+    if stray := re.search(r"[^\w\s&|()]", text.text):
+        raise text.cut(stray.start()).error("join classes with &, | and not")
+    return build(parse_expression(text.line, known, start=text.start, end=text.stop))
+
+
+def _atom(match: re.Match[str]) -> Atom:
+    if match[2]:
+        return Rank(2 * int(match[2]) - (match[1] == "w"))
+    if match[0] == "bad":
+        return BAD
+    return Play(int(match[3])) if match[3] else Result(match[0].upper())

@@ -1,0 +1,102 @@
+"""A game together with the starts that a question ranges over."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from ..errors import InputError
+from .game import Game, Position
+from .machine import Machine
+from .ranges import Range
+from .rules import Setting, Settings, parse_rules
+
+Values = tuple[int, ...]  # one for each unknown
+
+
+def _itself(*values: int) -> Position:
+    return values[0] if len(values) == 1 else values
+
+
+@dataclass(frozen=True)
+class Task:
+    """A `game`, the ranges of its `unknowns`, and the `start` that their values give.
+
+    `start` takes one argument for each unknown, and may return None to skip those values. By
+    default the start is the value itself, or the tuple of values if there are several.
+    """
+
+    game: Game
+    unknowns: Mapping[str, Range] = field(default_factory=dict)
+    start: Callable[..., Position] = _itself
+    machine: Machine | None = field(default=None, repr=False)  # the formulas of a heap game
+
+    def __post_init__(self) -> None:
+        for name, span in self.unknowns.items():
+            if not isinstance(span, Range):
+                raise InputError(f"{name} needs a Range, such as Range(1, 39), not {span!r}")
+
+    def position(self, values: Values) -> Position | None:
+        """The start for `values`, or None if there is none or it is already final."""
+        if len(values) != len(self.unknowns):
+            raise InputError(f"expected one value for each unknown: {list(self.unknowns)}")
+        position = self.start(*values)
+        return None if position is None or self.game.final_rank(position) is not None else position
+
+    def no_starts(self) -> InputError:
+        """The error for ranges that give no start to play from."""
+        cause = "every start is already final" if self.unknowns else "the start is already final"
+        if self.machine is None:
+            return InputError(cause)
+        key, setting = self.machine.rules.origin
+        try:
+            with setting.reading(key) as text:
+                raise text.error(f"{cause}: check the {key} against the end of the game")
+        except InputError as error:
+            return error
+
+    def name(self, values: Values) -> str:
+        """Such as `K = 3, S = 7`."""
+        return ", ".join(f"{x} = {value}" for x, value in zip(self.unknowns, values, strict=True))
+
+    def show(self, position: Position) -> str:
+        return self.machine.show(position) if self.machine else str(position)
+
+    def name_move(self, position: Position, child: Position) -> str:
+        """The move as the user wrote it, and nothing for a game of Python functions."""
+        return self.machine.name_move(position, child) if self.machine else ""
+
+
+def task_from(settings: Settings) -> Task:
+    machine = Machine(parse_rules(settings))
+    unknowns = {letter.upper(): span for letter, span in machine.rules.unknowns.items()}
+    return Task(machine.game(), unknowns, machine.position, machine)
+
+
+def heap_task(
+    start: str,
+    moves: str,
+    end: str | None = None,
+    *,
+    range: str | None = None,
+    win_if: str | None = None,
+    allowed: str | None = None,
+    opening: str | None = None,
+    no_repeat: str | None = None,
+    misere: bool = False,
+    counting: str | None = None,
+    stuck: str | None = None,
+) -> Task:
+    """A heap game, from the same texts as the flags of `stonefield exam`."""
+    texts = {
+        "start": start,
+        "moves": moves,
+        "end": end,
+        "range": range,
+        "win-if": win_if,
+        "allowed": allowed,
+        "opening": opening,
+        "no-repeat": no_repeat,
+        "misere": "yes" if misere else None,
+        "counting": counting,
+        "stuck": stuck,
+    }
+    return task_from({key: [Setting(str(text))] for key, text in texts.items() if text is not None})

@@ -1,0 +1,175 @@
+"""Questions in, answers out, with a warning wherever the answer could mislead."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from ...models.exam.game import MAX_POSITIONS, TooLarge
+from ...models.exam.questions import (
+    BAD,
+    Class,
+    Junction,
+    Question,
+    Rank,
+    Result,
+    atoms,
+    parse_question,
+    rewrite,
+)
+from ...models.exam.ranges import Range
+from ...models.exam.rules import Setting
+from ...models.exam.task import Task, Values
+from .phrases import Language, Voice
+from .picks import Engine, Picked, Picker, Status
+from .plays import count_plays
+from .scan import Box
+from .solver import Solver
+
+_POSITIONS_FOR_READINGS = 40_000  # a warning must not make a quick question slow
+_LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The bare `text` of an answer, and the `numbers` in it.
+
+    `status` is "complete" when the answer is proved, "infinite" when every large enough value
+    qualifies, and "undecided" when it holds only for the `searched` part of an open range.
+    `starts` are the values of the unknowns that the answer rests on.
+    """
+
+    question: str
+    text: str
+    numbers: tuple[int, ...]
+    status: Status
+    starts: tuple[Values, ...]
+    searched: dict[str, Range]
+    warnings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def ask(
+    task: Task,
+    question: str,
+    *,
+    engine: Engine = "backtrack",
+    lang: Language = "en",
+    max_positions: int = MAX_POSITIONS,
+    other_readings: bool = True,
+) -> Answer:
+    """Answer a question such as `min:BAD`. `lang` is the language of the warnings.
+
+    With `other_readings`, it warns when another usual reading would change the answer.
+    """
+    say, parsed = Voice(lang), parse_question(Setting(question), task)
+    picker = Picker(task, max_positions, engine)
+    picker.require_starts()
+    if parsed.wanted is None:
+        return _fact(picker, parsed, say)
+    picked = picker.pick(parsed, parsed.wanted)
+    text = _text(parsed, picked)
+    warnings = list(_shortfalls(task, parsed, picked, say))
+    limit = min(max_positions, max(_POSITIONS_FOR_READINGS, 2 * picker.oracle.budget.positions))
+    for phrase, other_task, wanted in _readings(task, parsed) if other_readings else ():
+        with suppress(TooLarge):
+            other = Picker(other_task, limit).pick(parsed, wanted)
+            comparable = other.status != "undecided" or other.searched == picked.searched
+            if comparable and (quote := _text(parsed, other)) != text:
+                if len(quote) > _LONGEST_QUOTE:
+                    quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
+                warnings.append(say(phrase, other=quote or say("none")))
+    numbers = tuple(number for item in picked.items for number in item)
+    searched = ranges_of(task, picked.searched)
+    return Answer(
+        parsed.text, text, numbers, picked.status, (*picked.starts,), searched, (*warnings,)
+    )
+
+
+def ranges_of(task: Task, box: Box) -> dict[str, Range]:
+    spans = zip(task.unknowns, box, strict=True)
+    return {name: Range(span.start, max(span.start, span.stop - 1)) for name, span in spans}
+
+
+def show_ranges(ranges: dict[str, Range]) -> str:
+    return ", ".join(f"{name} = {span}" for name, span in ranges.items())
+
+
+def _join(items: Iterable[Values]) -> str:
+    """`4 7` for single numbers, and `4 7; 5 6` for pairs."""
+    listed = list(items)
+    separator = "; " if listed and len(listed[0]) > 1 else " "
+    return separator.join(" ".join(map(str, item)) for item in listed)
+
+
+def _text(question: Question, picked: Picked) -> str:
+    text = _join(picked.items)
+    if picked.status != "infinite":
+        return text
+    return f"{text}.." if question.pick == "all" else f"{text} infinite".lstrip()
+
+
+def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> Iterator[str]:
+    if picked.status == "infinite":
+        yield say("endless", name=next(iter(task.unknowns)), low=picked.searched[0].stop)
+        return
+    if picked.status == "undecided":
+        yield say("unproved", ranges=show_ranges(ranges_of(task, picked.searched)))
+    wanted = {"min": question.take, "max": question.take, "minmax": 2}.get(question.pick, 0)
+    if picked.items and len(picked.items) < wanted:
+        yield say("too few", wanted=wanted, found=len(picked.items))
+    elif wanted and not picked.items and picked.status == "complete":
+        yield say("nothing")
+
+
+def _readings(task: Task, question: Question) -> Iterator[tuple[str, Task, Class]]:
+    """The other usual ways to read the question, each with the phrase that describes it."""
+    wanted, game = question.wanted, task.game
+    assert wanted is not None
+    if BAD in atoms(wanted):
+        blunder = Junction("and", (BAD, Junction("not", (Result("L"),))))
+        yield "bad reading", task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
+    if game.has_gifts and not game.counting and any(isinstance(a, Rank) for a in atoms(wanted)):
+        other = replace(game, counting="real" if game.gift_rank == 1 else "window")
+        yield f"{other.counting} reading", replace(task, game=other), wanted
+    if question.school_names:
+        yield "name reading", task, rewrite(wanted, _for_the_other_player)
+
+
+def _for_the_other_player(atom: Class) -> Class:
+    if isinstance(atom, Rank):
+        return Rank(atom.rank + (1 if atom.rank % 2 else -1))
+    swapped: dict[Class, Class] = {Result("W"): Result("L"), Result("L"): Result("W")}
+    return swapped.get(atom, atom)
+
+
+def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
+    """The answer about a single start."""
+    task, limit = picker.task, picker.oracle.budget.limit
+    values = tuple(span.low for span in task.unknowns.values())
+    start = task.position(values)
+    answer = Answer(question.text, "", (), "complete", (values,), dict(task.unknowns))
+    if question.pick in ("plays", "nodes"):
+        size = count_plays(task.game, start, limit)
+        number = size.plays if question.pick == "plays" else size.nodes
+        if question.pick == "plays" and size.dead_ends != 0:
+            other = say("infinite") if size.dead_ends is None else Decimal(size.dead_ends)
+            answer = replace(answer, warnings=(say("dead ends", other=other),))
+        if number is None:
+            return replace(answer, text="infinite", status="infinite")
+        return replace(answer, text=str(Decimal(number)), numbers=(number,))  # no limit on digits
+    solver = Solver(task.game, limit)
+    outcome = solver.outcome(start)
+    if picker.engine == "cpsat":  # raises unless the second opinion is the same
+        exact = Result("D") if outcome.rank is None else Rank(outcome.rank)
+        picker.pick(replace(question, pick="all"), exact)
+    if question.pick != "move":
+        text = outcome.winner if question.pick == "winner" else say.label(outcome)
+        return replace(answer, text=text)
+    children = solver.winning_moves(start) if outcome.result == "W" else []
+    if task.machine is None:
+        return replace(answer, text="; ".join(map(str, children)))
+    heaps = sorted({child[: len(task.machine.heaps)] for child in children})
+    return replace(answer, text=_join(heaps), numbers=tuple(x for item in heaps for x in item))

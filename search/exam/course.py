@@ -1,0 +1,59 @@
+"""Two exercises of the school course: Bachet's game, and minimax on a given tree."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ...models import InputError
+from ...models.exam.trees import Tree, parse_tree
+
+
+@dataclass(frozen=True)
+class Bachet:
+    """The `lost` heaps up to the given one, and how many stones to `take` to win, if that helps."""
+
+    lost: range
+    take: int | None
+
+    @property
+    def winner(self) -> str:
+        return "second" if self.take is None else "first"
+
+
+def bachet(stones: int, most: int, misere: bool = False) -> Bachet:
+    """Players take 1 to `most` of the `stones`. The last stone wins, or in `misere` loses."""
+    for name, number in (("the heap", stones), ("the largest move", most)):
+        if number < 1:
+            raise InputError(f"{name} must be at least 1, not {number}")
+    return Bachet(range(int(misere), stones + 1, most + 1), (stones - misere) % (most + 1) or None)
+
+
+@dataclass(frozen=True)
+class Minimax:
+    """A node's value under best play, and its solved children."""
+
+    value: Decimal
+    maximizing: bool
+    children: tuple["Minimax", ...] = ()
+
+    @property
+    def best_moves(self) -> list[int]:
+        """The children that keep the value, counted from 1."""
+        return [i for i, child in enumerate(self.children, 1) if child.value == self.value]
+
+    @property
+    def line(self) -> list[int]:
+        """The first best move at each level, down to a leaf."""
+        best = self.best_moves[:1]
+        return best and best + self.children[best[0] - 1].line
+
+
+def minimax(tree: str, maximizing: bool = True) -> Minimax:
+    """Solve a tree such as `((3, 5), (2, 9))`. The players alternate from the root."""
+    return _solved(parse_tree(tree), maximizing)
+
+
+def _solved(tree: Tree, maximizing: bool) -> Minimax:
+    if isinstance(tree, Decimal):
+        return Minimax(tree, maximizing)
+    children = tuple([_solved(child, not maximizing) for child in tree])
+    return Minimax((max if maximizing else min)(c.value for c in children), maximizing, children)

@@ -1,0 +1,43 @@
+"""Every engine against the naive recursion."""
+
+from collections.abc import Callable
+from itertools import product
+
+from ...models import InputError
+from ...models.exam.questions import Class
+from ...models.exam.task import Task, Values
+from ...verify.exam.compare import Crosscheck, compare
+from .oracle import Oracle
+from .reach import reach
+from .scan import Box, qualifying
+
+
+def crosscheck(
+    cases: int = 200, seed: int = 0, progress: Callable[[int, int], None] | None = None
+) -> Crosscheck:
+    """Compare the engines and a naive recursion on `cases` random games."""
+    from .second_opinion import cpsat_values
+
+    if cases < 1:
+        raise InputError(f"--cases must be at least 1, not {cases}")
+    engines = {
+        "backtrack": _backtrack,
+        "retrograde": _retrograde,
+        "cpsat": lambda task, wanted: cpsat_values(task, wanted, _box(task, wanted)),
+    }
+    return compare(engines, cases, seed, progress)
+
+
+def _box(task: Task, wanted: Class) -> Box:
+    return reach(task, None, wanted).box
+
+
+def _backtrack(task: Task, wanted: Class) -> list[Values]:
+    return list(qualifying(task, Oracle(task.game), None, wanted, _box(task, wanted)))
+
+
+def _retrograde(task: Task, wanted: Class) -> list[Values]:
+    """Solve to the end first, so that shallow classes too are read off the ranks."""
+    oracle, box = Oracle(task.game), _box(task, wanted)
+    oracle.solve(start for values in product(*box) if (start := task.position(values)) is not None)
+    return list(qualifying(task, oracle, None, wanted, box))

@@ -1,0 +1,149 @@
+"""From a question to the numbers that answer it, searching no more than the pick needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from typing import Literal
+
+from ...models import InputError
+from ...models.exam.arithmetic import evaluator
+from ...models.exam.game import TooLarge
+from ...models.exam.questions import Class, Junction, Question
+from ...models.exam.task import Task, Values
+from ...models.expressions import Expression
+from .oracle import Oracle
+from .prover import Prover
+from .reach import reach
+from .scan import Box, qualifying
+
+Engine = Literal["backtrack", "cpsat"]
+Status = Literal["complete", "infinite", "undecided"]
+
+_ANY = Junction("and", ())
+_FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.1
+
+
+@dataclass(frozen=True)
+class Picked:
+    """The answer's `items`, the `starts` behind them, and the values that were `searched`.
+
+    With the status "infinite", every value past those qualifies too.
+    """
+
+    items: list[Values]
+    starts: list[Values]
+    status: Status
+    searched: Box
+
+
+class Picker:
+    """Answers questions about one task, within one limit of positions."""
+
+    def __init__(self, task: Task, max_positions: int, engine: Engine = "backtrack") -> None:
+        if engine not in ("backtrack", "cpsat"):
+            raise InputError(f"the engine is backtrack or cpsat, not {engine!r}")
+        self.task, self.engine = task, engine
+        self.oracle = Oracle(task.game, max_positions)
+        self._searched: Box = ()
+
+    def require_starts(self) -> None:
+        prover = self._new_prover()
+        where = reach(self.task, prover, _ANY)
+        starts = qualifying(self.task, self.oracle, prover, _ANY, where.box)
+        if where.beyond == "none" and next(starts, None) is None:
+            raise self.task.no_starts()
+
+    def pick(self, question: Question, wanted: Class) -> Picked:
+        prover = self._new_prover()
+        where = reach(self.task, prover, wanted)
+        self._searched = box = where.box
+        pick, take = question.pick, question.take
+        in_order = len(box) == 1 and not question.measure and not question.order
+
+        def values(rising: bool = True) -> Iterator[Values]:
+            if where.beyond == "unknown" and len(box) == 1:
+                return self._as_far_as_cheap(wanted, box[0])
+            return self._values(prover, wanted, box, rising)
+
+        if in_order and pick == "min":
+            tail = zip(count(box[0].stop)) if where.beyond == "all" else ()
+            found = list(islice(chain(values(), tail), take))
+            proved = len(found) == take or where.beyond != "unknown"
+            return Picked(found, found, "complete" if proved else "undecided", self._searched)
+        if in_order and where.beyond == "all":
+            return _endless(pick, list(values()), box[0])
+        if in_order and where.beyond == "none" and pick in ("max", "minmax"):
+            least = islice(values(), pick == "minmax")
+            found = sorted({*least, *islice(values(rising=False), take)})
+            return Picked(found, found, "complete", box)
+        items, starts = self._reduce(question, sorted(values()))
+        status: Status = "complete" if where.beyond == "none" else "undecided"
+        return Picked(items, starts, status, self._searched)
+
+    def _new_prover(self) -> Prover | None:
+        return Prover(self.task.machine, self.task.game) if self.task.machine else None
+
+    def _values(
+        self, prover: Prover | None, wanted: Class, box: Box, rising: bool = True
+    ) -> Iterator[Values]:
+        found = qualifying(self.task, self.oracle, prover, wanted, box, rising)
+        if self.engine == "backtrack":
+            return found
+        from .second_opinion import cpsat_values
+
+        # "There are no others" is never taken on CP-SAT's word alone.
+        proposed, confirmed = cpsat_values(self.task, wanted, box), sorted(found)
+        if proposed != confirmed:
+            raise RuntimeError(f"the engines disagree on {sorted({*proposed} ^ {*confirmed})[:10]}")
+        return iter(proposed if rising else proposed[::-1])
+
+    def _as_far_as_cheap(self, wanted: Class, span: range) -> Iterator[Values]:
+        """Search ever longer stretches of an open range, and note how far that got."""
+        done = span.start
+        while done < span.stop and self.oracle.budget.share_used < _SHARE_FOR_OPEN_RANGES:
+            stop = min(done + max(done - span.start, _FIRST_STRETCH), span.stop)
+            try:
+                found = list(self._values(None, wanted, (range(done, stop),)))
+            except TooLarge:
+                if done == span.start:
+                    raise
+                return
+            done, self._searched = stop, (range(span.start, stop),)
+            yield from found
+
+    def _reduce(self, question: Question, found: list[Values]) -> tuple[list[Values], list[Values]]:
+        """The items that the pick makes of all the qualifying values, and the starts it used."""
+        pick, take = question.pick, question.take
+        keys = [question.measure] if question.measure else list(question.order)
+        key_of = dict(zip(found, self._keys(keys, found), strict=True))
+        items = (
+            sorted(set(key_of.values()))
+            if question.measure
+            else sorted(found, key=key_of.__getitem__)
+        )
+        if pick == "count":
+            return [(len(items),)], found
+        if pick == "sum":  # over starts, even where the formula gives several the same number
+            return [(sum((key_of[v] if question.measure else v)[0] for v in found),)], found
+        ends = list(dict.fromkeys(items[:1] + items[-1:]))
+        items = {"all": items, "min": items[:take], "max": items[-take:], "minmax": ends}[pick]
+        chosen = set(items)
+        return items, [v for v in found if key_of[v] in chosen] if question.measure else items
+
+    def _keys(self, keys: list[Expression], found: list[Values]) -> list[Values]:
+        names = [name.lower() for name in self.task.unknowns]
+        functions = [evaluator(key, names) for key in keys]
+        try:
+            return [tuple([function(values) for function in functions]) for values in found]
+        except ArithmeticError as error:
+            raise InputError(f"the formula in the question has no value: {error}") from None
+
+
+def _endless(pick: str, found: list[Values], span: range) -> Picked:
+    """The answer when every value past `span` qualifies."""
+    stop = span.stop
+    while found and found[-1] == (stop - 1,):
+        (stop,) = found.pop()
+    starts = [*found, (stop,)]
+    items = {"all": starts, "minmax": starts[:1]}.get(pick, [])
+    return Picked(items, starts, "infinite", (range(span.start, stop),))

@@ -1,0 +1,5 @@
+"""A naive second opinion on exam games. `stonefield.search.exam.crosscheck` runs it."""
+
+from .compare import Crosscheck, Disagreement
+
+__all__ = ["Crosscheck", "Disagreement"]

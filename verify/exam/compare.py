@@ -1,0 +1,57 @@
+"""Solvers against the naive recursion, on seeded random games."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from random import Random
+
+from ...models.exam.questions import Class, parse_question
+from ...models.exam.rules import Setting
+from ...models.exam.task import Task, Values
+from .naive import naive_values
+from .samples import random_sample
+
+Engine = Callable[[Task, Class], list[Values]]
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """The `command` that asks the question, and what the naive recursion and `solver` said."""
+
+    command: str
+    solver: str
+    expected: list[Values]
+    got: list[Values]
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    """How many `cases` were compared, by which `solvers`, and the first on which they differ."""
+
+    cases: int
+    solvers: tuple[str, ...]
+    counterexample: Disagreement | None = None
+
+    @property
+    def agree(self) -> bool:
+        return self.counterexample is None
+
+
+def compare(
+    engines: Mapping[str, Engine],
+    cases: int,
+    seed: int,
+    progress: Callable[[int, int], None] | None = None,
+) -> Crosscheck:
+    random, names = Random(seed), ("naive", *engines)
+    for case in range(1, cases + 1):
+        sample = random_sample(random)
+        task = sample.task()
+        wanted = parse_question(Setting(sample.question), task).wanted
+        assert task.machine is not None and wanted is not None
+        expected = naive_values(task.machine.rules, wanted)
+        for name, engine in engines.items():
+            if (got := sorted(engine(task, wanted))) != expected:
+                return Crosscheck(case, names, Disagreement(sample.command, name, expected, got))
+        if progress:
+            progress(case, cases)
+    return Crosscheck(cases, names)

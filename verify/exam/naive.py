@@ -1,0 +1,167 @@
+"""The rules played literally, by plain recursion. It shares no solving code with the engines.
+
+A state is the heaps, the values of the unknowns, and the history of moves. Bans and limits are
+read off that history, and every class is tested in the words of its definition.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations, product
+from typing import Any
+
+from ...models.exam.arithmetic import OPERATIONS
+from ...models.exam.moves import AMOUNT, Move
+from ...models.exam.questions import Class, Junction, Play, Rank
+from ...models.exam.rules import Rules
+from ...models.expressions import Expression, Name, Number
+
+History = tuple[tuple[Move, int], ...]  # each move with its amount
+State = tuple[tuple[int, ...], History]
+
+PETYA, VANYA = 0, 1
+
+
+def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
+    """The values of the unknowns whose start is of the class. Ranges must be closed and small."""
+    found = []
+    spans = [range(span.low, (span.high or 0) + 1) for span in rules.unknowns.values()]
+    for values in product(*spans):
+        unknowns = dict(zip(rules.unknowns, values, strict=True))
+        heaps = tuple(value(heap, unknowns) for heap in rules.start)
+        game, start = _Referee(rules, unknowns), (heaps, ())
+        if min(heaps) >= 0 and not game.holds(rules.end, heaps) and game.is_in(start, wanted):
+            found.append(values)
+    return found
+
+
+def value(expression: Expression, names: Mapping[str, int]) -> Any:
+    if isinstance(expression, Number):
+        return expression.value
+    if isinstance(expression, Name):
+        return names[expression.name]
+    operands = (value(operand, names) for operand in expression.operands)
+    if expression.operator in ("and", "or"):
+        return all(operands) if expression.operator == "and" else any(operands)
+    return OPERATIONS[expression.operator](*operands)
+
+
+class _Referee:
+    def __init__(self, rules: Rules, unknowns: dict[str, int]) -> None:
+        self.rules, self.unknowns = rules, unknowns
+        self.real = (rules.counting or ("real" if rules.misere else "window")) == "real"
+        self.stuck_wins = rules.stuck == "wins" or (rules.misere and rules.stuck is None)
+
+    def names(self, heaps: tuple[int, ...]) -> dict[str, int]:
+        return self.unknowns | dict(zip(self.rules.heaps, heaps, strict=True))
+
+    def holds(self, condition: Expression | None, heaps: tuple[int, ...]) -> bool:
+        return condition is not None and bool(value(condition, self.names(heaps)))
+
+    def moves(self, state: State) -> Iterator[State]:
+        heaps, history = state
+        rules, places = self.rules, list(self.rules.heaps)
+        for move in rules.opening if rules.opening and not history else rules.moves:
+            for heap, other in list(permutations(places, 2)) or [("a", "a")]:
+                names = self.names(heaps)
+                names |= {"heap": names[heap], "other": names[other]}
+                for amount, after in self.results(move, names, {"heap": heap, "other": other}):
+                    if self.history_allows(history, move, amount):
+                        yield after, (*history, (move, amount))
+
+    def results(
+        self, move: Move, names: dict[str, int], chosen: dict[str, str]
+    ) -> Iterator[tuple[int, tuple[int, ...]]]:
+        before = tuple(names[heap] for heap in self.rules.heaps)
+        try:
+            low, high = (value(bound, names) for bound in move.amounts or (Number(0), Number(0)))
+        except ArithmeticError:
+            return
+        for amount in range(low, high + 1):
+            names[AMOUNT] = amount
+            try:
+                if move.condition and not value(move.condition, names):
+                    continue
+                new = {chosen.get(heap, heap): value(to, names) for heap, to in move.changes}
+                after = tuple(new.get(heap, names[heap]) for heap in self.rules.heaps)
+                allowed = self.rules.allowed is None or self.holds(self.rules.allowed, after)
+            except ArithmeticError:
+                continue
+            if allowed and min(after) >= 0 and (after != before or not move.changes):
+                yield amount, after
+
+    def history_allows(self, history: History, move: Move, amount: int) -> bool:
+        back = {None: 0, "opponent": 1, "own": 2}[self.rules.no_repeat]
+        if 0 < back <= len(history):
+            earlier, earlier_amount = history[-back]
+            if (earlier.changes, earlier_amount) == (move.changes, amount):
+                return False
+        counted = history[len(history) % 2 :: 2] if move.each else history
+        return move.uses is None or sum(made == move for made, _ in counted) < move.uses
+
+    def winner(self, state: State) -> int | None:
+        """Who has won, if the game is over."""
+        heaps, history = state
+        mover, last = len(history) % 2, 1 - len(history) % 2
+        if self.holds(self.rules.end, heaps):
+            in_window = self.rules.win_if is None or self.holds(self.rules.win_if, heaps)
+            return last if in_window and not self.rules.misere else mover
+        if next(self.moves(state), None) is None:
+            return mover if self.stuck_wins else last
+        return None
+
+    def wins_by(self, state: State, player: int, moves: int) -> bool:
+        """Whether `player` can force a win with at most `moves` more moves of his own."""
+        winner, to_move = self.winner(state), len(state[1]) % 2 == player
+        if moves < 0:
+            return False
+        if winner is not None:  # a win that was handed over may count as one more move
+            return winner == player and moves >= (to_move and not self.real)
+        if to_move:
+            return moves > 0 and any(self.wins_by(s, player, moves - 1) for s in self.moves(state))
+        return all(self.wins_by(s, player, moves) for s in self.moves(state))
+
+    def has_play(self, state: State, length: int) -> bool:
+        winner = self.winner(state)
+        if winner is not None or length == 0:
+            return length == 0 and winner == 1 - len(state[1]) % 2
+        return any(self.has_play(s, length - 1) for s in self.moves(state))
+
+    def result(self, start: State) -> str:
+        """W, L or D: mark won states over and over, until nothing changes."""
+        states, waiting = {self.key(start): start}, [start]
+        successors: dict[object, list[object]] = {}
+        winners: dict[object, int] = {}
+        while waiting:
+            state = waiting.pop()
+            if (winner := self.winner(state)) is not None:
+                winners[self.key(state)] = winner
+                continue
+            after = {self.key(s): s for s in self.moves(state)}
+            successors[self.key(state)] = list(after)
+            waiting += [s for key, s in after.items() if key not in states]
+            states |= after
+        known = -1
+        while known < len(winners):
+            known = len(winners)
+            for key, keys in reversed(successors.items()):
+                mover, options = len(states[key][1]) % 2, {winners.get(k) for k in keys}
+                if mover in options or options == {1 - mover}:
+                    winners[key] = mover if mover in options else 1 - mover
+        return {PETYA: "W", VANYA: "L", None: "D"}[winners.get(self.key(start))]
+
+    def key(self, state: State) -> object:
+        """The heaps, and all of the history that can still matter."""
+        heaps, history = state
+        recent = history[-2:] if self.rules.no_repeat else ()
+        limited = [(repr(m), i % 2) for i, (m, _) in enumerate(history) if m.uses is not None]
+        return heaps, bool(history), len(history) % 2, recent, tuple(sorted(limited))
+
+    def is_in(self, start: State, wanted: Class) -> bool:
+        if isinstance(wanted, Junction):
+            parts = [self.is_in(start, part) for part in wanted.parts]
+            return {"and": all(parts), "or": any(parts), "not": not parts[0]}[wanted.operator]
+        if isinstance(wanted, Rank):
+            player, moves = PETYA if wanted.rank % 2 else VANYA, (wanted.rank + 1) // 2
+            return self.wins_by(start, player, moves) and not self.wins_by(start, player, moves - 1)
+        if isinstance(wanted, Play):
+            return self.has_play(start, wanted.length)
+        return self.result(start) == wanted.letter
