@@ -15,6 +15,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from ..models import InputError
+from .exam import register as register_exam
 from .output import Exit, say
 from .rectangles import crosscheck_rectangles, rectangles
 
@@ -49,6 +50,7 @@ def _stonefield(
     """
 
 
+register_exam(app, crosscheck)
 app.command()(rectangles)
 crosscheck.command("rectangles")(crosscheck_rectangles)
 app.add_typer(crosscheck, name="crosscheck")
