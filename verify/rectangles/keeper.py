@@ -23,6 +23,7 @@ from typing import IO, Literal, NoReturn, TypedDict
 import psutil
 
 _ERROR_BYTES = 2000
+_SWEEPS = 200  # bounded, as another user's process (sudo) cannot be ended
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -94,26 +95,25 @@ class Keeper:
         if group is not None and sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(group, signal.SIGKILL)
-        if not _may_have_children():  # the usual case; listing every process takes milliseconds
-            return
-        spared: set[psutil.Process] = set()  # another user's, through sudo or the like
-        while descendants := set(psutil.Process().children(recursive=True)) - spared:
+        # A listing misses those whose parent dies while it is made, so an empty one proves
+        # nothing. On Linux the kernel says when none is left, mostly before the first listing.
+        for _ in range(_SWEEPS):
+            if sys.platform == "linux" and not _has_children():
+                return
+            descendants = psutil.Process().children(recursive=True)
+            if sys.platform != "linux" and not descendants:
+                return
             for process in descendants:
-                try:
+                with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                     process.kill()
-                except psutil.AccessDenied:
-                    spared.add(process)
-                except psutil.NoSuchProcess:
-                    pass
-            psutil.wait_procs(descendants - spared, timeout=0.05)
+            psutil.wait_procs(descendants, timeout=0.05)
 
 
-def _may_have_children() -> bool:
-    if sys.platform == "linux":
-        try:
-            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        except ChildProcessError:
-            return False
+def _has_children() -> bool:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
     return True
 
 
