@@ -31,7 +31,7 @@ def _switch(name: str, text: str) -> Any:
 def exam(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="A game file, - or the name of an example."),
+        typer.Argument(metavar="FILE", help="A game file, - or the name of an example."),
     ] = None,
     start: Annotated[
         list[str] | None, _option("HEAPS", "Heaps, with S for the unknown: 5,S.")
@@ -81,7 +81,7 @@ def exam(
     engine: Annotated[Engine, typer.Option(help="cpsat is a second opinion.")] = Engine.backtrack,
     max_positions: Annotated[
         int | None,
-        typer.Option(min=1, max=10**8, metavar="N", help="The limit. [default: 2000000]"),
+        typer.Option(min=1, max=10**8, metavar="N", help="The limit. [default: 1000000]"),
     ] = None,
     examples: Annotated[bool, _switch("--examples", "List the example game files.")] = False,
     as_json: JsonFlag = False,
@@ -165,7 +165,7 @@ def minimax(
 
 
 def crosscheck_exam(
-    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random games to try.")] = 200,
+    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random games to try.")] = 100,
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:

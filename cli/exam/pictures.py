@@ -50,7 +50,7 @@ def draw(task: Task, values: tuple[int, ...] | None = None, lang: Language = "en
     say, analyst = Voice(lang), Analyst(task)
     start = None if values is None else task.position(values)
     root = None if start is None else analyst.tree(start, _MOST_NODES)
-    heights = [5.5] if root is None else [5.5, 1.2 + 0.3 * _leaves(root)]
+    heights = [5.5] if root is None else [5.5, max(3, 1.2 + 0.4 * _leaves(root))]
     figure = Figure(figsize=(_WIDTH, sum(heights)), layout="constrained")
     panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
     _positions(panels[0], task, analyst, say)
@@ -149,10 +149,11 @@ def _tree(axes: Axes, task: Task, root: Branch, say: Voice) -> None:
             bend = depth + 0.5
             axes.plot([depth, bend, bend, depth + 1], [row, row, other, other], c="#777777", lw=1)
         text = f"{branch.move} → " * bool(branch.move) + task.show(branch.position)
-        text += {"repeat": " ↺", "cut": " …"}.get(branch.note, "")
         edge = "black" if branch.note == "end" else _COLOURS[_group(branch.outcome)]
         if branch.note != "end":
             text += f"  {say.label(branch.outcome)}"
+        if branch.note in ("repeat", "cut"):
+            text += f"\n{say(branch.note)}"
         box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": edge, "lw": 1.6}
         axes.text(depth, row, text, ha="center", va="center", size=8, bbox=box, parse_math=False)
         return row

@@ -74,14 +74,25 @@ def parse_game(
     (_, common), *sections = _read_sections(text, source)
     flags = _as_settings(overrides or {})
     shared = {key: value for key, value in common.items() if key != "ask"}
-    parts = [(heading, shared | own) for heading, own in sections]
+    parts = [(heading, _layered(shared, own)) for heading, own in sections]
     if "ask" in common or not parts:
         parts.insert(0, ("", common))
     elif "ask" in flags and {"start", "moves"} <= (common | flags).keys():
         parts = [("", common)]
     if "ask" in flags and not parts[0][0]:
         del parts[1:]  # the user's own questions are about the main game
-    return [_part(heading, settings | flags, source) for heading, settings in parts]
+    return [_part(heading, _layered(own, flags), source) for heading, own in parts]
+
+
+def _layered(
+    below: dict[str, list[Setting]], above: dict[str, list[Setting]]
+) -> dict[str, list[Setting]]:
+    """`above` on top of `below`. A start that removes the unknowns removes what was about them."""
+    plain = {key: value for key, value in below.items() if key not in ("range", "ask")} | above
+    numeric = any(not re.search(r"[^\W\d]", start.text) for start in above.get("start", ()))
+    if numeric and "moves" in plain and not task_from(plain).unknowns:
+        return plain
+    return below | above
 
 
 def part_from_flags(flags: Mapping[str, Sequence[str]]) -> Part:

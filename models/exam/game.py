@@ -16,7 +16,7 @@ Position = Any  # any hashable value
 Counting = Literal["window", "real"]
 Stuck = Literal["loses", "wins"]
 
-MAX_POSITIONS = 2_000_000
+MAX_POSITIONS = 1_000_000
 
 
 class TooLarge(InputError):

@@ -11,7 +11,16 @@ from itertools import permutations
 
 from ..errors import InputError
 from ..expressions import Expression, Name, Number
-from .arithmetic import MAX_NUMBER, apply, evaluator, fold, names_in, substitute, too_many_digits
+from .arithmetic import (
+    MAX_NUMBER,
+    Evaluator,
+    apply,
+    evaluator,
+    fold,
+    names_in,
+    substitute,
+    too_many_digits,
+)
 from .game import MAX_POSITIONS, Game, TooLarge
 from .moves import AMOUNT, Move
 from .rules import Rules
@@ -159,6 +168,31 @@ class Machine:
         return test
 
 
+def _one_change(
+    slot: int, value: Evaluator, guard: Evaluator | None, size: int
+) -> Callable[[Slots], Slots | None]:
+    """The usual step, without the loops of the general one."""
+
+    def run(old: Slots) -> Slots | None:
+        try:
+            if guard and not guard(old):
+                return None
+            heap = value(old)
+        except ArithmeticError:
+            return None
+        if heap < 0 or heap == old[slot]:
+            return None
+        if heap > MAX_NUMBER:
+            raise too_many_digits()
+        if size == 1:
+            return (heap,)
+        if size == 2:
+            return (old[0], heap) if slot else (heap, old[1])
+        return (*old[:slot], heap, *old[slot + 1 : size])
+
+    return run
+
+
 def _runner(
     step: Step, slots: Sequence[str]
 ) -> tuple[Callable[[Slots], Slots | None], Callable[[Slots], range] | None]:
@@ -167,11 +201,11 @@ def _runner(
     The first takes a position followed by the amount. A step that divides by zero is not legal.
     """
     names, size = [*slots, AMOUNT], len(slots)
-    guard = step.guard and evaluator(step.guard, names)
+    guard = evaluator(step.guard, names) if step.guard else None
     changes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.changes]
     notes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.notes]
 
-    def run(old: Slots) -> Slots | None:
+    def general(old: Slots) -> Slots | None:
         new, changed = list(old[:size]), not changes
         try:
             if guard and not guard(old):
@@ -189,6 +223,7 @@ def _runner(
             new[slot] = value(old)
         return tuple(new) if changed else None
 
+    run = _one_change(*changes[0], guard, size) if len(changes) == 1 and not notes else general
     if step.amounts is None:
         return run, None
     low, high = (evaluator(bound, names) for bound in step.amounts)

@@ -19,12 +19,12 @@ from .syntax import Fragment, canonical, plain_words
 AMOUNT = "amount"  # the variable of a move that has a range of amounts
 
 _SIGNS = {
-    **{sign: sign for sign in ("+", "-", "*", "/", "/^", "^", "=")},
+    **{sign: sign for sign in ("+", "-", "*", "/", "/^", "=")},
     **dict.fromkeys("−–—‑", "-"),
     **dict.fromkeys("xх×·⋅∗", "*"),
     **dict.fromkeys(("//", "÷", ":"), "/"),
-    "**": "^",
 }
+_NO_SIGN = re.compile(r"[xх][^\W\d]|[-+*][-+*/]", re.IGNORECASE)  # a word, or as in `**2`
 _EVERY_HEAP = ("all", "both", "все", "обе")
 _USES = re.compile(
     r"\s(?:(once|однажды)|(twice|дважды)|(\d{1,9})\s*(?:times?|раза?))"
@@ -106,7 +106,7 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
     condition = None if test is None else test.condition(words)
     label = item.text
     if amounts and loop is None and len(changes) == 1:  # `+1..3` is shown as `+2`
-        label = re.sub(r"(?<=[-−+*/^=])[^^].*", "{}", label, count=1)
+        label = re.sub(r"(?<=[-−+*/^=x×])[^^].*", "{}", label, count=1)
     move = Move(label, tuple(changes), amounts, condition, uses, each)
     return _with_own_heap(move, heaps, item)
 
@@ -134,7 +134,7 @@ def _parse_change(
     else:
         target, rest = "heap", part
     sign = max((s for s in _SIGNS if rest.text.lower().startswith(s)), key=len, default=None)
-    if sign is None or not rest.cut(len(sign)).text or re.match(r"(?i)[xх][^\W\d]", rest.text):
+    if sign is None or not rest.cut(len(sign)).text or _NO_SIGN.match(rest.text):
         shown = f"unknown move {part.text!r}" if part.text else "a move is missing"
         raise part.error(f"{shown}: a move is +n, -n, *n, /n or /^n")
     subject = "heap" if target in _EVERY_HEAP else next(names_in(words[target]))
@@ -160,10 +160,7 @@ def _parse_formula(
             return apply("/", apply("*", heap, top), bottom), None
         formula = apply(sign, apply("*", heap, bottom), top)
     else:
-        if re.fullmatch(r"\d+(\s*[-−–—+]\s*\d+)+", rest.text) and sign in "+-":
-            raise rest.error("put commas between moves, as in +1,+2, or write a range, as in +1..3")
-        if re.search(r"\s[-−–—+*/×]\d+$", rest.text):
-            raise rest.error("put commas between moves, or write one formula without spaces")
+        _refuse_missing_commas(sign, rest)
         formula = rest.number(words, prefix=(subject, sign))
     if (
         isinstance(formula, Operation)
@@ -172,6 +169,14 @@ def _parse_formula(
     ):
         raise rest.error("this move divides by zero")
     return formula, None
+
+
+def _refuse_missing_commas(sign: str, rest: Fragment) -> None:
+    """`+1*2` and `*2 +1` are formulas, but far more likely two moves. `*2+1` is one."""
+    if not re.fullmatch(r"\d+(\s*[-−–—+*/×xх]\s*\d+)+", rest.text):
+        return
+    if sign in "+-=" or not re.fullmatch(r"\d+([-−–—+]|\s+[-−–—+]\s+)\d+", rest.text):
+        raise rest.error("put commas between moves, as in +1,*2, and dots in a range, as in +1..3")
 
 
 def _parse_amounts(

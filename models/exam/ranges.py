@@ -9,6 +9,7 @@ from .syntax import UNKNOWN_LETTERS, Fragment, canonical
 DOTS = r"\.{2,3}|…"
 _AT_MOST = r"<=|=<|[≤⩽<]"
 _AT_LEAST = r">=|=>|[≥⩾>]"
+_SEGMENT = re.compile(r"\[\s*([0-9]{1,99})\s*(?:[;,]|\.\.)\s*([0-9]{1,99})\s*\]")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Range:
 def parse_ranges(text: str) -> dict[str, Range]:
     """Ranges by the letter of their unknown. One that names no letter stands under ``""``."""
     ranges: dict[str, Range] = {}
-    for item in Fragment(text).items():
+    whole = Fragment(text).cut(0)
+    for item in [whole] if _SEGMENT.fullmatch(whole.text) else whole.items():
         name, low, high = _parse_range(item)
         if name in ranges:
             raise item.error("a second range for the same unknown: name them, as in K=1..5, S=1..9")
@@ -43,6 +45,8 @@ def parse_ranges(text: str) -> dict[str, Range]:
 
 
 def _parse_range(item: Fragment) -> tuple[str, int, int | None]:
+    if segment := _SEGMENT.fullmatch(item.text):
+        return "", int(segment[1]), int(segment[2])
     if re.search(f"{_AT_MOST}|{_AT_LEAST}", item.text):
         return _parse_inequality(item)
     head, tail = item.partition(r"=|\bin\b")

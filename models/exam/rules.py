@@ -38,6 +38,7 @@ EXAMPLES = {
     "ask": "min:BAD",
 }
 LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
+_CONDITIONS = ("end", "win-if", "allowed")
 _CHOICES: Mapping[str, Mapping[str, Any]] = {
     "no-repeat": {"opponent": "opponent", "own": "own", "no": None}
     | {"соперник": "opponent", "свой": "own", "нет": None},
@@ -103,9 +104,7 @@ def parse_rules(settings: Settings) -> Rules:
             ranges = parse_ranges(setting.text)
     heaps = heap_names(len(start))
     words = heap_words(heaps) | _letters(start, ranges, settings)
-    end, win_if, allowed = (
-        _parse_condition(key, settings, heaps, words) for key in ("end", "win-if", "allowed")
-    )
+    end, win_if, allowed = (_parse_condition(key, settings, heaps, words) for key in _CONDITIONS)
     moves, opening = (_parse_all_moves(key, settings, heaps, words) for key in ("moves", "opening"))
     used = [*names_in(*start, end, win_if, allowed)]
     used += [name for move in moves + opening for name in sorted(move.names)]
@@ -154,27 +153,32 @@ def _parse_start(text: Fragment) -> tuple[Expression, ...]:
 def _letters(
     start: Sequence[Expression], ranges: Mapping[str, Range], settings: Settings
 ) -> dict[str, Expression]:
-    """What single letters mean in the rules: an unknown threshold, or the only heap.
+    """What single letters mean in the rules: an unknown threshold, or a heap.
 
-    A letter of the start is not offered as a threshold, since `sum>=2S` could mean the heap as it
-    was or as it is. Its first value is `S0`.
+    A letter of the start is never a threshold. Its first value is `S0`, and `S` itself is the heap
+    as it is now, but only where that is plain: in `S>=57` and `K+S>=45`, not in `sum>=2S`.
     """
-    in_start = list(dict.fromkeys(names_in(*start)))
-    written = " ".join(s.text for key in EXAMPLES for s in settings.get(key, ()) if key != "range")
-    typed = {canonical(word) for word in re.findall(r"[^\W\d]\w*", written)}
-    free = ranges.keys() if in_start else typed
+    heaps, in_start = heap_names(len(start)), list(dict.fromkeys(names_in(*start)))
+    free = ranges.keys() if in_start else _words_in(settings, *_CONDITIONS, "moves", "opening")
     words = plain_words(*(x for x in UNKNOWN_LETTERS if x in free and x not in in_start))
     words |= {f"{letter}0": Name(letter) for letter in in_start}
-    if len(start) == 1:
+    if len(heaps) == 1:
         words["heap"] = Name("a")
-        end = " ".join(setting.text for setting in settings.get("end", ()))
-        in_end = {canonical(word) for word in re.findall(r"[^\W\d]\w*\b(?!\()", end)}
-        if not in_end & {"heap", *heap_words("a")}:
-            if isinstance(start[0], Name):
-                words[start[0].name] = Name("a")
-            elif not in_start and "s" in in_end:
-                words["s"] = Name("a")
+    named, in_end = {"heap", *heap_words(heaps)}, _words_in(settings, "end")
+    letters = in_start if tuple(map(Name, in_start)) == tuple(start) else []
+    if len(heaps) == 1 and not in_start and "s" in in_end and not in_end & named:
+        letters = ["s"]
+    conditions = [_words_in(settings, key) for key in _CONDITIONS]
+    mixed = any(used & named and used & {*letters} for used in conditions)
+    if not mixed and (len(heaps) == 1 or in_end >= {*letters}):
+        words |= {letter: Name(heap) for letter, heap in zip(letters, heaps, strict=False)}
     return words
+
+
+def _words_in(settings: Settings, *keys: str) -> set[str]:
+    """The names that some settings use, functions aside."""
+    text = " , ".join(setting.text for key in keys for setting in settings.get(key, ()))
+    return {canonical(word) for word in re.findall(r"[^\W\d]\w*\b(?!\s*\()", text)}
 
 
 def _parse_condition(
@@ -182,6 +186,12 @@ def _parse_condition(
 ) -> Expression | None:
     for setting in settings.get(key, ()):
         with setting.reading(key) as text:
+            for letter in sorted(_words_in(settings, key) - words.keys()):
+                if f"{letter}0" in words:
+                    raise text.error(
+                        f"{letter.upper()} is unclear here: write sum, {', '.join(heaps)} for the "
+                        f"heaps as they are now, or {letter.upper()}0 for its value at the start"
+                    )
             bare = len(heaps) == 1 and re.match("[<>=≤≥⩽⩾]", text.text)
             condition = text.condition(words, prefix=["a"] if bare else [])
             if not set(names_in(condition)) & set(heaps):

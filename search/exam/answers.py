@@ -36,7 +36,8 @@ class Answer:
 
     `status` is "complete" when the answer is proved, "infinite" when every large enough value
     qualifies, and "undecided" when it holds only for the `searched` part of an open range.
-    `starts` are the values of the unknowns that the answer rests on.
+    `starts` are the values of the unknowns that the answer rests on; of a count or sum of over
+    100,000 values, only the first and the last.
     """
 
     question: str

@@ -8,12 +8,13 @@ from ...models.exam.questions import Class
 from ...models.exam.task import Task, Values
 from ...verify.exam.compare import Crosscheck, compare
 from .oracle import Oracle
+from .prover import Prover
 from .reach import reach
-from .scan import Box, qualifying
+from .scan import Box, qualifying, values_in
 
 
 def crosscheck(
-    cases: int = 200, seed: int = 0, progress: Callable[[int, int], None] | None = None
+    cases: int = 100, seed: int = 0, progress: Callable[[int, int], None] | None = None
 ) -> Crosscheck:
     """Compare the engines and a naive recursion on `cases` random games."""
     from .second_opinion import cpsat_values
@@ -23,6 +24,7 @@ def crosscheck(
     engines = {
         "backtrack": _backtrack,
         "retrograde": _retrograde,
+        "intervals": _intervals,
         "cpsat": lambda task, wanted: cpsat_values(task, wanted, _box(task, wanted)),
     }
     return compare(engines, cases, seed, progress)
@@ -33,11 +35,18 @@ def _box(task: Task, wanted: Class) -> Box:
 
 
 def _backtrack(task: Task, wanted: Class) -> list[Values]:
-    return list(qualifying(task, Oracle(task.game), None, wanted, _box(task, wanted)))
+    return list(values_in(qualifying(task, Oracle(task.game), None, wanted, _box(task, wanted))))
+
+
+def _intervals(task: Task, wanted: Class) -> list[Values]:
+    """Try a proof on every box, as only large and open ranges otherwise do."""
+    assert task.machine is not None
+    prover, box = Prover(task.machine, task.game), _box(task, wanted)
+    return list(values_in(qualifying(task, Oracle(task.game), prover, wanted, box, small=1)))
 
 
 def _retrograde(task: Task, wanted: Class) -> list[Values]:
     """Solve to the end first, so that shallow classes too are read off the ranks."""
     oracle, box = Oracle(task.game), _box(task, wanted)
     oracle.solve(start for values in product(*box) if (start := task.position(values)) is not None)
-    return list(qualifying(task, oracle, None, wanted, box))
+    return list(values_in(qualifying(task, oracle, None, wanted, box)))

@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import TypeVar
 
 from ...models.exam.game import MAX_POSITIONS, Outcome, Position
-from ...models.exam.questions import BAD, Class, Play, atoms, parse_question
+from ...models.exam.questions import BAD, Class, Play, Rank, atoms, parse_question
 from ...models.exam.rules import Setting
 from ...models.exam.task import Task, Values
 from .answers import Answer
 from .oracle import Oracle
 from .phrases import Language, Voice
-from .strategies import LOOK_AHEAD, Analyst, Branch
+from .strategies import LOOK_AHEAD, POSITIONS_FOR_LABELS, Analyst, Branch
 
 Node = TypeVar("Node")
 
@@ -20,8 +20,9 @@ _MOST_VALUES, _MOST_MOVES = 4, 12
 
 def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     """Why the values of `answer` qualify, and why the values next to them do not."""
-    writer = _Writer(task, Voice(lang))
     wanted = parse_question(Setting(answer.question), task).wanted
+    deep = wanted is None or any(not _is_shallow(atom) for atom in atoms(wanted))
+    writer = _Writer(task, Voice(lang), MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
     if wanted is None:
         return "\n".join(writer.best_play(task.position(answer.starts[0])))
     starts = list(answer.starts)
@@ -44,7 +45,7 @@ def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
 
 def strategy_text(task: Task, *values: int, lang: Language = "en") -> str:
     """The winner's strategy from the start that `values` give, drawn as a tree."""
-    writer, start = _Writer(task, Voice(lang)), task.position(values)
+    writer, start = _Writer(task, Voice(lang), MAX_POSITIONS), task.position(values)
     if start is None:
         raise task.no_starts()
     root = writer.analyst.tree(start)
@@ -66,6 +67,10 @@ def outline(
             stack.append((child, depth + 1, below + arm, below + stem))
 
 
+def _is_shallow(atom: Class) -> bool:
+    return isinstance(atom, Play) or (isinstance(atom, Rank) and atom.rank <= 2 * LOOK_AHEAD)
+
+
 def _with_neighbours(task: Task, values: Values) -> Iterator[Values]:
     span = list(task.unknowns.values())[-1]
     for last in range(max(values[-1] - 1, span.low), values[-1] + 2):
@@ -74,8 +79,8 @@ def _with_neighbours(task: Task, values: Values) -> Iterator[Values]:
 
 
 class _Writer:
-    def __init__(self, task: Task, say: Voice) -> None:
-        self.task, self.say, self.analyst = task, say, Analyst(task)
+    def __init__(self, task: Task, say: Voice, max_positions: int) -> None:
+        self.task, self.say, self.analyst = task, say, Analyst(task, max_positions)
 
     def reasons(self, start: Position, wanted: Class) -> list[str]:
         parts = list(dict.fromkeys(atoms(wanted)))

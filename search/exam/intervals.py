@@ -122,7 +122,8 @@ class Scope:
         if isinstance(expression, Name):
             if expression.name == AMOUNT and self.amounts[0] is self.amounts[1]:
                 return self.amounts[0]
-            return Form(0, 0, {expression.name: 1})
+            low, high = self.box.get(expression.name, (0, INFINITY))
+            return Form(low, high) if low == high else Form(0, 0, {expression.name: 1})
         symbol, forms = expression.operator, [self.value(x) for x in expression.operands]
         if symbol in ("+", "-"):
             return forms[0] + forms[1] if symbol == "+" else forms[0] - forms[1]

@@ -1,6 +1,6 @@
 """From a question to the numbers that answer it, searching no more than the pick needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Literal
@@ -14,13 +14,14 @@ from ...models.expressions import Expression
 from .oracle import Oracle
 from .prover import Prover
 from .reach import reach
-from .scan import Box, qualifying
+from .scan import Box, box_of, qualifying, require_affordable, size, values_in
 
 Engine = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
 _ANY = Junction("and", ())
-_FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.1
+_FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
+_MOST_STARTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -60,50 +61,64 @@ class Picker:
         pick, take = question.pick, question.take
         in_order = len(box) == 1 and not question.measure and not question.order
 
-        def values(rising: bool = True) -> Iterator[Values]:
+        def boxes(rising: bool = True) -> Iterator[Box]:
             if where.beyond == "unknown" and len(box) == 1:
                 return self._as_far_as_cheap(wanted, box[0])
-            return self._values(prover, wanted, box, rising)
+            return self._boxes(prover, wanted, box, rising)
 
         if in_order and pick == "min":
             tail = zip(count(box[0].stop)) if where.beyond == "all" else ()
-            found = list(islice(chain(values(), tail), take))
+            found = list(islice(chain(values_in(boxes()), tail), take))
             proved = len(found) == take or where.beyond != "unknown"
             return Picked(found, found, "complete" if proved else "undecided", self._searched)
         if in_order and where.beyond == "all":
-            return _endless(pick, list(values()), box[0])
+            return _endless(pick, self._listed(boxes()), box[0])
         if in_order and where.beyond == "none" and pick in ("max", "minmax"):
-            least = islice(values(), pick == "minmax")
-            found = sorted({*least, *islice(values(rising=False), take)})
+            least = islice(values_in(boxes()), pick == "minmax")
+            found = sorted({*least, *islice(values_in(boxes(False), False), take)})
             return Picked(found, found, "complete", box)
-        items, starts = self._reduce(question, sorted(values()))
+        if where.beyond != "unknown":
+            require_affordable(prover, wanted, box, self.oracle.budget.limit)
+        if in_order and pick in ("count", "sum"):
+            items, starts = _total(pick, list(boxes()))
+        else:
+            items, starts = self._reduce(question, self._listed(boxes()))
         status: Status = "complete" if where.beyond == "none" else "undecided"
         return Picked(items, starts, status, self._searched)
 
     def _new_prover(self) -> Prover | None:
         return Prover(self.task.machine, self.task.game) if self.task.machine else None
 
-    def _values(
+    def _listed(self, boxes: Iterable[Box]) -> list[Values]:
+        found: list[Values] = []
+        limit = self.oracle.budget.limit
+        for box in boxes:
+            if len(found) + size(box) > limit:
+                raise TooLarge(f"more than {limit:,} values qualify: ask for min, max or count")
+            found += values_in([box])
+        return sorted(found)
+
+    def _boxes(
         self, prover: Prover | None, wanted: Class, box: Box, rising: bool = True
-    ) -> Iterator[Values]:
+    ) -> Iterator[Box]:
         found = qualifying(self.task, self.oracle, prover, wanted, box, rising)
         if self.engine == "backtrack":
             return found
         from .second_opinion import cpsat_values
 
         # "There are no others" is never taken on CP-SAT's word alone.
-        proposed, confirmed = cpsat_values(self.task, wanted, box), sorted(found)
+        proposed, confirmed = cpsat_values(self.task, wanted, box), self._listed(found)
         if proposed != confirmed:
             raise RuntimeError(f"the engines disagree on {sorted({*proposed} ^ {*confirmed})[:10]}")
-        return iter(proposed if rising else proposed[::-1])
+        return map(box_of, proposed if rising else proposed[::-1])
 
-    def _as_far_as_cheap(self, wanted: Class, span: range) -> Iterator[Values]:
+    def _as_far_as_cheap(self, wanted: Class, span: range) -> Iterator[Box]:
         """Search ever longer stretches of an open range, and note how far that got."""
         done = span.start
         while done < span.stop and self.oracle.budget.share_used < _SHARE_FOR_OPEN_RANGES:
             stop = min(done + max(done - span.start, _FIRST_STRETCH), span.stop)
             try:
-                found = list(self._values(None, wanted, (range(done, stop),)))
+                found = list(self._boxes(None, wanted, (range(done, stop),)))
             except TooLarge:
                 if done == span.start:
                     raise
@@ -137,6 +152,15 @@ class Picker:
             return [tuple([function(values) for function in functions]) for values in found]
         except ArithmeticError as error:
             raise InputError(f"the formula in the question has no value: {error}") from None
+
+
+def _total(pick: str, boxes: list[Box]) -> tuple[list[Values], list[Values]]:
+    """The count or the sum of one unknown's values, with those values, or of very many the ends."""
+    how_many = sum(map(size, boxes))
+    added = sum(size(box) * (box[0][0] + box[0][-1]) // 2 for box in boxes)
+    if how_many > _MOST_STARTS:
+        boxes = [(boxes[0][0][:1],), (boxes[-1][0][-1:],)]
+    return [(how_many if pick == "count" else added,)], list(values_in(boxes))
 
 
 def _endless(pick: str, found: list[Values], span: range) -> Picked:

@@ -15,7 +15,6 @@ from ...models.expressions import Expression
 from .intervals import INFINITY, Form, Interval, Scope, Truth, every, negated, some
 
 Box = tuple[Interval, ...]
-Successors = list[tuple[Box, Truth]]  # with whether the move is legal
 
 MAX_DEPTH = 60
 _BOXES_PER_PROOF, _BOXES_IN_ALL = 3_000, 30_000
@@ -35,7 +34,6 @@ class Prover:
     def __init__(self, machine: Machine, game: Game) -> None:
         self.machine, self.game = machine, game
         self._verdicts: dict[tuple[Box, str, int], Truth] = {}
-        self._successors: dict[Box, tuple[Successors, bool]] = {}
         self._limit = 0
 
     def verdict(self, ranges: Sequence[Range], wanted: Class) -> Truth:
@@ -77,7 +75,7 @@ class Prover:
         return self._judge(
             (box, "within", bound),
             lambda rank: reaches(rank, bound),
-            lambda child: self._within(child, bound - 1),
+            None if bound == self.game.lowest_rank else lambda c: self._within(c, bound - 1),
             decisive=bound % 2 == 1,
         )
 
@@ -85,7 +83,7 @@ class Prover:
         return self._judge(
             (box, "play", length),
             lambda rank: length == rank == 0,
-            lambda child: length > 0 and self._has_play(child, length - 1),
+            None if length == 0 else lambda child: self._has_play(child, length - 1),
             decisive=True,
         )
 
@@ -93,10 +91,13 @@ class Prover:
         self,
         key: tuple[Box, str, int],
         at_leaf: Callable[[int], bool],
-        after_move: Callable[[Box], Truth],
+        after_move: Callable[[Box], Truth] | None,
         decisive: bool,
     ) -> Truth:
-        """A claim that is `decisive` if it is so after some move, and otherwise the opposite."""
+        """A claim that is `decisive` if it is so after some move, and otherwise the opposite.
+
+        With no `after_move`, it is false wherever play goes on.
+        """
         if key in self._verdicts:
             return self._verdicts[key]
         box, _, depth = key
@@ -105,16 +106,18 @@ class Prover:
         final = self._final(box)
         cases: list[Truth] = [] if final is False else [*map(at_leaf, self._final_ranks(box))]
         if final is not True:
-            successors, movable = self._moves(box)
-            if not movable:
-                cases.append(at_leaf(self.game.stuck_rank))
-            truths = []
-            for child, legal in successors:
-                truths.append(after_move(child))
-                if legal and truths[-1] is decisive:
-                    truths = [decisive]
+            truths, movable = [], False
+            for child, legal in self._all_steps(self._scope(box)):
+                truths.append(after_move is not None and after_move(child))
+                movable = movable or bool(legal)
+                if legal and (truths[-1] is decisive or after_move is None):
+                    truths = truths[-1:]
+                    break
+                if truths[-1] is None and (not decisive) in cases:  # no verdict can follow
                     break
             cases += truths
+            if not movable and not self._always_moves(self._scope(box), 1):
+                cases.append(at_leaf(self.game.stuck_rank))
         self._verdicts[key] = _agreed(cases)
         return self._verdicts[key]
 
@@ -129,15 +132,6 @@ class Prover:
         window = self.machine.rules.win_if
         wins = not self.game.misere and (window is None or self._scope(box).truth(window))
         return [0, self.game.gift_rank] if wins is None else [0 if wins else self.game.gift_rank]
-
-    def _moves(self, box: Box) -> tuple[Successors, bool]:
-        """The boxes after one move, and whether every position of `box` has a move."""
-        if box not in self._successors:
-            scope = self._scope(box)
-            successors = list(self._all_steps(scope))
-            movable = any(legal for _, legal in successors) or self._always_moves(scope, 1)
-            self._successors[box] = successors, movable
-        return self._successors[box]
 
     def _always_moves(self, scope: Scope, cases: int) -> bool:
         """Split on remainders: `/2 if even` or `-1 if odd` is legal, though neither surely is."""
@@ -158,6 +152,7 @@ class Prover:
             del scope.remainders[remainder]
 
     def _all_steps(self, scope: Scope) -> Iterator[tuple[Box, Truth]]:
+        """The boxes after one move, each with whether that move is legal."""
         for step in self.machine.steps:
             for amounts, offered in _amounts(step, scope):
                 scope.amounts = amounts

@@ -37,11 +37,15 @@ class Budget:
         self.positions += positions
         self.moves += moves
         if self.positions > self.limit or self.moves > self.limit * MOVES_PER_POSITION:
-            raise TooLarge(
-                f"this question is past the limit of {self.limit:,} positions and "
-                f"{self.limit * MOVES_PER_POSITION:,} moves; the game may be endless. Narrow the "
-                "range, ask about a bounded class such as W2, or raise --max-positions"
-            )
+            raise past_the_limit(self.limit)
+
+
+def past_the_limit(limit: int) -> TooLarge:
+    return TooLarge(
+        f"this question is past the limit of {limit:,} positions and "
+        f"{limit * MOVES_PER_POSITION:,} moves: the game is too large, or endless. Narrow the "
+        "range, ask about a bounded class such as W2, or raise --max-positions"
+    )
 
 
 def solve(

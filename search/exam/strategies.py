@@ -9,7 +9,7 @@ from .oracle import Oracle
 
 LOOK_AHEAD = 3  # moves of each player that are tried where a game is too large to solve
 MAX_NODES = 300
-_POSITIONS_FOR_LABELS = 300_000
+POSITIONS_FOR_LABELS = 200_000
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Branch:
 class Analyst:
     """Labels positions exactly where it can, and by looking a few moves ahead where it cannot."""
 
-    def __init__(self, task: Task, max_positions: int = _POSITIONS_FOR_LABELS) -> None:
+    def __init__(self, task: Task, max_positions: int = POSITIONS_FOR_LABELS) -> None:
         self.task, self.game = task, task.game
         self.near = Oracle(task.game, max(max_positions, MAX_POSITIONS))
         self._far = Oracle(task.game, max_positions)

@@ -151,9 +151,9 @@ class _Referee:
     def key(self, state: State) -> object:
         """The heaps, and all of the history that can still matter."""
         heaps, history = state
-        recent = history[-2:] if self.rules.no_repeat else ()
-        limited = [(repr(m), i % 2) for i, (m, _) in enumerate(history) if m.uses is not None]
-        return heaps, bool(history), len(history) % 2, recent, tuple(sorted(limited))
+        recent = [(id(m), amount) for m, amount in history[-2:] if self.rules.no_repeat]
+        limited = [(id(m), i % 2) for i, (m, _) in enumerate(history) if m.uses is not None]
+        return heaps, bool(history), len(history) % 2, tuple(recent), tuple(sorted(limited))
 
     def is_in(self, start: State, wanted: Class) -> bool:
         if isinstance(wanted, Junction):

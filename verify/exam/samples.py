@@ -50,12 +50,12 @@ def random_sample(random: Random) -> Sample:
         "end": f"{total}{'>=' if growing else '<='}{goal}",
     }
     if flags["start"] == "K,S":
-        flags["range"] = "1..4"
+        flags["range"] = "1..3"
     elif growing and random.random() < 0.15:
         flags |= {"start": "1,2" if pair else "2", "end": f"{total}>=N"}
     if random.random() < 0.3:  # a move against the flow makes cycles
         flags["moves"] += ", " + random.choice(("-1", "/2", "-3") if growing else ("+1", "+2"))
-        flags["allowed"] = f"sum<={top + 5}"
+        flags["allowed"] = f"sum<={top + (0 if pair else 5)}"
     if random.random() < 0.1:
         flags["moves"] += ", pass once"
     if random.random() < 0.3:
