@@ -17,6 +17,8 @@ _MARKS = (
 
 def read_text(path: str | PathLike[str]) -> str:
     """The decoded text of a file, or of standard input for `-`."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("cannot read standard input: it is closed")
     try:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:

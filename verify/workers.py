@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from ..models import InputError
@@ -13,6 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
+BACKGROUND = "stonefield-background"
 
 
 def worker_count(jobs: int | None) -> int:
@@ -42,20 +44,48 @@ def process_pool(jobs: int) -> Any:
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int | None = None,
+    *,
+    threads: bool = False,
 ) -> Iterator[Result]:
-    """`map` over worker processes. Closing the iterator early cancels what is left."""
+    """`map` over worker processes, or over `threads` for kernels that release the GIL.
+
+    Closing the iterator early cancels what is left.
+    """
     import warnings
 
-    from joblib import delayed
+    from joblib import Parallel, delayed
 
-    results = process_pool(worker_count(jobs))(delayed(function)(item) for item in items)
+    jobs = worker_count(jobs)
+    pool = Parallel(jobs, "threading", "generator") if threads else process_pool(jobs)
+    results = pool(delayed(function)(item) for item in items)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
             yield result
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns about unused results
             results.close()
+
+
+def in_background(function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+    """Start a call in a thread that does not hold up the end of the program."""
+    future: Future[Result] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, name=BACKGROUND, daemon=True).start()
+    return future
+
+
+def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a long kernel. Ctrl-C would wait for it on the main thread, so it runs on another."""
+    return in_background(function, *arguments).result()
 
 
 def _follow_parent(parent: int) -> None:

@@ -1,0 +1,22 @@
+"""Judging tables and rules for the field game."""
+
+from .certificates import Checked, check_certificate, claim_of_win
+from .crosscheck import Disagreement, crosscheck_field
+from .playing import game_lengths
+from .referee import winning_rows
+from .verdict import Failure, Reason, Verdict
+from .verifier import verify
+
+__all__ = [
+    "Checked",
+    "Disagreement",
+    "Failure",
+    "Reason",
+    "Verdict",
+    "check_certificate",
+    "claim_of_win",
+    "crosscheck_field",
+    "game_lengths",
+    "verify",
+    "winning_rows",
+]

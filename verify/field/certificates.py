@@ -1,0 +1,87 @@
+"""Writing the head of a certificate, and checking one with the plain checker."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ...models import InputError
+from ...models.field import Instance, Requirement, Table
+from . import plain
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The plain checker's word: what a certificate proves, or why it proves nothing."""
+
+    valid: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __str__(self) -> str:
+        return f"{'Valid' if self.valid else 'Invalid'}: {self.message}."
+
+
+def check_certificate(text: str, progress: Callable[[int], None] | None = None) -> Checked:
+    """Check a certificate with the plain checker, which uses no solver and no kernel."""
+    try:
+        return Checked(True, plain.check(text, progress or (lambda done: None)))
+    except plain.Invalid as fault:
+        return Checked(False, str(fault))
+
+
+def refutes(text: str, instance: Instance) -> Checked:
+    """Check a certificate, and also that what it proves leaves no table at all for `instance`."""
+    if not (checked := check_certificate(text)):
+        return checked
+    claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
+    fields = zip(
+        sorted((claim.max_n, claim.max_m)), sorted((instance.max_n, instance.max_m)), strict=True
+    )
+    applies = (
+        kind == "impossible"
+        and not (claim.rows or claim.requirements)
+        and all(proved <= asked for proved, asked in fields)
+        and instance.min_s <= claim.min_s <= (claim.max_s or 0) <= instance.last_s
+        and instance.horizon <= claim.horizon
+    )
+    return checked if applies else Checked(False, f"it does not refute {instance}")
+
+
+def is_certificate(text: str, source: str) -> bool:
+    """Whether `text` is meant as a certificate, sound or not."""
+    title = re.search(r"^\s*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
+    if title and int(title[1]) > int(plain.TITLE.split()[-1]):
+        raise InputError(f"{source}: certificate format {title[1]} needs a newer Stonefield")
+    return bool(title or re.search(r"^\s*(claim|max-n|split) ", text, re.MULTILINE))
+
+
+def claim_of_win(table: Table, instance: Instance) -> str:
+    """A certificate that says `table` wins `instance`, for `check_certificate` to judge."""
+    if instance.max_s is not None and (not table.period or table.heavy_loss is None):
+        table = table.first(instance.max_s)
+    if instance.max_s is None and table.heavy_loss is None:
+        raise InputError("only a rule with a heavy pile in its tail can be checked for every S")
+    lines = certificate_head(instance, table)
+    for z, formulas in enumerate(table.tail, table.plain + 1):
+        heavy = plain.PARTS[[*(entry.slope for entry in formulas), 1].index(1)]
+        lines.append("tail {} {} {} {} {} {}".format(z, *table.row(z), heavy))
+    return "\n".join([*lines, "claim wins", ""])
+
+
+def certificate_head(
+    instance: Instance, table: Table | None, requirements: Sequence[Requirement] = ()
+) -> list[str]:
+    """The lines that state an instance, users' requirements and a table's plain rows."""
+    lines = [plain.TITLE, instance.flags.replace("--", "")]
+    for requirement in requirements:
+        lines.append(f"# {requirement}")
+        high = requirement.high or instance.last_s
+        for each in requirement.comparisons:
+            terms = " ".join(map(str, each.coefficients))
+            lines.append(f"require {requirement.low} {high}  {terms} {each.relation} 0")
+    if table:
+        rows = table.array(table.plain).tolist()
+        lines += ("row {} {} {} {} {}".format(z, *rows[z]) for z in range(1, len(rows)))
+    return lines

@@ -1,0 +1,99 @@
+"""Compiling kernels with Numba, and caching them safely.
+
+Numba's own cache fails when no folder is writable, and misses changes in other files. Here the
+cache lies in a writable folder named after the sources that went into the kernel.
+
+Kernels allocate nothing, so they run without Numba's reference counting. They check no bounds:
+`models` validates first, and the tests also run with NUMBA_BOUNDSCHECK=1.
+"""
+
+import hashlib
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from platformdirs import user_cache_path
+
+Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def opaque(value: Value) -> Value:
+    """A constant to pass between compiled functions. For each plain one, Numba would compile the
+    callee again."""
+    return cast(Value, np.array(value)[()])
+
+
+ZERO, YES, NO = opaque(0), opaque(True), opaque(False)
+
+
+def part(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile and cache a function that Python calls. It releases the GIL.
+
+    Call it with one signature only: then processes that compile at once write the same files.
+    """
+    folder = _cache_folder(function.__module__)
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    try:
+        return cast(Function, numba.njit(cache=bool(folder), nogil=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+@cache
+def _cache_folder(module: str) -> str:
+    """A writable folder for this version of the module's kernels, or "" if there is none."""
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    for name in sorted(_compiled_sources(module) | {__name__}):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+    for base in (numba.config.CACHE_DIR, user_cache_path("stonefield")):
+        if base:
+            folder = Path(base, "kernels", digest.hexdigest()[:16])
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+            except OSError:
+                continue
+            return os.fspath(folder)
+    return ""
+
+
+def _compiled_sources(module: str) -> set[str]:
+    """The module, and every module whose compiled functions it imports."""
+    values = vars(sys.modules[module]).values()
+    imported = {v.__module__ for v in values if isinstance(v, numba.core.dispatcher.Dispatcher)}
+    return {module}.union(*map(_compiled_sources, imported - {module}))
+
+
+class _Notice(event.Listener):
+    """Says once that the wait is for the compiler."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        module = started.data["dispatcher"].py_func.__module__
+        if module.startswith("stonefield.") and not self.said:
+            self.said = True
+            once = "Later runs reuse them." if _cache_folder(module) else "No cache is writable."
+            logging.getLogger("stonefield").info("Compiling kernels for this machine. %s", once)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
