@@ -1,0 +1,110 @@
+"""Searching, counting and mapping from Python. Each takes the keywords of `RunOptions`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Unpack
+
+import msgspec
+
+from ...models import InputError
+from ...models.field import Instance, Requirement, Table, parse_requirement, parse_table
+from ...models.field.instance import within
+from ..runs import Interrupted, RunOptions
+from ..runs.folder import RunFolder
+from ..runs.runner import Codec, drive
+from ..runs.tasks import Job
+from .attempt import EngineName
+from .counting import Count
+from .jobs import Find, Minimize
+from .mapping import Atlas
+from .outcomes import AtlasResult, CountResult, SearchResult
+from .question import Question
+
+Result = SearchResult | CountResult | AtlasResult
+Requirements = str | Iterable[str | Requirement]
+
+
+def search(
+    instance: Instance,
+    *,
+    engine: EngineName | None = None,
+    require: Requirements = (),
+    keep: Table | None = None,
+    minimize: bool = False,
+    seed: int = 0,
+    **options: Unpack[RunOptions],
+) -> SearchResult:
+    """Find a table that starts with the rows of `keep`, meets `require` and wins `instance`, or
+    show that there is none. For every S the table is a rule."""
+    question = _question(instance, require, keep, seed)
+    return _run((Minimize if minimize else Find).begin(question, engine), options)
+
+
+def count(
+    instance: Instance,
+    *,
+    engine: EngineName | None = None,
+    require: Requirements = (),
+    keep: Table | None = None,
+    list_tables: bool = False,
+    seed: int = 0,
+    **options: Unpack[RunOptions],
+) -> CountResult:
+    """Count the winning tables of MAXS rows. A list stops, incomplete, at a million rows."""
+    return _run(Count.begin(_question(instance, require, keep, seed), engine, list_tables), options)
+
+
+def atlas(
+    max_n: int, max_m: int, *, min_s: int = 4, seed: int = 0, **options: Unpack[RunOptions]
+) -> AtlasResult:
+    """Bound H* for every pair of field bounds. It runs until all are settled, or it is stopped."""
+    question = _question(Instance(max_n, max_m, min_s, None), (), None, seed)
+    return _run(Atlas.begin(question.instance, question.seed), options)
+
+
+def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result:
+    """Continue a run. A finished one gives its result again."""
+    return _run(None, {**options, "run": folder})
+
+
+def saved_result(folder: str | PathLike[str]) -> Result:
+    """How far a run had got when it was last saved. It may still be running."""
+    run = RunFolder(folder)
+    saved = run.load()
+    return replace(_decode(bytes(saved.job)).review().result, steps=saved.steps, folder=run.path)
+
+
+def _question(instance: Instance, require: Requirements, keep: Table | None, seed: int) -> Question:
+    given = [require] if isinstance(require, str) else require
+    requirements = tuple(parse_requirement(r) if isinstance(r, str) else r for r in given)
+    if keep and keep.period and instance.max_s is None:
+        raise InputError(
+            "--from is a rule, which has every row already. Use `verify` on it, or keep its first "
+            "K rows with `export RULE --max-s K`"
+        )
+    if keep and (keep.period or keep.plain > instance.last_s):
+        keep = keep.first(instance.last_s)
+    if keep and instance.max_s is None and keep.plain == instance.last_s:
+        raise InputError(f"--from has {keep.plain:,} rows, the limit, which leaves none for a tail")
+    seed = within("--seed", seed, 0, 2**31 - 1)
+    return Question(instance, requirements, keep if keep and keep.plain else None, seed)
+
+
+def _run(job: Job | None, options: RunOptions) -> Any:
+    ending = drive(job, Codec(_ENCODER.encode, _decode), options)
+    result = replace(ending.standing.result, steps=ending.steps, folder=ending.folder)
+    if ending.interrupted:
+        raise Interrupted(result)
+    return result
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=str)  # tables are stored as their text
+
+
+def _decode(data: bytes) -> Job:
+    jobs: Any = Find | Minimize | Count | Atlas
+    try:
+        return msgspec.json.decode(data, type=jobs, dec_hook=lambda _, text: parse_table(text))
+    except msgspec.ValidationError as error:
+        raise InputError(f"this run was saved by a newer Stonefield: {error}") from None

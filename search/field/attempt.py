@@ -1,0 +1,89 @@
+"""One question put to a team of engines, which take turns until one of them answers."""
+
+from collections import Counter
+from functools import partial
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from ...models import InputError
+from ...models.field import Instance
+from ..runs.tasks import Task
+from .backtracking import Backtracking
+from .beam import Beam
+from .cutting import Cutting
+from .obstacles import Obstacle, find_obstacle
+from .periodic import Periodic
+from .question import Question, Solution, confirmed
+
+EngineName = Literal["backtrack", "cpsat", "periodic", "beam"]
+AnyEngine = Backtracking | Cutting | Periodic | Beam
+
+_ENGINES: dict[str, type[AnyEngine]] = dict(
+    zip(get_args(EngineName), get_args(AnyEngine), strict=True)
+)
+_HEAD_START = 4  # turns before the beam joins a team
+
+
+def team(name: EngineName | None, instance: Instance, refuting: bool = False) -> list[AnyEngine]:
+    """The named engine, with backtracking if it must be `refuting`; by default, all that help."""
+    if name is None:
+        return [Periodic(), Backtracking(), *([Beam()] if instance.max_s else [])]
+    if name not in _ENGINES:
+        raise InputError(f"--engine must be one of {', '.join(_ENGINES)}, not {name!r}")
+    if instance.max_s is None and name != "periodic":
+        raise InputError(
+            f"the {name} engine finds finite tables only. For --max-s all use --engine periodic, "
+            "or leave --engine out"
+        )
+    helper = refuting and name in ("periodic", "beam")
+    return [_ENGINES[name](), *([Backtracking()] if helper else [])]
+
+
+class Attempt(Struct):
+    engines: list[AnyEngine]
+    turn: int = 0
+    screened: bool = False
+    obstacle: Obstacle | None = None
+    solution: Solution | None = None
+
+    @property
+    def refuted(self) -> bool:
+        return self.obstacle is not None or any(engine.refuted for engine in self.engines)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.solution) or self.refuted or all(e.spent for e in self.engines)
+
+    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+        if not self.screened and (question.kept or question.requirements):
+            return [Task(partial(screen, question), self._take)]
+        active = [engine for engine in self.engines if not engine.spent]
+        shares: Counter[int] = Counter()
+        for turn in range(self.turn, self.turn + slots):
+            shares[turn % (len(active) if turn >= _HEAD_START else min(len(active), 2))] += 1
+        self.turn += slots
+        return [task for k, n in shares.items() for task in active[k].plan(question, n, budget)]
+
+    def _take(self, result: Obstacle | Solution | None) -> None:
+        self.screened = True
+        self.obstacle = result if isinstance(result, Obstacle) else None
+        self.solution = result if isinstance(result, Solution) else None
+
+    def review(self) -> None:
+        for engine in self.engines:
+            engine.review()
+        found = [engine.solution for engine in self.engines if engine.solution]
+        if found and self.refuted:
+            raise RuntimeError("one engine found a table that another showed not to exist")
+        if found:
+            self.solution = min(found, key=lambda solution: solution.worst_moves)
+            self.engines = []
+
+
+def screen(question: Question) -> tuple[int, Obstacle | Solution | None]:
+    """Settle the question without a search, if the kept rows or the requirements do that."""
+    steps, obstacle = find_obstacle(question)
+    if not obstacle and question.kept and question.first_free > question.instance.last_s:
+        return confirmed(question.kept, question.instance)
+    return steps, obstacle

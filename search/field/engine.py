@@ -1,0 +1,52 @@
+"""The one interface of the field game's engines."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from ..runs.tasks import Task
+from .question import Question, Solution
+
+Strand = TypeVar("Strand")
+
+
+class Report(NamedTuple, Generic[Strand]):
+    """What a task brings back: the strands that have work left, and perhaps a table."""
+
+    strands: list[Strand]
+    solution: Solution | None = None
+
+
+class Engine(Struct, tag_field="engine"):
+    """A search in progress, held as *strands*: pieces of plain data that can advance apart.
+
+    `plan` hands strands out, and they come back further on. In the end an engine has a
+    `solution`, or has `refuted` the question, or is merely `spent`.
+    """
+
+    solution: Solution | None = None
+
+    @property
+    def refuted(self) -> bool:
+        return False
+
+    @property
+    def spent(self) -> bool:
+        return False
+
+    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+        raise NotImplementedError
+
+    def review(self) -> None:
+        """Draw conclusions once a round's results are in."""
+
+    def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> Task:
+        """A task that calls `work` for a `Report`, and puts its strands back in `home`."""
+
+        def take(report: Report[Any]) -> None:
+            home.extend(report.strands)
+            self.solution = self.solution or report.solution
+
+        return Task(partial(work, *arguments), take)

@@ -1,0 +1,70 @@
+"""An atlas as files that can be checked without a search: rules, certificates and an index."""
+
+import json
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from ...models import InputError
+from ...models.field import Instance, Table
+from ...models.files import write_atomically
+from .certifying import TooLargeToCertify, certificate
+from .outcomes import AtlasResult, Cell, Refutation
+from .question import Question
+
+INDEX = "atlas.json"
+FORMAT = 1
+
+
+def write_evidence(
+    atlas: AtlasResult,
+    folder: str | PathLike[str],
+    progress: Callable[[int, int], None] | None = None,
+) -> None:
+    """Write what each bound rests on. `recheck` reads it, and docs/formats.md describes it.
+
+    Of two cells that mirror each other, only the one with max_n <= max_m is listed.
+    """
+    folder = Path(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make {folder}: {error.strerror}") from None
+    cells = {(c.max_n, c.max_m): c for c in map(_upright, atlas.cells)}
+    rules: dict[Table, str] = {}
+    proofs: dict[tuple[int, int], tuple[int, str | None]] = {}  # the bound, and the file for it
+    lines = []
+    for (n, m), cell in sorted(cells.items()):
+        known = [(n + m - 2, None), *(proofs[k] for k in ((n - 1, m), (n, m - 1)) if k in proofs)]
+        proofs[n, m] = max(known, key=lambda proof: proof[0])
+        for bound in range(cell.lower_bound, proofs[n, m][0], -1):
+            question = Question(Instance(n, m, atlas.min_s, None, bound - 1))
+            try:
+                text = certificate(Refutation(question))
+            except TooLargeToCertify:
+                continue
+            name = f"{n}x{m}-not-{bound - 1}.cert"
+            write_atomically(folder / name, text)
+            proofs[n, m] = bound, name
+            break
+        if cell.rule and cell.rule not in rules:
+            rules[cell.rule] = f"{n}x{m}-in-{cell.upper_bound}.rule"
+            write_atomically(folder / rules[cell.rule], str(cell.rule))
+        entry = {
+            **vars(cell),
+            "rule": cell.rule and rules[cell.rule],
+            "certified_lower_bound": proofs[n, m][0],
+            "certificate": proofs[n, m][1],
+        }
+        lines.append(json.dumps(entry))
+        if progress:
+            progress(len(lines), len(cells))
+    head = f'{{"format": {FORMAT}, "min_s": {atlas.min_s}, "cells": [\n'
+    write_atomically(folder / INDEX, head + ",\n".join(lines) + "\n]}\n")
+
+
+def _upright(cell: Cell) -> Cell:
+    if cell.max_n <= cell.max_m:
+        return cell
+    rule = cell.rule and cell.rule.transposed()
+    return Cell(cell.max_m, cell.max_n, cell.lower_bound, cell.upper_bound, rule)

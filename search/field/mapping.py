@@ -1,0 +1,119 @@
+"""The job behind `atlas`: bounds on H* for every pair of field bounds.
+
+Only cells with n <= m are searched, since transposing a rule swaps them. H* never falls as the
+bounds grow, so lower bounds spread to larger cells and rules to smaller ones. Every rule found is
+also tried in every open cell. The open cell that has had the least time goes next.
+"""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import msgspec
+from msgspec import Struct
+
+from ...models import InputError
+from ...models.field import Instance, Table
+from ..runs.tasks import Standing, Task
+from .jobs import FieldJob
+from .outcomes import AtlasResult, Cell
+from .question import Question, Solution, verified
+from .squeeze import Squeeze
+
+MOST_CELLS = 10_000
+
+_TASKS_PER_WORKER = 4
+_SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
+
+
+class Site(Struct):
+    """The work on one cell."""
+
+    n: int
+    m: int
+    squeeze: Squeeze
+    turns: int = 0
+    rules_tried: int = 0
+
+
+class Atlas(FieldJob, tag="atlas"):
+    sites: list[Site]
+    rules: list[Table] = msgspec.field(default_factory=list)
+
+    @classmethod
+    def begin(cls, instance: Instance, seed: int) -> "Atlas":
+        if instance.max_n * instance.max_m > MOST_CELLS:
+            raise InputError(f"an atlas has at most {MOST_CELLS:,} cells: lower --max-n or --max-m")
+        short, long = sorted((instance.max_n, instance.max_m))
+        sites = [
+            Site(n, m, Squeeze(n + m - 2)) for n in range(1, short + 1) for m in range(n, long + 1)
+        ]
+        return cls(Question(instance, seed=seed), None, sites)
+
+    def request(self) -> str:
+        instance = self.question.instance
+        return (
+            f"atlas --max-n {instance.max_n} --max-m {instance.max_m} --min-s {instance.min_s} "
+            f"--seed {self.question.seed}"
+        )
+
+    def question_at(self, site: Site) -> Question:
+        return self.question.changed(max_n=site.n, max_m=site.m, horizon=_SLOWEST * site.m)
+
+    def open_sites(self) -> list[Site]:
+        return [site for site in self.sites if not site.squeeze.finished(self.question_at(site))]
+
+    def plan(self, slots: int, budget: int) -> list[Task]:
+        # The largest, squarest cells go first: their rules serve all the others.
+        sites = sorted(self.open_sites(), key=lambda site: (site.turns, -site.n, -site.m))
+        wanted = 1 if slots == 1 else slots * _TASKS_PER_WORKER
+        tasks = []
+        for site in sites[:wanted]:
+            question, squeeze = self.question_at(site), site.squeeze
+            if untried := self.rules[site.rules_tried :]:
+                site.rules_tried = len(self.rules)
+                instance = replace(question.instance, horizon=squeeze.ceiling(question))
+                tasks.append(Task(partial(_fastest, untried, instance), squeeze.offer))
+            share = -(-wanted // len(sites))
+            site.turns += share
+            tasks += squeeze.plan(question, None, share, budget // 2)
+        return tasks
+
+    def review(self) -> Standing:
+        at = {(site.n, site.m): site.squeeze for site in self.sites}
+        for squeeze in at.values():
+            known = squeeze.best
+            squeeze.review()
+            if squeeze.best and squeeze.best is not known and squeeze.best.table not in self.rules:
+                self.rules.append(squeeze.best.table)
+        for (n, m), squeeze in reversed(at.items()):
+            for larger in (at.get((n + 1, m)), at.get((n, m + 1))):
+                squeeze.offer(larger.best if larger else None)
+        for (n, m), squeeze in at.items():
+            smaller = (at.get((n - 1, m)), at.get((n, m - 1)))
+            squeeze.narrow(max((each.lower for each in smaller if each), default=0))
+        return self._standing(at)
+
+    def _standing(self, at: dict[tuple[int, int], Squeeze]) -> Standing:
+        instance, cells = self.question.instance, []
+        transposed = cache(Table.transposed)
+        for n in range(1, instance.max_n + 1):
+            for m in range(1, instance.max_m + 1):
+                squeeze = at[min(n, m), max(n, m)]
+                rule = squeeze.best.table if squeeze.best else None
+                rule = transposed(rule) if rule and n > m else rule
+                cells.append(Cell(n, m, squeeze.lower, squeeze.upper, rule))
+        result = AtlasResult(instance.min_s, tuple(cells), finished=not self.open_sites())
+        settled = sum(cell.settled for cell in cells)
+        uppers = [cell.upper_bound for cell in cells if cell.upper_bound is not None]
+        lower = sum(cell.lower_bound for cell in cells)
+        upper = sum(uppers) if len(uppers) == len(cells) else None
+        gap = "" if upper is None else f", and the gaps add up to {upper - lower} moves"
+        summary = f"{settled} of {len(cells)} cells are settled{gap}."
+        return Standing(result.finished, result, summary, (lower, upper), {"atlas.txt": result})
+
+
+def _fastest(rules: list[Table], instance: Instance) -> tuple[int, Solution | None]:
+    """The best of `rules`, either way round, that wins `instance`."""
+    tried = [verified(each, instance) for rule in rules for each in (rule, rule.transposed())]
+    winners = [solution for _, solution in tried if solution]
+    return sum(steps for steps, _ in tried), min(winners, key=lambda s: s.worst_moves, default=None)

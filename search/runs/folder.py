@@ -1,0 +1,186 @@
+"""A run's folder: its checkpoint, its lock and its log. docs/formats.md describes the files."""
+
+import hashlib
+import logging
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from ...models import InputError
+from ...models.files import write_atomically
+
+FORMAT = 1
+
+_COPIES = ("checkpoint.json", "checkpoint-copy.json")
+_OWN_FILES = (*_COPIES, "best.txt", "log.txt")
+
+logger = logging.getLogger("stonefield")
+
+
+class Milestone(msgspec.Struct, frozen=True):
+    """The bounds after so many seconds of work."""
+
+    seconds: float
+    lower: int
+    upper: int | None
+
+
+class Checkpoint(msgspec.Struct):
+    request: str
+    started: str
+    versions: dict[str, str]
+    job: msgspec.Raw
+    jobs: int | None = None
+    rounds: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    finished: bool = False
+    summary: str = ""
+    history: list[Milestone] = []
+
+
+class _Sealed(msgspec.Struct):
+    format: int
+    sha256: str = ""
+    run: msgspec.Raw = msgspec.Raw(b"null")
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    """A look at a run. `steps` and `seconds` are the work saved so far."""
+
+    state: Literal["running", "stopped", "finished"]
+    steps: int
+    seconds: float
+    request: str
+    summary: str
+    started: str
+    versions: dict[str, str]
+    history: tuple[Milestone, ...]
+
+
+def status(folder: str | PathLike[str]) -> RunStatus:
+    """Look at a run without disturbing it."""
+    run = RunFolder(folder)
+    busy = run.is_locked()  # first: a run that ends between the two looks is then `finished`
+    saved = run.load()
+    return RunStatus(
+        "finished" if saved.finished else "running" if busy else "stopped",
+        saved.steps,
+        saved.seconds,
+        saved.request,
+        saved.summary,
+        saved.started,
+        saved.versions,
+        tuple(saved.history),
+    )
+
+
+class RunFolder:
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+
+    @classmethod
+    def fresh(cls) -> "RunFolder":
+        """A new folder for a run that was not given one."""
+        checkout = Path(__file__).parents[2]
+        homes = [checkout / "results/runs"] if (checkout / "run.py").exists() else []
+        homes = [Path(home)] if (home := os.environ.get("STONEFIELD_RUNS")) else homes
+        for parent in (*homes, user_data_path("stonefield") / "runs", Path(tempfile.gettempdir())):
+            with suppress(OSError):
+                parent.mkdir(parents=True, exist_ok=True)
+                return cls(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=parent))
+        raise InputError("no folder can be written to keep this run: name one with --run DIR")
+
+    @property
+    def holds_run(self) -> bool:
+        return any((self.path / name).exists() for name in _COPIES)
+
+    def prepare(self) -> None:
+        """Make the folder, unless a run would overwrite somebody's files there."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the run folder {self.path}: {error.strerror}") from None
+        taken = [name for name in _OWN_FILES if (self.path / name).exists()]
+        if taken and not self.holds_run:
+            raise InputError(f"{self.path} is not a run but has a {taken[0]}: use another folder")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only process on this folder. The system frees the lock however we end."""
+        lock = FileLock(self.path / "lock")
+        try:
+            lock.acquire(timeout=1)  # `status` holds it for an instant
+        except Timeout:
+            raise InputError(f"{self.path} is in use by another Stonefield process") from None
+        except OSError as error:
+            raise InputError(f"cannot lock {self.path}: {error.strerror}") from None
+        try:
+            for draft in self.path.glob(".*.[0-9]*.tmp"):  # left by a process that was killed
+                draft.unlink(missing_ok=True)
+            yield
+        finally:
+            lock.release()
+
+    def is_locked(self) -> bool:
+        if not self.holds_run:
+            return False
+        try:
+            with FileLock(self.path / "lock", timeout=0.1):
+                return False
+        except Timeout:
+            return True
+        except OSError:  # not ours to write: go by whether it was saved in the last minute
+            return any(time.time() - p.stat().st_mtime < 60 for p in self.path.glob("checkpoint*"))
+
+    def save(self, checkpoint: Checkpoint) -> None:
+        """Write the checkpoint twice, so that one damaged file loses nothing."""
+        run = msgspec.json.encode(checkpoint)
+        data = msgspec.json.encode(_Sealed(FORMAT, _digest(run), msgspec.Raw(run)))
+        for name in _COPIES:
+            write_atomically(self.path / name, data)
+
+    def load(self) -> Checkpoint:
+        if not self.holds_run:
+            raise InputError(f"{self.path} is not a run folder: it has no {_COPIES[0]}")
+        faults: list[str] = []
+        for name in _COPIES:
+            try:
+                checkpoint = self._read(self.path / name)
+            except (OSError, msgspec.DecodeError, UnicodeError) as error:
+                faults.append(f"{self.path / name} is damaged ({error})")
+            else:
+                if faults:
+                    logger.error("Error: %s. Using the good copy, %s.", faults[0], name)
+                return checkpoint
+        best = self.path / "best.txt"
+        kept = f" The best table found is still in {best}." if best.exists() else ""
+        raise InputError(f"{', and '.join(faults)}.{kept}")
+
+    def _read(self, path: Path) -> Checkpoint:
+        sealed = msgspec.json.decode(path.read_bytes(), type=_Sealed)
+        if sealed.format > FORMAT:
+            raise InputError(f"{path} has run format {sealed.format}: it needs a newer Stonefield")
+        if sealed.sha256 != _digest(bytes(sealed.run)):
+            raise msgspec.DecodeError("its checksum does not match")
+        return msgspec.json.decode(sealed.run, type=Checkpoint)
+
+    def log(self, message: str) -> None:
+        """Add a line to the log. A full disk is reported by `save`, which matters more."""
+        with suppress(OSError), (self.path / "log.txt").open("a", encoding="utf-8") as file:
+            file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')}  {message}\n")
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
