@@ -4,18 +4,22 @@ Command modules import NumPy, Numba, OR-Tools and matplotlib only inside the com
 them, which keeps `--help` and the small commands quick.
 """
 
+import atexit
 import io
 import json
 import logging
 import os
 import sys
+import threading
 import traceback
+from contextlib import suppress
 from typing import Annotated, NoReturn
 
 import typer
 
 from ..models import InputError
 from .exam import register as register_exam
+from .field import register as register_field
 from .output import Exit, say
 from .rectangles import crosscheck_rectangles, rectangles
 
@@ -50,6 +54,7 @@ def _stonefield(
     """
 
 
+register_field(app, crosscheck)
 register_exam(app, crosscheck)
 app.command()(rectangles)
 crosscheck.command("rectangles")(crosscheck_rectangles)
@@ -64,7 +69,24 @@ class _Messages(logging.Handler):
 
 
 def main() -> NoReturn:
-    """Run the command in `sys.argv` and exit."""
+    """Run the command in `sys.argv` and exit.
+
+    The interpreter's own teardown is skipped. It would free memory under a kernel that a stopped
+    run has left behind in a thread, and with Numba loaded it takes longer than most commands.
+    """
+    try:
+        _run()
+    except SystemExit as stop:
+        if "numba" not in sys.modules or not isinstance(stop.code, int):
+            raise
+        threading._shutdown()  # type: ignore[attr-defined]  # lets joblib dismiss its workers
+        atexit._run_exitfuncs()
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(stop.code)
+
+
+def _run() -> NoReturn:
     sys.set_int_max_str_digits(0)  # counts are exact, however long
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

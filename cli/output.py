@@ -53,7 +53,9 @@ def progress_bar(unit: str) -> Iterator[Callable[..., None]]:
         return
     from tqdm import tqdm
 
-    with tqdm(unit=f" {unit}", unit_scale=True, delay=1, leave=False, dynamic_ncols=True) as bar:
+    with tqdm(
+        unit=f" {unit}", unit_scale=True, delay=1, miniters=0, leave=False, dynamic_ncols=True
+    ) as bar:
 
         def show(done: int, total: int | None = None, note: str = "") -> None:
             bar.total = total

@@ -1,0 +1,22 @@
+"""The commands of the field game."""
+
+import typer
+
+from . import reproducing, searching, verifying
+
+
+def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
+    for command in (
+        searching.search,
+        verifying.verify,
+        searching.count,
+        verifying.export,
+        verifying.check,
+        reproducing.reproduce,
+        reproducing.recheck,
+        searching.atlas,
+        searching.status,
+        searching.resume,
+    ):
+        app.command()(command)
+    crosscheck.command("field")(verifying.crosscheck_field)

@@ -1,0 +1,86 @@
+"""The flags that the field game's commands share."""
+
+import re
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...models import InputError
+
+if TYPE_CHECKING:
+    from ...models.field import Instance
+
+_STARTED = time.monotonic()
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_AMOUNT = r"\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
+
+
+class EngineChoice(StrEnum):
+    BACKTRACK = "backtrack"
+    CPSAT = "cpsat"
+    PERIODIC = "periodic"
+    BEAM = "beam"
+
+
+def _flag(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
+TableName = Annotated[
+    str,
+    typer.Argument(
+        metavar="TABLE", help="A file, - for standard input, or a shipped name such as published."
+    ),
+]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]
+MaxN = Annotated[int, _flag("N", "The most rows of a field.")]
+MaxM = Annotated[int, _flag("M", "The most columns of a field.")]
+MinS = Annotated[int, _flag("S", "The fewest stones.")]
+MaxS = Annotated[str, _flag("S|all", "The most stones; all means every S.")]
+Horizon = Annotated[int, _flag("H", "The most moves that a game may take.")]
+Engine = Annotated[EngineChoice | None, typer.Option(help="[default: the best for the job]")]
+Require = Annotated[
+    list[str] | None, _flag("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
+]
+From = Annotated[str | None, _flag("TABLE", "Keep these rows and extend them.", "--from")]
+Out = Annotated[Path | None, _flag("FILE", "Write the result here instead of printing it.")]
+Certificate = Annotated[
+    Path | None, _flag("FILE", "Write the proof of `impossible`, or of the lower bound.")
+]
+Evidence = Annotated[
+    Path | None, _flag("DIR", "Afterwards, write the atlas's rules and certificates there.")
+]
+Run = Annotated[Path | None, _flag("DIR", "Keep the run's state there.")]
+TimeLimit = Annotated[str | None, _flag("TIME", "Stop after this long: 90s, 30m or 8h.")]
+Scheduler = Annotated[str | None, _flag("ADDRESS", "Work on this Dask scheduler's cluster.")]
+
+
+def stones(max_s: str) -> int | None:
+    """The value of `--max-s`."""
+    if max_s.strip().lower() == "all":
+        return None
+    try:
+        return int(max_s)
+    except ValueError:
+        raise InputError(f"--max-s must be a whole number or `all`, not {max_s!r}") from None
+
+
+def instance_of(max_n: int, max_m: int, min_s: int, max_s: str, horizon: int) -> "Instance":
+    from ...models.field import Instance
+
+    return Instance(max_n, max_m, min_s, stones(max_s), horizon)
+
+
+def seconds_left(time_limit: str | None) -> float | None:
+    """What remains of `--time-limit`, which counts from the start of the command."""
+    if time_limit is None:
+        return None
+    text = time_limit.strip().lower()
+    if not re.fullmatch(f"{_AMOUNT}|(?:{_AMOUNT}[smhd])+", text):
+        raise InputError(f"--time-limit must be like 90s, 30m, 8h or 1h30m, not {time_limit!r}")
+    parts = re.findall(f"{_AMOUNT}([smhd]?)", text)
+    limit = sum(float(amount) * _SECONDS[unit] for amount, unit in parts)
+    return limit - (time.monotonic() - _STARTED)

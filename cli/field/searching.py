@@ -1,0 +1,157 @@
+"""Commands that start, continue or look at a run: search, count, atlas, resume and status."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..output import Exit, Jobs, JsonFlag, Seed, finish
+from .delivery import Delivery
+from .options import (
+    Certificate,
+    Engine,
+    EngineChoice,
+    Evidence,
+    Folder,
+    From,
+    Horizon,
+    MaxM,
+    MaxN,
+    MaxS,
+    MinS,
+    Out,
+    Require,
+    Run,
+    Scheduler,
+    TimeLimit,
+    instance_of,
+)
+
+if TYPE_CHECKING:
+    from ...models.field import Instance
+
+
+def search(
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: MaxS = "100",
+    horizon: Horizon = 300,
+    engine: Engine = None,
+    require: Require = None,
+    keep: From = None,
+    minimize: Annotated[bool, typer.Option("--minimize", help="Shorten the longest game.")] = False,
+    out: Out = None,
+    certificate: Certificate = None,
+    run: Run = None,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find a winning table and verify it, or show that there is none."""
+    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate)
+    question = _question(instance, engine, require, keep, seed)
+    from ...search import field
+
+    delivery.run(field.search, instance, minimize=minimize, run=run, **question)
+
+
+def count(
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: MaxS = "100",
+    horizon: Horizon = 300,
+    engine: Engine = None,
+    require: Require = None,
+    keep: From = None,
+    list_tables: Annotated[bool, typer.Option("--list", help="Print the tables too.")] = False,
+    out: Out = None,
+    run: Run = None,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Count all the winning tables of MAXS rows."""
+    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out)
+    question = _question(instance, engine, require, keep, seed)
+    from ...search import field
+
+    delivery.run(field.count, instance, list_tables=list_tables, run=run, **question)
+
+
+def _question(
+    instance: "Instance",
+    engine: EngineChoice | None,
+    require: list[str] | None,
+    keep: str | None,
+    seed: int,
+) -> dict[str, Any]:
+    from ...models.field import parse_requirement
+    from ...results.shipped import load_prefix
+
+    return {
+        "engine": engine and engine.value,
+        "require": [parse_requirement(text) for text in require or ()],
+        "keep": None if keep is None else load_prefix(keep, instance.max_s),
+        "seed": seed,
+    }
+
+
+def atlas(
+    max_n: MaxN = 12,
+    max_m: MaxM = 12,
+    min_s: MinS = 4,
+    out: Out = None,
+    evidence: Evidence = None,
+    run: Run = None,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Bound the least horizon H* for every pair of field bounds.
+
+    It runs until every cell is settled. Some are open questions: give it a --time-limit.
+    """
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, evidence=evidence)
+    from ...search import field
+
+    delivery.run(field.atlas, max_n, max_m, min_s=min_s, seed=seed, run=run)
+
+
+def resume(
+    folder: Folder,
+    out: Out = None,
+    certificate: Certificate = None,
+    evidence: Evidence = None,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Continue a run. A finished one repeats its result."""
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, evidence)
+    from ...search import field
+
+    delivery.run(field.resume, folder)
+
+
+def status(folder: Folder, as_json: JsonFlag = False) -> None:
+    """Say whether a run is running, stopped or finished, and how far it has got."""
+    import msgspec
+
+    from ...search import runs
+
+    seen = runs.status(folder)
+    text = (
+        f"{seen.state}: {seen.request}\n{seen.summary}\n"
+        f"Saved so far: {seen.steps:,} steps in {seen.seconds:,.0f} s, since {seen.started}."
+    )
+    finish(Exit.YES, text, msgspec.to_builtins(seen), as_json)

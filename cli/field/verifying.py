@@ -1,0 +1,151 @@
+"""Commands that judge or print what is given: verify, check, export and crosscheck field."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...models import InputError
+from ...models.files import check_writable, write_atomically
+from ...models.text import read_text, source_name
+from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
+from .options import Horizon, MaxM, MaxN, MaxS, MinS, Out, TableName, instance_of, stones
+
+if TYPE_CHECKING:
+    from ...verify.field import Verdict
+
+
+def verify(
+    table: TableName,
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: MaxS = "100",
+    horizon: Horizon = 300,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="If it wins, write that claim for `check`.")
+    ] = None,
+    jobs: Jobs = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play every game with a table, or prove a rule for every S."""
+    from ...results import load_table
+
+    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    loaded = load_table(table, instance.max_s)
+    if certificate:
+        check_writable(certificate)
+    from ...verify import field
+
+    with progress_bar("games") as progress:
+        verdict = field.verify(loaded, instance, jobs=jobs, progress=progress)
+    if verdict and certificate:
+        write_atomically(certificate, field.claim_of_win(loaded, instance))
+    text = str(verdict)
+    if lost := verdict.failure:
+        name = f"./{table}" if table.startswith("-") and table != "-" else table
+        flag = f" --horizon {horizon}" * (horizon != 300)
+        text += (
+            f"\nTo see it: stonefield trace {shlex.quote(name)} {lost.n} {lost.m} {lost.s}{flag}"
+        )
+    code = {True: Exit.YES, False: Exit.NO, None: Exit.UNDECIDED}[verdict.wins]
+    finish(code, text, _verdict_data(verdict), as_json)
+
+
+def _verdict_data(verdict: "Verdict") -> dict[str, Any]:
+    data: dict[str, Any] = {"wins": verdict.wins}
+    if verdict.failure:
+        return {**data, "failure": vars(verdict.failure)}
+    if verdict.wins:
+        data["worst_moves"] = verdict.worst_moves
+    if verdict.instance.max_s is None:
+        return {**data, "played_to": verdict.played_to, "argument": verdict.argument}
+    return {**data, "games": verdict.instance.games, "total_moves": verdict.total_moves}
+
+
+def check(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A certificate, or else a table or a rule.")
+    ],
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: Annotated[
+        str | None,
+        typer.Option(metavar="S|all", help="The most stones. [default: every row that it has]"),
+    ] = None,
+    horizon: Horizon = 300,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check a certificate with the plain checker, which needs no solver.
+
+    A certificate states its own instance. A table or a rule is checked against the flags.
+    """
+    from ...models.field import Instance, parse_table
+    from ...results.shipped import locate
+    from ...verify.field import check_certificate, claim_of_win
+    from ...verify.field.certificates import is_certificate
+
+    text = read_text(path := locate(file))
+    if not is_certificate(text, source_name(path)):
+        last = stones(max_s) if max_s else None
+        try:
+            table = parse_table(text, source_name(path), last)
+        except InputError as error:
+            raise InputError(f"this is neither a certificate nor a table: {error}") from None
+        last = last if max_s or table.period else table.plain
+        if last is None and table.period and table.heavy_loss is None:
+            message = "Undecided: the rule has no heavy pile, so the argument does not cover it."
+            finish(Exit.UNDECIDED, message, {"valid": None, "message": message}, as_json)
+        text = claim_of_win(table, Instance(max_n, max_m, min_s, last, horizon))
+    elif (max_n, max_m, min_s, max_s, horizon) != (50, 50, 4, None, 300):
+        say("The certificate states its own instance, so the flags are not used.")
+    with progress_bar("games") as progress:
+        checked = check_certificate(text, progress)
+    finish(Exit.YES if checked else Exit.NO, str(checked), vars(checked), as_json)
+
+
+def export(
+    table: TableName,
+    max_s: Annotated[
+        str | None,
+        typer.Option(metavar="K|all", help="Rows to print. [default: a table's own, or 100]"),
+    ] = None,
+    out: Out = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print a table or a rule in the contest's format; `--max-s all` prints a rule as a rule."""
+    from ...models.field.instance import MAX_STONES, within
+    from ...results import load_table
+
+    last = stones(max_s) if max_s else None
+    loaded = load_table(table, last if last is None else within("--max-s", last, 1, MAX_STONES))
+    if max_s and last is None and not loaded.period:
+        raise InputError(f"{table} has {loaded.plain} rows, not all: use --max-s {loaded.plain}")
+    if last or (loaded.period and not max_s):
+        loaded = loaded.first(last or 100)
+    text = str(loaded.shortest())
+    if out:
+        write_atomically(out, text)
+    finish(Exit.YES, "" if out else text, {"table": text}, as_json)
+
+
+def crosscheck_field(
+    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random cases.")] = 2_000,
+    seed: Seed = 0,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare the fast verifier with the plain checker on random tables and instances."""
+    from ...verify import field
+
+    with progress_bar("cases") as progress:
+        found = field.crosscheck_field(cases, seed, progress)
+    if found is None:
+        text = f"The fast verifier and the plain checker agree on {cases:,} random cases."
+        finish(Exit.YES, text, {"agree": True, "cases": cases}, as_json)
+    case = {"instance": vars(found.instance), "table": str(found.table), "detail": found.detail}
+    text = (
+        f"They differ, {found.detail}, with {found.instance.flags} and this table:\n{found.table}"
+    )
+    finish(Exit.NO, text, {"agree": False, "counterexample": case}, as_json)

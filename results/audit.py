@@ -1,0 +1,109 @@
+"""Rechecking stored results: the files in index.toml, and the evidence of an atlas."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ..models import InputError
+from ..models.field import Instance, read_table
+from ..models.text import read_text
+from ..search.field.evidence import FORMAT, INDEX
+from ..verify.field import check_certificate, claim_of_win, verify
+from ..verify.field.certificates import refutes
+from ..verify.workers import parallel_map
+from .shipped import FOLDER, Claim
+
+
+@dataclass(frozen=True)
+class _Item:
+    """A certificate that must refute `instance`, or a table or rule that must win it."""
+
+    name: str
+    path: Path | None  # None: the goal is simply too far
+    instance: Instance
+    wins: bool
+    note: str = ""
+
+
+class _Cell(msgspec.Struct):
+    max_n: int
+    max_m: int
+    lower_bound: int
+    upper_bound: int | None
+    rule: str | None
+    certified_lower_bound: int
+    certificate: str | None
+
+
+class _Atlas(msgspec.Struct):
+    format: int
+    min_s: int
+    cells: list[_Cell]
+
+
+def recheck(
+    folder: str | PathLike[str] | None = None,
+    *,
+    quick: bool = False,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Claim]:
+    """Check the shipped results, or the atlas evidence in `folder`, with the plain checker.
+
+    Tables and rules go through the fast verifier too, and if `quick` through that alone.
+    """
+    items = [*_indexed(), *_atlas(FOLDER / "atlas")] if folder is None else [*_atlas(Path(folder))]
+    claims = []
+    for claim in parallel_map(partial(_check, quick=quick), items, jobs):
+        claims.append(claim)
+        if progress:
+            progress(len(claims), len(items))
+    return claims
+
+
+def _indexed() -> Iterator[_Item]:
+    for name, entry in tomllib.loads(read_text(FOLDER / "index.toml")).items():
+        instance: Any = {k: None if v == "all" else v for k, v in entry["instance"].items()}
+        yield _Item(name, FOLDER / name, Instance(**instance), not name.endswith(".cert"))
+
+
+def _atlas(folder: Path) -> Iterator[_Item]:
+    try:
+        atlas = msgspec.json.decode(read_text(folder / INDEX), type=_Atlas)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{folder / INDEX} is not an atlas's index: {error}") from None
+    if atlas.format != FORMAT or not atlas.cells:
+        raise InputError(f"{folder / INDEX} has no cells in format {FORMAT}")
+    for cell in atlas.cells:
+        name, lower = f"H*({cell.max_n}, {cell.max_m})", cell.certified_lower_bound
+        fields = Instance(cell.max_n, cell.max_m, atlas.min_s, None)
+        if lower:
+            gap = f" The bound {cell.lower_bound} is too large to certify, and is not rechecked."
+            path = folder / cell.certificate if cell.certificate else None
+            below = replace(fields, horizon=lower - 1)
+            yield _Item(f"{name} >= {lower}", path, below, False, gap * (cell.lower_bound > lower))
+        if cell.upper_bound is not None:
+            within = replace(fields, horizon=cell.upper_bound)
+            yield _Item(f"{name} <= {cell.upper_bound}", folder / str(cell.rule), within, True)
+
+
+def _check(item: _Item, quick: bool) -> Claim:
+    instance = item.instance
+    if item.path is None:
+        detail = f"The goal is {instance.distance} moves away."
+        return Claim(item.name, instance.distance > instance.horizon, detail + item.note)
+    if not item.wins:
+        checked = refutes(read_text(item.path), instance)
+        return Claim(item.name, checked.valid, f"{checked}{item.note}")
+    table = read_table(item.path, instance.max_s)
+    verdict = verify(table, instance, jobs=1)
+    if quick or not verdict:
+        return Claim(item.name, bool(verdict), str(verdict).splitlines()[0])
+    checked = check_certificate(claim_of_win(table, instance))
+    return Claim(item.name, checked.valid, str(checked))

@@ -1,0 +1,135 @@
+"""The claims of the published analysis, and our headline results, each worked out afresh."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ..models.field import Instance, Row, Table, derived_requirements
+from ..search.field import Status, certify, count, search
+from ..verify.field import check_certificate, game_lengths, plain, verify
+from .shipped import Claim, load_table
+
+CONTEST = Instance()
+
+_EXHAUSTIVE_TO = 10  # rows up to here are tried in every way
+
+Finding = tuple[bool, str]
+
+
+def reproduce(progress: Callable[[int, int], None] | None = None) -> list[Claim]:
+    """Test every claim. The only stored input is the published table."""
+    published, claims = load_table("published"), []
+    for name, test in _TESTS.items():
+        claims.append(Claim(name, *test(published)))
+        if progress:
+            progress(len(claims), len(_TESTS))
+    return claims
+
+
+def as_published() -> str:
+    """The published table under its own headers, which mean count, right and down."""
+    table = load_table("published")
+    lines: list[tuple[str, ...]] = [("Количество", "Вправо", "Вниз")]
+    lines += [(str(z), *map(str, table.row(z)[1:3])) for z in range(1, table.plain + 1)]
+    lines += [(f"z ⩾ {table.plain + 1}", *map(str, row[1:3])) for row in table.tail]
+    return "".join("{:<12}{:<8}{}\n".format(*line).replace("-", "−") for line in lines)
+
+
+def _table_wins(published: Table) -> Finding:
+    verdict = verify(published, CONTEST)
+    return bool(verdict), str(verdict)
+
+
+def _all_right(published: Table) -> Finding:
+    table = Table((0, z, 0, 0) for z in range(1, CONTEST.last_s + 1))
+    won = [game_lengths(table, CONTEST, s) >= 0 for s in range(CONTEST.min_s, CONTEST.last_s + 1)]
+    holds = all(fields[0].all() and not fields[1:].any() for fields in won)
+    games = sum(int(fields.sum()) for fields in won)
+    return holds, f"Sending everything right wins {games:,} games: those on one-row fields."
+
+
+def _no_up_or_left(published: Table) -> Finding:
+    holds, rows = _all_lose(published, lambda row: row.up + row.left > 0)
+    return holds, f"Each of {rows:,} rows that send stones up or left loses on a field of 2 cells."
+
+
+def _both_directions(published: Table) -> Finding:
+    holds, rows = _all_lose(published, lambda row: 0 in (row.right, row.down))
+    return holds, f"Each of {rows:,} rows that send nothing right or nothing down loses there too."
+
+
+def _all_lose(published: Table, is_bad: Callable[[Row], bool]) -> tuple[bool, int]:
+    """Whether each bad row for z loses the game with S = z, and the derived constraints bar it.
+
+    Such a game cannot be saved by other rows: it never starts, or it never rests in the goal.
+    """
+    derived, tried, holds = derived_requirements(CONTEST), 0, True
+    for z in range(CONTEST.min_s, CONTEST.last_s + 1):
+        rows = published.array(z).tolist()
+        for row in filter(is_bad, _rows(z)):
+            rows[z] = row
+            ends = [plain.play(rows.__getitem__, n, 3 - n, z, CONTEST.horizon) for n in (1, 2)]
+            holds &= any(isinstance(end, str) for end in ends)
+            holds &= not all(requirement.allows(row, z) for requirement in derived)
+            tried += 1
+    return holds, tried
+
+
+def _rows(z: int) -> Iterator[Row]:
+    """Every row for a small z, and for a large one those made of 0, 1 and nearly all."""
+    parts = range(z + 1) if z <= _EXHAUSTIVE_TO else (0, 1, z - 2)
+    return (Row(*row) for row in itertools.product(parts, repeat=4) if sum(row) <= z)
+
+
+def _row_6(published: Table) -> Finding:
+    rows = published.array(CONTEST.last_s)
+    rows[6] = [entry(6) for entry in published.tail[0]]
+    lost = verify(Table(rows[1:]), CONTEST).failure
+    return bool(lost and lost.s == 6), f"With the general row at z = 6, the first loss is {lost}."
+
+
+def _rediscovered(published: Table) -> Finding:
+    require = "z>=7: right={}, down={}".format(*published.tail[0][1:3])
+    found = count(CONTEST, keep=published.first(3), require=require, list_tables=True, jobs=1)
+    tables = found.tables or ()
+    holds = found.complete and found.count == 7 and published.first(CONTEST.last_s) in tables
+    fastest = min((verify(table, CONTEST).worst_moves for table in tables), default=None)
+    return holds, (
+        f"A search finds {found.count} ways to fill rows 4 to 6, the published one among them. "
+        f"The fastest takes {fastest} moves."
+    )
+
+
+def _stops_at_505(published: Table) -> Finding:
+    lost = verify(published, replace(CONTEST, max_s=None)).failure
+    return bool(lost and lost.s == 505), f"Continued, the published rule first loses {lost}."
+
+
+def _hundred_moves(published: Table) -> Finding:
+    found = search(replace(CONTEST, max_s=None, horizon=100), jobs=1)
+    return found.worst_moves == 100, f"For every S: {found}"
+
+
+def _impossible(instance: Instance) -> Callable[[Table], Finding]:
+    def test(published: Table) -> Finding:
+        result = search(instance, engine="backtrack", jobs=1)
+        if result.status != Status.IMPOSSIBLE:
+            return False, str(result)
+        checked = check_certificate(certify(result))
+        return checked.valid, f"A new certificate, by the plain checker. {checked}"
+
+    return test
+
+
+_TESTS: dict[str, Callable[[Table], Finding]] = {
+    "table-wins": _table_wins,
+    "all-right": _all_right,
+    "no-up-or-left": _no_up_or_left,
+    "both-directions": _both_directions,
+    "row-6": _row_6,
+    "rediscovered": _rediscovered,
+    "loses-at-505": _stops_at_505,
+    "100-moves": _hundred_moves,
+    "not-99-moves": _impossible(replace(CONTEST, horizon=99)),
+    "not-3-stones": _impossible(replace(CONTEST, min_s=3)),
+}
