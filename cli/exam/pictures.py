@@ -14,7 +14,7 @@ from ...models import InputError
 from ...models.exam import Outcome, Task
 from ...search.exam.phrases import Language, Voice
 from ...search.exam.strategies import Analyst, Branch
-from ...search.exam.tables import classify, heap_plane, starts_in, window
+from ...search.exam.survey import classify, heap_plane, starts_in, window
 
 Outcomes = Mapping[tuple[int, ...], Outcome | None]
 

@@ -48,6 +48,7 @@ class Junction:
 Atom = Rank | Result | Play
 Class = Atom | Junction
 BAD = Play(2)
+ANY = Junction("and", ())  # every start
 
 
 def atoms(wanted: Class) -> Iterator[Atom]:

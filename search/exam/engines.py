@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from itertools import product
+from typing import TYPE_CHECKING
 
 from ...models import InputError
 from ...models.exam.questions import Class
 from ...models.exam.task import Task, Values
-from ...verify.exam.compare import Crosscheck, compare
 from .oracle import Oracle
 from .prover import Prover
 from .reach import reach
 from .scan import Box, qualifying, values_in
 
+if TYPE_CHECKING:
+    from ...verify.exam import Crosscheck
+
 
 def crosscheck(
     cases: int = 100, seed: int = 0, progress: Callable[[int, int], None] | None = None
-) -> Crosscheck:
+) -> "Crosscheck":
     """Compare the engines and a naive recursion on `cases` random games."""
+    from ...verify.exam.compare import compare
     from .second_opinion import cpsat_values
 
     if cases < 1:

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 from ...models.exam.game import MAX_POSITIONS, Outcome, Position
-from ...models.exam.questions import BAD, Class, Play, Rank, atoms, parse_question
+from ...models.exam.questions import BAD, Class, Play, atoms, parse_question
 from ...models.exam.rules import Setting
 from ...models.exam.task import Task, Values
 from .answers import Answer
-from .oracle import Oracle
+from .oracle import Oracle, is_shallow
 from .phrases import Language, Voice
 from .strategies import LOOK_AHEAD, POSITIONS_FOR_LABELS, Analyst, Branch
 
@@ -21,7 +21,7 @@ _MOST_VALUES, _MOST_MOVES = 4, 12
 def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     """Why the values of `answer` qualify, and why the values next to them do not."""
     wanted = parse_question(Setting(answer.question), task).wanted
-    deep = wanted is None or any(not _is_shallow(atom) for atom in atoms(wanted))
+    deep = wanted is None or not is_shallow(wanted)
     writer = _Writer(task, Voice(lang), MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
     if wanted is None:
         return "\n".join(writer.best_play(task.position(answer.starts[0])))
@@ -65,10 +65,6 @@ def outline(
         for back, child in enumerate(reversed(children(node))):
             arm, stem = ("├─ ", "│  ") if back else ("└─ ", "   ")
             stack.append((child, depth + 1, below + arm, below + stem))
-
-
-def _is_shallow(atom: Class) -> bool:
-    return isinstance(atom, Play) or (isinstance(atom, Rank) and atom.rank <= 2 * LOOK_AHEAD)
 
 
 def _with_neighbours(task: Task, values: Values) -> Iterator[Values]:

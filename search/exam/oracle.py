@@ -1,12 +1,28 @@
 """Exact answers about single positions, in the ranks that `models.exam.game` defines."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ...models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
 from ...models.exam.questions import Class, Junction, Play, Rank, atoms, is_deep
 from . import retrograde
 
-SHALLOW = 10  # ranks up to this are tested by looking ahead, which skips most positions
+SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
+
+
+def is_shallow(wanted: Class) -> bool:
+    """Whether looking ahead decides the class."""
+    return not is_deep(wanted) and _highest_rank(wanted) <= SHALLOW
+
+
+def _highest_rank(wanted: Class) -> int:
+    return max((atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)), default=0)
+
+
+def _shallow_needs(wanted: Class) -> list[Class]:
+    """Shallow classes that every member of `wanted` belongs to."""
+    if isinstance(wanted, Junction) and wanted.operator == "and":
+        return [need for part in wanted.parts for need in _shallow_needs(part)]
+    return [wanted] if is_shallow(wanted) else []
 
 
 class Oracle:
@@ -24,13 +40,13 @@ class Oracle:
         self._plays: dict[tuple[Position, int], bool] = {}
         self._lowest = game.lowest_rank
 
-    def prepare(self, positions: Iterable[Position], wanted: Class) -> None:
-        """Do in one pass the deep work that `holds` would repeat for each position."""
-        ranks = [atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)]
-        if is_deep(wanted):
-            self.solve(positions)
-        elif max(ranks, default=0) > SHALLOW:
-            self.solve(positions, max(ranks))
+    def members(self, positions: Collection[Position], wanted: Class) -> set[Position]:
+        """The positions that are of the class. Any deep work is done in one pass."""
+        if not is_shallow(wanted):
+            for need in _shallow_needs(wanted):  # as BAD in W&BAD, which few positions pass
+                positions = [position for position in positions if self.holds(position, need)]
+            self.solve(positions, None if is_deep(wanted) else _highest_rank(wanted))
+        return {position for position in positions if self.holds(position, wanted)}
 
     def holds(self, position: Position, wanted: Class) -> bool:
         if isinstance(wanted, Junction):

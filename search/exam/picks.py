@@ -8,7 +8,7 @@ from typing import Literal
 from ...models import InputError
 from ...models.exam.arithmetic import evaluator
 from ...models.exam.game import TooLarge
-from ...models.exam.questions import Class, Junction, Question
+from ...models.exam.questions import ANY, Class, Question
 from ...models.exam.task import Task, Values
 from ...models.expressions import Expression
 from .oracle import Oracle
@@ -19,7 +19,6 @@ from .scan import Box, box_of, qualifying, require_affordable, size, values_in
 Engine = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
-_ANY = Junction("and", ())
 _FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
 _MOST_STARTS = 100_000
 
@@ -49,8 +48,8 @@ class Picker:
 
     def require_starts(self) -> None:
         prover = self._new_prover()
-        where = reach(self.task, prover, _ANY)
-        starts = qualifying(self.task, self.oracle, prover, _ANY, where.box)
+        where = reach(self.task, prover, ANY)
+        starts = qualifying(self.task, self.oracle, prover, ANY, where.box)
         if where.beyond == "none" and next(starts, None) is None:
             raise self.task.no_starts()
 

@@ -13,6 +13,7 @@ from array import array
 from collections.abc import Iterable
 from heapq import heapify, heappop, heappush
 
+from ...models import InputError
 from ...models.exam.game import Game, Position, TooLarge
 
 Ranks = dict[Position, int | None]  # None is a draw
@@ -26,6 +27,8 @@ class Budget:
     """The positions and moves that one solver may still look at."""
 
     def __init__(self, limit: int) -> None:
+        if limit < 1:
+            raise InputError(f"the limit of positions must be at least 1, not {limit}")
         self.limit = limit
         self.positions = self.moves = 0
 

@@ -114,8 +114,8 @@ class _Scan:
         for values in skipped:
             del starts[values]
         self.oracle.budget.spend(0, len(skipped))
-        self.oracle.prepare(starts.values(), self.wanted)
-        return [values for values, start in starts.items() if self.oracle.holds(start, self.wanted)]
+        members = self.oracle.members(starts.values(), self.wanted)
+        return [values for values, start in starts.items() if start in members]
 
 
 def _halves(box: Box) -> list[Box]:

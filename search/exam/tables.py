@@ -1,71 +1,15 @@
-"""The classes of many positions at once, as data and as a table."""
+"""The table of positions."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby, product
+from itertools import groupby
 
-from ...models.exam.game import MAX_POSITIONS, Outcome, Position
-from ...models.exam.questions import BAD, Junction, Question, Rank
+from ...models.exam.game import Outcome, Position
+from ...models.exam.questions import ANY, BAD
 from ...models.exam.task import Task, Values
 from .answers import ranges_of, show_ranges
 from .phrases import Language, Voice
-from .picks import Picker
-from .scan import Box
 from .strategies import LOOK_AHEAD, Analyst
-
-_MOST_ROWS, _ROWS_OF_AN_OPEN_RANGE, _MOST_CELLS, _WIDEST_PLANE = 5_000, 100, 2_500, 150
-_EXAM_CLASSES = Junction("or", tuple(map(Rank, (1, 2, 3, 4))))
-
-
-def window(task: Task) -> Box:
-    """The values that fit in a table. An open range is shown as far as tasks 19 to 21 reach."""
-    spans = list(task.unknowns.values())
-    most = _MOST_ROWS if len(spans) < 2 else int(_MOST_CELLS ** (1 / len(spans)))
-    highs = [s.low + _ROWS_OF_AN_OPEN_RANGE - 1 if s.high is None else s.high for s in spans]
-    if len(spans) == 1 and spans[0].high is None:
-        last = Picker(task, MAX_POSITIONS).pick(Question("", "max"), _EXAM_CLASSES)
-        if last.status == "complete" and last.items:
-            highs = [last.items[0][0] + 1]
-    return tuple(range(s.low, min(h + 1, s.low + most)) for s, h in zip(spans, highs, strict=True))
-
-
-def starts_in(task: Task, box: Box) -> dict[Values, Position]:
-    starts = {values: task.position(values) for values in product(*box)}
-    return {values: start for values, start in starts.items() if start is not None}
-
-
-def heap_plane(task: Task, starts: dict[Values, Position]) -> dict[Values, Position]:
-    """The open positions around the starts by their heaps, if those fit on a line or a plane.
-
-    They are taken as if the game began there. Nothing is given where the starts say as much.
-    """
-    machine, game = task.machine, task.game
-    if (
-        machine is None
-        or not starts
-        or not task.unknowns.keys().isdisjoint(map(str.upper, machine.slots))
-    ):
-        return {}
-    count = len(machine.heaps)
-    if count > 2 or len(task.unknowns) >= count:
-        return {}
-    most = _MOST_ROWS if count == 1 else _WIDEST_PLANE
-    seen, positions = set(starts.values()), list(starts.values())
-    for position in positions:  # breadth first, so that the nearest are kept
-        if len(positions) > (_ROWS_OF_AN_OPEN_RANGE if count == 1 else _MOST_CELLS):
-            break
-        new = [c for c in game.moves(position) if c not in seen and game.final_rank(c) is None]
-        seen.update(new)
-        positions += new
-    spans = [range(min(p[i] for p in seen), max(p[i] for p in seen) + 1) for i in range(count)]
-    if any(span.stop - span.start > most for span in spans):
-        return {}
-    plane = {heaps: heaps + positions[0][count:] for heaps in product(*spans)}
-    return {heaps: p for heaps, p in plane.items() if game.final_rank(p) is None}
-
-
-def classify(analyst: Analyst, starts: dict[Values, Position]) -> dict[Values, Outcome | None]:
-    analyst.prepare(starts.values())
-    return {values: analyst.outcome(start) for values, start in starts.items()}
+from .survey import classify, last_value, starts_in, window
 
 
 def runs(numbers: Iterable[int]) -> list[str]:
@@ -94,7 +38,8 @@ def table(task: Task, lang: Language = "en") -> str:
     lines = _aligned(rows)
     if any("?" in row for row in rows):
         lines.append(say("question mark", moves=LOOK_AHEAD))
-    if (shown := ranges_of(task, box)) != task.unknowns:
+    shown = ranges_of(task, box)
+    if shown != task.unknowns and not (len(box) == 1 and last_value(task, ANY) == box[0][-1]):
         lines.append(say("shown", ranges=show_ranges(shown)))
     return "\n".join(lines)
 

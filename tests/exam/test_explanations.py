@@ -47,6 +47,10 @@ def test_table():
     ]
 
 
+def test_a_table_of_an_open_range_ends_with_the_last_start():
+    assert table(ONE_HEAP).split("\n")[-1].split() == ["8", "W1", "+1"]
+
+
 def test_a_table_admits_what_it_leaves_out():
     endless = Task(Game(lambda n: [n - 1, 2 * n, 2 * n + 1], lambda n: n == 0), {"S": Range(1)})
     *_, unsolved, cut = table(endless).split("\n")
