@@ -22,13 +22,14 @@ AnyEngine = Backtracking | Cutting | Periodic | Beam
 _ENGINES: dict[str, type[AnyEngine]] = dict(
     zip(get_args(EngineName), get_args(AnyEngine), strict=True)
 )
-_HEAD_START = 4  # turns before the beam joins a team
+_HEAD_START = 12  # turns before the beam joins a team
+_FIRST_BUDGET = 5_000_000
 
 
 def team(name: EngineName | None, instance: Instance, refuting: bool = False) -> list[AnyEngine]:
     """The named engine, with backtracking if it must be `refuting`; by default, all that help."""
     if name is None:
-        return [Periodic(), Backtracking(), *([Beam()] if instance.max_s else [])]
+        return [Backtracking(), Periodic(), *([Beam()] if instance.max_s else [])]
     if name not in _ENGINES:
         raise InputError(f"--engine must be one of {', '.join(_ENGINES)}, not {name!r}")
     if instance.max_s is None and name != "periodic":
@@ -59,6 +60,8 @@ class Attempt(Struct):
         if not self.screened and (question.kept or question.requirements):
             return [Task(partial(screen, question), self._take)]
         active = [engine for engine in self.engines if not engine.spent]
+        # Most questions are easy, so the first turns are short and the beam sits them out.
+        budget = min(budget, _FIRST_BUDGET << min(self.turn // 2, 30))
         shares: Counter[int] = Counter()
         for turn in range(self.turn, self.turn + slots):
             shares[turn % (len(active) if turn >= _HEAD_START else min(len(active), 2))] += 1

@@ -128,7 +128,7 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
             ):
                 cost, solution = confirmed(table, question.instance)
                 tally.tables.append(solution.table)
-                steps += cost + 100_000
+                steps += cost
             if len(tally.tables) == room or shift.steps + steps > budget:
                 break
     return shift.steps + steps, tally

@@ -16,12 +16,12 @@ from ...models.field import Instance, Table
 from ..runs.tasks import Standing, Task
 from .jobs import FieldJob
 from .outcomes import AtlasResult, Cell
-from .question import Question, Solution, verified
+from .question import Question, verified
 from .squeeze import Squeeze
 
 MOST_CELLS = 10_000
 
-_TASKS_PER_WORKER = 4
+_TASKS_PER_WORKER = 3
 _SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
 
 
@@ -65,26 +65,22 @@ class Atlas(FieldJob, tag="atlas"):
     def plan(self, slots: int, budget: int) -> list[Task]:
         # The largest, squarest cells go first: their rules serve all the others.
         sites = sorted(self.open_sites(), key=lambda site: (site.turns, -site.n, -site.m))
-        wanted = 1 if slots == 1 else slots * _TASKS_PER_WORKER
         tasks = []
-        for site in sites[:wanted]:
-            question, squeeze = self.question_at(site), site.squeeze
-            if untried := self.rules[site.rules_tried :]:
-                site.rules_tried = len(self.rules)
-                instance = replace(question.instance, horizon=squeeze.ceiling(question))
-                tasks.append(Task(partial(_fastest, untried, instance), squeeze.offer))
-            share = -(-wanted // len(sites))
-            site.turns += share
-            tasks += squeeze.plan(question, None, share, budget // 2)
+        for site in sites[: 1 if slots == 1 else slots * _TASKS_PER_WORKER]:
+            untried, site.rules_tried = self.rules[site.rules_tried :], len(self.rules)
+            site.turns += 1
+            work = partial(_work_on, self.question_at(site), site.squeeze, untried, budget)
+            tasks.append(Task(work, partial(self._take, site)))
         return tasks
+
+    def _take(self, site: Site, squeeze: Squeeze) -> None:
+        site.squeeze = squeeze
+        rule = squeeze.best.table if squeeze.best else None
+        if rule and rule not in self.rules and rule.transposed() not in self.rules:
+            self.rules.append(rule)
 
     def review(self) -> Standing:
         at = {(site.n, site.m): site.squeeze for site in self.sites}
-        for squeeze in at.values():
-            known = squeeze.best
-            squeeze.review()
-            if squeeze.best and squeeze.best is not known and squeeze.best.table not in self.rules:
-                self.rules.append(squeeze.best.table)
         for (n, m), squeeze in reversed(at.items()):
             for larger in (at.get((n + 1, m)), at.get((n, m + 1))):
                 squeeze.offer(larger.best if larger else None)
@@ -112,8 +108,21 @@ class Atlas(FieldJob, tag="atlas"):
         return Standing(result.finished, result, summary, (lower, upper), {"atlas.txt": result})
 
 
-def _fastest(rules: list[Table], instance: Instance) -> tuple[int, Solution | None]:
-    """The best of `rules`, either way round, that wins `instance`."""
-    tried = [verified(each, instance) for rule in rules for each in (rule, rule.transposed())]
-    winners = [solution for _, solution in tried if solution]
-    return sum(steps for steps, _ in tried), min(winners, key=lambda s: s.worst_moves, default=None)
+def _work_on(
+    question: Question, squeeze: Squeeze, rules: list[Table], budget: int
+) -> tuple[int, Squeeze]:
+    """Try other cells' rules here, either way round, and then search for the rest of the budget."""
+    spent = 0
+    for rule in (each for rule in reversed(rules) for each in (rule, rule.transposed())):
+        if (horizon := squeeze.ceiling(question)) >= squeeze.lower:
+            steps, solution = verified(rule, replace(question.instance, horizon=horizon))
+            squeeze.offer(solution)
+            spent += steps
+    squeeze.review()
+    while spent < budget and not squeeze.finished(question):
+        for task in squeeze.plan(question, None, 1, budget // 4):
+            steps, result = task.work()
+            task.then(result)
+            spent += steps
+        squeeze.review()
+    return spent, squeeze

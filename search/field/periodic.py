@@ -91,7 +91,7 @@ def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, 
         for choices in shape.tree.advance(problem, allowed):
             rule = problem.rule(choices)
             cost, solution = verified(rule, question.instance) if rule else (0, None)
-            steps += cost + _SET_UP_STEPS
+            steps += cost
             if solution:
                 return spent + steps + shape.tree.steps - before, Report([], solution)
             if steps > allowed:

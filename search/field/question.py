@@ -6,6 +6,8 @@ from functools import cached_property
 from ...models.field import Instance, Requirement, Table, derived_requirements
 from ...verify.field.verifier import settle
 
+_SET_UP_STEPS = 100_000
+
 
 @dataclass(frozen=True)
 class Question:
@@ -53,6 +55,7 @@ class Solution:
 def verified(table: Table, instance: Instance) -> tuple[int, Solution | None]:
     """The steps spent, and the solution if `table` wins. Every solution is made here."""
     verdict, steps = settle(table, instance)
+    steps += _SET_UP_STEPS
     if not verdict.wins:
         return steps, None
     final = table.shortest() if instance.max_s is None else table.first(instance.max_s)
