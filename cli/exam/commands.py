@@ -185,5 +185,5 @@ def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
     """Add this package's commands to the program."""
     app.command(no_args_is_help=True)(exam)
     app.command()(bachet)
-    app.command()(minimax)
+    app.command(context_settings={"ignore_unknown_options": True})(minimax)  # a leaf such as -1
     crosscheck.command("exam")(crosscheck_exam)

@@ -163,7 +163,7 @@ def _tree(axes: Axes, task: Task, root: Branch, say: Voice) -> None:
     axes.set_xticks(range(depth_reached + 1), movers)
     winner = say.player(root.outcome.result == "L")
     axes.set_title(
-        say("strategy", player=winner, position=task.show(root.position)), parse_math=False
+        say("strategy", player=winner, position=task.show_start(root.position)), parse_math=False
     )
     axes.set(xlim=(-0.5, depth_reached + 0.5), ylim=(rows + 0.7, 0.3), yticks=[])
     axes.set(xlabel=say("moves made"), ylabel=say("branches"))

@@ -81,13 +81,16 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
         item = item.cut(0, limit.start())
     item, test = item.partition(r"\b(?:if|если)\b")
     body, loop = item.partition(r"\b(?:for|для)\b")
-    amounts = None
+    amounts, label = None, item.text
     if loop is not None:
         letter, span = loop.partition(r"=|\b(?:in|из)\b")
         if span is None or not letter.text.isidentifier() or canonical(letter.text) in heaps:
             raise loop.error("expected a new letter and its range, as in 'for k in 1..3'")
         amounts = _parse_amounts(span, words)
         words = {**words, canonical(letter.text): Name(AMOUNT)}
+        label = re.sub(
+            rf"(?i)\b(\d*){letter.text}\b", lambda m: m[1] + "*" * bool(m[1]) + "{}", body.text
+        )
     changes: list[tuple[str, Expression]] = []
     passes = body.text.lower() in ("pass", "пропуск")
     for part in [] if passes else body.split(r"&|\b(?:and|и)\b"):
@@ -104,7 +107,6 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
     if changes:
         words = {**words, "new": changes[0][1]}
     condition = None if test is None else test.condition(words)
-    label = item.text
     if amounts and loop is None and len(changes) == 1:  # `+1..3` is shown as `+2`
         label = re.sub(r"(?<=[-−+*/^=x×])[^^].*", "{}", label, count=1)
     move = Move(label, tuple(changes), amounts, condition, uses, each)

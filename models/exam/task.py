@@ -60,6 +60,12 @@ class Task:
     def show(self, position: Position) -> str:
         return self.machine.show(position) if self.machine else str(position)
 
+    def show_start(self, position: Position) -> str:
+        """A position with any unknown thresholds, such as `(5, 9), N = 15`."""
+        slots = zip(self.machine.slots, position, strict=True) if self.machine else ()
+        thresholds = [f"{x.upper()} = {value}" for x, value in slots if x.upper() in self.unknowns]
+        return ", ".join([self.show(position), *thresholds])
+
     def name_move(self, position: Position, child: Position) -> str:
         """The move as the user wrote it, and nothing for a game of Python functions."""
         return self.machine.name_move(position, child) if self.machine else ""

@@ -105,7 +105,7 @@ class _Writer:
             yield say("stuck")
 
     def branch(self, branch: Branch, depth: int) -> str:
-        text = self.task.show(branch.position)
+        text = self.task.show_start(branch.position)
         if depth:
             text = self._step(branch.move, branch.position, depth - 1)
         text += f"  {self._verdict(branch.position, branch.outcome, depth)}"

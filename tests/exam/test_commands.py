@@ -65,7 +65,7 @@ def test_course_commands(stonefield):
         "take": 2,
         "lost": lost,
     }
-    assert stonefield("minimax", "((3,5),(2,9))").stdout == "3\n"
+    assert stonefield("minimax", "-1, (3,5), (2,9)").stdout == "3\n"
 
 
 def test_crosscheck(stonefield):

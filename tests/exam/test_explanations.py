@@ -67,6 +67,11 @@ def test_tree_with_a_move_that_loses_for_its_maker():
     ]
 
 
+def test_a_tree_names_the_threshold_and_the_amount():
+    task = heap_task("5", "+2k^2 for k in 1..2", "a>=N")
+    assert strategy_text(task, 13) == "5, N = 13  W1\n└─ Petya +2*2^2 → 13  Petya wins"
+
+
 def test_a_large_tree_says_where_it_is_cut():
     assert "not shown further" in strategy_text(heap_task("3000", "-1,-2", "a==0"))
 
