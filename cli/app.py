@@ -9,19 +9,47 @@ import io
 import json
 import logging
 import os
+import signal
 import sys
 import threading
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import Annotated, NoReturn
 
-import typer
 
-from ..models import InputError
-from .exam import register as register_exam
-from .field import register as register_field
-from .output import Exit, say
-from .rectangles import crosscheck_rectangles, rectangles
+@contextmanager
+def _taking_signals() -> Iterator[None]:
+    """Make SIGTERM act as Ctrl-C. A run sets its own handlers, to save before it stops."""
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    on_main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, _interrupt) for number in numbers if on_main}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """Imports, compiling and finalizers would swallow an exception or garble it, so they exit."""
+    for caller, _ in traceback.walk_stack(frame):
+        module = caller.f_globals.get("__name__", "").partition(".")[0]
+        if module in ("importlib", "numba", "llvmlite") or caller.f_code.co_name == "__del__":
+            os._exit(128 + signal.SIGINT)
+    raise KeyboardInterrupt
+
+
+with _taking_signals():  # these imports are most of the time before `main`
+    import typer
+
+    from ..models import InputError
+    from .exam import register as register_exam
+    from .field import register as register_field
+    from .output import Exit, discard, say
+    from .rectangles import crosscheck_rectangles, rectangles
+from .views.commands import register as register_views
 
 app = typer.Typer(
     add_completion=False,
@@ -55,6 +83,7 @@ def _stonefield(
 
 
 register_field(app, crosscheck)
+register_views(app)
 register_exam(app, crosscheck)
 app.command()(rectangles)
 crosscheck.command("rectangles")(crosscheck_rectangles)
@@ -74,16 +103,26 @@ def main() -> NoReturn:
     The interpreter's own teardown is skipped. It would free memory under a kernel that a stopped
     run has left behind in a thread, and with Numba loaded it takes longer than most commands.
     """
-    try:
-        _run()
-    except SystemExit as stop:
-        if "numba" not in sys.modules or not isinstance(stop.code, int):
-            raise
+    with _taking_signals():
+        try:
+            _run()
+        except SystemExit as stop:
+            if "numba" not in sys.modules or not isinstance(stop.code, int):
+                raise
+            _leave(stop.code)
+
+
+def _leave(code: int) -> NoReturn:
+    from ..verify.workers import BACKGROUND
+
+    for number in (signal.SIGINT, signal.SIGTERM):  # too late to change anything
+        signal.signal(number, signal.SIG_IGN)
+    if all(thread.name != BACKGROUND for thread in threading.enumerate()):  # else these may wait
         threading._shutdown()  # type: ignore[attr-defined]  # lets joblib dismiss its workers
         atexit._run_exitfuncs()
-        with suppress(OSError):
-            sys.stdout.flush()
-        os._exit(stop.code)
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(code)
 
 
 def _run() -> NoReturn:
@@ -108,7 +147,7 @@ def _run() -> NoReturn:
         sys.exit(Exit.INTERRUPTED)
     except OSError as error:
         if error.filename is None:  # it may be standard output, which exiting would flush again
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             sys.exit(Exit.CLOSED_PIPE)
         _fail(Exit.BAD_INPUT, str(error))

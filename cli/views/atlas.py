@@ -1,0 +1,116 @@
+"""The picture of an atlas, from a run or from its evidence."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from ...models import InputError
+from ...models.field.instance import MAX_SIDE, within
+from ...models.text import read_text
+from ...results.shipped import FOLDER
+from ...search.field import AtlasResult, Cell, saved_result
+from ...search.field.evidence import FORMAT, INDEX
+from . import style
+
+_MOST_NUMBERED = 16  # rows or columns
+
+
+class _Entry(msgspec.Struct):
+    max_n: int
+    max_m: int
+    lower_bound: int
+    upper_bound: int | None
+
+
+class _Index(msgspec.Struct):
+    format: int
+    min_s: int
+    cells: list[_Entry]
+
+
+def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figure:
+    """H* for every pair of field bounds, with open cells marked.
+
+    `source` is a result, a run's folder, an evidence folder or its atlas.json. The default is the
+    shipped atlas.
+    """
+    if isinstance(source, AtlasResult):
+        return _draw(source.cells, source.min_s)
+    path = FOLDER / "atlas" / INDEX if source is None else Path(source)
+    if source is None or path.is_file():
+        return _draw(*_read_evidence(path))
+    if (path / INDEX).exists() and not (path / "checkpoint.json").exists():
+        return _draw(*_read_evidence(path / INDEX))
+    if not any(path.glob("checkpoint*.json")):
+        raise InputError(f"{path} holds no atlas: it has neither {INDEX} nor checkpoint.json")
+    if not isinstance(result := saved_result(path), AtlasResult):
+        raise InputError(f"{path} holds a search or a count, not an atlas")
+    return plot_atlas(result)
+
+
+def _read_evidence(path: Path) -> tuple[list[Cell], int]:
+    """The listed cells, with the mirror images that fill their rectangle, and MINS."""
+    try:
+        index = msgspec.json.decode(read_text(path), type=_Index)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is not an atlas's index: {error}") from None
+    if index.format != FORMAT or not index.cells:
+        raise InputError(f"{path} has no cells in format {FORMAT}")
+    rows = max(within(f"{path}: max_n", each.max_n, 1, MAX_SIDE) for each in index.cells)
+    cells = {}
+    for each in index.cells:
+        n, m = each.max_n, within(f"{path}: max_m", each.max_m, 1, MAX_SIDE)
+        for place in ((n, m), (m, n)) if m <= rows else ((n, m),):
+            cells[place] = Cell(*place, each.lower_bound, each.upper_bound, None)
+    return list(cells.values()), index.min_s
+
+
+def _draw(cells: Sequence[Cell], min_s: int) -> Figure:
+    """Settled cells are blue by H*. Open ones are orange by their gap, or clear without a rule."""
+    rows, columns = max(cell.max_n for cell in cells), max(cell.max_m for cell in cells)
+    settled, gaps = np.full((2, rows, columns), np.nan)
+    for cell in cells:
+        if cell.settled:
+            settled[cell.max_n - 1, cell.max_m - 1] = cell.lower_bound
+        elif cell.upper_bound is not None:
+            gaps[cell.max_n - 1, cell.max_m - 1] = cell.upper_bound - cell.lower_bound
+    numbered = max(rows, columns) <= _MOST_NUMBERED
+    figure, axes = style.new_figure("most columns, MAXM", "most rows, MAXN", (8.6, 6.6))
+    unsettled = [cell for cell in cells if not cell.settled]
+    axes.set_title(
+        f"H*, the least horizon for every S ≥ {min_s}: "
+        f"{len(cells) - len(unsettled):,} of {len(cells):,} cells settled"
+    )
+    for values, hue, label in (
+        (gaps, "Oranges", "open: the gap between the bounds, moves"),
+        (settled, "Blues", "settled: H*, moves"),
+    ):
+        shades = colormaps[hue](np.linspace(0.15, 0.6 if numbered else 0.9, 64))
+        image = style.paint(axes, values, ListedColormap(shades))
+        if not np.isnan(values).all():
+            style.add_scale(figure, image, label)
+    if numbered:
+        size = min(11, 90 / columns)
+        for cell in cells:
+            text = str(cell).replace("..", "..\n" if columns > 8 else "..")
+            axes.text(cell.max_m, cell.max_n, text, ha="center", va="center", size=max(size, 8))
+        axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
+        if unsettled:
+            figure.supxlabel("a..b is open: a ≤ H* ≤ b.   a..? has no rule yet.", size=10)
+        return figure
+    keys: list[Line2D] = []
+    for has_rule, mark, label in ((True, ".", "open"), (False, "x", "open, with no rule yet")):
+        places = [(c.max_m, c.max_n) for c in unsettled if (c.upper_bound is not None) == has_rule]
+        if places:
+            size = min(max(150 / max(rows, columns), 1), 6)
+            keys += axes.plot(*zip(*places, strict=True), f"k{mark}", ms=size, mew=0.5, label=label)
+    if keys:
+        figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False)
+    return figure

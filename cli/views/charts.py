@@ -1,0 +1,134 @@
+"""Pictures of tables and runs: game lengths, the longest game against S, and bounds over time."""
+
+import math
+from collections.abc import Callable, Mapping
+from itertools import cycle
+from os import PathLike
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import AutoLocator
+
+from ...models import InputError
+from ...models.field import Instance, Table
+from ...search.runs import RunStatus, status
+from ...verify.field import game_lengths
+from . import style
+from .curves import Curve, longest_games
+
+_WIDE = (8.0, 4.4)
+_COLOURS = (style.VERMILION, style.BLUE, style.GREEN, style.PURPLE, style.ORANGE, style.SKY, "k")
+_DASHES = ("-", "--", "-.", (0, (3, 1, 1, 1, 1, 1)))
+_MOST_DOTS = 40
+_LINEAR_SECONDS = 120  # a longer run gets a logarithmic axis, since bounds move most at the start
+
+
+def plot_lengths(table: Table, instance: Instance, s: int, name: str = "") -> Figure:
+    """The length of the game with `s` stones on each field of `instance`. Lost ones are hatched."""
+    if s > table.plain and not table.period:
+        raise InputError(f"S = {s} needs row {s}, but the table ends at row {table.plain}")
+    lengths = game_lengths(table, instance, s)
+    lost = int((lengths < 0).sum())
+    figure, axes = style.new_figure("columns of the field, M", "rows of the field, N", (6.6, 5.8))
+    prefix = f"{style.literal(name)}: " * bool(name)
+    axes.set_title(f"{prefix}game lengths with S = {s:,}, H = {instance.horizon:,}", wrap=True)
+    image = style.paint(axes, np.where(lengths < 0, np.nan, lengths), "viridis")
+    if lost < lengths.size:
+        style.add_scale(figure, image, "length, moves")
+    if lost:  # the hatching lies behind the picture, and shows where that is clear
+        hatching = Rectangle((0, 0), 1, 1, fc="white", ec=style.VERMILION, hatch="xxxx", zorder=-1)
+        hatching.set(transform=axes.transAxes, label=f"lost: {lost:,} of {lengths.size:,} fields")
+        axes.add_artist(hatching)
+        figure.legend(handles=[hatching], loc="outside lower center", frameon=False)
+    return figure
+
+
+def plot_longest(
+    tables: Mapping[str, Table],
+    instance: Instance,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Figure:
+    """The longest game on the fields of `instance` for each S: one line for each named table."""
+    if instance.max_s is None:
+        raise InputError("a picture cannot show every S: give a finite --max-s")
+    for name, table in tables.items():
+        if table.plain < instance.min_s and not table.period:
+            raise InputError(f"{name} ends at row {table.plain}, below --min-s {instance.min_s}")
+    curves = {name: longest_games(each, instance, jobs, progress) for name, each in tables.items()}
+    return draw_curves(curves, instance)
+
+
+def draw_curves(curves: Mapping[str, Curve], instance: Instance) -> Figure:
+    figure, axes = style.new_figure("stones, S", "longest game, moves", _WIDE)
+    axes.set_title(f"The longest game on fields up to {instance.max_n} x {instance.max_m}")
+    keys: list[tuple[Artist, str]] = []
+    for (name, curve), colour, dashes in zip(curves.items(), cycle(_COLOURS), cycle(_DASHES)):
+        label = style.literal(name)
+        if curve.last < instance.last_s:
+            label += f" (played to S = {curve.last:,})"
+        dot = "." if curve.lost or len(curve.moves) <= _MOST_DOTS else ""
+        sizes = np.arange(curve.first, curve.last + 1)
+        (line,) = axes.plot(sizes, curve.moves, c=colour, ls=dashes, lw=2, marker=dot, ms=4)
+        keys.append((line, label))
+        if curve.lost:
+            (crosses,) = axes.plot(curve.lost, [instance.horizon] * len(curve.lost), "x", c=colour)
+            label = f"loses at H = {instance.horizon:,}, first with S = {curve.lost[0]:,}"
+            keys.append((crosses, label))
+    floor = axes.axhline(instance.distance, c=style.GREY, ls=":", lw=1.2)
+    keys.append((floor, f"distance to the goal, {instance.distance:,}"))
+    axes.set_ylim(0, max(axes.dataLim.y1, instance.distance, 1) * 1.06)
+    _finish_lines(figure, axes, keys)
+    return figure
+
+
+def plot_bounds(folder: str | PathLike[str]) -> Figure:
+    """How the bounds of a `search --minimize` or `atlas` run have closed in."""
+    run = status(folder)
+    if not run.history:
+        raise InputError(f"{folder} has no bounds: only `search --minimize` and `atlas` keep them")
+    return draw_history(run)
+
+
+def draw_history(run: RunStatus) -> Figure:
+    is_atlas = run.request.startswith("atlas")
+    what = "H* summed over all cells" if is_atlas else "longest game"
+    figure, axes = style.new_figure("seconds of work", f"{what}, moves", _WIDE)
+    axes.set_title("Bounds over time")
+    marks = [*run.history, run.history[-1]]
+    times = [*(mark.seconds for mark in run.history), run.seconds]
+    lower = [mark.lower for mark in marks]
+    upper = [math.nan if mark.upper is None else mark.upper for mark in marks]
+    best = "none yet" if marks[-1].upper is None else f"{marks[-1].upper:,}"
+    (above,) = axes.step(times, upper, "o-", where="post", c=style.VERMILION, markevery=[-1])
+    (below,) = axes.step(times, lower, "s--", where="post", c=style.BLUE, markevery=[-1], ms=4)
+    axes.fill_between(times, lower, upper, step="post", color=style.GREY, alpha=0.15, lw=0)
+    axes.xaxis.set_major_locator(AutoLocator())
+    if run.seconds > _LINEAR_SECONDS:
+        axes.set_xscale("symlog", linthresh=1)
+        axes.set_xlabel("seconds of work, on a logarithmic scale")
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.set_xlim(0, None if run.seconds else 1)
+    keys = [(above, f"best found: {best}"), (below, f"proved lower bound: {lower[-1]:,}")]
+    _finish_lines(figure, axes, [*keys, (Patch(color=style.GREY, alpha=0.15, lw=0), "open")])
+    return figure
+
+
+def _finish_lines(figure: Figure, axes: Axes, keys: list[tuple[Artist, str]]) -> None:
+    axes.grid(color="#E8E8E8")
+    axes.spines[["top", "right"]].set_visible(False)
+    longest = max(len(label) for _, label in keys)
+    columns = max(min(90 // (longest + 4), 3), 1)
+    # Matplotlib may drop a label that starts with `_`, so the texts are set afterwards.
+    blanks = [" "] * len(keys)
+    handles = [handle for handle, _ in keys]
+    legend = figure.legend(
+        handles, blanks, loc="outside lower center", ncols=columns, frameon=False
+    )
+    for text, (_, label) in zip(legend.get_texts(), keys, strict=True):
+        text.set_text(label)
+    figure.set_figheight(_WIDE[1] + 0.22 * ((len(keys) - 1) // columns))

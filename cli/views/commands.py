@@ -1,0 +1,199 @@
+"""The commands `trace`, `plot` and `report`."""
+
+import shutil
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from ...models import InputError
+from ...models.text import source_name
+from ..field.options import Folder, Horizon, MaxM, MaxN, MinS, TableName
+from ..output import Exit, Jobs, JsonFlag, finish, progress_bar
+from .formats import FILMS, PICTURES, check_output
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ...models.field import Table
+    from ...verify.field.replay import Replay
+
+Picture = Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")]
+
+_NO_WINDOW = (120, 60)  # columns and lines for a file or a pipe
+
+
+def register(app: typer.Typer) -> None:
+    plot = typer.Typer(no_args_is_help=True, help="Draw tables, runs and the atlas.")
+    for command in (lengths, longest, bounds, atlas):
+        plot.command()(command)
+    app.command()(trace)
+    app.command()(report)
+    app.add_typer(plot, name="plot")
+
+
+def trace(
+    table: TableName,
+    n: Annotated[int, typer.Argument(metavar="N", help="The field's rows.")],
+    m: Annotated[int, typer.Argument(metavar="M", help="The field's columns.")],
+    s: Annotated[int, typer.Argument(metavar="S", help="The stones.")],
+    horizon: Horizon = 300,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .gif or an .html page instead.")
+    ] = None,
+    frames: Annotated[int, typer.Option(metavar="K", help="The most positions to show.")] = 400,
+    animate: Annotated[
+        bool, typer.Option(help="In a terminal, draw each position over the last.")
+    ] = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show one game move by move. The exit code is 0 if it is won and 1 if it is lost."""
+    if out:
+        check_output(out, FILMS)
+    loaded = _rows_up_to(table, s)
+    from ...verify.field.replay import replay
+    from .terminal import pages, trace_text
+
+    with progress_bar("moves") as progress:
+        game = replay(loaded, n, m, s, horizon, frames=frames, progress=progress)
+    text, window = "", shutil.get_terminal_size(_NO_WINDOW)
+    if out:
+        from .films import save_trace
+
+        notes = save_trace(game, out, source_name(table))
+        text = "\n".join([*notes, str(game), f"Wrote {out}"])
+    elif not as_json and animate and sys.stdout.isatty():
+        _play(pages(game, *window))
+        text = str(game)
+    elif not as_json:
+        text = trace_text(game, *window)
+    finish(Exit.YES if game.wins else Exit.NO, text, _game_data(game) if as_json else {}, as_json)
+
+
+def _play(screens: Sequence[str]) -> None:
+    """Draw each screen over the one before. They all have the same number of lines."""
+    from .frames import pause
+
+    for number, screen in enumerate(screens):
+        lines = screen.split("\n")
+        if number:
+            time.sleep(pause(len(screens)))
+        back = f"\x1b[{len(lines)}F" if number else ""
+        print(back + "".join(f"\x1b[K{line}\n" for line in lines), end="", flush=True)
+
+
+def _game_data(game: "Replay") -> dict[str, Any]:
+    frames = [{"move": frame.move, "piles": frame.piles.tolist()} for frame in game.frames]
+    return {"wins": game.wins, "moves": game.moves, **vars(game), "frames": frames}
+
+
+def _rows_up_to(name: str, s: int) -> "Table":
+    """The table without its rows past `s`. It may end sooner."""
+    from ...models.field import read_table
+    from ...models.field.instance import MAX_STONES, within
+    from ...results.shipped import locate
+
+    return read_table(locate(name), within("S", s, 1, MAX_STONES), partial=True)
+
+
+def lengths(
+    table: TableName,
+    s: Annotated[int, typer.Argument(metavar="[S]", help="The stones.")] = 100,
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    horizon: Horizon = 300,
+    out: Picture = Path("lengths.png"),
+    as_json: JsonFlag = False,
+) -> None:
+    """The length of the game with S stones on every field, with lost fields marked."""
+    check_output(out, PICTURES)
+    loaded = _rows_up_to(table, s)
+    from ...models.field import Instance
+    from .charts import plot_lengths
+
+    instance = Instance(max_n, max_m, s, s, horizon)
+    _deliver(plot_lengths(loaded, instance, s, source_name(table)), out, as_json)
+
+
+def longest(
+    tables: Annotated[
+        list[str], typer.Argument(metavar="TABLE...", help="Files, or shipped names.")
+    ],
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: Annotated[int, typer.Option(metavar="S", help="The most stones.")] = 100,
+    horizon: Horizon = 300,
+    label: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A name for each table, in order.")
+    ] = None,
+    out: Picture = Path("longest.png"),
+    jobs: Jobs = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """The longest game against S, with one line for each table."""
+    from ...models.field import Instance
+
+    check_output(out, PICTURES)
+    instance = Instance(max_n, max_m, min_s, max_s, horizon)
+    names = label or [source_name(table) for table in tables]
+    if len(names) != len(tables):
+        raise InputError(f"give one --label for each table: {len(tables)}, not {len(names)}")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"two tables are called {twice[0]}: tell them apart with --label")
+    loaded = {name: _rows_up_to(table, max_s) for name, table in zip(names, tables, strict=True)}
+    from .charts import plot_longest
+
+    with progress_bar("values of S") as progress:
+        figure = plot_longest(loaded, instance, jobs=jobs, progress=progress)
+    _deliver(figure, out, as_json)
+
+
+def bounds(folder: Folder, out: Picture = Path("bounds.png"), as_json: JsonFlag = False) -> None:
+    """The bounds of a `search --minimize` or `atlas` run, over time."""
+    check_output(out, PICTURES)
+    from .charts import plot_bounds
+
+    _deliver(plot_bounds(folder), out, as_json)
+
+
+def atlas(
+    source: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[DIR]", help="An atlas's run or evidence folder. [default: the shipped atlas]"
+        ),
+    ] = None,
+    out: Picture = Path("atlas.png"),
+    as_json: JsonFlag = False,
+) -> None:
+    """The least horizon H* for every pair of field bounds, with open cells marked."""
+    check_output(out, PICTURES)
+    from .atlas import plot_atlas
+
+    _deliver(plot_atlas(source), out, as_json)
+
+
+def _deliver(figure: "Figure", out: Path, as_json: bool) -> NoReturn:
+    from ...models.files import write_atomically
+    from .style import encoded
+
+    write_atomically(out, encoded(figure, out.suffix.lower().removeprefix(".")))
+    finish(Exit.YES, f"Wrote {out}", {"picture": str(out)}, as_json)
+
+
+def report(
+    folder: Folder,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: DIR/report.html]")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a page on a run: what was asked, found and proved, and what is still open."""
+    from .report import write_report
+
+    page = write_report(folder, out)
+    finish(Exit.YES, f"Wrote {page}", {"report": str(page)}, as_json)

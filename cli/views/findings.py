@@ -1,0 +1,159 @@
+"""What a run has found, what it has proved and what it leaves open, in sentences and commands."""
+
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...search.field import AtlasResult, CountResult, SearchResult, Status
+from ...search.runs import RunStatus
+
+_MOST_NAMED_CELLS = 12
+
+
+@dataclass
+class Findings:
+    """`verdict` is the answer in a word or two, and `tone` is `yes`, `no` or `open`."""
+
+    verdict: str
+    tone: str
+    asked: str
+    conditions: list[str] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
+    proved: list[str] = field(default_factory=list)
+    unsettled: list[str] = field(default_factory=list)
+    commands: dict[str, str] = field(default_factory=dict)  # by purpose
+
+    def offer(self, purpose: str, *words: object) -> None:
+        self.commands[purpose] = shlex.join(["stonefield", *map(str, words)])
+
+
+def findings(
+    result: SearchResult | CountResult | AtlasResult, run: RunStatus, folder: Path
+) -> Findings:
+    words = shlex.split(run.request)
+    if isinstance(result, SearchResult):
+        said = _search(result, words, folder)
+    elif isinstance(result, CountResult):
+        said = _count(result, words, folder)
+    else:
+        said = _atlas(result, folder)
+    if run.state == "running":
+        said.offer("See how far it has got", "status", folder)
+        said.offer("Bring this page up to date", "report", folder)
+        said.offer("Continue, once it has stopped", "resume", folder)
+    else:
+        said.offer("Print the result again" if result.finished else "Continue", "resume", folder)
+    return said
+
+
+def _conditions(words: list[str]) -> list[str]:
+    """The `--require` and `--from` of a request, which limit every claim about all tables."""
+    conditions = []
+    for k, word in enumerate(words):
+        if word == "--require":
+            conditions.append(f"Rows must meet: {words[k + 1]}")
+        elif word == "--from":
+            conditions.append(f"Rows 1 to {words[k + 1].removeprefix('<')} are given.")
+    return conditions
+
+
+def _search(result: SearchResult, words: list[str], folder: Path) -> Findings:
+    instance, lower, best = result.instance, result.lower_bound, result.worst_moves
+    kind = "rule" if instance.max_s is None else "table"
+    goal = f"Find a {kind}" if lower is None else f"Find the {kind} with the shortest longest game"
+    tone = {Status.IMPOSSIBLE: "no", Status.UNDECIDED: "open"}.get(result.status, "yes")
+    said = Findings(result.status.capitalize(), tone, f"{goal} for {instance}.", _conditions(words))
+    no_table = "No table" + " that meets the conditions above" * bool(said.conditions)
+    if result.table:
+        said.found.append(f"A {kind} whose longest game takes {best:,} moves.")
+        games = f"all {instance.games:,} games" if instance.games else "for every S"
+        said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
+        _offer_table_checks(said, result, folder / "best.txt")
+    if result.status == Status.IMPOSSIBLE:
+        said.proved.append(f"{no_table} wins{f': {result.reason}' * bool(result.reason)}.")
+        _offer_certificate(said, result, folder)
+    elif lower:
+        optimal = f" So {best:,} is the least possible." if result.status == Status.OPTIMAL else ""
+        said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.{optimal}")
+        _offer_certificate(said, result, folder)
+    if result.status == Status.UNDECIDED:
+        said.unsettled.append(
+            f"Whether a {kind} exists. None was found, and that does not show that there is none."
+        )
+        if result.reason:
+            said.unsettled.append(f"The search gave up: {result.reason}.")
+    elif result.status == Status.FOUND and lower is not None:
+        said.unsettled.append(f"The shortest longest game: it takes {lower:,} to {best:,} moves.")
+    if result.finished and said.unsettled:
+        said.unsettled.append("More time would not help: the engines have nothing left to try.")
+    return said
+
+
+def _offer_table_checks(said: Findings, result: SearchResult, table: Path) -> None:
+    if not table.is_file():
+        said.offer(
+            "Write the table, which the folder lacks", "resume", table.parent, "--out", table
+        )
+    instance, flags = result.instance, result.instance.flags.split()
+    said.offer("Recheck it with the verifier", "verify", table, *flags)
+    said.offer("Recheck it with the plain checker, which is slower", "check", table, *flags)
+    game = (instance.max_n, instance.max_m, instance.max_s or instance.min_s)
+    said.offer("Watch it play", "trace", table, *game, "--horizon", instance.horizon)
+
+
+def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> None:
+    """Say what the last claim in `said.proved` rests on."""
+    proof = folder / "proof.cert"
+    if proof.is_file():
+        said.proved[-1] += " Its certificate is proof.cert, which the command below checks."
+        said.offer("Check the certificate", "check", proof)
+    elif result.lower_bound == result.instance.distance:
+        said.proved[-1] += " That is the distance to the goal."
+    else:
+        said.proved[-1] += " This rests on the search alone: the folder holds no certificate."
+        if result.finished:
+            purpose = "Write the certificate, unless it is too large"
+            said.offer(purpose, "resume", folder, "--certificate", proof)
+
+
+def _count(result: CountResult, words: list[str], folder: Path) -> Findings:
+    asked = f"Count the winning tables for {result.instance}."
+    said = Findings("Partial count", "open", asked, _conditions(words))
+    if result.count:
+        said.found.append(str(result))
+    if result.complete:
+        said.verdict, said.tone = ("Counted", "yes") if result.count else ("No table wins", "no")
+        said.proved.append(
+            "The search was exhaustive, so the count is exact. A count has no certificate."
+        )
+    else:
+        said.unsettled.append("How many tables win: the count so far is only a lower bound.")
+        if result.finished:
+            said.unsettled.append("The list reached its limit. Count without --list to go on.")
+    if "--from" not in words:  # a run keeps the given rows, but not the name of their file
+        said.offer("Count again from the start", *words)
+    return said
+
+
+def _atlas(result: AtlasResult, folder: Path) -> Findings:
+    cells, corner = result.cells, result.cells[-1]
+    unsettled = [cell for cell in cells if not cell.settled]
+    asked = (
+        f"Bound H*, the least horizon at which one rule wins every S >= {result.min_s}, for every "
+        f"pair of field bounds up to {corner.max_n} x {corner.max_m}."
+    )
+    said = Findings(*(("Open cells remain", "open") if unsettled else ("Settled", "yes")), asked)
+    if with_rule := sum(cell.upper_bound is not None for cell in cells):
+        said.found.append(f"A verified rule for {with_rule:,} of the {len(cells):,} cells.")
+    said.proved.append("A lower bound for every cell, by distance or by an exhaustive search.")
+    if settled := len(cells) - len(unsettled):
+        said.proved.append(f"H* itself in {settled:,} of them, where a rule meets that bound.")
+    if unsettled:
+        named = "; ".join(f"{c.max_n} x {c.max_m}: {c}" for c in unsettled[:_MOST_NAMED_CELLS])
+        more = "; and more" * (len(unsettled) > _MOST_NAMED_CELLS)
+        said.unsettled.append(f"H* in {len(unsettled):,} of the cells. {named}{more}.")
+    evidence, limit = folder / "evidence", () if result.finished else ("--time-limit", "1s")
+    purpose = "Write the rules and certificates" + ", while it is stopped" * (not result.finished)
+    said.offer(purpose, "resume", folder, "--evidence", evidence, *limit)
+    said.offer("Then recheck them", "recheck", evidence)
+    return said

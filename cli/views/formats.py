@@ -1,0 +1,19 @@
+"""The kinds of file that can be written, told by their names."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from ...models import InputError
+from ...models.files import check_writable
+
+FILMS = (".gif", ".html")
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def check_output(path: str | PathLike[str], suffixes: Sequence[str]) -> str:
+    """The suffix of `path`, if it is one of `suffixes` and the file can be written."""
+    if (suffix := Path(path).suffix.lower()) not in suffixes:
+        raise InputError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
+    check_writable(path)
+    return suffix

@@ -1,0 +1,86 @@
+"""The page to read in the morning: one file that tells where a run stands."""
+
+import base64
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from os import PathLike
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from ...models.field import Instance, Table
+from ...models.files import check_writable, write_atomically
+from ...search.field import AtlasResult, SearchResult, saved_result
+from ...search.runs import status
+from .atlas import plot_atlas
+from .charts import draw_curves, draw_history, plot_lengths
+from .curves import longest_games
+from .findings import findings
+from .pages import page
+from .style import encoded
+
+# What the pictures may cost, whatever the instance.
+_MOST_SIDE = 100
+_MOST_SIZES = 1_000
+_BUDGET = 100_000_000  # steps: about a second
+_MOST_LINES = 120  # of a table
+
+
+def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = None) -> Path:
+    """Write the report of a finished, running or killed run, by default to report.html in its
+    folder, and give that path. The run is not disturbed."""
+    run = status(folder)
+    path = Path(folder, "report.html") if out is None else Path(out)
+    check_writable(path)
+    result = saved_result(folder)
+    if result.finished:  # it may have ended between the two looks
+        run = status(folder)
+    pictures, lines = [], []
+    if isinstance(result, AtlasResult):
+        pictures.append((plot_atlas(result), "The atlas. Blue cells are settled."))
+    if run.history:
+        pictures.append((draw_history(run), "The bounds, up to the last save."))
+    if isinstance(result, SearchResult) and result.table:
+        pictures += _table_pictures(result.table, result.instance)
+        lines = _listing(result.table)
+    home = Path(folder).resolve()
+    content = page(
+        "report.html",
+        title=f"Stonefield run: {home.name}",
+        run=run,
+        work=timedelta(seconds=round(run.seconds)),
+        written=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
+        said=findings(result, run, home),
+        pictures=[(base64.b64encode(encoded(f, "png")).decode(), text) for f, text in pictures],
+        lines=lines,
+    )
+    write_atomically(path, content)
+    return path
+
+
+def _table_pictures(table: Table, instance: Instance) -> Iterator[tuple[Figure, str]]:
+    """Pictures of a table that wins `instance`, or of a corner of it if it is large."""
+    drawn = replace(
+        instance,
+        max_n=min(instance.max_n, _MOST_SIDE),
+        max_m=min(instance.max_m, _MOST_SIDE),
+        max_s=min(instance.last_s, instance.min_s + _MOST_SIZES - 1),
+    )
+    curve = longest_games(table, drawn, budget=_BUDGET)
+    drawn = replace(drawn, max_s=curve.last)
+    part = "" if drawn == instance else f" Only a part of the instance is drawn: {drawn}."
+    yield draw_curves({"the best found": curve}, drawn), f"The longest game for each S.{part}"
+    s = curve.first + curve.moves.index(max(curve.moves))
+    yield plot_lengths(table, drawn, s), f"Each field with S = {s:,}, where that line peaks."
+
+
+def _listing(table: Table) -> list[str]:
+    """The rows, each with its z. Of a long table, the first and the last few."""
+    lines = str(table).splitlines()
+    if not table.period:
+        lines = ["# z: up right down left", *(f"{z}: {row}" for z, row in enumerate(lines, 1))]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 20 : -10] = ["# ... best.txt has every row"]
+    return lines

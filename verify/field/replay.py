@@ -1,0 +1,150 @@
+"""The positions of one game, for showing it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...models import InputError
+from ...models.field import Table
+from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
+from ...models.field.table import Rows
+from ..kernels import kernel
+from ..workers import interruptibly
+from .verdict import Reason
+
+_MOST_PILES = 2_000_000  # in all the frames together
+
+
+class Frame(NamedTuple):
+    """The position after `move` moves: a line (row, column, stones) for each pile, in reading
+    order. Rows and columns count from 1."""
+
+    move: int
+    piles: NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A game that was played to its end. `reason` says why it is lost, or is None.
+
+    `frames` holds the start, the position after every `stride` moves, and the last position.
+    """
+
+    n: int
+    m: int
+    s: int
+    horizon: int
+    reason: Reason | None
+    stride: int
+    frames: tuple[Frame, ...]
+
+    @property
+    def wins(self) -> bool:
+        return self.reason is None
+
+    @property
+    def moves(self) -> int:
+        """The length of a won game, or the moves after which the loss was plain."""
+        return self.frames[-1].move
+
+    def __str__(self) -> str:
+        moves = f"{self.moves:,} move{'s' * (self.moves != 1)}"
+        return f"Won in {moves}." if self.wins else f"Lost: {self.reason} after {moves}."
+
+
+def replay(
+    table: Table,
+    n: int,
+    m: int,
+    s: int,
+    horizon: int = 300,
+    *,
+    frames: int = 400,
+    progress: Callable[[int], None] | None = None,
+) -> Replay:
+    """Play game (n, m, s), keeping at most `frames` positions, and fewer if they are very full.
+
+    `progress` is given the moves made so far.
+    """
+    n, m = within("N", n, 1, MAX_SIDE), within("M", m, 1, MAX_SIDE)
+    s, horizon = within("S", s, 1, MAX_STONES), within("--horizon", horizon, 0, MAX_HORIZON)
+    within("--frames", frames, 2, MAX_HORIZON + 1)
+    if s > table.plain and not table.period:
+        raise InputError(f"S = {s} needs row {s}, but the table ends at row {table.plain}")
+    rows, field = table.array(s), np.zeros((n, m), np.int32)
+    piles, arrivals = np.zeros((2, min(n * m, s), 3), np.int32)
+    piles[0] = 0, 0, s
+    kept = [Frame(0, np.array([[1, 1, s]], np.int32))]
+    stride = count = held = 1
+
+    def advance(moves: int) -> tuple[int, int]:
+        return interruptibly(_advance, rows, field, piles, arrivals, count, moves)
+
+    def is_home(frame: Frame) -> bool:
+        return frame.piles[0].tolist() == [n, m, s]
+
+    while (done := kept[-1].move) < horizon and not is_home(kept[-1]):
+        count, made = advance(min(stride - done % stride, horizon - done))
+        if not made:
+            break
+        position = piles[np.lexsort((piles[:count, 1], piles[:count, 0]))]
+        position[:, :2] += 1
+        if done % stride:  # that frame stayed only for being the last
+            held -= len(kept.pop().piles)
+        kept.append(Frame(done + made, position))
+        held += count
+        while len(kept) > frames or (held > _MOST_PILES and len(kept) > 2):
+            stride *= 2
+            kept = [frame for frame in kept[:-1] if frame.move % stride == 0] + kept[-1:]
+            held = sum(len(frame.piles) for frame in kept)
+        if progress:
+            progress(done + made)
+    restless = advance(1)[1]
+    if is_home(kept[-1]):
+        reason = Reason.LEAVES if restless else None
+    else:
+        reason = Reason.HORIZON if restless else Reason.STUCK
+    return Replay(n, m, s, horizon, reason, stride, tuple(kept))
+
+
+@kernel
+def _advance(
+    rows: Rows,
+    field: NDArray[np.int32],
+    piles: NDArray[np.int32],
+    arrivals: NDArray[np.int32],
+    count: int,
+    moves: int,
+) -> tuple[int, int]:
+    """Make up to `moves` moves with the first `count` piles: (the piles now, the moves made).
+
+    It stops when nothing moves, or when all the stones have met in the goal. `field` is all zeros
+    between moves, and `arrivals` lists its cells that are not. `plain.move` is the plain version.
+    """
+    n, m = field.shape
+    for made in range(moves):
+        reached, moved = 0, False
+        for k in range(count):
+            i, j, z = piles[k, 0], piles[k, 1], piles[k, 2]
+            rest = z + 0
+            for way in range(5):  # up, right, down, left, stay
+                stones = rows[z, way] if way < 4 else rest
+                to_i, to_j = i + (way == 2) - (way == 0), j + (way == 1) - (way == 3)
+                if stones and 0 <= to_i < n and 0 <= to_j < m:
+                    if not field[to_i, to_j]:
+                        arrivals[reached, 0], arrivals[reached, 1] = to_i, to_j
+                        reached += 1
+                    field[to_i, to_j] += stones
+                    rest -= stones
+                    moved |= way < 4
+        count = reached
+        for k in range(count):
+            i, j = arrivals[k, 0], arrivals[k, 1]
+            piles[k, 0], piles[k, 1], piles[k, 2] = i, j, field[i, j]
+            field[i, j] = 0
+        if not moved or (count == 1 and piles[0, 0] == n - 1 and piles[0, 1] == m - 1):
+            return count, made + moved
+    return count, moves
