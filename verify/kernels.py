@@ -26,6 +26,7 @@ Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 def opaque(value: Value) -> Value:
@@ -39,7 +40,12 @@ ZERO, YES, NO = opaque(0), opaque(True), opaque(False)
 
 def part(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=False, **_INNER_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """A `part` that is so short, or so hot, that a call would cost too much."""
+    return cast(Function, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:

@@ -113,7 +113,7 @@ def _work_on(
 ) -> tuple[int, Squeeze]:
     """Try other cells' rules here, either way round, and then search for the rest of the budget."""
     spent = 0
-    for rule in (each for rule in reversed(rules) for each in (rule, rule.transposed())):
+    for rule in (each for given in reversed(rules) for each in (given, given.transposed())):
         if (horizon := squeeze.ceiling(question)) >= squeeze.lower:
             steps, solution = verified(rule, replace(question.instance, horizon=horizon))
             squeeze.offer(solution)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from ...models.field import Instance
 from ...models.field.table import Rows
-from ..kernels import opaque, part
+from ..kernels import inline, opaque, part
 
 Streams = NDArray[np.int64]
 
@@ -32,6 +32,9 @@ CORNER, LAST_ROW, LAST_COLUMN, INNER = map(opaque, range(4))
 WORK, EPOCH, TOP, SPACE, CROWDED = range(5)
 
 _MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
+_MIX_2 = 0x2545F4914F6CDD1D
+_RIGHT, _DOWN = 1, 2
+_CELL = np.dtype([(name, np.int64) for name in ("above", "left", "tag", "right", "down")])
 _ROOMY = 1 << 17
 
 
@@ -39,8 +42,8 @@ class Store(NamedTuple):
     """The streams, and two caches that may forget but never lie."""
 
     arena: NDArray[np.int32]  # two halves; a stream is its length and then its values
-    places: NDArray[np.int32]  # by hash of the values
-    cells: NDArray[np.int64]  # by hash of the first three of (above, left, tag, right, down)
+    places: NDArray[np.int64]  # by hash of the values: more of that hash, and the place
+    cells: NDArray[np.void]  # of _CELL, by hash of what enters
     scratch: NDArray[np.int32]
     tally: NDArray[np.int64]
 
@@ -49,123 +52,157 @@ def new_store(instance: Instance) -> Store:
     """Room for the worst case. Pages that are never touched cost nothing."""
     longest = 2 * instance.horizon + 4
     half = min(4 * _ROOMY + 16 * instance.max_m * longest, 1 << 27)
-    slots = 1 << min(max((instance.max_n * instance.max_m).bit_length(), 8), 16)
+    slots = 1 << min(max((instance.max_n * instance.max_m).bit_length(), 9), 16)
     return Store(
         np.zeros(2 * half, np.int32),
-        np.zeros(slots, np.int32),
-        np.zeros((slots, 5), np.int64),
-        np.zeros((3, longest), np.int32),
+        np.zeros(slots, np.int64),
+        np.zeros(slots, _CELL),
+        np.zeros(longest, np.int32),
         np.array([0, 1, 1, 0, _ROOMY], np.int64),
     )
 
 
-@part
-def cross(
-    rows: Rows,
-    store: Store,
-    ways: int,
-    horizon: int,
-    above: Streams,
-    left: Streams,
-    right: Streams,
-    down: Streams,
-) -> None:
-    """Send `above[j]` and `left[j]` through a cell into `right[j]` and `down[j]`, for each j.
+@inline
+def cross(rows: Rows, store: Store, tag: int, horizon: int, a: int, b: int) -> tuple[int, int]:
+    """The streams that leave a cell to the right and down, given the two that enter it.
 
-    A cell fed like its neighbour copies it. One fed like any earlier cell, shifted in time, is
-    looked up. Only a cell with a new feed is played.
+    `tag` is `epoch(store)` plus the open ways. A cell fed like any earlier one, shifted in time,
+    is looked up. Only a cell with a new feed is played.
     """
-    cells = store.cells
-    tag = store.tally[EPOCH] << 2 | ways
-    mask = len(cells) - 1
-    last_a = last_b = to_right = to_down = 0
-    for j in range(len(above)):
-        a, b = above[j], left[j]
-        if a != last_a or b != last_b:
-            last_a, last_b = a, b
-            delay = max(a, b) & ~PLACE
-            if delay >> 32 > horizon:
-                to_right = to_down = LOST
-            elif a | b == 0:
-                to_right = to_down = 0
-            else:
-                a, b = a - delay if a else 0, b - delay if b else 0
-                slot = np.uint64((((a * _MIX + b) * _MIX + ways) * _MIX >> 44) & mask)
-                if cells[slot, 0] != a or cells[slot, 1] != b or cells[slot, 2] != tag:
-                    cells[slot, 3], cells[slot, 4] = _play_cell(rows, store, ways, horizon, a, b)
-                    cells[slot, 0], cells[slot, 1], cells[slot, 2] = a, b, tag
-                to_right = max(cells[slot, 3] + delay, 0)
-                to_down = max(cells[slot, 4] + delay, 0)
-        right[j], down[j] = to_right, to_down
+    if a | b == 0:
+        return 0, 0
+    delay = max(a, b) & ~PLACE
+    if delay > horizon << 32:
+        return LOST, LOST
+    a, b = a - delay if a else 0, b - delay if b else 0
+    cell = store.cells[np.uint64((a * _MIX + b * _MIX_2 >> 44) + tag & len(store.cells) - 1)]
+    if (cell.above ^ a) | (cell.left ^ b) | (cell.tag ^ tag):
+        cell.right, cell.down = _play_cell(rows, store, tag & INNER, horizon, a, b)
+        cell.above, cell.left, cell.tag = a, b, tag
+    return max(cell.right + delay, 0), max(cell.down + delay, 0)
 
 
 @part
 def _play_cell(
     rows: Rows, store: Store, ways: int, horizon: int, a: int, b: int
 ) -> tuple[int, int]:
-    """The streams that leave a cell, given two that enter it and end by delay 0.
+    """`cross`, the long way, for streams of which the later ends at delay 0."""
+    arena = store.arena
+    if a and b:
+        span = max(arena[a & PLACE] - (a >> 32), arena[b & PLACE] - (b >> 32))
+        inflow = store.scratch[:span]
+        inflow[:] = 0
+        for stream in (a, b):
+            values = arena[_extent(arena, stream)]
+            window = inflow[span + (stream >> 32) - len(values) :]
+            for t in range(len(values)):
+                window[t] += values[t]
+    else:
+        inflow = arena[_extent(arena, a | b)]
+    right = down = _EMPTY
+    if ways != LAST_COLUMN:
+        right = _outflow(rows, store, inflow, ways, _RIGHT, horizon)
+    if ways >= LAST_COLUMN:
+        down = _outflow(rows, store, inflow, ways, _DOWN, horizon)
+    return right, down
 
-    They are LOST if a pile never leaves, or reads a row that is open or sends stones up or left.
+
+@inline
+def _outflow(
+    rows: Rows, store: Store, inflow: NDArray[np.int32], ways: int, way: int, horizon: int
+) -> int:
+    """The stream that leaves a cell one `way`, written at the top of the arena.
+
+    It is LOST if a pile never leaves, or reads a row that is open or sends stones up or left.
     """
-    arena, inflow, rights, downs = store.arena, store.scratch[0], store.scratch[1], store.scratch[2]
-    span = max(arena[a & PLACE] - (a >> 32), arena[b & PLACE] - (b >> 32))
-    inflow[:span] = 0
-    for stream in (a, b):
-        place = stream & PLACE
-        values = arena[place + 1 : place + 1 + arena[place]]
-        window = inflow[span + (stream >> 32) - len(values) :]
-        for t in range(len(values)):
-            window[t] += values[t]
-    may_right, may_down = -(ways & 1), -(ways >> 1)
-    pile = t = 0
-    while t < span or (pile and ways != CORNER):
-        if t < span:
+    if not _has_room(store, len(inflow) + horizon + 1):
+        return LOST
+    out = store.arena[store.tally[TOP] + 1 :]
+    entries = rows.reshape(rows.size)  # a fixed stride takes a multiplication out of each step
+    ups, rights, downs, lefts, leavings = (
+        entries,
+        entries[1:],
+        entries[2:],
+        entries[3:],
+        entries[way:],
+    )
+    pile = irregular = t = 0
+    while t < len(inflow) or (pile and ways):
+        if t < len(inflow):
             pile += inflow[np.uint64(t)]
-        z = np.uint64(pile)
-        right, down = rows[z, 1] & may_right, rows[z, 2] & may_down
-        if rows[z, 0] | rows[z, 3] or (t >= span and (right + down == 0 or t > span + horizon)):
-            return LOST, LOST
-        rights[np.uint64(t)], downs[np.uint64(t)] = right, down
-        pile -= right + down
+        row = np.uint64(4 * pile)
+        irregular |= ups[row] | lefts[row]
+        leaving = sent = leavings[row]
+        if ways == INNER:
+            sent = rights[row] + downs[row]
+        elif ways == CORNER:
+            leaving = sent = 0
+        if t >= len(inflow) and (not sent or t >= len(inflow) + horizon):
+            return LOST
+        out[np.uint64(t)] = leaving
+        pile -= sent
         t += 1
-    store.tally[WORK] += t + 8
-    return intern(store, rights[:t], 1 - span), intern(store, downs[:t], 1 - span)
+    store.tally[WORK] += t + 16
+    return LOST if irregular else _seal(store, t, 1 - len(inflow))
+
+
+@inline
+def _extent(arena: NDArray[np.int32], stream: int) -> slice:
+    place = stream & PLACE
+    return slice(place + 1, place + 1 + arena[place])
+
+
+@inline
+def _has_room(store: Store, count: int) -> bool:
+    return store.tally[TOP] + count < store.tally[SPACE] + len(store.arena) // 2
+
+
+@inline
+def _seal(store: Store, count: int, first_delay: int) -> int:
+    """Make a stream of the values at the top of the arena. If it is known, they are not kept."""
+    arena, top = store.arena, store.tally[TOP]
+    while count and not arena[top + count]:
+        count -= 1
+    if not count:
+        return _EMPTY
+    end = (first_delay + count - 1) << 32
+    while not arena[top + 1]:
+        top, count = top + 1, count - 1
+    arena[top] = count
+    stream = arena[top : top + count + 1]
+    digest = np.uint32(0)
+    for t in range(len(stream)):
+        term = np.uint32(stream[t] * 0x2545F491 + t * 0x61C88647)
+        digest = np.uint32(digest + np.uint32(term * term))
+    mark = np.int64(digest) * _MIX & ~PLACE
+    slot = mark >> 44 & len(store.places) - 1
+    if store.places[slot] & ~PLACE == mark:
+        place = store.places[slot] & PLACE
+        known, differences = arena[place:], np.int32(0)
+        for t in range(len(stream)):
+            differences = np.int32(differences | known[t] ^ stream[t])
+        if not differences:
+            return end | place
+    store.places[slot] = mark | top
+    store.tally[TOP] = top + count + 1
+    return end | top
 
 
 @part
 def intern(store: Store, values: NDArray[np.int32], first_delay: int) -> int:
-    """The stream with these values, stored unless it is already."""
-    arena, tally = store.arena, store.tally
-    start, stop = 0, len(values)
-    while stop and not values[stop - 1]:
-        stop -= 1
-    if not stop:
-        return _EMPTY
-    while not values[start]:
-        start += 1
-    values = values[start:stop]
-    digest = np.uint32(len(values))
+    """The stream with these values."""
+    if not _has_room(store, len(values)):
+        return LOST
+    out = store.arena[store.tally[TOP] + 1 :]
     for t in range(len(values)):
-        term = np.uint32(values[t] * 0x2545F491 + t * 0x61C88647)
-        digest = np.uint32(digest + np.uint32(term * term ^ term >> np.uint32(15)))
-    slot = (np.int64(digest) * _MIX >> 44) & (len(store.places) - 1)
-    place = store.places[slot]
-    differs = arena[place] != len(values)
-    if not differs:
-        known = arena[place + 1 :]
-        for t in range(len(values)):
-            differs |= known[t] != values[t]
-    if differs:
-        place = tally[TOP]
-        if place + 1 + len(values) > tally[SPACE] + len(arena) // 2:
-            return LOST
-        arena[place] = len(values)
-        fresh = arena[place + 1 :]
-        for t in range(len(values)):
-            fresh[t] = values[t]
-        store.places[slot] = place
-        tally[TOP] += 1 + len(values)
-    return (first_delay + stop - 1) << 32 | place
+        out[t] = values[t]
+    return _seal(store, len(values), first_delay)
+
+
+@inline
+def epoch(store: Store) -> int:
+    """A multiple of 4 that changes whenever played cells are forgotten."""
+    return store.tally[EPOCH] << 2
 
 
 @part
@@ -184,8 +221,7 @@ def tidy(store: Store, live: Streams) -> None:
         tally[SPACE] = len(arena) // 2 - tally[SPACE]
         tally[TOP] = tally[SPACE] + 1
         for k in range(len(live)):
-            place = live[k] & PLACE
-            if place:
-                first_delay = (live[k] >> 32) - arena[place] + 1
-                live[k] = intern(store, arena[place + 1 : place + 1 + arena[place]], first_delay)
+            if live[k] & PLACE:
+                values = arena[_extent(arena, live[k])]
+                live[k] = intern(store, values, (live[k] >> 32) - len(values) + 1)
         tally[CROWDED] = min(_ROOMY + 2 * (tally[TOP] - tally[SPACE]), len(arena) // 4)

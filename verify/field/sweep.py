@@ -18,7 +18,19 @@ from ...models.field.table import Rows
 from ..kernels import YES, ZERO, part
 from . import simulator, streams
 from .simulator import WON, Board, new_board, play
-from .streams import CORNER, INNER, LAST_COLUMN, LAST_ROW, Store, cross, intern, new_store, tidy
+from .streams import (
+    CORNER,
+    INNER,
+    LAST_COLUMN,
+    LAST_ROW,
+    LOST,
+    Store,
+    cross,
+    epoch,
+    intern,
+    new_store,
+    tidy,
+)
 
 _BOARD_WORK, _STORE_WORK = simulator.WORK, streams.WORK
 
@@ -37,7 +49,7 @@ def new_workspace(instance: Instance, max_s: int) -> Workspace:
     return Workspace(
         instance.horizon,
         np.zeros((instance.max_n, instance.max_m), np.int32),
-        np.zeros(5 * (instance.max_m + 1), np.int64),
+        np.zeros(3 * instance.max_m, np.int64),
         new_store(instance),
         new_board(instance, max_s),
     )
@@ -65,42 +77,50 @@ def sweep(rows: Rows, space: Workspace, s: int, irregular: bool) -> tuple[int, i
     horizon, lengths, borders, store, _ = space
     n, m = lengths.shape
     borders[:] = 0
-    # What enters each cell of the current row, from above and from the left, in each history.
-    inner_above, column_above = borders[:m], borders[m : 2 * m]
-    inner_left, row_left = borders[2 * m : 3 * m + 1], borders[3 * m + 1 : 4 * m + 2]
-    spare = borders[4 * m + 2 : 5 * m + 2]
+    # What enters each cell of the current row from above, inside a field and in its last column,
+    # and the later of what enters it as a goal.
+    inner_above, column_above, arrivals = borders[:m], borders[m : 2 * m], borders[2 * m :]
     tidy(store, borders[:0])
-    store.scratch[0, 0] = s
-    inner_left[0] = row_left[0] = intern(store, store.scratch[0][:1], ZERO)
+    store.scratch[0] = s
+    inner_left = row_left = intern(store, store.scratch[:1], ZERO)
     worst, total = np.int32(0), 0
     for i in range(n):
-        cross(rows, store, LAST_ROW, horizon, inner_above[:-1], row_left, row_left[1:], spare)
-        if irregular:
-            cross(rows, store, CORNER, horizon, column_above, row_left, spare, spare)
-        else:
-            spare[:] = 0
+        now, feed = epoch(store), (-1, 0, 0, 0)
+        arrival = to_column = down = 0
+        for j in range(m):
+            above, from_column = inner_above[j], column_above[j]
+            # A cell fed exactly as its neighbour was does what its neighbour did.
+            if (
+                (above ^ feed[0])
+                | (from_column ^ feed[1])
+                | (inner_left ^ feed[2])
+                | (row_left ^ feed[3])
+            ):
+                feed = above, from_column, inner_left, row_left
+                arrival = max(from_column, row_left)
+                if (
+                    irregular
+                    and cross(rows, store, now + CORNER, horizon, from_column, row_left)[0]
+                ):
+                    arrival = LOST
+                if i < n - 1:
+                    to_column = cross(
+                        rows, store, now + LAST_COLUMN, horizon, from_column, inner_left
+                    )[1]
+                if j < m - 1:
+                    row_left = cross(rows, store, now + LAST_ROW, horizon, above, row_left)[0]
+                if i < n - 1 and j < m - 1:
+                    inner_left, down = cross(rows, store, now + INNER, horizon, above, inner_left)
+            inner_above[j], column_above[j], arrivals[j] = down, to_column, arrival
+        inner_left = row_left = 0
+        tidy(store, borders[: 2 * m])
         line = lengths[i]
         for j in range(m):
-            delay = np.int32(max(column_above[j], row_left[j], spare[j]) >> 32)
-            line[j] = min(np.int32(i + j + delay), np.int32(horizon + 1))
+            line[j] = min(np.int32(i + j + (arrivals[j] >> 32)), np.int32(horizon + 1))
         for j in range(m):
             worst = max(worst, line[j])
             total += line[j]
-        if i < n - 1:
-            cross(
-                rows,
-                store,
-                INNER,
-                horizon,
-                inner_above[:-1],
-                inner_left,
-                inner_left[1:],
-                inner_above,
-            )
-            cross(rows, store, LAST_COLUMN, horizon, column_above, inner_left, spare, column_above)
-            inner_left[0] = row_left[0] = 0
-            tidy(store, borders[: 2 * m])
-    store.tally[_STORE_WORK] += n * (2 * m + 20)
+    store.tally[_STORE_WORK] += n * (3 * m + 20)
     return int(worst), total
 
 
