@@ -1,11 +1,12 @@
 """What every command shares: exit codes, common flags, results, messages and progress."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, TextIO
 
 import typer
 
@@ -35,11 +36,21 @@ def finish(code: Exit, text: str, data: Mapping[str, Any], as_json: bool) -> NoR
 
 
 def say(message: str) -> None:
-    """Tell the user something on standard error, above any progress bar."""
-    if "tqdm" in sys.modules:
-        sys.modules["tqdm"].tqdm.write(message, file=sys.stderr)
-    else:
-        print(message, file=sys.stderr)
+    """Tell the user something on standard error, above any progress bar.
+
+    A run goes on when nobody listens any more, as when `tee` has ended or the log's disk is full.
+    """
+    bars = getattr(sys.modules.get("tqdm"), "tqdm", None)  # another thread may be importing it
+    try:
+        (bars.write if bars else print)(message, file=sys.stderr)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send a broken stream nowhere, so that flushing it at the end does not fail again."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @contextmanager

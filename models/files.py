@@ -12,8 +12,9 @@ def write_atomically(path: str | PathLike[str], content: str | bytes) -> None:
     """Replace the file at `path` in one step, or leave it as it was."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device
-            Path(path).write_bytes(data)
+        if _is_stream(path):
+            with open(path, "ab") as stream:
+                stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
@@ -25,7 +26,7 @@ def check_writable(path: str | PathLike[str]) -> None:
     target = Path(os.path.realpath(path))
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
-    if Path(path).exists() and not Path(path).is_file():
+    if _is_stream(path):
         return
     if not target.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {target.parent}")
@@ -33,10 +34,28 @@ def check_writable(path: str | PathLike[str]) -> None:
         raise InputError(f"cannot write {path}: the folder {target.parent} is read-only")
 
 
+def remove_drafts(path: Path) -> None:
+    """Clear away what killed processes left while they wrote `path`."""
+    for draft in path.parent.glob(_draft(path, "[0-9]*").name):
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: str | PathLike[str]) -> bool:
+    """A pipe or a device, or an open file named as one: replacing that would lose what it holds."""
+    opened = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return opened or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _draft(path: Path, process: int | str) -> Path:
+    return path.with_name(f".{path.name[:50]}.{process}.tmp")
+
+
 def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = _draft(path, os.getpid())
     try:
         with draft.open("wb") as file:
+            with suppress(OSError):  # there may be no old file
+                draft.chmod(path.stat().st_mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

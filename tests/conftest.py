@@ -15,6 +15,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def runs_home(tmp_path_factory):
+    """Where runs without --run are kept, so that no test leaves one in the checkout."""
+    with pytest.MonkeyPatch.context() as patch:
+        home = tmp_path_factory.mktemp("runs")
+        patch.setenv("STONEFIELD_RUNS", str(home))
+        yield home
+
+
 class Finished(subprocess.CompletedProcess):
     @property
     def json(self):

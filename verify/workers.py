@@ -4,8 +4,10 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, nullcontext
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from ..models import InputError
@@ -28,10 +30,12 @@ def worker_count(jobs: int | None) -> int:
     return jobs
 
 
-def process_pool(jobs: int) -> Any:
+def process_pool(jobs: int, **options: Any) -> Any:
     """A `joblib.Parallel` that yields results in order, from workers tied to this process."""
     from joblib import Parallel
 
+    if jobs > 1 and os.name == "posix":
+        _start_trackers()
     return Parallel(
         jobs,
         backend="loky",
@@ -40,7 +44,14 @@ def process_pool(jobs: int) -> Any:
         max_nbytes=None,
         initializer=_follow_parent,
         initargs=(os.getpid(),),
+        **options,
     )
+
+
+def dispatch(pool: Any, calls: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
+    """Hand calls to a pool. Workers that start now ignore Ctrl-C from their first instant."""
+    with _deaf_to_terminal() if pool.n_jobs > 1 else nullcontext():
+        return pool((call, (), {}) for call in calls)
 
 
 def parallel_map(
@@ -56,11 +67,11 @@ def parallel_map(
     """
     import warnings
 
-    from joblib import Parallel, delayed
+    from joblib import Parallel
 
     jobs = worker_count(jobs)
     pool = Parallel(jobs, "threading", "generator") if threads else process_pool(jobs)
-    results = pool(delayed(function)(item) for item in items)
+    results = dispatch(pool, (partial(function, item) for item in items))
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
             yield result
@@ -86,6 +97,40 @@ def in_background(function: Callable[..., Result], *arguments: Any) -> Future[Re
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a long kernel. Ctrl-C would wait for it on the main thread, so it runs on another."""
     return in_background(function, *arguments).result()
+
+
+@contextmanager
+def _deaf_to_terminal() -> Iterator[None]:
+    """Hold back the terminal's signals in this thread, and for good in whatever it starts."""
+    if os.name != "posix":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@cache
+def _start_trackers() -> None:
+    """Start the two helpers that clear up after loky, with nowhere to print.
+
+    They outlive us by a moment, and would report every stop or kill as a leak.
+    """
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere, _deaf_to_terminal():
+            os.dup2(nowhere.fileno(), 2)
+            loky_tracker.ensure_running()
+            resource_tracker.ensure_running()
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
 
 
 def _follow_parent(parent: int) -> None:

@@ -27,7 +27,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from ...models.field import Instance
+    from ...models.field import Instance, Table
 
 
 def search(
@@ -51,11 +51,9 @@ def search(
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
     instance = instance_of(max_n, max_m, min_s, max_s, horizon)
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    from ...search import field
-
-    delivery.run(field.search, instance, minimize=minimize, run=run, **question)
+    delivery.run("search", instance, minimize=minimize, **question)
 
 
 def count(
@@ -78,11 +76,9 @@ def count(
 ) -> None:
     """Count all the winning tables of MAXS rows."""
     instance = instance_of(max_n, max_m, min_s, max_s, horizon)
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    from ...search import field
-
-    delivery.run(field.count, instance, list_tables=list_tables, run=run, **question)
+    delivery.run("count", instance, list_tables=list_tables, **question)
 
 
 def _question(
@@ -93,14 +89,19 @@ def _question(
     seed: int,
 ) -> dict[str, Any]:
     from ...models.field import parse_requirement
-    from ...results.shipped import load_prefix
 
     return {
         "engine": engine and engine.value,
         "require": [parse_requirement(text) for text in require or ()],
-        "keep": None if keep is None else load_prefix(keep, instance.max_s),
+        "keep": None if keep is None else _prefix(keep, instance),
         "seed": seed,
     }
+
+
+def _prefix(name: str, instance: "Instance") -> "Table":
+    from ...results.shipped import load_prefix
+
+    return load_prefix(name, instance.max_s)
 
 
 def atlas(
@@ -120,10 +121,8 @@ def atlas(
 
     It runs until every cell is settled. Some are open questions: give it a --time-limit.
     """
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, evidence=evidence)
-    from ...search import field
-
-    delivery.run(field.atlas, max_n, max_m, min_s=min_s, seed=seed, run=run)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
+    delivery.run("atlas", max_n, max_m, min_s=min_s, seed=seed)
 
 
 def resume(
@@ -137,10 +136,8 @@ def resume(
     as_json: JsonFlag = False,
 ) -> None:
     """Continue a run. A finished one repeats its result."""
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, evidence)
-    from ...search import field
-
-    delivery.run(field.resume, folder)
+    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, evidence, folder)
+    delivery.run("resume", folder)
 
 
 def status(folder: Folder, as_json: JsonFlag = False) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from ...models import InputError
 from ...models.field import Instance, Requirement, Table, parse_requirement, parse_table
 from ...models.field.instance import within
-from ..runs import Interrupted, RunOptions
+from ..runs import RunOptions
 from ..runs.folder import RunFolder
 from ..runs.runner import Codec, drive
 from ..runs.tasks import Job
@@ -92,11 +92,7 @@ def _question(instance: Instance, require: Requirements, keep: Table | None, see
 
 
 def _run(job: Job | None, options: RunOptions) -> Any:
-    ending = drive(job, Codec(_ENCODER.encode, _decode), options)
-    result = replace(ending.standing.result, steps=ending.steps, folder=ending.folder)
-    if ending.interrupted:
-        raise Interrupted(result)
-    return result
+    return drive(job, Codec(_ENCODER.encode, _decode), options)
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=str)  # tables are stored as their text
@@ -107,4 +103,4 @@ def _decode(data: bytes) -> Job:
     try:
         return msgspec.json.decode(data, type=jobs, dec_hook=lambda _, text: parse_table(text))
     except msgspec.ValidationError as error:
-        raise InputError(f"this run was saved by a newer Stonefield: {error}") from None
+        raise InputError(f"this run was saved by another version of Stonefield: {error}") from None

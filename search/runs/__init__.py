@@ -1,6 +1,6 @@
 """Long jobs that can be stopped, inspected and resumed."""
 
 from .folder import Milestone, RunStatus, status
-from .runner import Interrupted, RunOptions
+from .runner import Interrupted, RunFailed, RunOptions
 
-__all__ = ["Interrupted", "Milestone", "RunOptions", "RunStatus", "status"]
+__all__ = ["Interrupted", "Milestone", "RunFailed", "RunOptions", "RunStatus", "status"]

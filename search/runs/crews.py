@@ -1,140 +1,112 @@
-"""Where tasks run: in this process and then on joblib's workers, or on a Dask cluster."""
+"""Where tasks run: in this process, and once a job proves long, on joblib's workers."""
 
-import logging
-import multiprocessing
-import pickle
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import suppress
+from multiprocessing import connection
+from typing import Any, Protocol
 
-from ...models import InputError
-from ...verify.workers import process_pool, worker_count
+from ...verify.workers import dispatch, in_background, process_pool, worker_count
 
 Work = Callable[[], tuple[int, Any]]
+Results = list[tuple[int, Any]]
 
 _SOLO_SECONDS = 1.5  # workers take about this long to start, so short jobs go without them
-_MOST_DEATHS = 8  # in one round
-
-logger = logging.getLogger("stonefield")
+_SOLO_TASKS = 8  # a larger round is shared out at once
+_WATCH_SECONDS = 0.5
 
 
 class WorkerDied(Exception):
     pass
 
 
-class Crew:
-    """Runs rounds. `run` is called from a background thread, and `dismiss` from the main one."""
-
-    dismissed = False
+class Crew(Protocol):
+    """`size` and `run` are called from a background thread, and `dismiss` from the main one."""
 
     def size(self) -> int:
-        raise NotImplementedError
+        """How many workers to plan a round for."""
 
-    def attempt(self, works: Sequence[Work]) -> list[tuple[int, Any]]:
-        raise NotImplementedError
+    def run(self, works: Sequence[Work]) -> Results:
+        """The results in order, or `WorkerDied` with `works` unchanged."""
 
     def dismiss(self) -> None:
-        self.dismissed = True
-
-    def run(self, works: Sequence[Work]) -> list[tuple[int, Any]]:
-        """Results in order. Workers get copies, so a round that loses one can be run again."""
-        for _ in range(_MOST_DEATHS):
-            try:
-                return self.attempt(works)
-            except WorkerDied:
-                if self.dismissed:
-                    raise
-                logger.warning("A worker died. Its task will be done again.")
-        raise MemoryError(f"workers died {_MOST_DEATHS} times on the same tasks")
+        """Let the workers go at once, even in the middle of a round."""
 
 
-class LocalCrew(Crew):
+class LocalCrew:
     def __init__(self, jobs: int | None, warm_up: Callable[[], None]) -> None:
-        self.jobs, self.warm_up = worker_count(jobs), warm_up
+        self.jobs, self.warm_up = jobs, warm_up
         self.solo_seconds = 0.0
-        self.hired = self.busy = False
+        self.pool: _Pool | None = None
+        self.dismissed = False
+        self.hiring = threading.Lock()  # so that no worker starts after `dismiss`
 
     def size(self) -> int:
+        self.jobs = worker_count(self.jobs)
         return self.jobs
 
-    def attempt(self, works: Sequence[Work]) -> list[tuple[int, Any]]:
-        if self.jobs == 1 or (self.solo_seconds < _SOLO_SECONDS and len(works) <= 8):
+    def run(self, works: Sequence[Work]) -> Results:
+        short = self.solo_seconds < _SOLO_SECONDS and len(works) <= _SOLO_TASKS
+        if short or self.size() == 1:
             return self.alone(works)
-        from joblib import delayed
-
-        if not self.hired:
+        if not self.pool:
             self.warm_up()
-        self.hired = self.busy = True
+            self.solo_seconds = _SOLO_SECONDS
         try:
-            return list(process_pool(self.jobs)(delayed(work)() for work in works))
+            with self.hiring:
+                if self.dismissed:
+                    return []
+                pool = self.pool = self.pool or _Pool(self.size())
+                pool.start(works)
+            return pool.results()
         except BrokenExecutor as error:
+            self.end_pool()
             raise WorkerDied from error
-        finally:
-            self.busy = False
 
-    def alone(self, works: Sequence[Work]) -> list[tuple[int, Any]]:
+    def alone(self, works: Sequence[Work]) -> Results:
         started = time.monotonic()
         results = [work() for work in works if not self.dismissed]
         self.solo_seconds += min(time.monotonic() - started, _SOLO_SECONDS / 2)  # it may compile
         return results
 
     def dismiss(self) -> None:
-        super().dismiss()
-        if self.busy:  # else joblib would let them finish their tasks first
-            for child in multiprocessing.active_children():
-                if child.name.startswith("LokyProcess"):
-                    child.terminate()
+        self.dismissed = True
+        self.end_pool()
+
+    def end_pool(self) -> None:
+        with self.hiring:
+            if self.pool:
+                self.pool.kill()
+            self.pool = None
 
 
-class DaskCrew(Crew):
-    """Dask itself reruns the tasks of a worker that dies, and keeps nothing that we need."""
+class _Pool:
+    """One `joblib.Parallel` for all rounds: each new one would leave memory behind.
 
-    def __init__(self, address: str, jobs: int | None) -> None:
-        self.address, self.jobs = address, jobs and worker_count(jobs)
-        self.client: Any = None
-        self.waiting = False
+    It reaches into loky for what joblib does not offer. A worker that dies while it sends a result
+    leaves loky waiting for the rest for ever, unless every writing end of that pipe is closed.
+    """
 
-    def size(self) -> int:
-        with self.reaching():
-            threads = sum(self.client.nthreads().values())
-        if not threads and not self.waiting:
-            logger.info("Waiting for a worker to join %s.", self.address)
-        self.waiting = not threads
-        return self.jobs or max(threads, 1)
+    def __init__(self, jobs: int) -> None:
+        # Tasks are all handed over at once, as joblib logs a traceback if a later one is refused.
+        self.parallel = process_pool(jobs, pre_dispatch="all").__enter__()
+        self.executor = executor = self.parallel._backend._workers
+        self.workers, self.pipe = executor._processes, executor._result_queue._writer
 
-    def attempt(self, works: Sequence[Work]) -> list[tuple[int, Any]]:
-        with self.reaching():
-            futures = [self.client.submit(_call, work, pure=False) for work in works]
-            return list(self.client.gather(futures))
+    def start(self, works: Sequence[Work]) -> None:
+        self.round: Future[Results] = in_background(list, dispatch(self.parallel, works))
 
-    @contextmanager
-    def reaching(self) -> Iterator[None]:
-        """Connect if need be, and turn Dask's failures into ours."""
-        try:
-            import distributed
-        except ImportError:
-            raise InputError('--scheduler needs Dask: pip install "stonefield[cluster]"') from None
-        try:
-            if self.client is None:
-                try:
-                    self.client = distributed.Client(self.address, timeout=10, set_as_default=False)
-                except (ValueError, TypeError) as error:
-                    raise OSError(error) from None
-            yield
-        except distributed.KilledWorker as error:
-            raise WorkerDied from error
-        except (OSError, CancelledError, distributed.client.ClosedClientError) as error:
-            raise InputError(f"cannot reach the scheduler at {self.address}: {error}") from None
+    def results(self) -> Results:
+        while not wait([self.round], _WATCH_SECONDS).done:
+            if connection.wait([worker.sentinel for worker in list(self.workers.values())], 0):
+                raise BrokenExecutor
+        return self.round.result()
 
-    def dismiss(self) -> None:
-        super().dismiss()
-        if self.client is not None:
-            with suppress(Exception):  # the run is saved, and the scheduler may be gone
-                self.client.close(timeout=0.5)
-
-
-def _call(work: Work) -> tuple[int, Any]:
-    """Work on a copy: Dask may hand the very same object to a task that it runs again."""
-    return pickle.loads(pickle.dumps(work))()
+    def kill(self) -> None:
+        with suppress(OSError):  # loky may be closing it too
+            self.pipe.close()
+        for worker in list(self.workers.values()):
+            worker.terminate()
+        self.executor.shutdown(wait=False, kill_workers=True)

@@ -1,4 +1,4 @@
-"""A run's folder: its checkpoint, its lock and its log. docs/formats.md describes the files."""
+"""A run's folder: its checkpoint, its lock and its log. docs/overnight.md describes the files."""
 
 import hashlib
 import logging
@@ -17,12 +17,13 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ...models import InputError
-from ...models.files import write_atomically
+from ...models.files import remove_drafts, write_atomically
 
 FORMAT = 1
 
 _COPIES = ("checkpoint.json", "checkpoint-copy.json")
-_OWN_FILES = (*_COPIES, "best.txt", "log.txt")
+BOOKKEEPING = (*_COPIES, "lock", "log.txt")
+_OWN_FILES = (*_COPIES, "log.txt", "best.txt", "atlas.txt", "proof.cert")
 
 logger = logging.getLogger("stonefield")
 
@@ -127,8 +128,8 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"cannot lock {self.path}: {error.strerror}") from None
         try:
-            for draft in self.path.glob(".*.[0-9]*.tmp"):  # left by a process that was killed
-                draft.unlink(missing_ok=True)
+            for name in _OWN_FILES:
+                remove_drafts(self.path / name)
             yield
         finally:
             lock.release()
@@ -137,7 +138,7 @@ class RunFolder:
         if not self.holds_run:
             return False
         try:
-            with FileLock(self.path / "lock", timeout=0.1):
+            with FileLock(self.path / "lock", timeout=0.2):
                 return False
         except Timeout:
             return True
@@ -151,17 +152,22 @@ class RunFolder:
         for name in _COPIES:
             write_atomically(self.path / name, data)
 
-    def load(self) -> Checkpoint:
+    def load(self, quietly: bool = False) -> Checkpoint:
+        """The newest copy that is whole."""
         if not self.holds_run:
             raise InputError(f"{self.path} is not a run folder: it has no {_COPIES[0]}")
         faults: list[str] = []
         for name in _COPIES:
             try:
                 checkpoint = self._read(self.path / name)
-            except (OSError, msgspec.DecodeError, UnicodeError) as error:
+            except InputError as error:  # one altered digit looks the same, so try the copy
+                faults.append(str(error))
+            except OSError as error:
+                faults.append(f"cannot read {self.path / name} ({error.strerror})")
+            except (msgspec.DecodeError, UnicodeError) as error:
                 faults.append(f"{self.path / name} is damaged ({error})")
             else:
-                if faults:
+                if faults and not quietly:
                     logger.error("Error: %s. Using the good copy, %s.", faults[0], name)
                 return checkpoint
         best = self.path / "best.txt"
