@@ -49,7 +49,7 @@ with _taking_signals():  # these imports are most of the time before `main`
     from .field import register as register_field
     from .output import Exit, discard, say
     from .rectangles import crosscheck_rectangles, rectangles
-from .views.commands import register as register_views
+    from .views.commands import register as register_views
 
 app = typer.Typer(
     add_completion=False,
