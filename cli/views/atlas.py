@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -12,21 +13,25 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ...models import InputError
-from ...models.field.instance import MAX_SIDE, within
+from ...models.field.instance import MAX_HORIZON, MAX_SIDE
 from ...models.text import read_text
 from ...results.shipped import FOLDER
 from ...search.field import AtlasResult, Cell, saved_result
 from ...search.field.evidence import FORMAT, INDEX
+from ...search.runs.folder import RunFolder
 from . import style
 
 _MOST_NUMBERED = 16  # rows or columns
 
+_Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
+_Moves = Annotated[int, msgspec.Meta(ge=0, le=MAX_HORIZON)]
+
 
 class _Entry(msgspec.Struct):
-    max_n: int
-    max_m: int
-    lower_bound: int
-    upper_bound: int | None
+    max_n: _Side
+    max_m: _Side
+    lower_bound: _Moves
+    upper_bound: _Moves | None
 
 
 class _Index(msgspec.Struct):
@@ -46,10 +51,10 @@ def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figur
     path = FOLDER / "atlas" / INDEX if source is None else Path(source)
     if source is None or path.is_file():
         return _draw(*_read_evidence(path))
-    if (path / INDEX).exists() and not (path / "checkpoint.json").exists():
+    if not RunFolder(path).holds_run:
+        if not (path / INDEX).exists():
+            raise InputError(f"{path} holds no atlas: it is not a run folder, and has no {INDEX}")
         return _draw(*_read_evidence(path / INDEX))
-    if not any(path.glob("checkpoint*.json")):
-        raise InputError(f"{path} holds no atlas: it has neither {INDEX} nor checkpoint.json")
     if not isinstance(result := saved_result(path), AtlasResult):
         raise InputError(f"{path} holds a search or a count, not an atlas")
     return plot_atlas(result)
@@ -63,10 +68,10 @@ def _read_evidence(path: Path) -> tuple[list[Cell], int]:
         raise InputError(f"{path} is not an atlas's index: {error}") from None
     if index.format != FORMAT or not index.cells:
         raise InputError(f"{path} has no cells in format {FORMAT}")
-    rows = max(within(f"{path}: max_n", each.max_n, 1, MAX_SIDE) for each in index.cells)
+    rows = max(each.max_n for each in index.cells)
     cells = {}
     for each in index.cells:
-        n, m = each.max_n, within(f"{path}: max_m", each.max_m, 1, MAX_SIDE)
+        n, m = each.max_n, each.max_m
         for place in ((n, m), (m, n)) if m <= rows else ((n, m),):
             cells[place] = Cell(*place, each.lower_bound, each.upper_bound, None)
     return list(cells.values()), index.min_s
@@ -97,10 +102,10 @@ def _draw(cells: Sequence[Cell], min_s: int) -> Figure:
         if not np.isnan(values).all():
             style.add_scale(figure, image, label)
     if numbered:
-        size = min(11, 90 / columns)
+        size = min(max(90 / columns, 8), 11)
         for cell in cells:
             text = str(cell).replace("..", "..\n" if columns > 8 else "..")
-            axes.text(cell.max_m, cell.max_n, text, ha="center", va="center", size=max(size, 8))
+            axes.text(cell.max_m, cell.max_n, text, ha="center", va="center", size=size)
         axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
         if unsettled:
             figure.supxlabel("a..b is open: a ≤ H* ≤ b.   a..? has no rule yet.", size=10)

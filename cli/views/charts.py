@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import AutoLocator
 
@@ -18,28 +19,27 @@ from ...search.runs import RunStatus, status
 from ...verify.field import game_lengths
 from . import style
 from .curves import Curve, longest_games
+from .palette import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 
 _WIDE = (8.0, 4.4)
-_COLOURS = (style.VERMILION, style.BLUE, style.GREEN, style.PURPLE, style.ORANGE, style.SKY, "k")
-_DASHES = ("-", "--", "-.", (0, (3, 1, 1, 1, 1, 1)))
-_MOST_DOTS = 40
+_COLOURS = (VERMILION, BLUE, GREEN, PURPLE, ORANGE, SKY, BLACK)
+_MARKERS = "os^Dv"
+_MOST_MARKERS = 2_000
 _LINEAR_SECONDS = 120  # a longer run gets a logarithmic axis, since bounds move most at the start
 
 
 def plot_lengths(table: Table, instance: Instance, s: int, name: str = "") -> Figure:
     """The length of the game with `s` stones on each field of `instance`. Lost ones are hatched."""
-    if s > table.plain and not table.period:
-        raise InputError(f"S = {s} needs row {s}, but the table ends at row {table.plain}")
     lengths = game_lengths(table, instance, s)
     lost = int((lengths < 0).sum())
     figure, axes = style.new_figure("columns of the field, M", "rows of the field, N", (6.6, 5.8))
-    prefix = f"{style.literal(name)}: " * bool(name)
-    axes.set_title(f"{prefix}game lengths with S = {s:,}, H = {instance.horizon:,}", wrap=True)
+    title = f"Game lengths with S = {s:,}, H = {instance.horizon:,}"
+    axes.set_title(f"{style.literal(name)}\n" * bool(name) + title, size=11)
     image = style.paint(axes, np.where(lengths < 0, np.nan, lengths), "viridis")
     if lost < lengths.size:
         style.add_scale(figure, image, "length, moves")
     if lost:  # the hatching lies behind the picture, and shows where that is clear
-        hatching = Rectangle((0, 0), 1, 1, fc="white", ec=style.VERMILION, hatch="xxxx", zorder=-1)
+        hatching = Rectangle((0, 0), 1, 1, fc="white", ec=VERMILION, hatch="xxxx", zorder=-1)
         hatching.set(transform=axes.transAxes, label=f"lost: {lost:,} of {lengths.size:,} fields")
         axes.add_artist(hatching)
         figure.legend(handles=[hatching], loc="outside lower center", frameon=False)
@@ -67,19 +67,22 @@ def draw_curves(curves: Mapping[str, Curve], instance: Instance) -> Figure:
     figure, axes = style.new_figure("stones, S", "longest game, moves", _WIDE)
     axes.set_title(f"The longest game on fields up to {instance.max_n} x {instance.max_m}")
     keys: list[tuple[Artist, str]] = []
-    for (name, curve), colour, dashes in zip(curves.items(), cycle(_COLOURS), cycle(_DASHES)):
+    for (name, curve), colour, marker in zip(curves.items(), cycle(_COLOURS), cycle(_MARKERS)):
         label = style.literal(name)
         if curve.last < instance.last_s:
             label += f" (played to S = {curve.last:,})"
-        dot = "." if curve.lost or len(curve.moves) <= _MOST_DOTS else ""
         sizes = np.arange(curve.first, curve.last + 1)
-        (line,) = axes.plot(sizes, curve.moves, c=colour, ls=dashes, lw=2, marker=dot, ms=4)
-        keys.append((line, label))
+        (line,) = axes.plot(sizes, curve.moves, c=colour)
+        if len(sizes) <= _MOST_MARKERS:  # neighbours often differ widely, so the line stays faint
+            line.set(marker=marker, ms=4 if len(sizes) <= 150 else 2.5, mew=0, mfc=colour)
+            line.set(color=(colour, 0.3), lw=0.8)
+        keys.append((Line2D([], [], c=colour, marker=marker, ms=5), label))
         if curve.lost:
             (crosses,) = axes.plot(curve.lost, [instance.horizon] * len(curve.lost), "x", c=colour)
-            label = f"loses at H = {instance.horizon:,}, first with S = {curve.lost[0]:,}"
+            crosses.set_markevery(0.015 if len(curve.lost) > 50 else None)
+            label = f"lost at H = {instance.horizon:,}, first with S = {curve.lost[0]:,}"
             keys.append((crosses, label))
-    floor = axes.axhline(instance.distance, c=style.GREY, ls=":", lw=1.2)
+    floor = axes.axhline(instance.distance, c=GREY, ls=":", lw=1.2)
     keys.append((floor, f"distance to the goal, {instance.distance:,}"))
     axes.set_ylim(0, max(axes.dataLim.y1, instance.distance, 1) * 1.06)
     _finish_lines(figure, axes, keys)
@@ -104,9 +107,9 @@ def draw_history(run: RunStatus) -> Figure:
     lower = [mark.lower for mark in marks]
     upper = [math.nan if mark.upper is None else mark.upper for mark in marks]
     best = "none yet" if marks[-1].upper is None else f"{marks[-1].upper:,}"
-    (above,) = axes.step(times, upper, "o-", where="post", c=style.VERMILION, markevery=[-1])
-    (below,) = axes.step(times, lower, "s--", where="post", c=style.BLUE, markevery=[-1], ms=4)
-    axes.fill_between(times, lower, upper, step="post", color=style.GREY, alpha=0.15, lw=0)
+    (above,) = axes.step(times, upper, "o-", where="post", c=VERMILION, markevery=[-1])
+    (below,) = axes.step(times, lower, "s--", where="post", c=BLUE, markevery=[-1], ms=4)
+    axes.fill_between(times, lower, upper, step="post", color=GREY, alpha=0.15, lw=0)
     axes.xaxis.set_major_locator(AutoLocator())
     if run.seconds > _LINEAR_SECONDS:
         axes.set_xscale("symlog", linthresh=1)
@@ -114,7 +117,7 @@ def draw_history(run: RunStatus) -> Figure:
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.set_xlim(0, None if run.seconds else 1)
     keys = [(above, f"best found: {best}"), (below, f"proved lower bound: {lower[-1]:,}")]
-    _finish_lines(figure, axes, [*keys, (Patch(color=style.GREY, alpha=0.15, lw=0), "open")])
+    _finish_lines(figure, axes, [*keys, (Patch(color=GREY, alpha=0.15, lw=0), "open")])
     return figure
 
 

@@ -53,7 +53,7 @@ def trace(
     """Show one game move by move. The exit code is 0 if it is won and 1 if it is lost."""
     if out:
         check_output(out, FILMS)
-    loaded = _rows_up_to(table, s)
+    loaded = _table_for(table, s)
     from ...verify.field.replay import replay
     from .terminal import pages, trace_text
 
@@ -99,6 +99,15 @@ def _rows_up_to(name: str, s: int) -> "Table":
     return read_table(locate(name), within("S", s, 1, MAX_STONES), partial=True)
 
 
+def _table_for(name: str, s: int) -> "Table":
+    table = _rows_up_to(name, s)
+    if s > table.plain and not table.period:
+        raise InputError(
+            f"{source_name(name)} ends at row {table.plain}, but S = {s} needs row {s}"
+        )
+    return table
+
+
 def lengths(
     table: TableName,
     s: Annotated[int, typer.Argument(metavar="[S]", help="The stones.")] = 100,
@@ -110,7 +119,7 @@ def lengths(
 ) -> None:
     """The length of the game with S stones on every field, with lost fields marked."""
     check_output(out, PICTURES)
-    loaded = _rows_up_to(table, s)
+    loaded = _table_for(table, s)
     from ...models.field import Instance
     from .charts import plot_lengths
 

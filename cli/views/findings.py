@@ -95,10 +95,10 @@ def _offer_table_checks(said: Findings, result: SearchResult, table: Path) -> No
             "Write the table, which the folder lacks", "resume", table.parent, "--out", table
         )
     instance, flags = result.instance, result.instance.flags.split()
-    said.offer("Recheck it with the verifier", "verify", table, *flags)
-    said.offer("Recheck it with the plain checker, which is slower", "check", table, *flags)
     game = (instance.max_n, instance.max_m, instance.max_s or instance.min_s)
     said.offer("Watch it play", "trace", table, *game, "--horizon", instance.horizon)
+    said.offer("Recheck it with the verifier", "verify", table, *flags)
+    said.offer("Recheck it with the plain checker, which is slower", "check", table, *flags)
 
 
 def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> None:

@@ -11,13 +11,14 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from ...models.field import Instance, Table
-from ...models.files import check_writable, write_atomically
+from ...models.files import write_atomically
 from ...search.field import AtlasResult, SearchResult, saved_result
 from ...search.runs import status
 from .atlas import plot_atlas
 from .charts import draw_curves, draw_history, plot_lengths
 from .curves import longest_games
 from .findings import findings
+from .formats import check_output
 from .pages import page
 from .style import encoded
 
@@ -33,13 +34,13 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     folder, and give that path. The run is not disturbed."""
     run = status(folder)
     path = Path(folder, "report.html") if out is None else Path(out)
-    check_writable(path)
+    check_output(path, [".html"])
     result = saved_result(folder)
     if result.finished:  # it may have ended between the two looks
         run = status(folder)
     pictures, lines = [], []
     if isinstance(result, AtlasResult):
-        pictures.append((plot_atlas(result), "The atlas. Blue cells are settled."))
+        pictures.append((plot_atlas(result), "The atlas. Only blue cells are settled."))
     if run.history:
         pictures.append((draw_history(run), "The bounds, up to the last save."))
     if isinstance(result, SearchResult) and result.table:

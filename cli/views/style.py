@@ -1,4 +1,4 @@
-"""The look that all the pictures share. The colours are Okabe and Ito's."""
+"""The look that all the pictures share."""
 
 import io
 import warnings
@@ -12,9 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
-
-BLUE, SKY, GREEN, YELLOW = "#0072B2", "#56B4E9", "#009E73", "#F0E442"
-ORANGE, VERMILION, PURPLE, GREY = "#E69F00", "#D55E00", "#CC79A7", "#777777"
 
 _LONGEST_NAME = 48
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models import InputError
 from ...models.field import Table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
 from ...models.field.table import Rows
@@ -72,8 +71,6 @@ def replay(
     n, m = within("N", n, 1, MAX_SIDE), within("M", m, 1, MAX_SIDE)
     s, horizon = within("S", s, 1, MAX_STONES), within("--horizon", horizon, 0, MAX_HORIZON)
     within("--frames", frames, 2, MAX_HORIZON + 1)
-    if s > table.plain and not table.period:
-        raise InputError(f"S = {s} needs row {s}, but the table ends at row {table.plain}")
     rows, field = table.array(s), np.zeros((n, m), np.int32)
     piles, arrivals = np.zeros((2, min(n * m, s), 3), np.int32)
     piles[0] = 0, 0, s
