@@ -66,7 +66,7 @@ def test_names_stay_text(published, awkward):
         plot_longest({awkward: published, "not UTF-8 \udcff": published}, instance, jobs=1),
     ):
         drawn = html.unescape(encoded(figure, "svg").decode())  # each label is there as a comment
-        assert r"_it's \$x^{\$ & <img" in drawn
+        assert awkward in drawn
 
 
 def test_bounds_end_at_the_result(tmp_path):
