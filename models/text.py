@@ -48,6 +48,8 @@ def _likely_encodings(data: bytes) -> list[str]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return [encoding]
-    if b"\0" in data:  # UTF-16 without a mark: digits and spaces have one zero byte each
+    if (
+        data.count(0) > len(data) / 32
+    ):  # UTF-16 without a mark: digits and spaces have one zero byte each
         return ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
     return ["utf-8", "cp1251"]

@@ -1,36 +1,29 @@
 """Reading tables and rules as people save them. docs/formats.md lists what is accepted."""
 
+import math
 import re
-from collections.abc import Iterator
+from array import array
 from dataclasses import dataclass, field
 from os import PathLike
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..errors import InputError
 from ..text import read_text, source_name
+from .cells import cells_of, split_comment, whole_number
 from .formula import Formula, parse_formula
-from .table import RULE_TITLE, RULE_VERSION, Row, Table, TailRow, row_fault, tail_fault
+from .heading import NOTE, Columns, Heading, header_in
+from .table import Row, Table, TailRow, row_fault, tail_fault
 
-_COLUMN_NAMES = {
-    "z": "z s count size pile stones количество кол-во размер камней куча",
-    "up": "up u вверх",
-    "right": "right r вправо направо",
-    "down": "down d вниз",
-    "left": "left l влево налево",
-    "stay": "stay keep остаётся остается остаток",
-}
-_COLUMNS = {word: name for name, words in _COLUMN_NAMES.items() for word in words.split()}
-_UNNAMED_COLUMNS = {3: ("z", "right", "down"), 4: Row._fields, 5: ("z", *Row._fields)}
-
-_SIGNS = str.maketrans({**dict.fromkeys("−–—‑", "-"), "⩾": ">=", "≥": ">=", "…": "..."})
-_COMMENT = re.compile(r"#.*|^\s*//.*|\s//\s*[^\d\s].*|^[-\s|:=+,;]*$")
 _TAIL_LABEL = re.compile(
     r"""[\s|"']*(?: (\d+)\s*,\s*(\d+)\s*,\s*\.\.\. | z?\s*>=\s*(\d+) | (\d+)\+(?![\dz]) )""", re.X
 )
-_SEPARATOR = re.compile(r"""[\s,;|:"'\[\]]+""")
 _EMPTY_CELL = re.compile(r"[\w\"'] *([,;|\t]) *\1[\s,;|]*[-\w\"']")
-_INSIDE_FORMULA = re.compile(r" *([*/^]) *| +([-+]) +|(?<=[z)]) *([-+]) *")
-_NUMBER = re.compile(r"([-+]?[0-9]{1,18})(?:\.0*)?")
-_ENTRY = re.compile(r"[-+*/^()0-9z.]*[0-9z][-+*/^()0-9z.]*")
+_BETWEEN_ROWS = re.compile(r"(?<=[\]}])\s*,\s*(?=[\[{])")
+_DIGITS = re.compile("[0-9]+")
+_DIGITS_ONLY = bytes(c if chr(c) in "0123456789" else ord(" ") for c in range(256))
+_RUN = "{16,50000}+"  # how many lines of one shape are read at once
 
 
 def read_table(
@@ -45,29 +38,19 @@ def parse_table(
 ) -> Table:
     """The table or rule in `text`. Plain rows past `max_s` are ignored, right or wrong. Unless it
     may be `partial`, it must reach that row."""
-    reader = _Reader(max_s)
-    for number, line in _lines(text):
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    reader, at = _Reader(max_s), 0
+    while at < len(text) and not reader.full:
+        end = text.index("\n", at)
         try:
-            reader.read(line, number)
+            reader.read(text[at:end])
         except InputError as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
+            raise InputError(f"{source}, line {reader.line}: {error}") from None
+        at = reader.read_alike(text, end + 1)
     try:
         return reader.table(partial)
     except InputError as error:
         raise InputError(f"{source}{error}") from None
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(re.split("\r\n?|\n", text.removeprefix("\ufeff")), 1):
-        if line := _COMMENT.sub("", line.translate(_SIGNS)).strip().lower():
-            yield number, line
-
-
-def _cells(line: str) -> list[str]:
-    line = _INSIDE_FORMULA.sub(lambda match: match[match.lastindex or 0], line)
-    if line[:1] == "(" and line.count("(") == 1 and line.rstrip(",").endswith(")"):
-        line = line.rstrip(",")[1:-1]
-    return [cell for cell in _SEPARATOR.split(line) if cell]
 
 
 @dataclass
@@ -75,147 +58,162 @@ class _Reader:
     """The rows read so far. The header, or else the first row, fixes the columns."""
 
     max_s: int | None
-    columns: tuple[str, ...] = ()
-    plain: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    line: int = 0
+    heading: Heading = field(default_factory=Heading)
+    columns: Columns = ()
+    decimals: bool = False
+    shape: str = ""  # a pattern for lines that differ from the last one only in their numbers
+    rows: "array[int]" = field(default_factory=lambda: array("q"))  # z, line, up, right, down, left
     tail: dict[int, tuple[int, TailRow]] = field(default_factory=dict)  # start: period, entries
-    line_of: dict[int, int] = field(default_factory=dict)  # for rows that give their z
-    last_line: int = 0
 
-    def read(self, line: str, number: int) -> None:
-        if self.columns and "z" not in self.columns and len(self.plain) == self.max_s:
-            return
-        if label := _TAIL_LABEL.match(line):
-            start = int((label[1] or label[3] or label[4])[:18])
-            period = int(label[2][:18]) - start if label[2] else 1
-            self.read_tail(start, period, [str(start), *_cells(line[label.end() :])], number)
-        elif self.is_row(cells := _cells(line), line):
-            if _EMPTY_CELL.search(line) and len(cells) != len(self.columns):
-                raise InputError("a cell is empty, so the columns are unclear: write 0 there")
-            self.read_plain(cells, number)
+    @property
+    def count(self) -> int:
+        return len(self.rows) // 6
 
-    def is_row(self, cells: list[str], line: str) -> bool:
-        """Tell rows from a header and from titles, which may stand only above the rows."""
-        names = tuple(_COLUMNS.get(cell.strip("()*"), "") for cell in cells)
-        if {"right", "down"} <= set(names):
-            self.read_header(names, cells)
-            return False
-        if self.last_line:
-            return True
-        version = re.fullmatch(RULE_TITLE + r" (\d+)", line)
-        if version and version[1] != str(RULE_VERSION):
-            raise InputError(f"rule format {version[1]} needs a newer Stonefield")
-        # A first row with a typo must not pass for a title, which would shift every row.
-        entries = sum(bool(_ENTRY.fullmatch(cell)) for cell in cells)
-        return entries >= 2 and 3 * entries >= 2 * len(cells) and not _is_prose(line)
+    @property
+    def full(self) -> bool:
+        return "z" not in self.columns and self.count >= (self.max_s or math.inf)
 
-    def read_header(self, names: tuple[str, ...], cells: list[str]) -> None:
-        if names.count("") > 1:
-            return  # a title that mentions the directions
-        if "" in names[1:]:
-            raise InputError(
-                f"unknown column {cells[names.index('')]!r}: use z, up, right, down, left or stay"
-            )
-        names = (names[0] or "z", *names[1:])
-        if len(set(names)) < len(names):
-            raise InputError("the header names a column twice")
-        if self.last_line and names != self.columns[-len(names) :]:
+    def read(self, line: str) -> None:
+        self.line += 1
+        said, comment = split_comment(line)
+        self.shape = ""
+        if comment and not self.columns:
+            self.heading.read_comment(comment)
+        for part in _BETWEEN_ROWS.split(said) if said else ():
+            if label := _TAIL_LABEL.match(part):
+                start = int((label[1] or label[3] or label[4])[:18])
+                period = int(label[2][:18]) - start if label[2] else 1
+                self.read_tail(start, period, [str(start), *cells_of(part[label.end() :])])
+            elif not self.full and self.is_row(part):
+                cells, columns = cells_of(part), self.columns or self.heading.header
+                if _EMPTY_CELL.search(part) and (len(cells) != len(columns) or NOTE in columns):
+                    raise InputError("a cell is empty, so the columns are unclear: write 0 there")
+                self.read_plain(cells)
+                if len(cells) == len(self.columns) and cells == _DIGITS.findall(line):
+                    self.shape = _shape(line)
+
+    def is_row(self, line: str) -> bool:
+        """Titles may stand only above the rows. The header may come again, as on a new page."""
+        if not self.columns:
+            return not self.heading.takes(line)
+        header = () if _DIGITS.search(line) else header_in(line)
+        if header and header != self.columns[-len(header) :]:
             raise InputError("this header differs from the columns above it")
-        self.columns = self.columns if self.last_line else names
+        return not header
 
-    def named(self, cells: list[str], number: int) -> dict[str, str]:
+    def named(self, cells: list[str]) -> dict[str, str]:
         """The cells by the names of their columns."""
-        if not self.last_line:
-            if "z" not in self.columns and len(cells) == len(self.columns) + 1 > 1:
-                self.columns = ("z", *self.columns)
-            if not self.columns and len(cells) == 2:
-                raise InputError(
-                    "two columns without a header could be right and down in either order, or z "
-                    "and one direction: add the header `right down`"
-                )
-            self.columns = self.columns or _UNNAMED_COLUMNS.get(len(cells), Row._fields)
-        self.last_line = number
-        if len(cells) != len(self.columns):
+        if not self.columns:
+            self.columns = self.heading.columns(len(cells))
+            self.decimals = any("." in cell for cell in cells)
+        names = [name for name in self.columns if name != NOTE]
+        if len(cells) < len(names) or (len(cells) > len(names) and NOTE not in self.columns):
+            hint = ". Start a title with #" * (not self.count and not self.heading.header)
             raise InputError(
-                f"expected {len(self.columns)} values ({' '.join(self.columns)}), "
-                f"found {len(cells)}"
+                f"expected {len(names)} values ({' '.join(names)}), found {len(cells)}{hint}"
             )
-        return dict(zip(self.columns, cells, strict=True))
+        return dict(zip(names, cells, strict=False))
 
-    def read_plain(self, cells: list[str], number: int) -> None:
-        named = self.named(cells, number)
-        z = _integer(named["z"].removeprefix("z=")) if "z" in named else len(self.plain) + 1
+    def read_plain(self, cells: list[str]) -> None:
+        named, z = self.named(cells), self.count + 1
         if "z" in named:
-            self.claim(z, number)
-        if self.max_s is not None and z > self.max_s:
-            self.plain[z] = (0, 0, 0, 0)
-            return
-        row = tuple(_integer(named.get(name, "0")) for name in Row._fields)
+            z = whole_number(named.pop("z").removeprefix("z="), self.decimals)
+        if z < 0 or (z == 0 and "z" not in self.heading.header):
+            raise InputError(
+                f"the first column is read as z, and there is no pile of {z}. Number the rows "
+                "from 1, or add a header that names the columns"
+            )
+        if z > (self.max_s or z):
+            named = {}
+        values = {name: whole_number(cell, self.decimals) for name, cell in named.items()}
+        row = [values.get(name, 0) for name in Row._fields]
         if fault := row_fault(row, z):
-            counts = "z" not in named and row[0] == z
+            counts = "z" not in self.columns and row[0] == z
             hint = ". If the first column is z, add a header that names the columns" * counts
             raise InputError(f"row {z} {fault}{hint}")
-        if "stay" in named and _integer(named["stay"]) != z - sum(row):
+        if values.get("stay", z - sum(row)) != z - sum(row):
             raise InputError(f"row {z} keeps {z - sum(row)} stones, not {named['stay']}")
         if z:
-            self.plain[z] = row
+            self.rows.extend((z, self.line, *row))
 
-    def read_tail(self, start: int, period: int, cells: list[str], number: int) -> None:
+    def read_alike(self, text: str, at: int) -> int:
+        """Read at once the sound rows from `at` on that are shaped as the last. Gives their end."""
+        run = self.shape and re.compile(self.shape).match(text, at)
+        if not run:
+            return at
+        numbers = np.array(run[0].encode().translate(_DIGITS_ONLY).split(), np.int64)
+        named = dict(zip(self.columns, numbers.reshape(-1, len(self.columns)).T, strict=True))
+        places = np.arange(1, len(named["right"]) + 1)
+        z = named.get("z", self.count + places)
+        entries = [named.get(name, 0 * z) for name in Row._fields]
+        stay = z - sum(entries)
+        bad = ((stay < 0) | (named.get("stay", stay) != stay)) & (z <= (self.max_s or z))
+        good = int(np.append(bad | (z == 0), True).argmax())  # the next is left to `read`
+        self.rows.frombytes(np.column_stack([z, self.line + places, *entries])[:good].tobytes())
+        self.line += good
+        return run.end() - len(run[0].split("\n", good)[-1])
+
+    def read_tail(self, start: int, period: int, cells: list[str]) -> None:
         if start < 1 or period < 1:
             raise InputError("a tail row starts with rising sizes from 1 on, such as `7, 9, ...:`")
-        if self.last_line and "z" not in self.columns:
+        if self.columns and "z" not in self.columns:
             self.columns = ("z", *self.columns)
-        named = self.named(cells, number)
-        self.claim(start, number)
+        named = self.named(cells)
+        if self.columns[0] != "z":
+            raise InputError("a tail row needs z in the first column, and an entry in each other")
         formulas = tuple(
             parse_formula(named[name]) if name in named else Formula(0, 0) for name in Row._fields
         )
-        if fault := tail_fault(formulas, start, period):
+        stay = parse_formula(named["stay"]) if "stay" in named else None
+        if fault := tail_fault(formulas, start, period, stay):
             raise InputError(f"the tail row for z = {start}, {start + period}, ... {fault}")
         self.tail[start] = period, formulas
-
-    def claim(self, z: int, number: int) -> None:
-        if z < 0:
-            raise InputError(f"the first column is read as z, and there is no pile of {z}")
-        if z in self.line_of or z in self.plain:
-            where = f"on line {self.line_of[z]}" if z in self.line_of else "above"
-            raise InputError(f"the first column is read as z, and row {z} is already {where}")
-        self.line_of[z] = number
+        self.rows.extend((start, self.line, 0, 0, 0, 0))
 
     def table(self, partial: bool) -> Table:
         """The whole table. Errors here begin with their place, to follow the source's name."""
-        sizes = sorted([*self.plain, *self.tail])
-        if not sizes:
+        if not self.count:
             raise InputError(" has no rows: line z should hold `up right down left`")
-        for expected, z in enumerate(sizes, 1):
-            place = f", line {self.line_of.get(z, self.last_line)}"
-            if z != expected and (self.tail or self.max_s is None or expected <= self.max_s):
-                raise InputError(f"{place}: row {expected} is missing before row {z}")
-            if self.tail and z in self.plain and z > min(self.tail):
-                raise InputError(f"{place}: row {z} is already given by the tail")
-            if z in self.tail and self.tail[z][0] != len(self.tail):
+        rows = np.frombuffer(self.rows, np.int64).reshape(-1, 6)
+        rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        sizes, lines = rows[:, 0], rows[:, 1]
+        wanted = len(rows) if self.tail or not self.max_s else self.max_s
+        _check_sizes(sizes, lines, wanted)
+        plain = min(self.tail, default=len(rows) + 1) - 1
+        for z in range(plain + 1, len(rows) + 1):
+            if z not in self.tail:
+                raise InputError(f", line {lines[z - 1]}: row {z} is already given by the tail")
+            if self.tail[z][0] != len(self.tail):
                 raise InputError(
-                    f"{place}: a tail of period {self.tail[z][0]} needs that many rows, all with "
-                    f"the same period, but this one has {len(self.tail)}"
+                    f", line {lines[z - 1]}: a tail of period {self.tail[z][0]} needs that many "
+                    f"rows, all with the same period, but this one has {len(self.tail)}"
                 )
-        rows = [self.plain[z] for z in sorted(self.plain) if z <= (self.max_s or z)]
-        if len(rows) < len(self.plain):
-            return Table(rows)
-        if not (self.tail or partial) and len(rows) < (self.max_s or 0):
+        if self.max_s and plain > self.max_s:
+            return Table(rows[: self.max_s, 2:])
+        if not (self.tail or partial) and plain < (self.max_s or 0):
             raise InputError(
-                f", line {self.last_line}: the table ends at row {len(rows)}, so row "
-                f"{len(rows) + 1} is missing for --max-s {self.max_s}. Use --max-s {len(rows)}, "
-                f"or extend it with `search --from TABLE --max-s {self.max_s}`"
+                f", line {lines.max()}: the table ends at row {plain}, so row {plain + 1} is "
+                f"missing for --max-s {self.max_s}. Use --max-s {plain}, or extend it with "
+                f"`search --from TABLE --max-s {self.max_s}`"
             )
-        return Table(rows, (self.tail[z][1] for z in sorted(self.tail)))
+        return Table(rows[:plain, 2:], (self.tail[z][1] for z in sorted(self.tail)))
 
 
-def _is_prose(line: str) -> bool:
-    """Whether a line with numbers in it reads as a title: a word, a date or `50 x 50`."""
-    return bool(re.search(r"^[^\W\d]{3}|\d\s*[xх×]\s*\d\d|\d{4}-\d\d-\d\d", line))
+def _check_sizes(sizes: NDArray[np.int64], lines: NDArray[np.int64], wanted: int) -> None:
+    """The sorted `sizes` must count up from 1, as far as `wanted`."""
+    for k in np.flatnonzero(sizes != np.arange(1, len(sizes) + 1))[:1].tolist():
+        if sizes[k] == k and k <= wanted:
+            raise InputError(
+                f", line {lines[k]}: the first column is read as z, and row {k} is already on "
+                f"line {lines[k - 1]}"
+            )
+        if k < wanted:
+            raise InputError(f", line {lines[k]}: row {k + 1} is missing before row {sizes[k]}")
 
 
-def _integer(cell: str) -> int:
-    if number := _NUMBER.fullmatch(cell):
-        return int(number[1])
-    hint = ". A row with z in it needs a label such as `z>=7:`" if "z" in cell else ""
-    raise InputError(f"{cell[:40]!r} is not a whole number of at most 18 digits{hint}")
+def _shape(line: str) -> str:
+    gaps = (
+        " +".join(map(re.escape, re.split(" +", gap))) for gap in _DIGITS.split(line.strip(" "))
+    )
+    return f"(?: *{'[0-9]{1,9}'.join(gaps)} *\n){_RUN}"

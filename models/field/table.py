@@ -149,8 +149,11 @@ def row_fault(row: Sequence[int], z: int) -> str | None:
     return None
 
 
-def tail_fault(formulas: TailRow, start: int, period: int) -> str | None:
-    """What is wrong at the first of z = start, start + period, ... where anything is.
+def tail_fault(
+    formulas: TailRow, start: int, period: int, stay: Formula | None = None
+) -> str | None:
+    """What is wrong at the first of z = start, start + period, ... where anything is. `stay` is
+    what the row is said to keep.
 
     Over a stride that every divisor divides, each entry is linear in z, so the place where it
     turns negative is found by division and not by trial.
@@ -160,18 +163,22 @@ def tail_fault(formulas: TailRow, start: int, period: int) -> str | None:
         sent = [entry(z) for entry in formulas]
         return [*sent, z - sum(sent)]
 
-    stride = period * math.lcm(*(entry.divisor for entry in formulas))
+    if len(formulas) != 4 or not all(isinstance(e, Formula) and e.divisor > 0 for e in formulas):
+        return "is not four formulas: up, right, down, left"
+    stride = period * math.lcm(stay.divisor if stay else 1, *(e.divisor for e in formulas))
     bad = [
         z if now < 0 else z + stride * (now // (now - later) + 1)
         for z in range(start, start + stride, period)
         for now, later in zip(parts(z), parts(z + stride), strict=True)
         if now < 0 or later < now
     ]
-    return (
-        f"first fails at z = {min(bad)}: it {row_fault(parts(min(bad))[:4], min(bad))}"
-        if bad
-        else None
-    )
+    if bad:
+        return f"first fails at z = {min(bad)}: it {row_fault(parts(min(bad))[:4], min(bad))}"
+    if stay:
+        for z in range(start, start + 2 * stride, period):
+            if stay(z) != parts(z)[4]:
+                return f"first fails at z = {z}: it keeps {parts(z)[4]} stones, not {stay(z)}"
+    return None
 
 
 def _checked(rows: Iterable[Sequence[int]] | Rows) -> Rows:
