@@ -245,16 +245,26 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
         raise Invalid(f"line {number}: the game reads row {error}, which is not set") from None
     except (Invalid, ValueError) as error:
         raise Invalid(f"line {number}: {error}") from None
+    return f"{scope(claim, kind)}: {proved}"
+
+
+def scope(claim: Claim, kind: str) -> str:
+    """All that a claim assumes, in words. Comments are not checked, so none is relied on."""
     stones = f"S = {claim.min_s} to {claim.max_s}" if claim.max_s else f"every S >= {claim.min_s}"
-    given = [f"its {len(claim.rows)} given rows"] * bool(claim.rows and kind != "wins")
-    given += [f"its {len(claim.requirements)} `require` lines"] * bool(claim.requirements)
-    terms = f", under {' and '.join(given)}" if given else ""
-    fields = f"fields up to {claim.max_n} x {claim.max_m}"
-    return f"on {fields}, {stones}, H = {claim.horizon}{terms}: {proved}"
+    words = [f"on fields up to {claim.max_n} x {claim.max_m}", stones, f"H = {claim.horizon}"]
+    if claim.rows and kind == "impossible":
+        words.append(f"with rows 1 to {len(claim.rows)} as given")
+    for low, high, terms, sign in claim.requirements:
+        names = (*(f"*{name}" for name in PARTS[:4]), "*z", "")
+        total = "".join(f"{c:+}{name}" for c, name in zip(terms, names, strict=True) if c)
+        words.append(f"with {total.lstrip('+') or 0} {sign} 0 for z = {low} to {high}")
+    return ", ".join(words)
 
 
 if __name__ == "__main__":
-    with open(sys.argv[1], encoding="utf-8-sig") as file:
+    if len(sys.argv) != 2:
+        sys.exit("Usage: python3 plain.py CERTIFICATE")
+    with open(sys.argv[1], encoding="utf-8-sig", errors="replace") as file:
         try:
             print("Valid:", check(file.read()))
         except Invalid as fault:
