@@ -28,6 +28,11 @@ def locate(name: str | PathLike[str]) -> str | PathLike[str]:
     files = sorted(p for p in FOLDER.iterdir() if p.suffix in (".rule", ".txt", ".cert"))
     shipped = {path.stem: path for path in files}
     if isinstance(name, str) and name in shipped:
+        if Path(name).is_file():
+            raise InputError(
+                f"{name} is both a file here and a shipped name: write ./{name} for yours, "
+                f"or {shipped[name]} for ours"
+            )
         return shipped[name]
     if name != "-" and not Path(name).exists():
         raise InputError(f"{name} is neither a file nor a shipped name ({', '.join(shipped)})")

@@ -1,4 +1,4 @@
-"""One question put to a team of engines, which take turns until one of them answers."""
+"""One question put to a team of engines, which share the work until one of them answers."""
 
 from collections import Counter
 from functools import partial
@@ -22,7 +22,7 @@ AnyEngine = Backtracking | Cutting | Periodic | Beam
 _ENGINES: dict[str, type[AnyEngine]] = dict(
     zip(get_args(EngineName), get_args(AnyEngine), strict=True)
 )
-_HEAD_START = 12  # turns before the beam joins a team
+_BEAM_DELAY = 200_000_000  # steps that the others have before the beam joins them
 _FIRST_BUDGET = 5_000_000
 
 
@@ -43,7 +43,6 @@ def team(name: EngineName | None, instance: Instance, refuting: bool = False) ->
 
 class Attempt(Struct):
     engines: list[AnyEngine]
-    turn: int = 0
     screened: bool = False
     obstacle: Obstacle | None = None
     solution: Solution | None = None
@@ -60,13 +59,20 @@ class Attempt(Struct):
         if not self.screened and (question.kept or question.requirements):
             return [Task(partial(screen, question), self._take)]
         active = [engine for engine in self.engines if not engine.spent]
-        # Most questions are easy, so the first turns are short and the beam sits them out.
-        budget = min(budget, _FIRST_BUDGET << min(self.turn // 2, 30))
+        # Most questions are easy, so the first turns are short.
+        budget = min(budget, _FIRST_BUDGET + sum(engine.steps for engine in active) // 4)
         shares: Counter[int] = Counter()
-        for turn in range(self.turn, self.turn + slots):
-            shares[turn % (len(active) if turn >= _HEAD_START else min(len(active), 2))] += 1
-        self.turn += slots
-        return [task for k, n in shares.items() for task in active[k].plan(question, n, budget)]
+
+        def served(k: int) -> int:
+            return active[k].steps + shares[k] * budget + _BEAM_DELAY * isinstance(active[k], Beam)
+
+        for _ in range(slots):
+            shares[min(range(len(active)), key=served)] += 1
+        return [
+            active[k].metered(task)
+            for k, share in shares.items()
+            for task in active[k].plan(question, share, budget)
+        ]
 
     def _take(self, result: Obstacle | Solution | None) -> None:
         self.screened = True

@@ -6,6 +6,7 @@ for smaller S. When a beam dies out it starts again, twice as wide.
 
 import itertools
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -16,13 +17,17 @@ from ...verify.field.referee import Integers
 from ...verify.field.simulator import WORK
 from ..backtrack import Backtracker, Cursor
 from ..runs.tasks import Task
+from .backtracking import Tree
+from .candidates import START
 from .engine import Engine, Report
-from .problem import CALL_STEPS, RowProblem
-from .question import Question, Solution, confirmed
+from .problem import CALL_STEPS, Choice, RowProblem, rising
+from .question import Question, confirmed
 
 _FIRST_WIDTH = 4
 _MOST_ROWS = 400_000  # in all the members of a beam, which bounds its memory
 _MENU = 96
+_CHILDREN = 96
+_MEMBER_STEPS = 20_000_000
 _MEMORY = 0.8  # the share of a parent's rank that its child inherits
 _NOISE = 0.02
 
@@ -61,57 +66,59 @@ class Beam(Engine, tag="beam"):
 class _Extension(RowProblem):
     """The ways to win one more S from a given member, from a short menu."""
 
+    def __init__(self, question: Question) -> None:
+        super().__init__(question, rising(question, question.instance.last_s), eager=True)
+        self.question = question
+        self.given = self.referee.rows[: question.first_s].copy()
+
+    def start_from(self, member: Member, s: int) -> None:
+        self.chosen.clear()
+        known = np.frombuffer(member.rows, "<i4").reshape(-1, 4)
+        self.referee.restart(known if member.rows else self.given)
+        self.root = s, s - self.question.first_s
+
+    def is_solution(self, prefix: Sequence[Choice]) -> bool:
+        return self.needs(prefix)[1] > self.root[1]
+
     def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
-        batch, cursors = self.candidates.page(z, (0,) * 5, _MENU)
+        batch, cursors = self.candidates.page(z, START, _MENU)
         cursors[:] = -1
         return batch, cursors
 
+    def pile_moves(self, solution: Sequence[Choice]) -> int:
+        """What the new S costs on the largest field, and on the longest row and column."""
+        self.follow(solution)
+        instance, rows, board = self.question.instance, self.referee.rows, self.referee.space.board
+        before = board.tally[WORK]
+        for n, m in ((instance.max_n, instance.max_m), (1, instance.max_m), (instance.max_n, 1)):
+            play_game(rows, board, n, m, self.root[0], instance.horizon, True)
+        return int(board.tally[WORK] - before)
+
 
 def _search(question: Question, beam: Front, budget: int) -> tuple[int, Report[Front]]:
-    instance, steps = question.instance, 0
-    problem = _Extension(question, np.array([instance.last_s]), eager=True)
-    referee, empty = problem.referee, problem.referee.rows.copy()
+    problem, last, steps = _Extension(question), question.instance.last_s, 0
     while steps < budget:
         if not beam.members:
             _next_generation(beam, question)
-        problem.follow(())
         member = beam.members.pop()
-        referee.rows[: beam.s + 1] = empty[: beam.s + 1]
-        known = np.frombuffer(member.rows, "<i4").reshape(-1, 4)
-        referee.rows[: len(known)] = known
-        referee.notes.depths[: beam.s] = -1
-        referee.notes.schedule[0], problem.root = beam.s, (beam.s, 0)
-        referee.notes.killers[:, 2] = 0
-        rng = random.Random(f"{beam.seed} {beam.width} {beam.s} {len(beam.members)}")
-        tree: Backtracker[tuple[int, ...]] = Backtracker()
+        problem.start_from(member, beam.s)
+        rng = random.Random(f"{beam.seed} {beam.s} {len(beam.members)}")
+        tree: Tree = Backtracker()
         # The first S chooses the rows below MINS too, so it has far more ways to be won.
-        effort = 1 if member.rows else beam.width
-        for choices in itertools.islice(tree.advance(problem, effort * 2e7), effort * _MENU):
-            if beam.s == instance.last_s and (found := _finish(problem, choices, question)):
-                return steps + tree.steps + found[0], Report([], found[1])
-            problem.follow(choices)
-            board = referee.space.board
-            before = int(board.tally[WORK])
-            play_game(
-                referee.rows, board, instance.max_n, instance.max_m, beam.s, instance.horizon, True
-            )
-            cost = int(board.tally[WORK]) - before
+        ways = tree.advance(problem, _MEMBER_STEPS * (1 if member.rows else 10))
+        for choices in itertools.islice(ways, _CHILDREN if member.rows else None):
+            if beam.s == last and (table := problem.table(choices, last)):
+                cost, solution = confirmed(table, question.instance)
+                return steps + tree.steps + cost, Report([], solution)
+            cost = problem.pile_moves(choices)
             rank = _MEMORY * member.rank + cost * rng.uniform(1, 1 + _NOISE)
-            beam.children.append(Member(rank, referee.rows[: beam.s + 1].astype("<i4").tobytes()))
+            rows = problem.referee.rows[: beam.s + 1].astype("<i4")
+            beam.children.append(Member(rank, rows.tobytes()))
             steps += cost + CALL_STEPS
         steps += tree.steps + CALL_STEPS
-        problem.follow(())
-        referee.rows[: beam.s + 1] = empty[: beam.s + 1]
         if len(beam.children) > 2 * beam.width:
             beam.children = sorted(beam.children)[: beam.width]
     return steps, Report([beam])
-
-
-def _finish(
-    problem: RowProblem, choices: tuple[tuple[int, ...], ...], question: Question
-) -> tuple[int, Solution] | None:
-    table = problem.table(choices, question.instance.last_s)
-    return confirmed(table, question.instance) if table else None
 
 
 def _next_generation(beam: Front, question: Question) -> None:

@@ -27,6 +27,7 @@ class Engine(Struct, tag_field="engine"):
     """
 
     solution: Solution | None = None
+    steps: int = 0
 
     @property
     def refuted(self) -> bool:
@@ -42,6 +43,15 @@ class Engine(Struct, tag_field="engine"):
     def review(self) -> None:
         """Draw conclusions once a round's results are in."""
 
+    def metered(self, task: Task) -> Task:
+        """The same task, with its steps added to this engine's."""
+
+        def take(outcome: tuple[int, Any]) -> None:
+            self.steps += outcome[0]
+            task.then(outcome[1])
+
+        return Task(partial(_with_steps, task.work), take)
+
     def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> Task:
         """A task that calls `work` for a `Report`, and puts its strands back in `home`."""
 
@@ -50,3 +60,8 @@ class Engine(Struct, tag_field="engine"):
             self.solution = self.solution or report.solution
 
         return Task(partial(work, *arguments), take)
+
+
+def _with_steps(work: Callable[[], tuple[int, Any]]) -> tuple[int, tuple[int, Any]]:
+    outcome = work()
+    return outcome[0], outcome

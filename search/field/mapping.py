@@ -22,6 +22,7 @@ from .squeeze import Squeeze
 MOST_CELLS = 10_000
 
 _TASKS_PER_WORKER = 3
+_SHORT_TURNS = 3
 _SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
 
 
@@ -63,13 +64,14 @@ class Atlas(FieldJob, tag="atlas"):
         return [site for site in self.sites if not site.squeeze.finished(self.question_at(site))]
 
     def plan(self, slots: int, budget: int) -> list[Task]:
-        # The largest, squarest cells go first: their rules serve all the others.
-        sites = sorted(self.open_sites(), key=lambda site: (site.turns, -site.n, -site.m))
+        # Small cells go first and first turns are short: their rules often serve large cells too.
+        sites = sorted(self.open_sites(), key=lambda site: (site.turns, site.m, -site.n))
         tasks = []
         for site in sites[: 1 if slots == 1 else slots * _TASKS_PER_WORKER]:
             untried, site.rules_tried = self.rules[site.rules_tried :], len(self.rules)
+            share = budget >> max(_SHORT_TURNS - site.turns, 0)
             site.turns += 1
-            work = partial(_work_on, self.question_at(site), site.squeeze, untried, budget)
+            work = partial(_work_on, self.question_at(site), site.squeeze, untried, share)
             tasks.append(Task(work, partial(self._take, site)))
         return tasks
 
@@ -120,7 +122,7 @@ def _work_on(
             spent += steps
     squeeze.review()
     while spent < budget and not squeeze.finished(question):
-        for task in squeeze.plan(question, None, 1, budget // 4):
+        for task in squeeze.plan(question, None, 1, budget // 2):
             steps, result = task.work()
             task.then(result)
             spent += steps

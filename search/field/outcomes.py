@@ -77,7 +77,7 @@ class CountResult(Outcome):
 class Cell:
     """Bounds on H*, the least horizon at which one rule wins every S on these fields.
 
-    `rule` attains `upper_bound`. Both are None while no rule is known.
+    `rule` wins within `upper_bound`. Both are None while no rule is known.
     """
 
     max_n: int

@@ -19,6 +19,7 @@ from ...verify.field.referee import HEAVY, ROW, WIDTH, Integers, Z
 from ..backtrack import Backtracker, Cursor
 from ..runs.tasks import Task
 from .backtracking import Tree
+from .candidates import START
 from .engine import Engine, Report
 from .problem import Choice, RowProblem
 from .question import Question, verified
@@ -139,7 +140,7 @@ class _ShapeProblem(RowProblem):
 
     def menu(self, z: int) -> Integers:
         size = _MENU << self.shape.breadth
-        return self.candidates.page(z, (0,) * 5, size)[0]
+        return self.candidates.page(z, START, size)[0]
 
     def tail_menu(self, z: int) -> Integers:
         """The first candidates for a far larger pile in z's class, cut down to z."""

@@ -80,9 +80,14 @@ class RowProblem:
 
     def table(self, solution: Sequence[Choice], last: int) -> Table | None:
         """Rows 1 to `last`, or None if an unread row cannot be filled."""
-        unread = self.unread(solution)
+        unread = np.array(self.unread(solution), np.int64)
         rows = self.referee.rows[: last + 1].copy()
-        for z in unread:
+        rows[unread] = 0
+        rows[unread, 2] = unread  # all down, which is the first candidate unless it is barred
+        barred = np.zeros(len(unread), bool)
+        for requirement in self.candidates.question.constraints:
+            barred |= (requirement.low <= unread) & (unread <= (requirement.high or last))
+        for z in unread[barred].tolist():
             row = next(self.candidates.rows(z), None)
             if row is None:
                 return None

@@ -12,7 +12,7 @@ from ...models.field.table import Rows
 from ..kernels import NO, YES, kernel
 from ..workers import interruptibly, parallel_map
 from .simulator import LATE, LEAVES, STUCK, WON, Board, play
-from .sweep import Workspace, is_irregular, judge, new_workspace, sweep, work_done
+from .sweep import Workspace, is_irregular, judge, new_workspace, work_done
 from .verdict import Failure, Reason
 
 SPELL = 50_000_000  # steps in one call of a kernel
@@ -92,7 +92,7 @@ def _play_sizes(
         irregular |= is_irregular(rows, z)
     for k in range(len(worst)):
         irregular |= is_irregular(rows, first + k)
-        end, worst[k], total[k] = judge(rows, space, first + k, irregular)
+        end, worst[k], total[k] = judge(rows, space, first + k, irregular, NO)
         if end != WON:
             return k, total[k], work_done(space)
         if work_done(space) > SPELL:
@@ -102,13 +102,7 @@ def _play_sizes(
 
 @kernel
 def _play_fields(rows: Rows, space: Workspace, s: int) -> None:
-    sweep(rows, space, s, YES)
-    n, m = space.lengths.shape
-    for i in range(n):
-        for j in range(m):
-            if space.lengths[i, j] > space.horizon:
-                end, moves = play(rows, space.board, i + 1, j + 1, s, space.horizon, YES)
-                space.lengths[i, j] = moves if end == WON else -1
+    judge(rows, space, s, YES, YES)
 
 
 @kernel

@@ -92,6 +92,11 @@ class Referee:
         if z >= self.notes.tail_start:
             self.rows[sizes, choice[HEAVY]] += np.arange(0, len(self.rows) - z, self.notes.period)
 
+    def restart(self, rows: Rows) -> None:
+        """Take `rows`, from row 0 on, as given, and open all the later ones."""
+        self.rows[: len(rows)], self.rows[len(rows) :, 0] = rows, OPEN
+        self.notes.depths[: len(rows)] = -1
+
     def reopen(self, z: int) -> None:
         self.rows[self._sizes(z), 0] = OPEN
 
@@ -230,7 +235,7 @@ def _try(rows: Rows, space: Workspace, notes: Notes, stage: int) -> tuple[int, i
         while scanned < s and not irregular:
             scanned += 1
             irregular = is_irregular(rows, scanned)
-        end, value, field = judge(rows, space, s, irregular)
+        end, value, field = judge(rows, space, s, irregular, NO)
         if end == NEEDS_ROW:
             return value, reached
         if end != WON:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ...models.field import Instance
 from ...models.field.table import Rows
-from ..kernels import YES, ZERO, part
+from ..kernels import YES, ZERO, inline, part
 from . import simulator, streams
 from .simulator import WON, Board, new_board, play
 from .streams import (
@@ -23,7 +23,6 @@ from .streams import (
     INNER,
     LAST_COLUMN,
     LAST_ROW,
-    LOST,
     Store,
     cross,
     epoch,
@@ -68,81 +67,78 @@ def is_irregular(rows: Rows, z: int) -> bool:
 
 
 @part
-def sweep(rows: Rows, space: Workspace, s: int, irregular: bool) -> tuple[int, int]:
-    """Fill `space.lengths` for `s` stones, and give their maximum and their sum.
+def judge(
+    rows: Rows, space: Workspace, s: int, irregular: bool, thorough: bool
+) -> tuple[int, int, int]:
+    """Settle the games with `s` stones, by N and then M, and put their lengths in `space.lengths`.
 
-    A game that is not vouched for gets horizon + 1. Goal cells need a look only if some row up
-    to `s` is `irregular`.
+    The answer is (WON, the longest game, the sum of the lengths), or else, for the first game that
+    is not won, (how it ends, its value, its index in `space.lengths`). A `thorough` call goes on
+    past such games, and gives them length -1. `irregular` must be set if any row up to `s` is.
     """
-    horizon, lengths, borders, store, _ = space
+    horizon, lengths, borders, store, board = space
     n, m = lengths.shape
     borders[:] = 0
-    # What enters each cell of the current row from above, inside a field and in its last column,
-    # and the later of what enters it as a goal.
-    inner_above, column_above, arrivals = borders[:m], borders[m : 2 * m], borders[2 * m :]
     tidy(store, borders[:0])
     store.scratch[0] = s
-    inner_left = row_left = intern(store, store.scratch[:1], ZERO)
-    worst, total = np.int32(0), 0
+    start = intern(store, store.scratch[:1], ZERO)
+    worst = total = 0
     for i in range(n):
-        now, feed = epoch(store), (-1, 0, 0, 0)
-        arrival = to_column = down = 0
-        for j in range(m):
-            above, from_column = inner_above[j], column_above[j]
-            # A cell fed exactly as its neighbour was does what its neighbour did.
-            if (
-                (above ^ feed[0])
-                | (from_column ^ feed[1])
-                | (inner_left ^ feed[2])
-                | (row_left ^ feed[3])
-            ):
-                feed = above, from_column, inner_left, row_left
-                arrival = max(from_column, row_left)
-                if (
-                    irregular
-                    and cross(rows, store, now + CORNER, horizon, from_column, row_left)[0]
-                ):
-                    arrival = LOST
-                if i < n - 1:
-                    to_column = cross(
-                        rows, store, now + LAST_COLUMN, horizon, from_column, inner_left
-                    )[1]
-                if j < m - 1:
-                    row_left = cross(rows, store, now + LAST_ROW, horizon, above, row_left)[0]
-                if i < n - 1 and j < m - 1:
-                    inner_left, down = cross(rows, store, now + INNER, horizon, above, inner_left)
-            inner_above[j], column_above[j], arrivals[j] = down, to_column, arrival
-        inner_left = row_left = 0
+        _sweep_row(rows, space, i, ZERO if i else start, irregular)
         tidy(store, borders[: 2 * m])
-        line = lengths[i]
+        line, arrivals = lengths[i], borders[2 * m :]
         for j in range(m):
-            line[j] = min(np.int32(i + j + (arrivals[j] >> 32)), np.int32(horizon + 1))
-        for j in range(m):
-            worst = max(worst, line[j])
-            total += line[j]
-    store.tally[_STORE_WORK] += n * (3 * m + 20)
-    return int(worst), total
-
-
-@part
-def judge(rows: Rows, space: Workspace, s: int, irregular: bool) -> tuple[int, int, int]:
-    """Settle every game with `s` stones.
-
-    The answer is (WON, the longest game, the sum of the lengths), or else, for the first game by
-    N and then M that is not won, (how it ends, its value, its index in `space.lengths`).
-    """
-    horizon, lengths = space.horizon, space.lengths
-    worst, total = sweep(rows, space, s, irregular)
-    if worst > horizon:
-        worst = total = 0
-        n, m = lengths.shape
-        for i in range(n):
+            line[j] = i + j + (arrivals[j] >> 32)
+        longest, subtotal = _measure(line)
+        if longest > horizon:
             for j in range(m):
-                if lengths[i, j] > horizon:
-                    end, value = play(rows, space.board, i + 1, j + 1, s, horizon, YES)
-                    if end != WON:
+                if line[j] > horizon:
+                    end, value = play(rows, board, i + 1, j + 1, s, horizon, YES)
+                    if end != WON and not thorough:
                         return end, value, i * m + j
-                    lengths[i, j] = value
-                worst = max(worst, lengths[i, j])
-                total += lengths[i, j]
+                    line[j] = value if end == WON else -1
+            longest, subtotal = _measure(line)
+        worst, total = max(worst, longest), total + subtotal
     return WON, worst, total
+
+
+@inline
+def _sweep_row(rows: Rows, space: Workspace, i: int, start: int, irregular: bool) -> None:
+    """Move the borders down past row i of the cells. `start` enters the row from the left.
+
+    The borders hold what enters each cell from above, inside a field and in its last column, and
+    then the later of the two streams that enter it as a goal. A goal needs a look of its own only
+    if some row is `irregular`.
+    """
+    horizon, lengths, borders, store, _board = space
+    n, m = lengths.shape
+    inner, column, arrivals = borders[:m], borders[m : 2 * m], borders[2 * m :]
+    now, feed = epoch(store), (-1, 0, 0, 0)
+    left = row_left = start
+    down = column_down = arrival = 0
+    for j in range(m):
+        above, column_above = inner[j], column[j]
+        # A cell fed exactly as its neighbour was does what its neighbour did.
+        if above ^ feed[0] | column_above ^ feed[1] | left ^ feed[2] | row_left ^ feed[3]:
+            feed = above, column_above, left, row_left
+            arrival = max(column_above, row_left)
+            if irregular:
+                lost, _ = cross(rows, store, now + CORNER, horizon, column_above, row_left)
+                arrival = max(arrival, lost)
+            if i < n - 1:
+                _, column_down = cross(rows, store, now + LAST_COLUMN, horizon, column_above, left)
+            if j < m - 1:
+                row_left, _ = cross(rows, store, now + LAST_ROW, horizon, above, row_left)
+            if i < n - 1 and j < m - 1:
+                left, down = cross(rows, store, now + INNER, horizon, above, left)
+        inner[j], column[j], arrivals[j] = down, column_down, arrival
+    store.tally[_STORE_WORK] += 3 * m + 20
+
+
+@inline
+def _measure(line: NDArray[np.int32]) -> tuple[int, int]:
+    longest, total = np.int32(0), 0
+    for j in range(len(line)):
+        longest = max(longest, line[j])
+        total += line[j]
+    return int(longest), total
