@@ -98,9 +98,27 @@ def _run(job: Job | None, options: RunOptions) -> Any:
 _ENCODER = msgspec.json.Encoder(enc_hook=str)  # tables are stored as their text
 
 
+class _Saved(Table):
+    """A table from a checkpoint, parsed only when its rows are needed.
+
+    A checkpoint can hold a million rows, and a resumed run must be ready to stop at once.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._saved = text
+
+    def __str__(self) -> str:
+        return self._saved
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("__"):  # pickle asks for those before there is any text
+            vars(self).update(vars(parse_table(self._saved)))
+        return object.__getattribute__(self, name)
+
+
 def _decode(data: bytes) -> Job:
     jobs: Any = Find | Minimize | Count | Atlas
     try:
-        return msgspec.json.decode(data, type=jobs, dec_hook=lambda _, text: parse_table(text))
+        return msgspec.json.decode(data, type=jobs, dec_hook=lambda _, text: _Saved(text))
     except msgspec.ValidationError as error:
         raise InputError(f"this run was saved by another version of Stonefield: {error}") from None

@@ -55,7 +55,8 @@ class DaskCrew:
         except ImportError as error:
             raise InputError(f"a worker of {self.address} cannot run this job: {error}") from None
         except (OSError, CancelledError, distributed.client.ClosedClientError) as error:
-            raise InputError(f"cannot reach the scheduler at {self.address}: {error}") from None
+            cause = "the connection was lost" if self.client else error
+            raise InputError(f"cannot reach the scheduler at {self.address}: {cause}") from None
 
     def connect(self, distributed: Any) -> Any:
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # it logs what it raises

@@ -28,7 +28,7 @@ class Record:
 
     def __init__(self, checkpoint: Checkpoint, folder: RunFolder | None, locks: ExitStack) -> None:
         self.checkpoint, self.folder, self.locks = checkpoint, folder, locks
-        self.written: dict[str, object] = {}
+        self.written: dict[str, str] = {}
         self.unsaved = False
         self.save_at = self.log_at = 0.0
 
@@ -84,9 +84,9 @@ class Record:
         started = time.monotonic()
         self.folder.save(self.checkpoint)
         for name, content in self.standing.files.items():
-            if self.written.get(name) != content:
-                write_atomically(self.folder.path / name, str(content))
-                self.written[name] = content
+            if self.written.get(name) != (text := str(content)):
+                write_atomically(self.folder.path / name, text)
+                self.written[name] = text
         if self.standing.finished:
             self.checkpoint.finished = True
             self.folder.save(self.checkpoint)

@@ -1,0 +1,126 @@
+"""A real Dask scheduler and real workers, all on the loopback address."""
+
+import json
+import select
+import socket
+import sys
+import threading
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from signal import SIGINT, SIGKILL
+
+import pytest
+
+from stonefield.models import InputError
+from stonefield.models.field import Instance
+from stonefield.search import field, runs
+from stonefield.search.runs import cluster
+
+needs_dask = pytest.mark.skipif(
+    not find_spec("distributed"), reason="Dask, the extra `cluster`, is not installed"
+)
+
+DASK = [sys.executable, "-P", "-m", "dask"]
+CUT = 'open("cut", "w")'
+LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+
+
+@pytest.fixture
+def scheduler(launch, tmp_path):
+    """The address of a scheduler with no workers yet."""
+    card = tmp_path / "scheduler.json"
+    process = launch(f"scheduler {LOOPBACK} --port 0 --scheduler-file {card.name}", program=DASK)
+    process.until(lambda: card.exists() and card.read_text().rstrip().endswith("\n}"))
+    assert listening(process) == {"127.0.0.1"}
+    return json.loads(card.read_text())["address"]
+
+
+def listening(launched):
+    sockets = [each for process in launched.family() for each in process.net_connections()]
+    return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
+
+
+@contextmanager
+def relay(address, cut):
+    """A port of ours that leads to the scheduler, until there is a file `cut`."""
+    ended, peers = threading.Event(), {}
+
+    def carry():
+        while not ended.is_set():
+            readable = select.select([server, *peers], [], [], 0.05)[0]
+            while cut.exists() and peers:
+                peers.popitem()[0].close()
+            for ready in readable:
+                if ready is server:
+                    near = server.accept()[0]
+                    far = socket.create_connection(("127.0.0.1", int(address.split(":")[-1])))
+                    peers.update({near: far, far: near})
+                if ready not in peers:
+                    continue
+                with suppress(OSError):
+                    if data := ready.recv(1 << 16):
+                        peers[ready].sendall(data)
+                        continue
+                del peers[ready]
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        thread = threading.Thread(target=carry)
+        thread.start()
+        try:
+            yield f"tcp://127.0.0.1:{server.getsockname()[1]}"
+        finally:
+            ended.set()
+            thread.join()
+
+
+@needs_dask
+def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(launch, scheduler, folder):
+    run = launch(f"count --max-s 9 --run run --scheduler {scheduler}")
+    run.until(lambda: "Waiting for a worker" in run.stderr)
+    run.send(SIGINT, group=True)
+    assert (run.end(), run.noise) == (130, [f"Waiting for a worker to join {scheduler}."])
+    assert f"stonefield resume run --scheduler {scheduler}" in run.stderr
+
+    arguments = f"worker {scheduler} {LOOPBACK} --no-nanny --nthreads 1 --local-directory ."
+    workers = [launch(arguments, program=DASK) for _ in range(2)]
+    for worker in workers:
+        worker.until(lambda: "Registered to" in worker.stderr)  # noqa: B023
+        assert listening(worker) == {"127.0.0.1"}
+
+    with relay(scheduler, folder.with_name("cut")) as address:
+        run = launch(f"resume run --scheduler {address} --json", mishap=(4, CUT))
+        assert run.end() == 2
+    assert run.noise[-1].startswith(f"Error: cannot reach the scheduler at {address}")
+    assert runs.status(folder).steps == run.json["steps"] > 0
+
+    kill_one = f"os.kill({workers[0].pid}, signal.SIGKILL)"
+    run = launch(f"resume run --scheduler {scheduler} --json", mishap=(2, kill_one))
+    assert (run.end(), run.noise) == (0, [])
+    assert workers[0].end() == -SIGKILL
+    assert (run.json["count"], run.json["complete"]) == (3_610, True)
+
+
+@needs_dask
+def test_an_unreachable_scheduler_is_bad_input(monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"cannot reach the scheduler at {address}"):
+            field.count(Instance(max_s=6), scheduler=address)
+
+
+def test_a_blank_address_is_refused():
+    with pytest.raises(InputError, match="--scheduler needs an address"):
+        cluster.DaskCrew(" ", None)
+
+
+def test_without_dask_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"stonefield\[cluster\]"):
+        field.count(Instance(max_s=6), scheduler="unused")
+
+
+def test_a_worker_with_another_version_refuses_its_task():
+    with pytest.raises(ImportError, match=r"not 0\.0\.0"):
+        cluster._performer("0.0.0")(b"")
