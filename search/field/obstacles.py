@@ -1,5 +1,6 @@
 """Reasons for `impossible` that take no search, and that a search might meet only very late."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,9 @@ import numpy as np
 from ...verify.field.verifier import settle
 from .candidates import Candidates
 from .question import Question
+
+_NEAR = 200  # rows looked at from the start of each requirement
+_PAGES = 8  # a row from MINS on that takes longer to judge is left to the search
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,13 @@ def find_obstacle(question: Question) -> tuple[int, Obstacle | None]:
         free = range(max(requirement.low, question.first_free), high + 1)
         # No game need read a row below MINS, so a search might never notice that it is barred.
         for z in (*free[: max(instance.min_s - free.start, 0) + _NEAR], *free[-2:]):
-            if next(candidates.rows(z), None) is None:
+            if _is_barred(candidates, z, math.inf if z < instance.min_s else _PAGES):
                 rules = " and ".join(f'"{r}"' for r in question.constraints if r.covers(z))
                 return steps, Obstacle(f"no row for z = {z} meets {rules}", z)
     return steps, None
 
 
-_NEAR = 200  # rows looked at from the start of each requirement
+def _is_barred(candidates: Candidates, z: int, patience: float) -> bool:
+    """Whether the candidates for row z run out, within `patience` pages, before the first."""
+    pages = enumerate(candidates.pages(z, 1))
+    return not any(len(page) or number >= patience for number, page in pages)
