@@ -81,7 +81,7 @@ def settle(
 def _proof(verdict: Verdict, table: Table, loss: int) -> str:
     return (
         f"Proof: every game with S = {verdict.instance.min_s} to {verdict.played_to} was played. "
-        f"From there on the heavy pile, which loses at most {loss} stones a move, never falls "
+        f"From there on the heavy pile, which each move shrinks by at most {loss}, never falls "
         f"below the tail's first row, {table.plain + 1}. So S + {table.period} plays as S does."
     )
 
