@@ -2,7 +2,7 @@
 
 Only cells with n <= m are searched, since transposing a rule swaps them. H* never falls as the
 bounds grow, so lower bounds spread to larger cells and rules to smaller ones. Every rule found is
-also tried in every open cell. The open cell that has had the least time goes next.
+also tried in every open cell. Open cells take turns, and settled ones take no more time.
 """
 
 from dataclasses import replace
@@ -35,6 +35,11 @@ class Site(Struct):
     turns: int = 0
     rules_tried: int = 0
 
+    @property
+    def place(self) -> int:
+        """The lowest goes next. Small squares settle soonest, and their rules serve other cells."""
+        return (self.turns + 1) * (1 if self.n == 1 else self.m if self.n == self.m else 4 * self.m)
+
 
 class Atlas(FieldJob, tag="atlas"):
     sites: list[Site]
@@ -64,8 +69,7 @@ class Atlas(FieldJob, tag="atlas"):
         return [site for site in self.sites if not site.squeeze.finished(self.question_at(site))]
 
     def plan(self, slots: int, budget: int) -> list[Task]:
-        # Small cells go first and first turns are short: their rules often serve large cells too.
-        sites = sorted(self.open_sites(), key=lambda site: (site.turns, site.m, -site.n))
+        sites = sorted(self.open_sites(), key=lambda site: site.place)
         tasks = []
         for site in sites[: 1 if slots == 1 else slots * _TASKS_PER_WORKER]:
             untried, site.rules_tried = self.rules[site.rules_tried :], len(self.rules)
