@@ -23,6 +23,7 @@ _EMPTY_CELL = re.compile(r"[\w\"'] *([,;|\t]) *\1[\s,;|]*[-\w\"']")
 _BETWEEN_ROWS = re.compile(r"(?<=[\]}])\s*,\s*(?=[\[{])")
 _DIGITS = re.compile("[0-9]+")
 _DIGITS_ONLY = bytes(c if chr(c) in "0123456789" else ord(" ") for c in range(256))
+_LONGEST = 1_000  # characters in a row or a title
 _RUN = "{16,50000}+"  # how many lines of one shape are read at once
 
 
@@ -79,8 +80,10 @@ class _Reader:
         said, comment = split_comment(line)
         self.shape = ""
         if comment and not self.columns:
-            self.heading.read_comment(comment)
+            self.heading.read_comment(comment[:_LONGEST])
         for part in _BETWEEN_ROWS.split(said) if said else ():
+            if len(part) > _LONGEST:
+                raise InputError("this is too long for a row: give each row a line of its own")
             if label := _TAIL_LABEL.match(part):
                 start = int((label[1] or label[3] or label[4])[:18])
                 period = int(label[2][:18]) - start if label[2] else 1
@@ -90,7 +93,8 @@ class _Reader:
                 if _EMPTY_CELL.search(part) and (len(cells) != len(columns) or NOTE in columns):
                     raise InputError("a cell is empty, so the columns are unclear: write 0 there")
                 self.read_plain(cells)
-                if len(cells) == len(self.columns) and cells == _DIGITS.findall(line):
+                alone = len(line) <= _LONGEST and len(cells) == len(self.columns)
+                if alone and cells == _DIGITS.findall(line):
                     self.shape = _shape(line)
 
     def is_row(self, line: str) -> bool:

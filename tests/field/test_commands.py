@@ -136,3 +136,10 @@ def test_reproduce(stonefield):
 def test_bad_input_gets_exit_code_2_and_a_message(stonefield, arguments, stdin, message):
     done = stonefield(*arguments, stdin=stdin)
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
+
+
+def test_a_shipped_name_never_stands_in_for_a_users_file(stonefield, tmp_path):
+    (tmp_path / "published").write_text("0 0 0 0\n")
+    done = stonefield("export", "published")
+    assert done.returncode == 2 and "./published" in done.stderr
+    assert stonefield("export", "./published").stdout == "0 0 0 0\n"

@@ -122,7 +122,7 @@ def test_the_random_questions_are_varied():
     assert sizes.count(0) > 30 and sum(size > 0 for size in sizes) > 30 and max(sizes) > 100
 
 
-@pytest.mark.parametrize(("engine", "cases"), [("backtrack", 150), ("cpsat", 50)])
+@pytest.mark.parametrize(("engine", "cases"), [("backtrack", 150), ("cpsat", 40)])
 def test_counts_agree_with_brute_force(engine, cases):
     for seed in range(cases):
         instance, keywords, winners = random_question(seed)

@@ -146,6 +146,7 @@ def test_a_title_is_skipped(title):
 def test_other_ways_to_wrap_a_table():
     rows = TABLE.array(40)[1:].tolist()
     assert parse_table(json.dumps(rows)) == TABLE
+    assert parse_table(json.dumps(LARGE.array(1010)[1:].tolist())) == LARGE
     assert parse_table(f"```text\n{CLEAN}```") == TABLE
     assert parse_table(saved("  [{}, {}, {}, {}],", "table = [\n", "]")) == TABLE
     assert parse_table("\n".join(reversed(NUMBERED.splitlines()))) == TABLE
@@ -207,6 +208,7 @@ def test_a_binary_file_is_named(tmp_path, data):
         (saved("{z} {1} {1}", "z right down right\n"), "line 1: .* a column twice"),
         (saved("{z};{2};{1}", "Steine;unten;rechts\n"), "line 2: .* its names are unknown"),
         (saved("{z} {2} {1}", "Each line has a size, then down, and then right\n"), "says down"),
+        pytest.param("1" * 100_000, "line 1: this is too long for a row", id="a long line"),
         ("right,down,note\n1,0,a\n2,,0\n", "line 3: a cell is empty"),
     ],
 )

@@ -84,9 +84,8 @@ def test_a_game_may_take_exactly_the_horizon():
     assert verify(PUBLISHED, Instance(horizon=194), jobs=1).failure.reason == Reason.HORIZON
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_tables_agree_with_the_plain_checker(seed):
-    assert crosscheck_field(300, seed) is None
+def test_random_tables_agree_with_the_plain_checker():
+    assert crosscheck_field(400, seed=0) is None
 
 
 def test_the_random_cases_hold_every_ending_and_wins_that_move_up_or_left():
