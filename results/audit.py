@@ -8,12 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from ..models import InputError
 from ..models.field import Instance, read_table
 from ..models.text import read_text
-from ..search.field.evidence import FORMAT, INDEX
+from ..search.field.evidence import INDEX, read_index
 from ..verify.field import check_certificate, claim_of_win, verify
 from ..verify.field.certificates import refutes
 from ..verify.workers import parallel_map
@@ -29,22 +26,6 @@ class _Item:
     instance: Instance
     wins: bool
     note: str = ""
-
-
-class _Cell(msgspec.Struct):
-    max_n: int
-    max_m: int
-    lower_bound: int
-    upper_bound: int | None
-    rule: str | None
-    certified_lower_bound: int
-    certificate: str | None
-
-
-class _Atlas(msgspec.Struct):
-    format: int
-    min_s: int
-    cells: list[_Cell]
 
 
 def recheck(
@@ -74,15 +55,11 @@ def _indexed() -> Iterator[_Item]:
 
 
 def _atlas(folder: Path) -> Iterator[_Item]:
-    try:
-        atlas = msgspec.json.decode(read_text(folder / INDEX), type=_Atlas)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{folder / INDEX} is not an atlas's index: {error}") from None
-    if atlas.format != FORMAT or not atlas.cells:
-        raise InputError(f"{folder / INDEX} has no cells in format {FORMAT}")
+    atlas = read_index(folder / INDEX)
     for cell in atlas.cells:
-        name, lower = f"H*({cell.max_n}, {cell.max_m})", cell.certified_lower_bound
         fields = Instance(cell.max_n, cell.max_m, atlas.min_s, None)
+        name = f"H*({cell.max_n}, {cell.max_m})"
+        lower = max(cell.certified_lower_bound, fields.distance)
         if lower:
             gap = f" The bound {cell.lower_bound} is too large to certify, and is not rechecked."
             path = folder / cell.certificate if cell.certificate else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
@@ -10,40 +9,37 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from ...models import InputError
 from ...models.exam import Outcome, Task
+from ...models.files import write_atomically
 from ...search.exam.phrases import Language, Voice
 from ...search.exam.strategies import Analyst, Branch
 from ...search.exam.survey import classify, heap_plane, starts_in, window
+from ..views import palette
+from ..views.formats import PICTURES, check_output
+from ..views.style import encoded
 
 Outcomes = Mapping[tuple[int, ...], Outcome | None]
 
-FORMATS = (".png", ".svg", ".pdf")
 _MOST_NODES, _WIDTH = 90, 11
 
-# Okabe and Ito's colours: cold for won positions, warm for lost ones.
+# Cold colours for won positions, warm for lost ones.
 _COLOURS = {
-    "W1": "#56B4E9",
-    "W2": "#0072B2",
-    "W": "#009E73",
-    "L1": "#F0E442",
-    "L2": "#E69F00",
-    "L": "#D55E00",
-    "D": "#CC79A7",
+    "W1": palette.SKY,
+    "W2": palette.BLUE,
+    "W": palette.GREEN,
+    "L1": palette.YELLOW,
+    "L2": palette.ORANGE,
+    "L": palette.VERMILION,
+    "D": palette.PURPLE,
     "?": "#BBBBBB",
 }
-
-
-def check_format(path: str | PathLike[str]) -> None:
-    if Path(path).suffix.lower() not in FORMATS:
-        raise InputError(f"the name of the picture {path} must end in {', '.join(FORMATS)}")
 
 
 def save(
     task: Task, path: str | PathLike[str], values: tuple[int, ...] | None, lang: Language
 ) -> None:
-    check_format(path)
-    draw(task, values, lang).savefig(path, dpi=130)
+    kind = check_output(path, PICTURES).removeprefix(".")
+    write_atomically(path, encoded(draw(task, values, lang), kind))
 
 
 def draw(task: Task, values: tuple[int, ...] | None = None, lang: Language = "en") -> Figure:
@@ -51,7 +47,7 @@ def draw(task: Task, values: tuple[int, ...] | None = None, lang: Language = "en
     start = None if values is None else task.position(values)
     root = None if start is None else analyst.tree(start, _MOST_NODES)
     heights = [5.5] if root is None else [5.5, max(3, 1.2 + 0.4 * _leaves(root))]
-    figure = Figure(figsize=(_WIDTH, sum(heights)), layout="constrained")
+    figure = Figure(dpi=130, figsize=(_WIDTH, sum(heights)), layout="constrained")
     panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
     _positions(panels[0], task, analyst, say)
     if root is not None:

@@ -13,6 +13,7 @@ from ...search.exam.phrases import Language, Voice
 from ...search.exam.picks import Engine
 from ...search.exam.tables import runs
 from ..output import Exit, finish, say
+from ..views.formats import PICTURES, check_output
 
 _EXAM_TASKS = {"BAD": 19, "L1": 19, "W2": 20, "L2": 21}
 _MOST_TREES = 2
@@ -41,9 +42,7 @@ def answer(
 ) -> NoReturn:
     parts = [part_from_flags(flags)] if file is None else read_game(file, flags)
     if wishes.picture:
-        from .pictures import check_format
-
-        check_format(wishes.picture)
+        check_output(wishes.picture, PICTURES)
     report = _Report(wishes)
     for part in parts:
         report.add(part)

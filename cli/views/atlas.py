@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated
 
-import msgspec
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import ListedColormap
@@ -13,31 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ...models import InputError
-from ...models.field.instance import MAX_HORIZON, MAX_SIDE
-from ...models.text import read_text
 from ...results.shipped import FOLDER
 from ...search.field import AtlasResult, Cell, saved_result
-from ...search.field.evidence import FORMAT, INDEX
+from ...search.field.evidence import INDEX, read_index
 from ...search.runs.folder import RunFolder
 from . import style
 
 _MOST_NUMBERED = 16  # rows or columns
-
-_Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
-_Moves = Annotated[int, msgspec.Meta(ge=0, le=MAX_HORIZON)]
-
-
-class _Entry(msgspec.Struct):
-    max_n: _Side
-    max_m: _Side
-    lower_bound: _Moves
-    upper_bound: _Moves | None
-
-
-class _Index(msgspec.Struct):
-    format: int
-    min_s: int
-    cells: list[_Entry]
 
 
 def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figure:
@@ -62,12 +42,7 @@ def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figur
 
 def _read_evidence(path: Path) -> tuple[list[Cell], int]:
     """The listed cells, with the mirror images that fill their rectangle, and MINS."""
-    try:
-        index = msgspec.json.decode(read_text(path), type=_Index)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path} is not an atlas's index: {error}") from None
-    if index.format != FORMAT or not index.cells:
-        raise InputError(f"{path} has no cells in format {FORMAT}")
+    index = read_index(path)
     rows = max(each.max_n for each in index.cells)
     cells = {}
     for each in index.cells:

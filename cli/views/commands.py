@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from ...models.field import Table
-    from ...verify.field.replay import Replay
+    from ...verify.field.replaying import Replay
 
 Picture = Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")]
 
@@ -54,7 +54,7 @@ def trace(
     if out:
         check_output(out, FILMS)
     loaded = _table_for(table, s)
-    from ...verify.field.replay import replay
+    from ...verify.field.replaying import replay
     from .terminal import pages, trace_text
 
     with progress_bar("moves") as progress:

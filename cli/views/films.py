@@ -3,7 +3,7 @@
 from os import PathLike
 
 from ...models.files import write_atomically
-from ...verify.field.replay import Replay
+from ...verify.field.replaying import Replay
 from .formats import FILMS, check_output
 from .frames import Grid, heading, pause
 from .pages import page

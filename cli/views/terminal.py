@@ -2,7 +2,7 @@
 
 import textwrap
 
-from ...verify.field.replay import Frame, Replay
+from ...verify.field.replaying import Frame, Replay
 from .frames import Grid, heading
 
 _OTHER_LINES = 8  # heading, two notes, a gap, the move, the piles, the result and the prompt

@@ -4,16 +4,52 @@ import json
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from ...models import InputError
 from ...models.field import Instance, Table
+from ...models.field.instance import MAX_HORIZON, MAX_SIDE
 from ...models.files import write_atomically
+from ...models.text import read_text
 from .certifying import TooLargeToCertify, certificate
 from .outcomes import AtlasResult, Cell, Refutation
 from .question import Question
 
 INDEX = "atlas.json"
 FORMAT = 1
+
+_Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
+_Moves = Annotated[int, msgspec.Meta(ge=0, le=MAX_HORIZON)]
+
+
+class Entry(msgspec.Struct):
+    """One cell of the index. `rule` and `certificate` name files beside it."""
+
+    max_n: _Side
+    max_m: _Side
+    lower_bound: _Moves
+    upper_bound: _Moves | None
+    rule: str | None
+    certified_lower_bound: _Moves
+    certificate: str | None
+
+
+class Index(msgspec.Struct):
+    format: int
+    min_s: int
+    cells: list[Entry]
+
+
+def read_index(path: Path) -> Index:
+    try:
+        index = msgspec.json.decode(read_text(path), type=Index)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is not an atlas's index: {error}") from None
+    if index.format != FORMAT or not index.cells:
+        raise InputError(f"{path} has no cells in format {FORMAT}")
+    return index
 
 
 def write_evidence(
@@ -50,13 +86,9 @@ def write_evidence(
         if cell.rule and cell.rule not in rules:
             rules[cell.rule] = f"{n}x{m}-in-{cell.upper_bound}.rule"
             write_atomically(folder / rules[cell.rule], str(cell.rule))
-        entry = {
-            **vars(cell),
-            "rule": cell.rule and rules[cell.rule],
-            "certified_lower_bound": proofs[n, m][0],
-            "certificate": proofs[n, m][1],
-        }
-        lines.append(json.dumps(entry))
+        rule = rules[cell.rule] if cell.rule else None
+        entry = Entry(n, m, cell.lower_bound, cell.upper_bound, rule, *proofs[n, m])
+        lines.append(json.dumps(msgspec.to_builtins(entry)))
         if progress:
             progress(len(lines), len(cells))
     head = f'{{"format": {FORMAT}, "min_s": {atlas.min_s}, "cells": [\n'

@@ -9,7 +9,7 @@ from stonefield.cli.views import save_trace, write_report
 from stonefield.cli.views.palette import SHADES
 from stonefield.models.field import Instance
 from stonefield.search.field import search
-from stonefield.verify.field.replay import replay
+from stonefield.verify.field import replay
 
 COLOUR_AT = """([x, y]) => {
     const field = document.getElementById("field");

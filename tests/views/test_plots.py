@@ -95,6 +95,7 @@ def test_a_run_and_its_evidence_give_the_same_atlas(tmp_path):
 def test_evidence_is_mirrored_and_open_cells_show_their_bounds(tmp_path):
     keys = ("max_n", "max_m", "lower_bound", "upper_bound")
     cells = [dict(zip(keys, c, strict=True)) for c in ((1, 1, 0, 0), (1, 2, 1, 4), (2, 2, 2, None))]
+    cells = [c | {"rule": None, "certified_lower_bound": 0, "certificate": None} for c in cells]
     (tmp_path / "atlas.json").write_text(json.dumps({"format": 1, "min_s": 4, "cells": cells}))
     axes = plot_atlas(tmp_path).axes[0]
     assert [shown(image) for image in axes.images] == [[[-1, 3], [3, -1]], [[0, -1], [-1, -1]]]

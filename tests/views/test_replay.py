@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from stonefield.models import InputError
 from stonefield.models.field import Table
-from stonefield.verify.field import Reason, plain
-from stonefield.verify.field import replay as replaying
+from stonefield.verify.field import Reason, plain, replaying
 
 replay = replaying.replay
 REASONS = {"stuck": Reason.STUCK, "late": Reason.HORIZON, "leaves": Reason.LEAVES}

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 from stonefield.cli.views import save_trace, trace_text
 from stonefield.cli.views.palette import SHADES
 from stonefield.cli.views.terminal import pages
-from stonefield.verify.field.replay import replay
+from stonefield.verify.field import replay
 
 
 def test_a_small_game_is_shown_in_full(stonefield):

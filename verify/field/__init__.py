@@ -4,6 +4,7 @@ from .certificates import Checked, check_certificate, claim_of_win
 from .crosscheck import Disagreement, crosscheck_field
 from .playing import game_lengths
 from .referee import winning_rows
+from .replaying import Frame, Replay, replay
 from .verdict import Failure, Reason, Verdict
 from .verifier import verify
 
@@ -11,12 +12,15 @@ __all__ = [
     "Checked",
     "Disagreement",
     "Failure",
+    "Frame",
     "Reason",
+    "Replay",
     "Verdict",
     "check_certificate",
     "claim_of_win",
     "crosscheck_field",
     "game_lengths",
+    "replay",
     "verify",
     "winning_rows",
 ]
