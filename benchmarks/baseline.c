@@ -1,14 +1,15 @@
 /* The C baselines: each game played by itself, and a straightforward backtracking search.
  *
  *   baseline list|dense N M MINS MAXS H < table    prints: longest total seconds
- *   baseline search N M MINS MAXS H                prints: candidates seconds, then the table
+ *   baseline search N M MINS MAXS H                prints: rejected seconds, then the table
+ *                                                  if it finds one within PATIENCE seconds
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { UP, RIGHT, DOWN, LEFT, SIDE = 64, KILLERS = 8, LOST = -1 };
+enum { UP, RIGHT, DOWN, LEFT, SIDE = 64, KILLERS = 8, PATIENCE = 5, LOST = -1 };
 
 static int max_n, max_m, min_s, max_s, horizon;
 static int (*rows)[4];
@@ -112,9 +113,11 @@ static int wins(int s) {
     return 1;
 }
 
-static long candidates;
+static long rejected;
+static double deadline;
 
-/* Choose rows z and up, sending stones only right and down, in the order that Stonefield uses. */
+/* Choose rows z and up, sending stones only right and down, in the order that Stonefield uses.
+ * Gives 1 for a table, 0 for none, and -1 when time is up. */
 static int extend(int z) {
     if (z > max_s) return 1;
     for (int few = 0; few <= z; few++)
@@ -122,17 +125,22 @@ static int extend(int z) {
             for (int light = few, heavy = z - few; light >= (z >= min_s); light--) {
                 if (light > heavy - side) continue;
                 rows[z][RIGHT] = side ? heavy : light, rows[z][DOWN] = side ? light : heavy;
-                candidates++;
-                if ((z < min_s || wins(z)) && extend(z + 1)) return 1;
+                if (z >= min_s && !wins(z)) {
+                    if (++rejected % 1024 == 0 && now() > deadline) return -1;
+                    continue;
+                }
+                int end = extend(z + 1);
+                if (end) return end;
             }
     return 0;
 }
 
 static int search(void) {
     double started = now();
-    if (!extend(1)) return 1;
-    printf("%ld %f\n", candidates, now() - started);
-    for (int z = 1; z <= max_s; z++) printf("0 %d %d 0\n", rows[z][RIGHT], rows[z][DOWN]);
+    deadline = started + PATIENCE;
+    int found = extend(1) == 1;
+    printf("%ld %f\n", rejected, now() - started);
+    for (int z = 1; found && z <= max_s; z++) printf("0 %d %d 0\n", rows[z][RIGHT], rows[z][DOWN]);
     return 0;
 }
 

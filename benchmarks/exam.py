@@ -10,8 +10,6 @@ refusal    how soon a game past the limit is refused
 Without arguments it runs all four. Exit code 1 means that a promised limit was broken.
 """
 
-import argparse
-import platform
 import statistics
 import subprocess
 import sys
@@ -19,6 +17,8 @@ import time
 import tomllib
 import tracemalloc
 from pathlib import Path
+
+from measuring import COMMAND, main
 
 from stonefield.models.exam import heap_task
 from stonefield.search.exam import Solver
@@ -29,7 +29,7 @@ PUBLISHED = Path(__file__).parent.parent / "tests" / "exam" / "data" / "publishe
 
 def timed(*arguments: str, stdin: str = "", code: int = 0) -> tuple[float, str]:
     """The seconds and the output of one whole `stonefield exam` process."""
-    command = [sys.executable, "-P", "-m", "stonefield.cli", "exam", *arguments]
+    command = [*COMMAND, "exam", *arguments]
     began = time.perf_counter()
     done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
     if done.returncode != code:
@@ -37,7 +37,7 @@ def timed(*arguments: str, stdin: str = "", code: int = 0) -> tuple[float, str]:
     return time.perf_counter() - began, done.stdout
 
 
-def usual() -> bool:
+def usual(folder: Path) -> bool:
     medians = []
     for example in ("one-heap", "two-heaps", "shrinking", "window"):
         medians.append(statistics.median(timed(example)[0] for _ in range(7)))
@@ -45,7 +45,7 @@ def usual() -> bool:
     return max(medians) < USUAL_SECONDS
 
 
-def published() -> bool:
+def published(folder: Path) -> bool:
     seconds = {}
     for name, game in tomllib.loads(PUBLISHED.read_text("utf-8")).items():
         text, keys = game["rules"], []
@@ -63,7 +63,7 @@ def published() -> bool:
     return max(seconds.values()) < PUBLISHED_SECONDS
 
 
-def growth() -> bool:
+def growth(folder: Path) -> bool:
     games = [("1", "+1,+2", 10**power) for power in (4, 5, 6)]
     games += [("1,1", "+1,*2", goal) for goal in (250, 750, 2250)]
     print("start  moves   end  positions  seconds  µs a position  bytes a position")
@@ -82,7 +82,7 @@ def growth() -> bool:
     return True
 
 
-def refusal() -> bool:
+def refusal(folder: Path) -> bool:
     for start, span, end in (("S", "1..10^9", "a>=10^9"), ("5,S", "1..10^5", "sum>=10^5")):
         flags = ("--start", start, "--range", span, "--moves", "+1,*2", "--end", end)
         seconds, _ = timed(*flags, "--ask", "count:L", code=2)
@@ -90,20 +90,5 @@ def refusal() -> bool:
     return True
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (usual, published, growth, refusal)}
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("parts", nargs="*")
-    chosen = parser.parse_args().parts or list(parts)
-    if unknown := set(chosen) - set(parts):
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    print(f"Python {platform.python_version()} on {platform.platform()}")
-    kept = []
-    for name in chosen:
-        print(f"\n{name}")
-        kept.append(parts[name]())
-    sys.exit(not all(kept))
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, (usual, published, growth, refusal))

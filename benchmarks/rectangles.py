@@ -10,15 +10,11 @@ crosscheck  `stonefield crosscheck rectangles` with its defaults
 Without arguments it runs all four. Exit code 1 means that a promised limit was broken.
 """
 
-import argparse
-import os
-import platform
-import subprocess
-import sys
-import tempfile
 import time
 from math import log
 from pathlib import Path
+
+from measuring import main, whole_process
 
 from stonefield.models.rectangles import MAX_POINTS, PointSet, format_points
 from stonefield.verify.rectangles import count_rectangles
@@ -27,26 +23,6 @@ from stonefield.verify.rectangles.shapes import SHAPES, hard_shape
 SECONDS, MEGABYTES = 3, 256
 GROWTH_SIZES = (1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 GROWTH_PATIENCE = 3  # a method that took this many seconds sits out the larger sizes
-
-# A child's peak memory starts from its parent's, so a small process has to stand between.
-_MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-with open(sys.argv[1], "wb") as output:
-    subprocess.run(sys.argv[2:], stdout=output, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def whole_process(folder: Path, *arguments: str, first_run: bool = False) -> tuple[float, float]:
-    """Seconds and peak megabytes of one command. Its output is left in `folder`/output."""
-    with tempfile.TemporaryDirectory() as empty:
-        # With an empty bytecode cache every module is compiled anew, Python's own included.
-        python = [sys.executable, *["-X", f"pycache_prefix={empty}"] * first_run]
-        command = [*python, "-P", "-m", "stonefield.cli", *arguments]
-        measure = [sys.executable, "-c", _MEASURE, str(folder / "output"), *command]
-        seconds, peak = map(float, subprocess.check_output(measure).split())
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 10**6
 
 
 def write_shape(folder: Path, shape: str, n: int) -> tuple[PointSet, str]:
@@ -116,21 +92,5 @@ def crosscheck(folder: Path) -> bool:
     return seconds <= 60
 
 
-def main() -> int:
-    parts = {part.__name__: part for part in (contest, growth, largest, crosscheck)}
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("parts", nargs="*")
-    names = parser.parse_args().parts or list(parts)
-    if unknown := set(names) - set(parts):
-        parser.error(f"there is no part {min(unknown)!r}")
-    print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
-    kept = True
-    with tempfile.TemporaryDirectory() as folder:
-        for name in names:
-            print(flush=True)
-            kept &= parts[name](Path(folder))
-    return 0 if kept else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    main(__doc__, (contest, growth, largest, crosscheck))
