@@ -1,0 +1,69 @@
+"""The examples of the README and the manual, run in order in an empty folder.
+
+A `console` block holds `$ commands` and their standard output, a `pycon` block is a doctest, and a
+block with `title="NAME"` is a file. `...` stands for any text.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)(?: title=\"(.+?)\")?\n(.*?)^```$", re.M | re.S)
+EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+WITH_EXAMPLES = [p for p in PAGES if re.search("^```(console|pycon)", p.read_text("utf-8"), re.M)]
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+def run_console(block):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for command, expected in EXAMPLE.findall(block):
+        done = subprocess.run(
+            command,
+            shell=True,
+            capture_output=True,
+            encoding="utf-8",
+            stdin=subprocess.DEVNULL,
+            env=os.environ | {"PATH": path},
+            timeout=300,
+        )
+        shown = f"$ {command}\n{done.stdout}{done.stderr}"
+        assert done.returncode in (0, 1, 3) and "Traceback" not in done.stderr, shown
+        assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), shown
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name)
+def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, title, block in BLOCK.findall(page.read_text("utf-8")):
+        if title:
+            Path(title).write_text(block, "utf-8")
+        elif kind == "console":
+            run_console(block)
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, name(page), None, 0)
+            assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
+            names = test.globs
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
