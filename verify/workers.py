@@ -4,10 +4,10 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
-from functools import cache, partial
+from functools import cache
 from typing import Any, TypeVar
 
 from ..models import InputError
@@ -30,12 +30,12 @@ def worker_count(jobs: int | None) -> int:
     return jobs
 
 
-def process_pool(jobs: int, **options: Any) -> Any:
+def process_pool(jobs: int) -> Any:
     """A `joblib.Parallel` that yields results in order, from workers tied to this process."""
     from joblib import Parallel
 
-    if jobs > 1 and os.name == "posix":
-        _start_trackers()
+    if jobs > 1:
+        _hush_loky()
     return Parallel(
         jobs,
         backend="loky",
@@ -44,14 +44,21 @@ def process_pool(jobs: int, **options: Any) -> Any:
         max_nbytes=None,
         initializer=_follow_parent,
         initargs=(os.getpid(),),
-        **options,
     )
 
 
-def dispatch(pool: Any, calls: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
-    """Hand calls to a pool. Workers that start now ignore Ctrl-C from their first instant."""
-    with _deaf_to_terminal() if pool.n_jobs > 1 else nullcontext():
-        return pool((call, (), {}) for call in calls)
+def private_executor(jobs: int) -> Any:
+    """joblib's process executor, with workers that the caller may kill at any moment.
+
+    `Parallel` shares one executor in the whole process, and can deadlock while it replaces it.
+    """
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    _hush_loky()
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return ProcessPoolExecutor(
+        jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=one_thread
+    )
 
 
 def parallel_map(
@@ -67,11 +74,12 @@ def parallel_map(
     """
     import warnings
 
-    from joblib import Parallel
+    from joblib import Parallel, delayed
 
     jobs = worker_count(jobs)
     pool = Parallel(jobs, "threading", "generator") if threads else process_pool(jobs)
-    results = dispatch(pool, (partial(function, item) for item in items))
+    with deaf_to_terminal() if jobs > 1 and not threads else nullcontext():
+        results = pool(delayed(function)(item) for item in items)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
             yield result
@@ -100,8 +108,8 @@ def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
 
 
 @contextmanager
-def _deaf_to_terminal() -> Iterator[None]:
-    """Hold back the terminal's signals in this thread, and for good in whatever it starts."""
+def deaf_to_terminal() -> Iterator[None]:
+    """Hold back the terminal's signals in this thread, and for good in workers it starts."""
     if os.name != "posix":
         yield
         return
@@ -113,6 +121,20 @@ def _deaf_to_terminal() -> Iterator[None]:
 
 
 @cache
+def _hush_loky() -> None:
+    """When work is cancelled, loky's manager may end by looking up a task that it dropped."""
+    report = threading.excepthook
+
+    def report_others(failure: threading.ExceptHookArgs) -> None:
+        in_manager = failure.thread and failure.thread.name == "ExecutorManagerThread"
+        if not (in_manager and failure.exc_type is KeyError):
+            report(failure)
+
+    threading.excepthook = report_others
+    if os.name == "posix":
+        _start_trackers()
+
+
 def _start_trackers() -> None:
     """Start the two helpers that clear up after loky, with nowhere to print.
 
@@ -124,7 +146,7 @@ def _start_trackers() -> None:
 
     stderr = os.dup(2)
     try:
-        with open(os.devnull, "wb") as nowhere, _deaf_to_terminal():
+        with open(os.devnull, "wb") as nowhere, deaf_to_terminal():
             os.dup2(nowhere.fileno(), 2)
             loky_tracker.ensure_running()
             resource_tracker.ensure_running()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from multiprocessing import connection
 from typing import Any, Protocol
 
-from ...verify.workers import dispatch, in_background, process_pool, worker_count
+from ...verify.workers import deaf_to_terminal, private_executor, worker_count
 
 Work = Callable[[], tuple[int, Any]]
 Results = list[tuple[int, Any]]
@@ -59,8 +59,8 @@ class LocalCrew:
                 if self.dismissed:
                     return []
                 pool = self.pool = self.pool or _Pool(self.size())
-                pool.start(works)
-            return pool.results()
+                futures = pool.start(works)
+            return [pool.result(future) for future in futures]
         except BrokenExecutor as error:
             self.end_pool()
             raise WorkerDied from error
@@ -83,30 +83,29 @@ class LocalCrew:
 
 
 class _Pool:
-    """One `joblib.Parallel` for all rounds: each new one would leave memory behind.
+    """One set of workers for all rounds.
 
-    It reaches into loky for what joblib does not offer. A worker that dies while it sends a result
+    It reaches into loky for what that does not offer. A worker that dies while it sends a result
     leaves loky waiting for the rest for ever, unless every writing end of that pipe is closed.
     """
 
     def __init__(self, jobs: int) -> None:
-        # Tasks are all handed over at once, as joblib logs a traceback if a later one is refused.
-        self.parallel = process_pool(jobs, pre_dispatch="all").__enter__()
-        self.executor = executor = self.parallel._backend._workers
+        self.executor = executor = private_executor(jobs)
         self.workers, self.pipe = executor._processes, executor._result_queue._writer
 
-    def start(self, works: Sequence[Work]) -> None:
-        self.round: Future[Results] = in_background(list, dispatch(self.parallel, works))
+    def start(self, works: Sequence[Work]) -> list[Future[tuple[int, Any]]]:
+        with deaf_to_terminal():
+            return [self.executor.submit(work) for work in works]
 
-    def results(self) -> Results:
-        while not wait([self.round], _WATCH_SECONDS).done:
+    def result(self, future: Future[tuple[int, Any]]) -> tuple[int, Any]:
+        while not wait([future], _WATCH_SECONDS).done:
             if connection.wait([worker.sentinel for worker in list(self.workers.values())], 0):
                 raise BrokenExecutor
-        return self.round.result()
+        return future.result()
 
     def kill(self) -> None:
         with suppress(OSError):  # loky may be closing it too
             self.pipe.close()
         for worker in list(self.workers.values()):
             worker.terminate()
-        self.executor.shutdown(wait=False, kill_workers=True)
+        self.executor.shutdown(wait=False)

@@ -24,7 +24,7 @@ from .tasks import Job, Standing, Task
 
 Value = TypeVar("Value")
 
-_BUDGET = 60_000_000  # steps for one worker in one round: a few tenths of a second
+_BUDGET = 60_000_000  # steps for one worker in one round: up to about a second
 _SOLO_ROUNDS = 3  # most questions are answered by then, with no need to share them out
 _LONG_SECONDS = 10.0  # a run without a folder gets one after this
 _COMPILING_SECONDS = 30.0  # or this much later, while it is in its first round

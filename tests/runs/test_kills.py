@@ -100,6 +100,24 @@ def test_a_worker_that_dies_while_sending_its_result_hangs_nothing():
         crew.dismiss()
 
 
+@pytest.mark.parametrize("ending", ["dismissed", "a task fails"])
+def test_a_round_with_tasks_still_queued_ends_without_noise(launch, ending):
+    program = f"""
+import time
+from functools import partial
+from stonefield.verify.workers import in_background
+crew = crews.LocalCrew(2, lambda: None)
+first = partial(int, "1" if {ending == "dismissed"} else "x")
+playing = in_background(crew.run, [first] + [partial(time.sleep, 999)] * 20)
+while not playing.done() and not (crew.pool and {ending == "dismissed"}):
+    time.sleep(0.01)
+crew.dismiss()
+sys.exit(0 if playing.exception() else 1)
+"""
+    run = launch("", program)
+    assert (run.end(), run.stderr) == (0, "")
+
+
 def test_workers_that_keep_dying_end_the_run_with_its_progress_saved(monkeypatch, folder):
     def die(*_):
         raise WorkerDied
