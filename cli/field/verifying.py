@@ -1,6 +1,7 @@
 """Commands that judge or print what is given: verify, check, export and crosscheck field."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -84,10 +85,11 @@ def check(
     """
     from ...models.field import Instance, parse_table
     from ...results.shipped import locate
-    from ...verify.field import check_certificate, claim_of_win
+    from ...verify.field import check_certificate, check_table
     from ...verify.field.certificates import is_certificate
 
     text = read_text(path := locate(file))
+    judge = partial(check_certificate, text)
     if not is_certificate(text, source_name(path)):
         last = stones(max_s) if max_s else None
         try:
@@ -98,11 +100,11 @@ def check(
         if last is None and table.period and table.heavy_loss is None:
             message = "Undecided: the rule has no heavy pile, so the argument does not cover it."
             finish(Exit.UNDECIDED, message, {"valid": None, "message": message}, as_json)
-        text = claim_of_win(table, Instance(max_n, max_m, min_s, last, horizon))
+        judge = partial(check_table, table, Instance(max_n, max_m, min_s, last, horizon))
     elif (max_n, max_m, min_s, max_s, horizon) != (50, 50, 4, None, 300):
         say("The certificate states its own instance, so the flags are not used.")
     with progress_bar("games") as progress:
-        checked = check_certificate(text, progress)
+        checked = judge(progress)
     finish(Exit.YES if checked else Exit.NO, str(checked), vars(checked), as_json)
 
 

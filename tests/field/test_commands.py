@@ -143,3 +143,9 @@ def test_a_shipped_name_never_stands_in_for_a_users_file(stonefield, tmp_path):
     done = stonefield("export", "published")
     assert done.returncode == 2 and "./published" in done.stderr
     assert stonefield("export", "./published").stdout == "0 0 0 0\n"
+
+
+def test_check_confirms_a_late_loss_without_playing_up_to_it(stonefield):
+    done = stonefield("check", "published", "--json")
+    assert (done.returncode, done.json["valid"]) == (1, False)
+    assert "N = 1, M = 50, S = 505" in done.json["message"]

@@ -1,6 +1,6 @@
 """Judging tables and rules for the field game."""
 
-from .certificates import Checked, check_certificate, claim_of_win
+from .certificates import Checked, check_certificate, check_table, claim_of_win
 from .crosscheck import Disagreement, crosscheck_field
 from .playing import game_lengths
 from .referee import winning_rows
@@ -17,6 +17,7 @@ __all__ = [
     "Replay",
     "Verdict",
     "check_certificate",
+    "check_table",
     "claim_of_win",
     "crosscheck_field",
     "game_lengths",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...models import InputError
 from ...models.field import Instance, Requirement, Table
 from . import plain
+from .verifier import verify
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,21 @@ def check_certificate(text: str, progress: Callable[[int], None] | None = None) 
         return Checked(True, plain.check(text, progress or (lambda done: None)))
     except plain.Invalid as fault:
         return Checked(False, str(fault))
+
+
+def check_table(
+    table: Table, instance: Instance, progress: Callable[[int], None] | None = None
+) -> Checked:
+    """Have the plain checker judge a table or a rule.
+
+    It could take hours to reach a late loss, so it first tries the S that the fast verifier
+    suspects. The answer is the plain checker's either way.
+    """
+    if lost := verify(table, instance).failure:
+        suspect = Instance(lost.n, lost.m, lost.s, lost.s, instance.horizon)
+        if not (checked := check_certificate(claim_of_win(table, suspect))):
+            return checked
+    return check_certificate(claim_of_win(table, instance), progress)
 
 
 def refutes(text: str, instance: Instance) -> Checked:
