@@ -138,5 +138,5 @@ def test_nothing_outlives_a_stopped_crosscheck(command, tmp_path, how):
         assert len(running(ids)) == 6
         check.send_signal(how)
         assert check.communicate()[1] == b""  # its standard error closes when the keepers end
-    assert check.returncode == (130 if how == signal.SIGINT else -how)
+    assert check.returncode == (-how if how == signal.SIGKILL else 130)
     assert running(ids) == []
