@@ -1,10 +1,9 @@
 """One question put to a team of engines, which share the work until one of them answers."""
 
 from collections import Counter
-from functools import partial
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ...models import InputError
 from ...models.field import Instance
@@ -12,9 +11,10 @@ from ..runs.tasks import Task
 from .backtracking import Backtracking
 from .beam import Beam
 from .cutting import Cutting
-from .obstacles import Obstacle, find_obstacle
+from .obstacles import Obstacle, Screening
 from .periodic import Periodic
-from .question import Question, Solution, confirmed
+from .question import Question
+from .trials import Solution
 
 EngineName = Literal["backtrack", "cpsat", "periodic", "beam"]
 AnyEngine = Backtracking | Cutting | Periodic | Beam
@@ -43,9 +43,12 @@ def team(name: EngineName | None, instance: Instance, refuting: bool = False) ->
 
 class Attempt(Struct):
     engines: list[AnyEngine]
-    screened: bool = False
-    obstacle: Obstacle | None = None
+    screening: Screening = field(default_factory=Screening)
     solution: Solution | None = None
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        return self.screening.obstacle
 
     @property
     def refuted(self) -> bool:
@@ -56,8 +59,10 @@ class Attempt(Struct):
         return bool(self.solution) or self.refuted or all(e.spent for e in self.engines)
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
-        if not self.screened and (question.kept or question.requirements):
-            return [Task(partial(screen, question), self._take)]
+        if self.screening.is_due(question):
+            return [self.screening.task(question)]
+        if trials := [e.continue_trial(e.trial, question) for e in self.engines if e.trial]:
+            return trials
         active = [engine for engine in self.engines if not engine.spent]
         # Most questions are easy, so the first turns are short.
         budget = min(budget, _FIRST_BUDGET + sum(engine.steps for engine in active) // 4)
@@ -74,25 +79,12 @@ class Attempt(Struct):
             for task in active[k].plan(question, share, budget)
         ]
 
-    def _take(self, result: Obstacle | Solution | None) -> None:
-        self.screened = True
-        self.obstacle = result if isinstance(result, Obstacle) else None
-        self.solution = result if isinstance(result, Solution) else None
-
     def review(self) -> None:
         for engine in self.engines:
             engine.review()
-        found = [engine.solution for engine in self.engines if engine.solution]
+        found = [each.solution for each in (self.screening, *self.engines) if each.solution]
         if found and self.refuted:
             raise RuntimeError("one engine found a table that another showed not to exist")
         if found:
             self.solution = min(found, key=lambda solution: solution.worst_moves)
             self.engines = []
-
-
-def screen(question: Question) -> tuple[int, Obstacle | Solution | None]:
-    """Settle the question without a search, if the kept rows or the requirements do that."""
-    steps, obstacle = find_obstacle(question)
-    if not obstacle and question.kept and question.first_free > question.instance.last_s:
-        return confirmed(question.kept, question.instance)
-    return steps, obstacle

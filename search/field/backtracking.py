@@ -11,7 +11,8 @@ from ..backtrack import Backtracker
 from ..runs.tasks import Task
 from .engine import Engine, Report
 from .problem import Choice, RowProblem, rising
-from .question import Question, confirmed
+from .question import Question
+from .trials import offer
 
 Tree = Backtracker[Choice]
 
@@ -26,7 +27,7 @@ class Backtracking(Engine, tag="backtrack"):
 
     @property
     def refuted(self) -> bool:
-        return not (self.trees or self.solution or self.out_of_reach)
+        return not (self.trees or self.solution or self.trial or self.out_of_reach)
 
     @property
     def spent(self) -> bool:
@@ -38,7 +39,7 @@ class Backtracking(Engine, tag="backtrack"):
                 self.out_of_reach = True
             else:
                 self.trees += report.strands
-                self.solution = self.solution or report.solution
+                self.accept(report.found)
 
         groups = deal(self.trees, slots, slots)
         return [Task(partial(_search, question, group, budget), take) for group in groups]
@@ -90,6 +91,6 @@ def _search(question: Question, trees: list[Tree], budget: int) -> tuple[int, Re
         if question.instance.max_s is None:
             return shift.steps, None
         if table := problem.table(choices, last):
-            steps, solution = confirmed(table, question.instance)
+            steps, solution = offer(table, question.instance, sure=True)
             return shift.steps + steps, Report([], solution)
     return shift.steps, Report(shift.trees)

@@ -21,7 +21,8 @@ from .backtracking import Tree
 from .candidates import START
 from .engine import Engine, Report
 from .problem import CALL_STEPS, Choice, RowProblem, rising
-from .question import Question, confirmed
+from .question import Question
+from .trials import offer
 
 _FIRST_WIDTH = 4
 _MOST_ROWS = 400_000  # in all the members of a beam, which bounds its memory
@@ -108,7 +109,7 @@ def _search(question: Question, beam: Front, budget: int) -> tuple[int, Report[F
         ways = tree.advance(problem, _MEMBER_STEPS * (1 if member.rows else 10))
         for choices in itertools.islice(ways, _CHILDREN if member.rows else None):
             if beam.s == last and (table := problem.table(choices, last)):
-                cost, solution = confirmed(table, question.instance)
+                cost, solution = offer(table, question.instance, sure=True)
                 return steps + tree.steps + cost, Report([], solution)
             cost = problem.pile_moves(choices)
             rank = _MEMORY * member.rank + cost * rng.uniform(1, 1 + _NOISE)

@@ -12,15 +12,16 @@ from ...models import InputError
 from ...models.field import Table
 from ..backtrack import Backtracker
 from ..runs.tasks import Standing, Task
-from .attempt import EngineName, screen
+from .attempt import EngineName
 from .backtracking import Shift, Tree, deal
 from .cutting import count_by_cuts
 from .jobs import FieldJob
 from .master import Window
-from .obstacles import Obstacle
+from .obstacles import Screening
 from .outcomes import CountResult
 from .problem import Choice, RowProblem, rising
-from .question import Question, Solution, confirmed
+from .question import Question
+from .trials import verified
 
 MOST_LISTED_ROWS = 1_000_000
 
@@ -41,7 +42,7 @@ class Count(FieldJob, tag="count"):
     listing: bool
     trees: list[Tree]
     window: Window | None
-    screened: bool = False
+    screening: Screening = msgspec.field(default_factory=Screening)
     total: str = "0x0"  # in hexadecimal, which has no limit on its length
     tables: list[Table] = msgspec.field(default_factory=list)
     by_cuts: int | None = None
@@ -66,8 +67,8 @@ class Count(FieldJob, tag="count"):
         return max(MOST_LISTED_ROWS // self.question.instance.last_s, 1) - len(self.tables)
 
     def plan(self, slots: int, budget: int) -> list[Task]:
-        if not self.screened:
-            return [Task(partial(screen, self.question), self._take_screening)]
+        if self.screening.is_due(self.question):
+            return [self.screening.task(self.question)]
         if self.window:
             return [
                 Task(partial(count_by_cuts, self.question, self.window, budget), self._take_cuts)
@@ -78,13 +79,6 @@ class Count(FieldJob, tag="count"):
         return [
             Task(partial(_count, self.question, g, budget // 2, room), self._take) for g in groups
         ]
-
-    def _take_screening(self, result: Obstacle | Solution | None) -> None:
-        self.screened = True
-        if result:
-            self.trees, self.window = [], None
-        if isinstance(result, Solution):
-            self._take(Tally([], 1, [result.table] * self.listing))
 
     def _take_cuts(self, result: tuple[Window, int, bool]) -> None:
         window, count, complete = result
@@ -97,6 +91,10 @@ class Count(FieldJob, tag="count"):
         self.tables += tally.tables
 
     def review(self) -> Standing:
+        if kept := self.screening.solution:
+            self.total, self.tables = hex(1), [kept.table] * self.listing
+        if kept or self.screening.obstacle:
+            self.trees, self.window = [], None
         total, overflows = int(self.total, 16), self.room < 0
         complete = not self.trees and not overflows
         if complete and self.by_cuts not in (None, total):
@@ -126,8 +124,8 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
             for table in itertools.islice(
                 _tables(problem, choices, room), room - len(tally.tables)
             ):
-                cost, solution = confirmed(table, question.instance)
-                tally.tables.append(solution.table)
+                cost, solution = verified(table, question.instance, sure=True)
+                tally.tables += [solution.table] if solution else []
                 steps += cost
             if len(tally.tables) == room or shift.steps + steps > budget:
                 break

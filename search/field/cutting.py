@@ -15,7 +15,8 @@ from .backtracking import Backtracking
 from .engine import Engine, Report
 from .master import Master, Window
 from .problem import rising
-from .question import Question, confirmed
+from .question import Question
+from .trials import offer
 
 _MAX_BATCH = 512
 _REMEMBERED = 64  # rows back for which cuts are kept; older ones are found again if needed
@@ -43,13 +44,13 @@ class Cutting(Engine, tag="cpsat"):
 
     def _take(self, report: Report[Window]) -> None:
         self.windows += report.strands
-        self.solution = self.solution or report.solution
-        if not report.strands and not report.solution:
+        self.accept(report.found)
+        if not report.strands and not report.found:
             self.judge = Backtracking()
 
     def review(self) -> None:
         if self.judge:
-            self.solution = self.solution or self.judge.solution
+            self.accept(self.judge.solution or self.judge.trial)
 
 
 def _search(question: Question, window: Window, budget: int) -> tuple[int, Report[Window]]:
@@ -69,7 +70,7 @@ def _search(question: Question, window: Window, budget: int) -> tuple[int, Repor
             window.fixed[window.low - free :] = winners[0]
             referee.rows[window.low : window.top + 1] = winners[0]
             if window.top == last:
-                cost, solution = confirmed(Table(referee.rows[1:]), question.instance)
+                cost, solution = offer(Table(referee.rows[1:]), question.instance, sure=True)
                 return steps + cost, Report([], solution)
             _slide(window)
         elif complete and window.low == free:

@@ -7,7 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from ..runs.tasks import Task
-from .question import Question, Solution
+from .question import Question
+from .trials import Offer, Solution, Trial
 
 Strand = TypeVar("Strand")
 
@@ -16,7 +17,7 @@ class Report(NamedTuple, Generic[Strand]):
     """What a task brings back: the strands that have work left, and perhaps a table."""
 
     strands: list[Strand]
-    solution: Solution | None = None
+    found: Offer | None = None
 
 
 class Engine(Struct, tag_field="engine"):
@@ -27,6 +28,7 @@ class Engine(Struct, tag_field="engine"):
     """
 
     solution: Solution | None = None
+    trial: Trial | None = None  # a table of its own that is still being verified
     steps: int = 0
 
     @property
@@ -43,6 +45,19 @@ class Engine(Struct, tag_field="engine"):
     def review(self) -> None:
         """Draw conclusions once a round's results are in."""
 
+    def accept(self, found: object) -> None:
+        if isinstance(found, Solution):
+            self.solution = self.solution or found
+        elif isinstance(found, Trial):
+            self.trial = self.trial or found
+
+    def continue_trial(self, trial: Trial, question: Question) -> Task:
+        def take(outcome: object) -> None:
+            self.trial = None
+            self.accept(outcome)
+
+        return Task(partial(trial.advance, question.instance), take)
+
     def metered(self, task: Task) -> Task:
         """The same task, with its steps added to this engine's."""
 
@@ -57,7 +72,7 @@ class Engine(Struct, tag_field="engine"):
 
         def take(report: Report[Any]) -> None:
             home.extend(report.strands)
-            self.solution = self.solution or report.solution
+            self.accept(report.found)
 
         return Task(partial(work, *arguments), take)
 

@@ -1,6 +1,7 @@
 """An atlas as files that can be checked without a search: rules, certificates and an index."""
 
 import json
+import lzma
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -20,6 +21,7 @@ from .question import Question
 INDEX = "atlas.json"
 FORMAT = 1
 
+_MOST_PLAIN = 100_000  # characters; a longer certificate is compressed
 _Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
 _Moves = Annotated[int, msgspec.Meta(ge=0, le=MAX_HORIZON)]
 
@@ -80,7 +82,9 @@ def write_evidence(
             except TooLargeToCertify:
                 continue
             name = f"{n}x{m}-not-{bound - 1}.cert"
-            write_atomically(folder / name, text)
+            if packed := len(text) > _MOST_PLAIN:
+                name += ".xz"
+            write_atomically(folder / name, lzma.compress(text.encode()) if packed else text)
             proofs[n, m] = bound, name
             break
         if cell.rule and cell.rule not in rules:

@@ -16,8 +16,9 @@ from ...models.field import Instance, Table
 from ..runs.tasks import Standing, Task
 from .jobs import FieldJob
 from .outcomes import AtlasResult, Cell
-from .question import Question, verified
+from .question import Question
 from .squeeze import Squeeze
+from .trials import verified
 
 MOST_CELLS = 10_000
 
@@ -121,7 +122,9 @@ def _work_on(
     spent = 0
     for rule in (each for given in reversed(rules) for each in (given, given.transposed())):
         if (horizon := squeeze.ceiling(question)) >= squeeze.lower:
-            steps, solution = verified(rule, replace(question.instance, horizon=horizon))
+            steps, solution = verified(
+                rule, replace(question.instance, horizon=horizon), sure=False
+            )
             squeeze.offer(solution)
             spent += steps
     squeeze.review()

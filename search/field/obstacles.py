@@ -2,12 +2,16 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
-from ...verify.field.verifier import settle
+from ...verify.field import Failure
+from ..runs.tasks import Task
 from .candidates import Candidates
 from .question import Question
+from .trials import Solution, Trial
 
 _NEAR = 200  # rows looked at from the start of each requirement
 _PAGES = 8  # a row from MINS on that takes longer to judge is left to the search
@@ -22,15 +26,47 @@ class Obstacle:
     game: tuple[int, ...] = ()
 
 
-def find_obstacle(question: Question) -> tuple[int, Obstacle | None]:
-    """The steps spent, and an obstacle if there is one. Engines rely on the kept rows winning."""
-    instance, kept, steps = question.instance, question.kept, 0
-    if kept and kept.plain >= instance.min_s:
-        verdict, steps = settle(kept, replace(instance, max_s=kept.plain))
-        if lost := verdict.failure:
-            return steps, Obstacle(
-                f"the given rows already lose {lost}", 0, (lost.n, lost.m, lost.s)
-            )
+class Screening(Struct):
+    """The look before a search. Engines rely on it: the kept rows win their games.
+
+    If those rows are a whole table and nothing stands in its way, it is the `solution`.
+    """
+
+    done: bool = False
+    trial: Trial | None = None
+    obstacle: Obstacle | None = None
+    solution: Solution | None = None
+
+    def is_due(self, question: Question) -> bool:
+        return not self.done and bool(question.kept or question.requirements)
+
+    def task(self, question: Question) -> Task:
+        def take(outcome: Obstacle | Solution | Trial | None) -> None:
+            self.trial = outcome if isinstance(outcome, Trial) else None
+            self.obstacle = outcome if isinstance(outcome, Obstacle) else None
+            self.solution = outcome if isinstance(outcome, Solution) else None
+            self.done = not self.trial
+
+        return Task(partial(_screen, question, self.trial), take)
+
+
+def _screen(
+    question: Question, trial: Trial | None
+) -> tuple[int, Obstacle | Solution | Trial | None]:
+    instance, kept = question.instance, question.kept
+    if not kept or kept.plain < instance.min_s:
+        return 0, _barred_row(question)
+    steps, outcome = (trial or Trial(kept)).advance(replace(instance, max_s=kept.plain))
+    if isinstance(outcome, Failure):
+        game = outcome.n, outcome.m, outcome.s
+        return steps, Obstacle(f"the given rows already lose {outcome}", 0, game)
+    if isinstance(outcome, Trial):
+        return steps, outcome
+    return steps, _barred_row(question) or (outcome if kept.plain == instance.max_s else None)
+
+
+def _barred_row(question: Question) -> Obstacle | None:
+    instance, kept = question.instance, question.kept
     candidates = Candidates(question)
     for requirement in question.requirements:
         high = min(requirement.high or instance.last_s, instance.last_s)
@@ -39,14 +75,14 @@ def find_obstacle(question: Question) -> tuple[int, Obstacle | None]:
             entries = kept.array(kept.plain)[sizes].astype(np.int64).T
             for comparison in requirement.comparisons:
                 for z in sizes[~comparison.holds(entries, sizes)][:1].tolist():
-                    return steps, Obstacle(f'the given row {z} breaks "{requirement}"', z)
+                    return Obstacle(f'the given row {z} breaks "{requirement}"', z)
         free = range(max(requirement.low, question.first_free), high + 1)
         # No game need read a row below MINS, so a search might never notice that it is barred.
         for z in (*free[: max(instance.min_s - free.start, 0) + _NEAR], *free[-2:]):
             if _is_barred(candidates, z, math.inf if z < instance.min_s else _PAGES):
                 rules = " and ".join(f'"{r}"' for r in question.constraints if r.covers(z))
-                return steps, Obstacle(f"no row for z = {z} meets {rules}", z)
-    return steps, None
+                return Obstacle(f"no row for z = {z} meets {rules}", z)
+    return None
 
 
 def _is_barred(candidates: Candidates, z: int, patience: float) -> bool:

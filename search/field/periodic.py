@@ -22,7 +22,8 @@ from .backtracking import Tree
 from .candidates import START
 from .engine import Engine, Report
 from .problem import Choice, RowProblem
-from .question import Question, verified
+from .question import Question
+from .trials import offer
 
 _MAX_PLAIN, _MAX_PERIOD, _BREADTHS = 40, 24, 4
 _MENU = 48  # rows on the narrowest menu
@@ -53,7 +54,7 @@ class Periodic(Engine, tag="periodic"):
 
     @property
     def spent(self) -> bool:
-        return self.all_begun and not self.shapes
+        return self.all_begun and not (self.shapes or self.trial)
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
         outlines = _outlines(tuple(question.landmarks), question.instance.last_s)
@@ -83,26 +84,24 @@ def _outlines(landmarks: tuple[int, ...], last: int) -> list[tuple[int, int, int
 
 
 def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, Report[Shape]]:
-    spent = 0
-    while shapes and spent < budget:
+    spent, found = 0, None
+    while shapes and spent < budget and not found:
         shape = min(shapes, key=lambda shape: shape.turn)
         problem = _ShapeProblem(question, shape)
         steps, before = _SET_UP_STEPS, shape.tree.steps
         allowed = max(_SLICE, min(shape.steps // 4, budget - spent))
         for choices in shape.tree.advance(problem, allowed):
             rule = problem.rule(choices)
-            cost, solution = verified(rule, question.instance) if rule else (0, None)
+            cost, found = offer(rule, question.instance, sure=False) if rule else (0, None)
             steps += cost
-            if solution:
-                return spent + steps + shape.tree.steps - before, Report([], solution)
-            if steps > allowed:
+            if found or steps > allowed:
                 break
         steps += shape.tree.steps - before
         shape.steps += steps
         spent += steps
         if shape.tree.exhausted:
             shapes = [other for other in shapes if other is not shape]
-    return spent, Report(shapes)
+    return spent, Report(shapes, found)
 
 
 class _ShapeProblem(RowProblem):

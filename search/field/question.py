@@ -1,12 +1,9 @@
-"""What a search is asked, and a table that answers it."""
+"""What a search is asked."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...models.field import Instance, Requirement, Table, derived_requirements
-from ...verify.field.verifier import settle
-
-_SET_UP_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -42,29 +39,3 @@ class Question:
     def changed(self, **instance: int | None) -> "Question":
         """The same question about another instance."""
         return replace(self, instance=replace(self.instance, **instance))  # type: ignore[arg-type]
-
-
-@dataclass(frozen=True)
-class Solution:
-    """A table that the verifier has passed, and its longest game."""
-
-    table: Table
-    worst_moves: int
-
-
-def verified(table: Table, instance: Instance) -> tuple[int, Solution | None]:
-    """The steps spent, and the solution if `table` wins. Every solution is made here."""
-    verdict, steps = settle(table, instance)
-    steps += _SET_UP_STEPS
-    if not verdict.wins:
-        return steps, None
-    final = table.shortest() if instance.max_s is None else table.first(instance.max_s)
-    return steps, Solution(final, verdict.worst_moves)
-
-
-def confirmed(table: Table, instance: Instance) -> tuple[int, Solution]:
-    """`verified`, for a table whose games an engine has already seen won."""
-    steps, solution = verified(table, instance)
-    if solution is None:
-        raise RuntimeError(f"the verifier rejects this table for {instance}:\n{table}")
-    return steps, solution

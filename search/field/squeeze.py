@@ -6,7 +6,8 @@ from msgspec import Struct
 from ..runs.tasks import Task
 from .attempt import Attempt, EngineName, team
 from .obstacles import Obstacle
-from .question import Question, Solution
+from .question import Question
+from .trials import Solution
 
 
 class Squeeze(Struct):

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import lzma
 import re
 import subprocess
 import sys
@@ -197,3 +198,12 @@ def test_the_plain_checker_runs_alone_on_the_standard_library(tmp_path):
     assert run(proof(SMALL)).stdout.endswith("no table wins\n")
     refused = run(proof(SMALL).removesuffix("end\n"))
     assert refused.returncode == 1 and "cut short" in refused.stderr
+
+
+def test_a_compressed_certificate_is_checked_and_a_cut_one_is_bad_input(stonefield, tmp_path):
+    packed = lzma.compress(certify(search(Instance(min_s=3), jobs=1)).encode())
+    (tmp_path / "whole.xz").write_bytes(packed)
+    (tmp_path / "cut.xz").write_bytes(packed[:-20])
+    assert stonefield("check", "whole.xz", "--json").json["valid"] is True
+    cut = stonefield("check", "cut.xz")
+    assert cut.returncode == 2 and "cut.xz is damaged" in cut.stderr

@@ -37,9 +37,16 @@ def verify(
 
 
 def settle(
-    table: Table, instance: Instance, jobs: int | None = 1, progress: Progress | None = None
+    table: Table,
+    instance: Instance,
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+    pause: tuple[int, int] | None = None,
 ) -> tuple[Verdict, int]:
-    """The verdict and the steps that it took. A rule is played only until its tail repeats."""
+    """The verdict and the steps that it took. A rule is played only until its tail repeats.
+
+    With `pause` = (steps, S), once both are reached it stops undecided, and gives no argument.
+    """
     loss = table.heavy_loss
     last_s = instance.last_s
     if loss is None and instance.max_s is None:
@@ -73,6 +80,8 @@ def settle(
                 return replace(verdict, argument=_proof(verdict, table, loss)), steps
             if stretch.failure:
                 return replace(verdict, wins=False, failure=stretch.failure), steps
+            if pause and steps >= pause[0] and pause[1] <= verdict.played_to < last_s:
+                return replace(verdict, wins=None), steps
     if instance.max_s is None:
         verdict = replace(verdict, wins=None, argument=_no_proof(verdict, loss))
     return verdict, steps
