@@ -2,11 +2,13 @@
 
 import codecs
 import sys
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 from .errors import InputError
 
+_MOST_UNPACKED = 1 << 28  # bytes
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -23,7 +25,21 @@ def read_text(path: str | PathLike[str]) -> str:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {source_name(path)}: {error.strerror}") from None
-    return decode(data, source_name(path))
+    return decode(_unpacked(data, source_name(path)), source_name(path))
+
+
+def _unpacked(data: bytes, source: str) -> bytes:
+    """Large certificates are stored compressed with xz."""
+    if not data.startswith(b"\xfd7zXZ\0"):
+        return data
+    import lzma
+
+    unpacker = lzma.LZMADecompressor()
+    with suppress(lzma.LZMAError):
+        data = unpacker.decompress(data, _MOST_UNPACKED)
+    if not unpacker.eof or unpacker.unused_data:
+        raise InputError(f"{source} is damaged, or too large: unpack it with `xz -d`")
+    return data
 
 
 def source_name(path: str | PathLike[str]) -> str:
