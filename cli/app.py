@@ -5,6 +5,7 @@ them, which keeps `--help` and the small commands quick.
 """
 
 import atexit
+import gc
 import io
 import json
 import logging
@@ -126,6 +127,7 @@ def _leave(code: int) -> NoReturn:
 
 
 def _run() -> NoReturn:
+    gc.set_threshold(50_000)  # importing Numba would otherwise set off hundreds of collections
     sys.set_int_max_str_digits(0)  # counts are exact, however long
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
