@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...models import InputError
+from ...models.files import check_writable, write_atomically
 from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
 
 if TYPE_CHECKING:
@@ -81,8 +82,8 @@ def crosscheck_rectangles(
     from ...search.rectangles import crosscheck
     from .describe import SHOWN_POINTS, describe_agreement, describe_failure
 
-    if out and (out.is_dir() or not out.parent.is_dir()):
-        raise InputError(f"--out {out} must name a file in a folder that exists")
+    if out:
+        check_writable(out)
     with progress_bar("sets") as progress:
         report = crosscheck(
             solver,
@@ -107,14 +108,14 @@ def _save(text: str, path: Path | None) -> Path | None:
     """Write to `path` or a new temporary file. A failure here must not cost the user the result."""
     try:
         if path:
-            path.write_text(text, encoding="utf-8")
+            write_atomically(path, text)
             return path
         with tempfile.NamedTemporaryFile(
             "w", prefix="points-", suffix=".txt", delete=False
         ) as file:
             file.write(text)
             return Path(file.name)
-    except OSError as error:
+    except (InputError, OSError) as error:
         say(f"Could not save the counterexample: {error}")
         return None
 

@@ -31,7 +31,7 @@ def test_a_file_to_json_by_another_method(stonefield, tmp_path):
         (["rectangles"], "standard input, line 3: the point (1, 1) repeats line 2"),
         (["rectangles", "--method=fast"], "choose from literal, quadratic, sqrt, corners"),
         ([*QUICK, "--solver=./missing"], "cannot run --solver './missing'"),
-        ([*QUICK, "--out=missing/file"], "must name a file in a folder that exists"),
+        ([*QUICK, "--out=missing/file"], "there is no folder"),
     ],
 )
 def test_bad_input_is_exit_code_2(stonefield, arguments, message):
