@@ -19,13 +19,13 @@ from ..backtrack import Backtracker, Cursor
 from ..runs.tasks import Task
 from .backtracking import Tree
 from .candidates import START
-from .engine import Engine, Report
+from .engine import Engine, Report, pack, unpack
 from .problem import CALL_STEPS, Choice, RowProblem, rising
 from .question import Question
 from .trials import offer
 
 _FIRST_WIDTH = 4
-_MOST_ROWS = 400_000  # in all the members of a beam, which bounds its memory
+_MOST_ROWS = 200_000  # in all the members of a beam, which bounds its memory
 _MENU = 96
 _CHILDREN = 96
 _MEMBER_STEPS = 20_000_000
@@ -51,13 +51,11 @@ class Front:
 
 
 class Beam(Engine, tag="beam"):
-    beams: list[Front] = msgspec.field(default_factory=list)
+    beams: list[bytes] = msgspec.field(default_factory=list)  # each a packed `Front`
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
-        if not self.beams:
-            self.beams.append(Front(question.seed))
         self.beams += [
-            Front(question.seed + (k << 32), _FIRST_WIDTH << k)
+            pack(Front(question.seed + (k << 32), _FIRST_WIDTH << k))
             for k in range(len(self.beams), min(slots, 8))
         ]
         due, self.beams = self.beams[:slots], self.beams[slots:]
@@ -96,7 +94,8 @@ class _Extension(RowProblem):
         return int(board.tally[WORK] - before)
 
 
-def _search(question: Question, beam: Front, budget: int) -> tuple[int, Report[Front]]:
+def _search(question: Question, packed: bytes, budget: int) -> tuple[int, Report[bytes]]:
+    beam = unpack(packed, Front)
     problem, last, steps = _Extension(question), question.instance.last_s, 0
     while steps < budget:
         if not beam.members:
@@ -119,7 +118,7 @@ def _search(question: Question, beam: Front, budget: int) -> tuple[int, Report[F
         steps += tree.steps + CALL_STEPS
         if len(beam.children) > 2 * beam.width:
             beam.children = sorted(beam.children)[: beam.width]
-    return steps, Report([beam])
+    return steps, Report([pack(beam)])
 
 
 def _next_generation(beam: Front, question: Question) -> None:

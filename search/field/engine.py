@@ -1,10 +1,11 @@
 """The one interface of the field game's engines."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from ..runs.tasks import Task
 from .question import Question
@@ -75,6 +76,15 @@ class Engine(Struct, tag_field="engine"):
             self.accept(report.found)
 
         return Task(partial(work, *arguments), take)
+
+
+def pack(strand: object) -> bytes:
+    """A strand at rest. A night's search holds many, and they shrink ten times or more."""
+    return zlib.compress(msgpack.encode(strand), 1)
+
+
+def unpack(packed: bytes, kind: type[Strand]) -> Strand:
+    return msgpack.decode(zlib.decompress(packed), type=kind)
 
 
 def _with_steps(work: Callable[[], tuple[int, Any]]) -> tuple[int, tuple[int, Any]]:

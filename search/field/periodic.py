@@ -20,7 +20,7 @@ from ..backtrack import Backtracker, Cursor
 from ..runs.tasks import Task
 from .backtracking import Tree
 from .candidates import START
-from .engine import Engine, Report
+from .engine import Engine, Report, pack, unpack
 from .problem import Choice, RowProblem
 from .question import Question
 from .trials import offer
@@ -39,7 +39,7 @@ class Shape:
     period: int
     breadth: int
     size: int
-    tree: Tree
+    tree: bytes  # packed
     steps: int = 0
 
     @property
@@ -62,7 +62,7 @@ class Periodic(Engine, tag="periodic"):
         self.shapes.sort(key=lambda shape: shape.turn)
         fresh = sum(not shape.steps for shape in self.shapes)
         for size, start, period, breadth in outlines[self.begun : self.begun + wanted - fresh]:
-            self.shapes.append(Shape(start, period, breadth, size, Backtracker()))
+            self.shapes.append(Shape(start, period, breadth, size, pack(Backtracker())))
             self.begun += 1
         self.all_begun = self.begun == len(outlines)
         self.shapes.sort(key=lambda shape: shape.turn)
@@ -87,19 +87,19 @@ def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, 
     spent, found = 0, None
     while shapes and spent < budget and not found:
         shape = min(shapes, key=lambda shape: shape.turn)
-        problem = _ShapeProblem(question, shape)
-        steps, before = _SET_UP_STEPS, shape.tree.steps
+        problem, tree = _ShapeProblem(question, shape), unpack(shape.tree, Tree)
+        steps, before = _SET_UP_STEPS, tree.steps
         allowed = max(_SLICE, min(shape.steps // 4, budget - spent))
-        for choices in shape.tree.advance(problem, allowed):
+        for choices in tree.advance(problem, allowed):
             rule = problem.rule(choices)
             cost, found = offer(rule, question.instance, sure=False) if rule else (0, None)
             steps += cost
             if found or steps > allowed:
                 break
-        steps += shape.tree.steps - before
-        shape.steps += steps
+        steps += tree.steps - before
+        shape.tree, shape.steps = pack(tree), shape.steps + steps
         spent += steps
-        if shape.tree.exhausted:
+        if tree.exhausted:
             shapes = [other for other in shapes if other is not shape]
     return spent, Report(shapes, found)
 
