@@ -1,6 +1,7 @@
 """Rechecking stored results: the files in index.toml, and the evidence of an atlas."""
 
 import tomllib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +16,8 @@ from ..verify.field import check_certificate, claim_of_win, verify
 from ..verify.field.certificates import refutes
 from ..verify.workers import parallel_map
 from .shipped import FOLDER, Claim
+
+_LONG = 1_000_000  # characters
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,28 @@ def recheck(
 ) -> list[Claim]:
     """Check the shipped results, or the atlas evidence in `folder`, with the plain checker.
 
-    Tables and rules go through the fast verifier too, and if `quick` through that alone.
+    Tables and rules go through the fast verifier too. A `quick` check leaves them to that alone,
+    and leaves out the longest certificates.
     """
     items = [*_indexed(), *_atlas(FOLDER / "atlas")] if folder is None else [*_atlas(Path(folder))]
-    claims = []
-    for claim in parallel_map(partial(_check, quick=quick), items, jobs):
-        claims.append(claim)
+    by_file = defaultdict(list)
+    for item in items:
+        by_file[item.path].append(item)
+    groups = [group for path, group in by_file.items() if not (quick and _is_long(path))]
+    claims: dict[_Item, Claim] = {}
+    for done, results in enumerate(parallel_map(partial(_check_all, quick=quick), groups, jobs), 1):
+        claims.update(results)
         if progress:
-            progress(len(claims), len(items))
-    return claims
+            progress(done, len(groups))
+    return [claims[item] for item in items if item in claims]
+
+
+def _is_long(path: Path | None) -> bool:
+    return path is not None and len(read_text(path)) > _LONG
+
+
+def _check_all(items: list[_Item], quick: bool) -> dict[_Item, Claim]:
+    return {item: _check(item, quick) for item in items}
 
 
 def _indexed() -> Iterator[_Item]:

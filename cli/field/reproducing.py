@@ -27,7 +27,8 @@ def recheck(
         typer.Argument(metavar="[DIR]", help="An atlas's evidence. [default: the shipped results]"),
     ] = None,
     quick: Annotated[
-        bool, typer.Option("--quick", help="Leave tables and rules to the fast verifier.")
+        bool,
+        typer.Option("--quick", help="Skip the longest certificates, and plain play of tables."),
     ] = False,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
@@ -41,7 +42,7 @@ def recheck(
 
 
 def _show(claims: "list[Claim]", as_json: bool, preface: str = "") -> NoReturn:
-    width = max(len(claim.name) for claim in claims)
+    width = max((len(claim.name) for claim in claims), default=0)
     lines = [f"{'holds' if c.holds else 'FAILS'}  {c.name:{width}}  {c.detail}" for c in claims]
     code = Exit.YES if all(claim.holds for claim in claims) else Exit.NO
     finish(code, preface + "\n".join(lines), {"claims": list(map(vars, claims))}, as_json)

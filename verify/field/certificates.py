@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...models import InputError
 from ...models.field import Instance, Requirement, Table
@@ -49,7 +50,7 @@ def check_table(
 
 def refutes(text: str, instance: Instance) -> Checked:
     """Check a certificate, and also that what it proves leaves no table at all for `instance`."""
-    if not (checked := check_certificate(text)):
+    if not (checked := _check_once(text)):
         return checked
     claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
     fields = zip(
@@ -63,6 +64,9 @@ def refutes(text: str, instance: Instance) -> Checked:
         and instance.horizon <= claim.horizon
     )
     return checked if applies else Checked(False, f"it does not refute {instance}")
+
+
+_check_once = lru_cache(maxsize=1)(check_certificate)  # one certificate often serves many cells
 
 
 def is_certificate(text: str, source: str) -> bool:
