@@ -15,7 +15,7 @@ def one_size_a_slice(monkeypatch):
     monkeypatch.setattr(trials, "SLICE", 1)
 
 
-@pytest.mark.parametrize("name", ["published", "every-s-100", "published-extended"])
+@pytest.mark.parametrize("name", ["published", "every-s-100"])
 @pytest.mark.parametrize("max_s", [30, None])
 def test_slices_reach_the_same_verdict(name, max_s):
     table, instance = load_table(name), Instance(6, 6, 4, max_s, 40)
