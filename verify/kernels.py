@@ -12,7 +12,8 @@ import logging
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -67,16 +68,26 @@ def _cache_folder(module: str) -> str:
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
     for name in sorted(_compiled_sources(module) | {__name__}):
         digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
-    for base in (numba.config.CACHE_DIR, user_cache_path("stonefield")):
-        if base:
-            folder = Path(base, "kernels", digest.hexdigest()[:16])
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                tempfile.TemporaryFile(dir=folder).close()
-            except OSError:
-                continue
+    for base in _cache_homes():
+        folder = Path(base, "kernels", digest.hexdigest()[:16])
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
             return os.fspath(folder)
     return ""
+
+
+def _cache_homes() -> Iterator[Path]:
+    """A cache holds code, so one among the temporary files must be this user's alone."""
+    if numba.config.CACHE_DIR:
+        yield Path(numba.config.CACHE_DIR)
+    yield user_cache_path("stonefield")
+    with suppress(OSError, AttributeError):  # Windows has no user ids
+        home = Path(tempfile.gettempdir(), f"stonefield-{os.getuid()}")
+        home.mkdir(0o700, exist_ok=True)
+        seen = home.lstat()
+        if seen.st_uid == os.getuid() and not seen.st_mode & 0o077:
+            yield home
 
 
 def _compiled_sources(module: str) -> set[str]:
