@@ -158,7 +158,7 @@ def growth(folder: Path) -> bool:
 
 def cores(folder: Path) -> bool:
     met = True
-    for words in ("count --max-s 12", "verify every-s-100 --max-s 1000000"):
+    for words in ("count --max-s 11", "verify every-s-100 --max-s 1000000"):
         one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
         text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
         met &= target(text, one / two >= 1.6)
