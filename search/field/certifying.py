@@ -4,8 +4,6 @@ The search keeps no record, so the refutation is run again here. A split whose r
 to matter to one of its cases is replaced by that case, which keeps certificates short.
 """
 
-import math
-import time
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,16 +35,16 @@ class _Proof:
     top: int  # the largest size that it names
 
 
-def certify(result: SearchResult, time_limit: float | None = None) -> str:
+def certify(result: SearchResult) -> str:
     """The certificate of an impossible result, or of a minimized one's lower bound."""
     if result._refutation is None:
         raise InputError(f"this result, {result.status}, refutes nothing, so it has no certificate")
-    return certificate(result._refutation, time_limit)
+    return certificate(result._refutation)
 
 
-def certificate(refutation: Refutation, time_limit: float | None = None) -> str:
+def certificate(refutation: Refutation) -> str:
     question, obstacle = refutation.question, refutation.obstacle
-    writer = _Writer(refutation, time_limit)
+    writer = _Writer(refutation)
     instance = question.instance
     if instance.distance > instance.horizon:
         proof = writer.lost(instance.max_n, instance.max_m, instance.min_s)
@@ -66,12 +64,11 @@ def certificate(refutation: Refutation, time_limit: float | None = None) -> str:
 
 
 class _Writer:
-    def __init__(self, refutation: Refutation, time_limit: float | None) -> None:
+    def __init__(self, refutation: Refutation) -> None:
         self.question = question = refutation.question
         self.schedule = rising(question, last_row(question))
         self.problem = RowProblem(question, self.schedule)
         self.referee = self.problem.referee
-        self.deadline = time.monotonic() + (math.inf if time_limit is None else time_limit)
         self.cases = 0
 
     def lost(self, n: int, m: int, s: int) -> _Proof:
@@ -116,5 +113,3 @@ class _Writer:
         self.cases += 1
         if self.cases > MOST_CASES:
             raise TooLargeToCertify(f"it has more than {MOST_CASES:,} cases")
-        if time.monotonic() > self.deadline:
-            raise TooLargeToCertify("it cannot be written in the time that is left")
