@@ -79,7 +79,7 @@ class Engine(Struct, tag_field="engine"):
 
 
 def pack(strand: object) -> bytes:
-    """A strand at rest. A night's search holds many, and they shrink ten times or more."""
+    """A strand at rest. A night's search holds many, so they are kept compressed."""
     return zlib.compress(msgpack.encode(strand), 1)
 
 
