@@ -37,8 +37,8 @@ from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
 from stonefield.search.field import search
 from stonefield.verify.field import verify
-from stonefield.verify.field.referee import Referee
-from stonefield.verify.field.sweep import judge, new_workspace
+from stonefield.verify.field.kernels.screen import Screener
+from stonefield.verify.field.kernels.sweep import judge, new_workspace
 
 CONTEST = Instance()
 HARD = Instance(max_m=5, horizon=66)  # no engine finishes this, so they all reject at full speed
@@ -123,7 +123,7 @@ def engines(folder: Path) -> bool:
 
 
 def rejection_rate(engine: Any, folder: Path, seconds: float = 5) -> float:
-    rejected, screen = 0, Referee.screen
+    rejected, screen = 0, Screener.screen
 
     def counting(*arguments: Any) -> Any:
         nonlocal rejected
@@ -131,7 +131,7 @@ def rejection_rate(engine: Any, folder: Path, seconds: float = 5) -> float:
         rejected += result.seen - len(result.survivors)
         return result
 
-    with patch.object(Referee, "screen", counting):
+    with patch.object(Screener, "screen", counting):
         search(HARD, engine=engine, jobs=1, time_limit=seconds, run=folder / engine)
     time.sleep(1)  # lets the abandoned round end
     return rejected / seconds

@@ -10,7 +10,7 @@ import typer
 from ..output import Exit, JsonFlag, Seed, finish, progress_bar
 
 
-class Engine(StrEnum):
+class EngineChoice(StrEnum):
     backtrack = "backtrack"
     cpsat = "cpsat"
 
@@ -78,7 +78,9 @@ def exam(
         Path | None, _option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
     ] = None,
     lang: Annotated[Language, typer.Option(help="The language of explanations.")] = Language.en,
-    engine: Annotated[Engine, typer.Option(help="cpsat is a second opinion.")] = Engine.backtrack,
+    engine: Annotated[
+        EngineChoice, typer.Option(help="cpsat is a second opinion.")
+    ] = EngineChoice.backtrack,
     max_positions: Annotated[
         int | None,
         typer.Option(min=1, max=10**8, metavar="N", help="The limit. [default: 1000000]"),
@@ -123,7 +125,7 @@ def bachet(
 ) -> None:
     """Solve Bachet's game: the lost heaps and the winning move."""
     from ...search.exam import course
-    from ...search.exam.phrases import Voice
+    from ...search.exam.text.phrases import Voice
 
     solved, say = course.bachet(stones, most, misere), Voice(lang.value)
     lost = solved.lost
@@ -144,7 +146,7 @@ def minimax(
     """Find the value of a game tree with numbers in its leaves."""
     from ...models.text import read_text
     from ...search.exam import course
-    from ...search.exam.explanations import outline
+    from ...search.exam.text.explanations import outline
 
     root = course.minimax(read_text(tree) if tree == "-" else tree, not minimize)
     lines, line = [f"{root.value:f}"], [root]

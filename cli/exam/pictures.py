@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator
 
 from ...models.exam import Outcome, Task
 from ...models.files import write_atomically
-from ...search.exam.phrases import Language, Voice
-from ...search.exam.strategies import Analyst, Branch
-from ...search.exam.survey import classify, heap_plane, starts_in, window
+from ...search.exam.solve.strategies import Analyst, Branch
+from ...search.exam.text.phrases import Language, Voice
+from ...search.exam.text.survey import classify, heap_plane, starts_in, window
 from ..views import palette
 from ..views.formats import PICTURES, check_output
 from ..views.style import encoded

@@ -9,9 +9,9 @@ from ...models.exam import Part, Task, example_games, read_game
 from ...models.exam.files import part_from_flags
 from ...models.exam.game import MAX_POSITIONS
 from ...search.exam import Answer, ask, explain, strategy_text, table
-from ...search.exam.phrases import Language, Voice
-from ...search.exam.picks import Engine
-from ...search.exam.tables import runs
+from ...search.exam.picks import EngineName
+from ...search.exam.text.phrases import Language, Voice
+from ...search.exam.text.tables import runs
 from ..output import Exit, finish, say
 from ..views.formats import PICTURES, check_output
 
@@ -26,7 +26,7 @@ class Wishes:
     tree: bool
     picture: Path | None
     lang: Language
-    engine: Engine
+    engine: EngineName
     max_positions: int | None
 
 

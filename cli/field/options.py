@@ -41,7 +41,7 @@ MaxM = Annotated[int, _flag("M", "The most columns of a field.")]
 MinS = Annotated[int, _flag("S", "The fewest stones.")]
 MaxS = Annotated[str, _flag("S|all", "The most stones; all means every S.")]
 Horizon = Annotated[int, _flag("H", "The most moves that a game may take.")]
-Engine = Annotated[EngineChoice | None, typer.Option(help="[default: the best for the job]")]
+EngineFlag = Annotated[EngineChoice | None, typer.Option(help="[default: the best for the job]")]
 Require = Annotated[
     list[str] | None, _flag("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
 ]

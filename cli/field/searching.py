@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..output import Exit, Jobs, JsonFlag, Seed, finish
-from .delivery import Delivery
 from .options import (
     Certificate,
-    Engine,
     EngineChoice,
+    EngineFlag,
     Evidence,
     Folder,
     From,
@@ -25,6 +24,7 @@ from .options import (
     TimeLimit,
     instance_of,
 )
+from .running import RunFlags
 
 if TYPE_CHECKING:
     from ...models.field import Instance, Table
@@ -36,7 +36,7 @@ def search(
     min_s: MinS = 4,
     max_s: MaxS = "100",
     horizon: Horizon = 300,
-    engine: Engine = None,
+    engine: EngineFlag = None,
     require: Require = None,
     keep: From = None,
     minimize: Annotated[bool, typer.Option("--minimize", help="Shorten the longest game.")] = False,
@@ -51,9 +51,9 @@ def search(
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
     instance = instance_of(max_n, max_m, min_s, max_s, horizon)
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
+    flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    delivery.run("search", instance, minimize=minimize, **question)
+    flags.run("search", instance, minimize=minimize, **question)
 
 
 def count(
@@ -62,7 +62,7 @@ def count(
     min_s: MinS = 4,
     max_s: MaxS = "100",
     horizon: Horizon = 300,
-    engine: Engine = None,
+    engine: EngineFlag = None,
     require: Require = None,
     keep: From = None,
     list_tables: Annotated[bool, typer.Option("--list", help="Print the tables too.")] = False,
@@ -76,9 +76,9 @@ def count(
 ) -> None:
     """Count all the winning tables of MAXS rows."""
     instance = instance_of(max_n, max_m, min_s, max_s, horizon)
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, folder=run)
+    flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    delivery.run("count", instance, list_tables=list_tables, **question)
+    flags.run("count", instance, list_tables=list_tables, **question)
 
 
 def _question(
@@ -121,8 +121,8 @@ def atlas(
 
     It runs until every cell is settled. Some are open questions: give it a --time-limit.
     """
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
-    delivery.run("atlas", max_n, max_m, min_s=min_s, seed=seed)
+    flags = RunFlags(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
+    flags.run("atlas", max_n, max_m, min_s=min_s, seed=seed)
 
 
 def resume(
@@ -136,8 +136,8 @@ def resume(
     as_json: JsonFlag = False,
 ) -> None:
     """Continue a run. A finished one repeats its result."""
-    delivery = Delivery(as_json, time_limit, jobs, scheduler, out, certificate, evidence, folder)
-    delivery.run("resume", folder)
+    flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, evidence, folder)
+    flags.run("resume", folder)
 
 
 def status(folder: Folder, as_json: JsonFlag = False) -> None:

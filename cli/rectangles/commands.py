@@ -36,7 +36,7 @@ def rectangles(
     from -10^18 to 10^18.
     """
     from ...models.rectangles import read_points
-    from ...verify.rectangles.methods import check_method, count_rectangles
+    from ...verify.rectangles.methods.registry import check_method, count_rectangles
 
     check_method(method)
     if file == "-" and sys.stdin and sys.stdin.isatty():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...models.field import Instance, Table
-from ...verify.field.playing import stretches
+from ...verify.field.playing import batches
 
 _MOST_LOSSES = 1_000
 
@@ -34,14 +34,14 @@ def longest_games(
     last = instance.last_s if table.period else min(instance.last_s, table.plain)
     rows, curve = table.array(last), Curve(instance.min_s)
     while curve.last < last and len(curve.lost) < _MOST_LOSSES and budget > 0:
-        for stretch in stretches(rows, instance, curve.last + 1, last, jobs):
-            curve.moves += stretch.worst.tolist()
-            if stretch.failure:
+        for batch in batches(rows, instance, curve.last + 1, last, jobs):
+            curve.moves += batch.worst.tolist()
+            if batch.failure:
                 curve.moves.append(math.nan)
-                curve.lost.append(stretch.failure.s)
+                curve.lost.append(batch.failure.s)
             if progress:
                 progress(len(curve.moves))
-            if math.isfinite(budget):  # only the first stretch comes after a bounded wait
-                budget -= stretch.steps
+            if math.isfinite(budget):  # only the first batch comes after a bounded wait
+                budget -= batch.steps
                 break
     return curve

@@ -2,7 +2,7 @@
 
 from .files import Part, example_games, parse_game, read_game
 from .game import Game, Outcome, TooLarge
-from .ranges import Range
+from .parsing.ranges import Range
 from .task import Task, heap_task
 
 __all__ = [

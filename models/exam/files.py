@@ -13,8 +13,8 @@ from pathlib import Path
 
 from ..errors import InputError, pointing_at
 from ..text import read_text, source_name
+from .parsing.rules import EXAMPLES, Setting, Settings
 from .questions import parse_question
-from .rules import EXAMPLES, Setting, Settings
 from .task import Task, task_from
 
 FORMAT = 1

@@ -22,8 +22,8 @@ from .arithmetic import (
     too_many_digits,
 )
 from .game import MAX_POSITIONS, Game, TooLarge
-from .moves import AMOUNT, Move
-from .rules import Rules
+from .parsing.moves import AMOUNT, Move
+from .parsing.rules import Rules
 
 Slots = tuple[int, ...]
 

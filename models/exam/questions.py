@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..expressions import Expression, Name, Operation, parse_expression
-from .rules import Setting
-from .syntax import Fragment, plain_words
+from .parsing.rules import Setting
+from .parsing.syntax import Fragment, plain_words
 from .task import Task
 
 FACTS = ("winner", "class", "move", "plays", "nodes")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ..errors import InputError
 from .game import Game, Position
 from .machine import Machine
-from .ranges import Range
-from .rules import Setting, Settings, parse_rules
+from .parsing.ranges import Range
+from .parsing.rules import Setting, Settings, parse_rules
 
 Values = tuple[int, ...]  # one for each unknown
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from ..errors import pointing_at
-from .syntax import explained
+from .parsing.syntax import explained
 
 Tree = Decimal | tuple["Tree", ...]
 

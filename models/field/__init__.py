@@ -1,7 +1,7 @@
 """The field game: instances, tables, rules and constraints on rows."""
 
 from .instance import Instance
-from .reading import parse_table, read_table
+from .reading.reader import parse_table, read_table
 from .requirements import Requirement, derived_requirements, parse_requirement
 from .table import Row, Table
 

@@ -2,12 +2,12 @@
 
 from .answers import Answer, ask
 from .course import Bachet, Minimax, bachet, minimax
-from .engines import crosscheck
-from .explanations import explain, strategy_text
-from .plays import TreeSize, count_plays
-from .solver import Solver
-from .strategies import Branch, strategy
-from .tables import table
+from .crosschecking import crosscheck
+from .solve.plays import TreeSize, count_plays
+from .solve.solver import Solver
+from .solve.strategies import Branch, strategy
+from .text.explanations import explain, strategy_text
+from .text.tables import table
 
 __all__ = [
     "Answer",

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from ...models.exam.game import MAX_POSITIONS, TooLarge
+from ...models.exam.parsing.ranges import Range
+from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import (
     BAD,
     Class,
@@ -17,14 +19,12 @@ from ...models.exam.questions import (
     parse_question,
     rewrite,
 )
-from ...models.exam.ranges import Range
-from ...models.exam.rules import Setting
 from ...models.exam.task import Task, Values
-from .phrases import Language, Voice
-from .picks import Engine, Picked, Picker, Status
-from .plays import count_plays
-from .scan import Box
-from .solver import Solver
+from .picks import EngineName, Picked, Picker, Status
+from .ranges.scan import Box
+from .solve.plays import count_plays
+from .solve.solver import Solver
+from .text.phrases import Language, Voice
 
 _POSITIONS_FOR_READINGS = 40_000  # a warning must not make a quick question slow
 _LONGEST_QUOTE = 80
@@ -56,7 +56,7 @@ def ask(
     task: Task,
     question: str,
     *,
-    engine: Engine = "backtrack",
+    engine: EngineName = "backtrack",
     lang: Language = "en",
     max_positions: int = MAX_POSITIONS,
     other_readings: bool = True,
@@ -73,7 +73,7 @@ def ask(
     picked = picker.pick(parsed, parsed.wanted)
     text = _text(parsed, picked)
     warnings = list(_shortfalls(task, parsed, picked, say))
-    limit = min(max_positions, max(_POSITIONS_FOR_READINGS, 2 * picker.oracle.budget.positions))
+    limit = min(max_positions, max(_POSITIONS_FOR_READINGS, 2 * picker.lookahead.budget.positions))
     for phrase, other_task, wanted in _readings(task, parsed) if other_readings else ():
         with suppress(TooLarge):
             other = Picker(other_task, limit).pick(parsed, wanted)
@@ -148,7 +148,7 @@ def _for_the_other_player(atom: Class) -> Class:
 
 def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
     """The answer about a single start."""
-    task, limit = picker.task, picker.oracle.budget.limit
+    task, limit = picker.task, picker.lookahead.budget.limit
     values = tuple(span.low for span in task.unknowns.values())
     start = task.position(values)
     answer = Answer(question.text, "", (), "complete", (values,), dict(task.unknowns))

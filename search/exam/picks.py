@@ -11,12 +11,12 @@ from ...models.exam.game import TooLarge
 from ...models.exam.questions import ANY, Class, Question
 from ...models.exam.task import Task, Values
 from ...models.expressions import Expression
-from .oracle import Oracle
-from .prover import Prover
-from .reach import reach
-from .scan import Box, box_of, qualifying, require_affordable, size, values_in
+from .ranges.prover import Prover
+from .ranges.reach import reach
+from .ranges.scan import Box, box_of, qualifying, require_affordable, size, values_in
+from .solve.lookahead import Lookahead
 
-Engine = Literal["backtrack", "cpsat"]
+EngineName = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
 _FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
@@ -39,17 +39,17 @@ class Picked:
 class Picker:
     """Answers questions about one task, within one limit of positions."""
 
-    def __init__(self, task: Task, max_positions: int, engine: Engine = "backtrack") -> None:
+    def __init__(self, task: Task, max_positions: int, engine: EngineName = "backtrack") -> None:
         if engine not in ("backtrack", "cpsat"):
             raise InputError(f"the engine is backtrack or cpsat, not {engine!r}")
         self.task, self.engine = task, engine
-        self.oracle = Oracle(task.game, max_positions)
+        self.lookahead = Lookahead(task.game, max_positions)
         self._searched: Box = ()
 
     def require_starts(self) -> None:
         prover = self._new_prover()
         where = reach(self.task, prover, ANY)
-        starts = qualifying(self.task, self.oracle, prover, ANY, where.box)
+        starts = qualifying(self.task, self.lookahead, prover, ANY, where.box)
         if where.beyond == "none" and next(starts, None) is None:
             raise self.task.no_starts()
 
@@ -77,7 +77,7 @@ class Picker:
             found = sorted({*least, *islice(values_in(boxes(False), False), take)})
             return Picked(found, found, "complete", box)
         if where.beyond != "unknown":
-            require_affordable(prover, wanted, box, self.oracle.budget.limit)
+            require_affordable(prover, wanted, box, self.lookahead.budget.limit)
         if in_order and pick in ("count", "sum"):
             items, starts = _total(pick, list(boxes()))
         else:
@@ -90,7 +90,7 @@ class Picker:
 
     def _listed(self, boxes: Iterable[Box]) -> list[Values]:
         found: list[Values] = []
-        limit = self.oracle.budget.limit
+        limit = self.lookahead.budget.limit
         for box in boxes:
             if len(found) + size(box) > limit:
                 raise TooLarge(f"more than {limit:,} values qualify: ask for min, max or count")
@@ -100,10 +100,10 @@ class Picker:
     def _boxes(
         self, prover: Prover | None, wanted: Class, box: Box, rising: bool = True
     ) -> Iterator[Box]:
-        found = qualifying(self.task, self.oracle, prover, wanted, box, rising)
+        found = qualifying(self.task, self.lookahead, prover, wanted, box, rising)
         if self.engine == "backtrack":
             return found
-        from .second_opinion import cpsat_values
+        from .cpsat.values import cpsat_values
 
         # "There are no others" is never taken on CP-SAT's word alone.
         proposed, confirmed = cpsat_values(self.task, wanted, box), self._listed(found)
@@ -114,7 +114,7 @@ class Picker:
     def _as_far_as_cheap(self, wanted: Class, span: range) -> Iterator[Box]:
         """Search ever longer stretches of an open range, and note how far that got."""
         done = span.start
-        while done < span.stop and self.oracle.budget.share_used < _SHARE_FOR_OPEN_RANGES:
+        while done < span.stop and self.lookahead.budget.share_used < _SHARE_FOR_OPEN_RANGES:
             stop = min(done + max(done - span.start, _FIRST_STRETCH), span.stop)
             try:
                 found = list(self._boxes(None, wanted, (range(done, stop),)))

@@ -1,9 +1,9 @@
 """Searching for tables and rules of the field game."""
 
 from .api import atlas, count, resume, saved_result, search
-from .certifying import TooLargeToCertify, certify
 from .evidence import write_evidence
-from .outcomes import AtlasResult, Cell, CountResult, SearchResult, Status
+from .proofs.certificate import TooLargeToCertify, certify
+from .results import AtlasResult, Cell, CountResult, SearchResult, Status
 
 __all__ = [
     "AtlasResult",

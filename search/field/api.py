@@ -12,14 +12,14 @@ from ...models.field import Instance, Requirement, Table, parse_requirement, par
 from ...models.field.instance import within
 from ..runs import RunOptions
 from ..runs.folder import RunFolder
+from ..runs.job import Job
 from ..runs.runner import Codec, drive
-from ..runs.tasks import Job
-from .attempt import EngineName
-from .counting import Count
-from .jobs import Find, Minimize
-from .mapping import Atlas
-from .outcomes import AtlasResult, CountResult, SearchResult
+from .engines.portfolio import EngineName
+from .jobs.atlas import Atlas
+from .jobs.count import Count
+from .jobs.search import Find, Minimize
 from .question import Question
+from .results import AtlasResult, CountResult, SearchResult
 
 Result = SearchResult | CountResult | AtlasResult
 Requirements = str | Iterable[str | Requirement]

@@ -30,7 +30,7 @@ class Question:
         return (*derived_requirements(self.instance), *self.requirements)
 
     @property
-    def landmarks(self) -> list[int]:
+    def breakpoints(self) -> list[int]:
         """The rows at which what is asked of a row changes."""
         edges = {z for r in self.requirements for z in (r.low, (r.high or 0) + 1)}
         edges |= {self.first_free, self.first_s}

@@ -9,14 +9,14 @@ from importlib.metadata import version
 from typing import Any
 
 from ...models import InputError
-from .crews import Results, Work, WorkerDied
+from .local import Results, Work, WorkerDied
 
 _CONNECT_SECONDS = 10
 
 logger = logging.getLogger("stonefield")
 
 
-class DaskCrew:
+class DaskWorkers:
     """Dask itself reruns the tasks of a worker that dies, and keeps nothing that we need."""
 
     def __init__(self, address: str, jobs: int | None) -> None:
@@ -65,7 +65,7 @@ class DaskCrew:
         except (ValueError, TypeError) as error:
             raise InputError(f"--scheduler {self.address} is not an address: {error}") from None
 
-    def dismiss(self) -> None:
+    def release(self) -> None:
         if self.client is not None:
             with suppress(Exception):  # the scheduler may be gone
                 self.client.close(timeout=0.3)

@@ -16,11 +16,11 @@ from typing import Any, TypedDict, TypeVar
 
 from ...models import InputError
 from ...verify.workers import worker_count
-from .cluster import DaskCrew
-from .crews import Crew, LocalCrew, Results, WorkerDied
-from .record import Record
+from .cluster import DaskWorkers
+from .job import Job, Snapshot, Task
+from .local import LocalWorkers, Results, WorkerDied, Workers
+from .recorder import Recorder
 from .signals import Signals, Stopped, catching_signals
-from .tasks import Job, Standing, Task
 
 Value = TypeVar("Value")
 
@@ -74,98 +74,98 @@ def drive(job: Job | None, codec: Codec, options: RunOptions) -> Any:
     limit = options.get("time_limit")
     deadline = time.monotonic() + (math.inf if limit is None else limit)
     with catching_signals() as signals, ExitStack() as locks:
-        record = Record.open(options.get("run"), job.request() if job else None, locks)
-        if saved := bytes(record.checkpoint.job):
+        recorder = Recorder.open(options.get("run"), job.request() if job else None, locks)
+        if saved := bytes(recorder.checkpoint.job):
             job = codec.decode(saved)
         assert job is not None
-        record.note(job.review(), saved or codec.encode(job))
-        return _Run(job, codec, record, options, signals, deadline).finish()
+        recorder.note(job.review(), saved or codec.encode(job))
+        return _Run(job, codec, recorder, options, signals, deadline).finish()
 
 
 @dataclass
 class _Run:
     job: Job
     codec: Codec
-    record: Record
+    recorder: Recorder
     options: RunOptions
     signals: Signals
     deadline: float
     keep_at: float = math.inf
 
     def finish(self) -> Any:
-        record = self.record
-        if record.checkpoint.finished:
+        recorder = self.recorder
+        if recorder.checkpoint.finished:
             return self.result()
         try:
             self.work()
         except InputError as error:
-            if record.standing.finished:  # only saving it failed, and the answer stands
+            if recorder.snapshot.finished:  # only saving it failed, and the answer stands
                 logger.error("Error: %s", error)
-            elif record.checkpoint.rounds:
+            elif recorder.checkpoint.rounds:
                 failure = RunFailed(error)
                 failure.result = self.result()
                 raise failure from None
             else:
                 raise
-        if self.signals.caught and not record.standing.finished:
+        if self.signals.caught and not recorder.snapshot.finished:
             raise Interrupted(self.result())
         return self.result()
 
     def result(self) -> Any:
-        record = self.record
-        folder = record.folder.path if record.folder else None
-        return replace(record.standing.result, steps=record.checkpoint.steps, folder=folder)
+        recorder = self.recorder
+        folder = recorder.folder.path if recorder.folder else None
+        return replace(recorder.snapshot.result, steps=recorder.checkpoint.steps, folder=folder)
 
-    def hire(self) -> Crew:
+    def choose_workers(self) -> Workers:
         """A resumed run keeps its number of local workers, and with that its course."""
-        checkpoint, jobs = self.record.checkpoint, self.options.get("jobs")
+        checkpoint, jobs = self.recorder.checkpoint, self.options.get("jobs")
         if (address := self.options.get("scheduler")) is not None:
-            return DaskCrew(address, jobs)
+            return DaskWorkers(address, jobs)
         checkpoint.jobs = jobs or checkpoint.jobs
-        return LocalCrew(checkpoint.jobs, self.job.warm_up)
+        return LocalWorkers(checkpoint.jobs, self.job.warm_up)
 
     def work(self) -> None:
         """Play rounds, and save however they end."""
-        record, crew, event = self.record, self.hire(), "failed"
-        record.start()
+        recorder, workers, event = self.recorder, self.choose_workers(), "failed"
+        recorder.start()
         self.keep_at = time.monotonic() + _LONG_SECONDS + _COMPILING_SECONDS
         try:
-            while not record.standing.finished:
-                self.look_after_record()
-                self.play_round(crew)
+            while not recorder.snapshot.finished:
+                self.save_if_due()
+                self.play_round(workers)
                 self.keep_at = min(self.keep_at, time.monotonic() + _LONG_SECONDS)
             event = "finished"
         except Stopped:
             event = "interrupted" if self.signals.caught else "out of time"
         finally:
-            crew.dismiss()
-            if event != "finished" and (record.checkpoint.rounds or self.signals.caught):
-                record.keep()
-            record.save()
-            record.log(event)
+            workers.release()
+            if event != "finished" and (recorder.checkpoint.rounds or self.signals.caught):
+                recorder.keep()
+            recorder.save()
+            recorder.log(event)
 
-    def play_round(self, crew: Crew) -> None:
-        started, checkpoint = time.monotonic(), self.record.checkpoint
-        slots = 1 if checkpoint.rounds < _SOLO_ROUNDS else self.wait_for(crew.size)
+    def play_round(self, workers: Workers) -> None:
+        started, checkpoint = time.monotonic(), self.recorder.checkpoint
+        slots = 1 if checkpoint.rounds < _SOLO_ROUNDS else self.wait_for(workers.size)
         tasks = self.wait_for(self.job.plan, slots, _BUDGET)
-        results = self.perform(crew, tasks)
-        standing, encoded = self.wait_for(self.conclude, tasks, results)
+        results = self.perform(workers, tasks)
+        snapshot, encoded = self.wait_for(self.conclude, tasks, results)
         seconds = time.monotonic() - started
         checkpoint.seconds += seconds if checkpoint.rounds else min(seconds, 1)  # less compiling
         checkpoint.steps += sum(steps for steps, _ in results)
         checkpoint.rounds += 1
-        moved = standing.bounds != self.record.standing.bounds
-        self.record.note(standing, encoded)
-        if moved and not standing.finished:
-            logger.info("%s", standing.summary)
+        moved = snapshot.bounds != self.recorder.snapshot.bounds
+        self.recorder.note(snapshot, encoded)
+        if moved and not snapshot.finished:
+            logger.info("%s", snapshot.summary)
         if progress := self.options.get("progress"):
-            progress(checkpoint.steps, standing.summary)
+            progress(checkpoint.steps, snapshot.summary)
 
-    def perform(self, crew: Crew, tasks: list[Task]) -> Results:
+    def perform(self, workers: Workers, tasks: list[Task]) -> Results:
         """Workers get copies of their tasks, so a round that loses one can be played again."""
         for _ in range(_MOST_DEATHS):
             try:
-                return self.wait_for(crew.run, [task.work for task in tasks])
+                return self.wait_for(workers.run, [task.work for task in tasks])
             except WorkerDied:
                 logger.warning("A worker died. Its task will be done again.")
         raise InputError(
@@ -173,17 +173,17 @@ class _Run:
             "lower --jobs"
         )
 
-    def conclude(self, tasks: list[Task], results: Results) -> tuple[Standing, bytes]:
+    def conclude(self, tasks: list[Task], results: Results) -> tuple[Snapshot, bytes]:
         for task, (_, result) in zip(tasks, results, strict=True):
             task.then(result)
         return self.job.review(), self.codec.encode(self.job)
 
     def wait_for(self, function: Callable[..., Value], *arguments: Any) -> Value:
         call = partial(function, *arguments)
-        return self.signals.wait_for(call, self.deadline, self.look_after_record)
+        return self.signals.wait_for(call, self.deadline, self.save_if_due)
 
-    def look_after_record(self) -> None:
+    def save_if_due(self) -> None:
         """Also called during a round, since on a huge instance one can take minutes."""
         if time.monotonic() > self.keep_at:
-            self.record.keep()
-        self.record.save_if_due()
+            self.recorder.keep()
+        self.recorder.save_if_due()

@@ -9,7 +9,7 @@ import pytest
 from stonefield.cli.exam.pictures import draw
 from stonefield.models.exam import Game, Range, Task, heap_task
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
-from stonefield.search.exam.phrases import _PHRASES
+from stonefield.search.exam.text.phrases import _PHRASES
 from stonefield.verify.exam.samples import random_sample
 
 ONE_HEAP = heap_task("S", "+1,*2", "a>=9")

@@ -10,13 +10,15 @@ from hypothesis import strategies as st
 
 from stonefield.models.exam import Game, Range, Task, TooLarge, heap_task
 from stonefield.models.exam.arithmetic import OPERATIONS, evaluator
+from stonefield.models.exam.parsing.rules import Setting
 from stonefield.models.exam.questions import parse_question
-from stonefield.models.exam.rules import Setting
 from stonefield.models.expressions import Name, Number, Operation
-from stonefield.search.exam import Solver, ask, crosscheck, retrograde, second_opinion
-from stonefield.search.exam.intervals import INFINITY, Scope
-from stonefield.search.exam.oracle import Oracle
-from stonefield.search.exam.prover import Prover
+from stonefield.search.exam import Solver, ask, crosscheck
+from stonefield.search.exam.cpsat import values as second_opinion
+from stonefield.search.exam.ranges.intervals import INFINITY, Scope
+from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.solve import retrograde
+from stonefield.search.exam.solve.lookahead import Lookahead
 from stonefield.verify.exam.compare import compare
 from stonefield.verify.exam.samples import random_sample
 
@@ -87,7 +89,7 @@ def test_ranks_from_a_partly_explored_graph_are_exact(seed):
         task = random_sample(random).task()
         start = task.position(tuple(span.high - 1 for span in task.unknowns.values()))
         start = start or task.position(tuple(span.low for span in task.unknowns.values()))
-        whole = Oracle(task.game)
+        whole = Lookahead(task.game)
         for bound in range(6) if start else ():
             ranks = {}
             retrograde.solve(task.game, [start], ranks, retrograde.Budget(10**6), bound)
@@ -102,11 +104,11 @@ def test_proofs_about_open_ranges_hold():
         if "allowed" in sample.flags or sample.question[4:] in ("W", "L", "D", "W&BAD"):
             continue
         task, low = sample.task(), random.choice((8, 40, 150))
-        wanted, oracle = wanted_by(sample, task), Oracle(task.game)
+        wanted, lookahead = wanted_by(sample, task), Lookahead(task.game)
         verdict = Prover(task.machine, task.game).verdict([Range(low)] * len(task.unknowns), wanted)
         for value in () if verdict is None else (low, low + 1, low + 2, low + 7, 2 * low + 1):
             start = task.position((value,) * len(task.unknowns))
-            assert (start is not None and oracle.holds(start, wanted)) == verdict, sample.command
+            assert (start is not None and lookahead.holds(start, wanted)) == verdict, sample.command
         proofs += verdict is not None
     assert proofs > 40
 

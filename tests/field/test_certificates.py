@@ -13,7 +13,8 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.field import Instance
 from stonefield.results import load_table
-from stonefield.search.field import TooLargeToCertify, certify, certifying, count, search
+from stonefield.search.field import TooLargeToCertify, certify, count, search
+from stonefield.search.field.proofs import certificate
 from stonefield.verify.field import check_certificate, claim_of_win, plain
 from stonefield.verify.field.certificates import refutes
 
@@ -176,7 +177,7 @@ def test_a_proof_refutes_only_instances_that_are_at_least_as_hard():
 def test_a_proof_that_is_too_large_is_said_to_be(monkeypatch):
     with pytest.raises(TooLargeToCertify, match="row 5000 has too many cases"):
         certify(search(Instance(3, 3, 4, 5000), require="z=5000: up=1", jobs=1))
-    monkeypatch.setattr(certifying, "MOST_CASES", 5)
+    monkeypatch.setattr(certificate, "MOST_CASES", 5)
     with pytest.raises(TooLargeToCertify, match="more than 5 cases"):
         certify(search(SMALL, jobs=1))
 

@@ -6,7 +6,8 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.rectangles.points import PointSet, within_contest_limits
 from stonefield.search.rectangles import cpsat, crosscheck, crosschecking
-from stonefield.verify.rectangles import Fault, compare, count_rectangles, published
+from stonefield.verify.rectangles import Fault, compare, count_rectangles
+from stonefield.verify.rectangles.methods import published
 from stonefield.verify.rectangles.shapes import SHAPES, hard_shape, random_set
 
 QUICK = {"grid": 2, "cases": 10, "max_points": 40, "jobs": 1}

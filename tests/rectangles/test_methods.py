@@ -13,7 +13,7 @@ from stonefield.models.rectangles import MAX_COORDINATE, PointSet
 from stonefield.search.rectangles import Rectangle, good_rectangles, grid_subsets
 from stonefield.search.rectangles.cpsat import count_with_cpsat
 from stonefield.verify.rectangles import METHODS, count_rectangles
-from stonefield.verify.rectangles.published import _pair_counter
+from stonefield.verify.rectangles.methods.published import _pair_counter
 
 FAST = ["quadratic", "sqrt", "corners"]
 small_sets = st.lists(

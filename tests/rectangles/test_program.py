@@ -137,6 +137,6 @@ def test_nothing_outlives_a_stopped_crosscheck(command, tmp_path, how):
         wait_until(lambda: ids.exists() and len(ids.read_text().split()) == 6)
         assert len(running(ids)) == 6
         check.send_signal(how)
-        assert check.communicate()[1] == b""  # its standard error closes when the keepers end
+        assert check.communicate()[1] == b""  # its standard error closes when the supervisors end
     assert check.returncode == (-how if how == signal.SIGKILL else 130)
     assert running(ids) == []

@@ -14,15 +14,17 @@ import pytest
 
 from stonefield.models.field import Instance
 from stonefield.search import field, runs
-from stonefield.search.runs import crews, runner
+from stonefield.search.runs import local, runner
 
 PATIENCE = 180  # seconds; only a hang uses it up
 BUDGET = 1_000_000
 
 # Short rounds, each one saved, and workers from the start: an hour's events in a few seconds.
 HURRY = f"""
-from stonefield.search.runs import crews, record, runner
-crews._SOLO_SECONDS = record._SAVE_SECONDS = record._SLOWEST_SAVE_SECONDS = 0
+from stonefield.search.runs import runner
+from stonefield.search.runs import local
+from stonefield.search.runs import recorder
+local._SOLO_SECONDS = recorder._SAVE_SECONDS = recorder._SLOWEST_SAVE_SECONDS = 0
 runner._BUDGET = {BUDGET}
 """
 
@@ -31,13 +33,13 @@ MISHAP = """
 import multiprocessing, threading
 play, played = runner._Run.play_round, []
 timer = threading.Timer({delay}, lambda: {action})
-def play_round(run, crew):
+def play_round(run, workers):
     played.append(run)
     if len(played) == {round}:
         timer.start()
     if len(played) == {round} + 2:
         timer.join()
-    play(run, crew)
+    play(run, workers)
 runner._Run.play_round = play_round
 """
 
@@ -164,8 +166,8 @@ def launch(tmp_path, compiled):
 def short_rounds(monkeypatch):
     """Give runs in this process the rounds of a launched command, and no workers."""
     monkeypatch.setattr(runner, "_BUDGET", BUDGET)
-    monkeypatch.setattr(crews, "_SOLO_SECONDS", 1e9)
-    monkeypatch.setattr(crews, "_SOLO_TASKS", 1e9)
+    monkeypatch.setattr(local, "_SOLO_SECONDS", 1e9)
+    monkeypatch.setattr(local, "_SOLO_TASKS", 1e9)
 
 
 @pytest.fixture

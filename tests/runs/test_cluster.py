@@ -112,7 +112,7 @@ def test_an_unreachable_scheduler_is_bad_input(monkeypatch):
 
 def test_a_blank_address_is_refused():
     with pytest.raises(InputError, match="--scheduler needs an address"):
-        cluster.DaskCrew(" ", None)
+        cluster.DaskWorkers(" ", None)
 
 
 def test_without_dask_the_error_names_the_extra(monkeypatch):

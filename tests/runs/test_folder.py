@@ -30,12 +30,12 @@ def full_disk(size):
     """Files may grow no larger from the second round on. Output goes to pipes, which can."""
     return f"""
 import resource
-note = record.Record.note
-def filling(self, standing, job):
+note = recorder.Recorder.note
+def filling(self, snapshot, job):
     if self.checkpoint.rounds > 1:
         resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))
-    note(self, standing, job)
-record.Record.note = filling
+    note(self, snapshot, job)
+recorder.Recorder.note = filling
 """
 
 
@@ -106,7 +106,7 @@ def test_a_full_disk_keeps_the_last_good_state_and_prints_the_best_table(
 @pytest.mark.parametrize("stuck", [False, True])
 def test_a_long_run_without_a_folder_is_kept_and_says_where(launch, runs_home, stuck):
     prelude = "runner._LONG_SECONDS = runner._COMPILING_SECONDS = 0.1\n"
-    prelude += "import time; crews.LocalCrew.run = lambda *_: time.sleep(999)" * stuck
+    prelude += "import time; local.LocalWorkers.run = lambda *_: time.sleep(999)" * stuck
     run = launch("count --max-s 14 --jobs 1", prelude)
     kept = run.until(lambda: re.search("This run is kept in (.*)\n", run.stderr))[1]
     run.send(SIGKILL)

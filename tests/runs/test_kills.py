@@ -11,18 +11,18 @@ import pytest
 
 from stonefield.models.field import Instance, read_table
 from stonefield.search import field, runs
-from stonefield.search.runs.crews import LocalCrew, WorkerDied
+from stonefield.search.runs.local import LocalWorkers, WorkerDied
 from stonefield.verify.field import verify
 
 TABLES_OF_9_ROWS = 3_610  # as counted by a run that is left alone
 KILL = "os.kill(os.getpid(), signal.SIGKILL)"
 KILL_AFTER_A_ROUND = """
-save = record.RunFolder.save
+save = recorder.RunFolder.save
 def dying(self, checkpoint):
     save(self, checkpoint)
     if checkpoint.rounds:
         os.kill(os.getpid(), signal.SIGKILL)
-record.RunFolder.save = dying
+recorder.RunFolder.save = dying
 """
 
 
@@ -91,27 +91,27 @@ def test_a_worker_that_dies_while_sending_its_result_hangs_nothing():
 
         Connection._send = send
 
-    crew = LocalCrew(2, lambda: None)
+    workers = LocalWorkers(2, lambda: None)
     try:
         with pytest.raises(WorkerDied):
-            crew.run([die_half_way] + [partial(divmod, 7, 2)] * 8)
-        assert crew.run([partial(divmod, k, 4) for k in range(9)])[5:7] == [(1, 1), (1, 2)]
+            workers.run([die_half_way] + [partial(divmod, 7, 2)] * 8)
+        assert workers.run([partial(divmod, k, 4) for k in range(9)])[5:7] == [(1, 1), (1, 2)]
     finally:
-        crew.dismiss()
+        workers.release()
 
 
-@pytest.mark.parametrize("ending", ["dismissed", "a task fails"])
+@pytest.mark.parametrize("ending", ["released", "a task fails"])
 def test_a_round_with_tasks_still_queued_ends_without_noise(launch, ending):
     program = f"""
 import time
 from functools import partial
 from stonefield.verify.workers import in_background
-crew = crews.LocalCrew(2, lambda: None)
-first = partial(int, "1" if {ending == "dismissed"} else "x")
-playing = in_background(crew.run, [first] + [partial(time.sleep, 999)] * 20)
-while not playing.done() and not (crew.pool and {ending == "dismissed"}):
+workers = local.LocalWorkers(2, lambda: None)
+first = partial(int, "1" if {ending == "released"} else "x")
+playing = in_background(workers.run, [first] + [partial(time.sleep, 999)] * 20)
+while not playing.done() and not (workers.pool and {ending == "released"}):
     time.sleep(0.01)
-crew.dismiss()
+workers.release()
 sys.exit(0 if playing.exception() else 1)
 """
     run = launch("", program)
@@ -123,7 +123,7 @@ def test_workers_that_keep_dying_end_the_run_with_its_progress_saved(monkeypatch
         raise WorkerDied
 
     def doom(steps, summary):
-        monkeypatch.setattr(LocalCrew, "run", die)
+        monkeypatch.setattr(LocalWorkers, "run", die)
 
     with pytest.raises(runs.RunFailed, match="workers died 8 times") as failure:
         field.count(Instance(max_s=14), run=folder, progress=doom)

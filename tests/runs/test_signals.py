@@ -145,7 +145,7 @@ field.certify = lambda result: (os.kill(os.getpid(), signal.SIGTERM), time.sleep
 
 
 def test_the_time_limit_ends_even_a_round_that_would_never_end(launch):
-    endless_round = "import time; crews.LocalCrew.run = lambda *_: time.sleep(999)"
+    endless_round = "import time; local.LocalWorkers.run = lambda *_: time.sleep(999)"
     run = launch(f"{LONG} --time-limit 1.5s", endless_round)
     assert (run.end(), run.noise, run.json["complete"]) == (3, [], False)
     assert runs.status(run.folder).state == "stopped"

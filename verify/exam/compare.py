@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 
+from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import Class, parse_question
-from ...models.exam.rules import Setting
 from ...models.exam.task import Task, Values
 from .naive import naive_values
 from .samples import random_sample
 
-Engine = Callable[[Task, Class], list[Values]]
+Method = Callable[[Task, Class], list[Values]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Crosscheck:
 
 
 def compare(
-    engines: Mapping[str, Engine],
+    engines: Mapping[str, Method],
     cases: int,
     seed: int,
     progress: Callable[[int, int], None] | None = None,

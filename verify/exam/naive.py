@@ -9,9 +9,9 @@ from itertools import permutations, product
 from typing import Any
 
 from ...models.exam.arithmetic import OPERATIONS
-from ...models.exam.moves import AMOUNT, Move
+from ...models.exam.parsing.moves import AMOUNT, Move
+from ...models.exam.parsing.rules import Rules
 from ...models.exam.questions import Class, Junction, Play, Rank
-from ...models.exam.rules import Rules
 from ...models.expressions import Expression, Name, Number
 
 History = tuple[tuple[Move, int], ...]  # each move with its amount

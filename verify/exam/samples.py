@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass
 from random import Random
 
-from ...models.exam.rules import Setting
+from ...models.exam.parsing.rules import Setting
 from ...models.exam.task import Task, task_from
 
 _GROWING = ("+1", "+2", "+3", "*2", "*3", "+1..3", "*2+1", "+heap/2", "*1.5", "+k*k for k in 1..2")

@@ -2,8 +2,8 @@
 
 from .certificates import Checked, check_certificate, check_table, claim_of_win
 from .crosscheck import Disagreement, crosscheck_field
+from .kernels.screen import winning_rows
 from .playing import game_lengths
-from .referee import winning_rows
 from .replaying import Frame, Replay, replay
 from .verdict import Failure, Reason, Verdict
 from .verifier import verify

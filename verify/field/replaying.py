@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...models.field import Table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
 from ...models.field.table import Rows
-from ..kernels import kernel
+from ..compiler import kernel
 from ..workers import interruptibly
 from .verdict import Reason
 

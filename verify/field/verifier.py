@@ -9,7 +9,7 @@ from ...models import InputError
 from ...models.field import Instance, Table
 from ...models.field.instance import MAX_STONES
 from ..workers import worker_count
-from .playing import stretches
+from .playing import batches
 from .verdict import Verdict
 
 Progress = Callable[[int, int | None], None]
@@ -58,28 +58,28 @@ def settle(
         if loss is not None:
             longest = max(verdict.worst_moves, instance.distance)
             last = min(max(first, table.plain + 1 + loss * (longest + 1)) + table.period, last_s)
-        for stretch in stretches(table.array(last), instance, first, last, jobs):
-            steps += stretch.steps
-            count = len(stretch.worst)
+        for batch in batches(table.array(last), instance, first, last, jobs):
+            steps += batch.steps
+            count = len(batch.worst)
             if loss is not None:
-                sizes = np.arange(stretch.first, stretch.last + 1)
-                for k, heavy in enumerate(sizes - loss * (stretch.worst + 1) > table.plain):
+                sizes = np.arange(batch.first, batch.last + 1)
+                for k, heavy in enumerate(sizes - loss * (batch.worst + 1) > table.plain):
                     streak = streak + 1 if heavy else 0
                     if streak == table.period:
                         count = k + 1
                         break
             verdict = replace(
                 verdict,
-                played_to=stretch.first + count - 1,
-                worst_moves=int(stretch.worst[:count].max(initial=verdict.worst_moves)),
-                total_moves=verdict.total_moves + int(stretch.total[:count].sum()),
+                played_to=batch.first + count - 1,
+                worst_moves=int(batch.worst[:count].max(initial=verdict.worst_moves)),
+                total_moves=verdict.total_moves + int(batch.total[:count].sum()),
             )
             if progress:
                 progress(area * (verdict.played_to - instance.min_s + 1), instance.games)
             if loss is not None and streak == table.period:
                 return replace(verdict, argument=_proof(verdict, table, loss)), steps
-            if stretch.failure:
-                return replace(verdict, wins=False, failure=stretch.failure), steps
+            if batch.failure:
+                return replace(verdict, wins=False, failure=batch.failure), steps
             if pause and steps >= pause[0] and pause[1] <= verdict.played_to < last_s:
                 return replace(verdict, wins=None), steps
     if instance.max_s is None:

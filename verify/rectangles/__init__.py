@@ -1,6 +1,6 @@
 """Counting the good rectangles that hold each point, and what it means for a solver to fail."""
 
 from .compare import Counterexample, Fault
-from .methods import METHODS, count_rectangles
+from .methods.registry import METHODS, count_rectangles
 
 __all__ = ["METHODS", "Counterexample", "Fault", "count_rectangles"]

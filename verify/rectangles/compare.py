@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ...models.rectangles import Point, PointSet
-from .methods import SOLVERS, segment_count
+from .methods.registry import SOLVERS, segment_count
 
 LITERAL_POINTS = 100
 

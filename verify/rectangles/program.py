@@ -16,7 +16,7 @@ from typing import Self
 
 from ...models import InputError
 from ...models.rectangles import Point, PointSet, format_points
-from . import keeper
+from ..programs import supervisor
 from .compare import Fault, NoAnswer
 
 Function = Callable[[list[Point]], Iterable[int]]
@@ -33,7 +33,7 @@ class Program:
 
     def __init__(self, command: str | Sequence[str], seconds: float) -> None:
         self.command, self.seconds = _arguments(command), seconds
-        self._keepers: list[subprocess.Popen[bytes]] = []
+        self._supervisors: list[subprocess.Popen[bytes]] = []
         self._idle: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
         self._closed = False
@@ -44,11 +44,11 @@ class Program:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closed = True
-        for process in self._keepers:
+        for process in self._supervisors:
             assert process.stdin
             with suppress(OSError):
                 process.stdin.close()
-        for process in self._keepers:
+        for process in self._supervisors:
             assert process.stdout
             process.wait()
             process.stdout.close()
@@ -67,26 +67,26 @@ class Program:
             raise NoAnswer(Fault.CRASH, _exit_cause(outcome["code"]) + _last_lines(errors))
         return _parse_answers(outcome["output"], len(points))
 
-    def _run(self, data: bytes, max_bytes: int) -> keeper.Outcome:
+    def _run(self, data: bytes, max_bytes: int) -> supervisor.Execution:
         with self._lock:
             if self._closed:
                 raise RuntimeError("the program was called after it was closed")
-            process = self._idle.pop() if self._idle else self._start_keeper()
+            process = self._idle.pop() if self._idle else self._start_supervisor()
         assert process.stdin and process.stdout
         try:
             pickle.dump((self.command, data, self.seconds, max_bytes), process.stdin)
             process.stdin.flush()
-            outcome: keeper.Outcome = pickle.load(process.stdout)
+            outcome: supervisor.Execution = pickle.load(process.stdout)
         except (BrokenPipeError, EOFError) as error:
             raise RuntimeError("the process that watches the program has ended") from error
         self._idle.append(process)
         return outcome
 
-    def _start_keeper(self) -> "subprocess.Popen[bytes]":
+    def _start_supervisor(self) -> "subprocess.Popen[bytes]":
         """In a session of its own, so that what ends our process group leaves it to clean up."""
-        script, pipe = [sys.executable, "-P", keeper.__file__], subprocess.PIPE
+        script, pipe = [sys.executable, "-P", supervisor.__file__], subprocess.PIPE
         process = subprocess.Popen(script, stdin=pipe, stdout=pipe, start_new_session=True)
-        self._keepers.append(process)
+        self._supervisors.append(process)
         return process
 
 

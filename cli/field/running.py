@@ -1,0 +1,191 @@
+"""Running a job for a command, and handing over its result however it ended."""
+
+import math
+import os
+import shlex
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from ...models import InputError
+from ...models.files import check_writable, write_atomically
+from ..output import Exit, finish, progress_bar, say
+from .options import seconds_left
+
+if TYPE_CHECKING:
+    from ...search.field import AtlasResult, CountResult, SearchResult
+    from ...search.runs.signals import Signals
+
+Shown = tuple[Exit, str, dict[str, Any]]
+
+_PROOF_GRACE_SECONDS = 1.0  # past --time-limit
+
+
+@dataclass
+class RunFlags:
+    """The flags that say how to run a job and where its result goes."""
+
+    as_json: bool
+    time_limit: str | None
+    jobs: int | None
+    scheduler: str | None
+    out: Path | None = None
+    certificate: Path | None = None
+    evidence: Path | None = None
+    folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        seconds_left(self.time_limit)
+
+    def run(self, name: str, *arguments: Any, **keywords: Any) -> NoReturn:
+        """Call the function `name` of `search.field`, and hand over what it gives.
+
+        Signals are only noted from before that slow import until the result is safe.
+        """
+        from ...search.runs.signals import catching_signals
+
+        self.check_paths()
+        with catching_signals() as signals:
+            result, error = self.perform(name, arguments, keywords)
+            code, text, data = _shown(result)
+            if not result.finished and result.folder:
+                kept = (
+                    "What was saved before is intact" if error else "Stopped, with progress saved"
+                )
+                say(f"{kept}. To go on: {self.resume_command(result.folder)}")
+            try:
+                if self.out and text and not error:
+                    write_atomically(self.out, text.removesuffix("\n") + "\n")
+                    text = ""
+                if not error:
+                    self.write_extras(result, signals)
+            except InputError as failure:  # a result that is not written is printed, not lost
+                error = failure
+        data |= {"steps": result.steps, "run": result.folder and str(result.folder)}
+        if error:
+            say(f"Error: {error}")
+            code, data["error"] = Exit.BAD_INPUT, str(error)
+        elif signals.caught:
+            code = Exit.INTERRUPTED
+        finish(code, text, data, self.as_json)
+
+    def check_paths(self) -> None:
+        """Refuse a bad place for a result before the night's work, not after it."""
+        from ...search.runs.folder import BOOKKEEPING
+
+        if self.out and self.certificate and self.out.resolve() == self.certificate.resolve():
+            raise InputError(f"--out and --certificate are both {self.out}")
+        for path in filter(None, (self.out, self.certificate)):
+            in_run = self.folder and path.resolve().parent == self.folder.resolve()
+            if in_run and path.name in BOOKKEEPING:
+                raise InputError(f"cannot write {path}: the run keeps its own {path.name} there")
+            if not in_run or path.parent.exists():  # else that folder is about to be made
+                check_writable(path)
+        if self.evidence and self.evidence.exists() and not self.evidence.is_dir():
+            raise InputError(f"--evidence needs a folder, and {self.evidence} is a file")
+
+    def perform(
+        self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> tuple[Any, InputError | None]:
+        """How far the job got, and the error that stopped it, if one did."""
+        from ...search import field
+        from ...search.runs import Interrupted, RunFailed
+
+        try:
+            with progress_bar("steps") as bar:
+                return getattr(field, name)(
+                    *arguments,
+                    run=self.folder,
+                    time_limit=seconds_left(self.time_limit),
+                    jobs=self.jobs,
+                    scheduler=self.scheduler,
+                    progress=lambda steps, summary: bar(steps, None, summary),
+                    **keywords,
+                ), None
+        except Interrupted as stop:
+            return stop.result, None
+        except RunFailed as error:
+            return error.result, error
+
+    def resume_command(self, folder: Path) -> str:
+        flags = ("out", "certificate", "evidence", "scheduler")
+        words = [w for f in flags if getattr(self, f) for w in (f"--{f}", str(getattr(self, f)))]
+        return shlex.join(["stonefield", "resume", str(folder), *words])
+
+    def write_extras(self, result: Any, signals: "Signals") -> None:
+        from ...search.field import AtlasResult, SearchResult, write_evidence
+        from ...search.runs.signals import Stopped
+
+        if isinstance(result, SearchResult):
+            self.write_certificate(result, signals)
+        if isinstance(result, AtlasResult) and self.evidence:
+            try:
+                with progress_bar("cells") as progress:
+                    signals.wait_for(partial(write_evidence, result, self.evidence, progress))
+            except Stopped:
+                say(f"Stopped before the evidence in {self.evidence} was complete.")
+
+    def write_certificate(self, result: "SearchResult", signals: "Signals") -> None:
+        """Write the proof where it was asked for, and into the folder of a run that has ended."""
+        from ...search.field import TooLargeToCertify, certify
+        from ...search.runs.signals import Stopped
+
+        places = [self.certificate] if self.certificate else []
+        if result.folder and result.finished and os.access(result.folder, os.W_OK):
+            places += [kept] if not (kept := result.folder / "proof.cert").exists() else []
+        if not places or not (result.status == "impossible" or result.lower_bound):
+            return
+        left = seconds_left(self.time_limit)
+        deadline = math.inf if left is None else time.monotonic() + left + _PROOF_GRACE_SECONDS
+        try:
+            proof = signals.wait_for(partial(certify, result), deadline)
+        except TooLargeToCertify as error:
+            say(f"This is too large to certify: {error}. It rests on the search alone.")
+        except Stopped:
+            again = f" To get it: {self.resume_command(result.folder)}" if result.folder else ""
+            say(f"Stopped before the proof was written.{again}")
+        else:
+            for place in places:
+                write_atomically(place, proof)
+            say(f"To check the proof: stonefield check {shlex.quote(str(places[0]))}")
+
+
+def _shown(result: Any) -> Shown:
+    from ...search.field import CountResult, SearchResult
+
+    if isinstance(result, SearchResult):
+        return _search(result)
+    return _count(result) if isinstance(result, CountResult) else _atlas(result)
+
+
+def _search(result: "SearchResult") -> Shown:
+    say(str(result))
+    data: dict[str, Any] = {"status": result.status}
+    if result.table:
+        data |= {"worst_moves": result.worst_moves, "table": str(result.table)}
+    if result.lower_bound is not None:
+        data["lower_bound"] = result.lower_bound
+    if result.reason:
+        data["reason"] = result.reason
+    codes = {"impossible": Exit.NO, "undecided": Exit.UNDECIDED}
+    return codes.get(result.status, Exit.YES), data.get("table", ""), data
+
+
+def _count(result: "CountResult") -> Shown:
+    data: dict[str, Any] = {"count": result.count, "complete": result.complete}
+    text = str(result.count)
+    if result.tables is not None:
+        data["tables"] = tables = sorted(map(str, result.tables))
+        text = "\n".join(tables)
+    say(str(result))
+    if result.finished and not result.complete:
+        say("The list stops at a million rows. Narrow it with --require, or leave --list out.")
+    return Exit.YES if result.complete else Exit.UNDECIDED, text, data
+
+
+def _atlas(result: "AtlasResult") -> Shown:
+    keys = ("max_n", "max_m", "lower_bound", "upper_bound")
+    cells = [{key: getattr(cell, key) for key in keys} for cell in result.cells]
+    return Exit.YES, str(result), {"cells": cells}

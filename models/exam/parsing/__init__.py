@@ -1,0 +1,1 @@
+"""The syntax of exam rules, which flags and game files share."""

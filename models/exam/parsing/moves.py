@@ -1,0 +1,195 @@
+"""Moves on heaps, as users write them:
+
+    CHANGE [and CHANGE ...] [for k in LOW..HIGH] [if CONDITION] [once | N times [each]]
+
+A change is a formula for the new heap, which starts with the heap that it changes: `a*2`. Without
+that name it acts on `heap`, a heap of the mover's choice, so `*2+1` is `heap*2+1`.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from ...expressions import Expression, Name, Number, Operation
+from ..arithmetic import apply, names_in, substitute
+from .ranges import DOTS
+from .syntax import Fragment, canonical, plain_words
+
+AMOUNT = "amount"  # the variable of a move that has a range of amounts
+
+_SIGNS = {
+    **{sign: sign for sign in ("+", "-", "*", "/", "/^", "=")},
+    **dict.fromkeys("−–—‑", "-"),
+    **dict.fromkeys("xх×·⋅∗", "*"),
+    **dict.fromkeys(("//", "÷", ":"), "/"),
+}
+_NO_SIGN = re.compile(r"[xх][^\W\d]|[-+*][-+*/]", re.IGNORECASE)  # a word, or as in `**2`
+_EVERY_HEAP = ("all", "both", "все", "обе")
+_USES = re.compile(
+    r"\s(?:(once|однажды)|(twice|дважды)|(\d{1,9})\s*(?:times?|раза?))"
+    r"(?:\s+per\s+game|\s+за\s+игру|(\s+each|\s+per\s+player|\s+каждому))?$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Move:
+    """One kind of move. `changes` pairs a heap's name, or `heap` or `other`, with its new value.
+
+    All changes happen at once. A move with none is a pass. `uses` limits how often the move is
+    made in one game, by both players together or by `each`. In `text`, `{}` is the amount.
+    """
+
+    text: str = field(compare=False)
+    changes: tuple[tuple[str, Expression], ...]
+    amounts: tuple[Expression, Expression] | None = None
+    condition: Expression | None = None
+    uses: int | None = None
+    each: bool = False
+
+    @property
+    def names(self) -> set[str]:
+        """Every name that the move reads or changes."""
+        values = [value for _, value in self.changes]
+        read = names_in(*values, *(self.amounts or ()), self.condition)
+        return {*read, *(target for target, _ in self.changes)}
+
+    def on_heaps(self, heap: str, other: str) -> "Move":
+        """This move once the mover has chosen `heap` and `other`."""
+        choice = {"heap": heap, "other": other}
+        values = {word: Name(name) for word, name in choice.items()}
+        low, high = self.amounts or (Number(0), Number(0))
+        return replace(
+            self,
+            changes=tuple((choice.get(h, h), substitute(new, values)) for h, new in self.changes),
+            amounts=self.amounts and (substitute(low, values), substitute(high, values)),
+            condition=self.condition and substitute(self.condition, values),
+        )
+
+
+def parse_moves(text: str, heaps: Sequence[str], words: Mapping[str, Expression]) -> list[Move]:
+    """The moves in a list. `words` gives the names that they may use."""
+    chosen = plain_words("heap", "other") if len(heaps) > 1 else plain_words("heap")
+    return [_parse_move(item, heaps, {**words, **chosen}) for item in Fragment(text).items()]
+
+
+def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expression]) -> Move:
+    uses, each = None, False
+    if limit := _USES.search(item.text):
+        uses, each = 1 if limit[1] else 2 if limit[2] else int(limit[3]), bool(limit[4])
+        item = item.cut(0, limit.start())
+    item, test = item.partition(r"\b(?:if|если)\b")
+    body, loop = item.partition(r"\b(?:for|для)\b")
+    amounts, label = None, item.text
+    if loop is not None:
+        letter, span = loop.partition(r"=|\b(?:in|из)\b")
+        if span is None or not letter.text.isidentifier() or canonical(letter.text) in heaps:
+            raise loop.error("expected a new letter and its range, as in 'for k in 1..3'")
+        amounts = _parse_amounts(span, words)
+        words = {**words, canonical(letter.text): Name(AMOUNT)}
+        label = re.sub(
+            rf"(?i)\b(\d*){letter.text}\b", lambda m: m[1] + "*" * bool(m[1]) + "{}", body.text
+        )
+    changes: list[tuple[str, Expression]] = []
+    passes = body.text.lower() in ("pass", "пропуск")
+    for part in [] if passes else body.split(r"&|\b(?:and|и)\b"):
+        more, span_of_part = _parse_change(part, heaps, words)
+        if span_of_part and amounts:
+            raise part.error("a move has one range: write 'a-k and b+k for k in 1..3'")
+        amounts = amounts or span_of_part
+        changes += more
+        targets = {target for target, _ in changes}
+        if len(targets) < len(changes):
+            raise part.error("this move changes the same heap twice")
+        if targets & {"heap", "other"} and targets & set(heaps):
+            raise part.error("name every heap that this move changes, as in 'a-1 and b+1'")
+    if changes:
+        words = {**words, "new": changes[0][1]}
+    condition = None if test is None else test.condition(words)
+    if amounts and loop is None and len(changes) == 1:  # `+1..3` is shown as `+2`
+        label = re.sub(r"(?<=[-−+*/^=x×])[^^].*", "{}", label, count=1)
+    move = Move(label, tuple(changes), amounts, condition, uses, each)
+    return _with_own_heap(move, heaps, item)
+
+
+def _with_own_heap(move: Move, heaps: Sequence[str], item: Fragment) -> Move:
+    """In `a*2 if heap<9`, `heap` is `a` and not a heap of the mover's choice."""
+    targets = [target for target, _ in move.changes]
+    if not move.names & {"heap", "other"} or set(targets) & {"heap", "other"}:
+        return move
+    if len(heaps) > 1 and (len(targets) != 1 or ("other" in move.names and len(heaps) > 2)):
+        raise item.error("'heap' and 'other' are unclear in this move: name the heaps")
+    own = targets[0] if targets else heaps[0]
+    return move.on_heaps(own, heaps[heaps.index(own) - 1])
+
+
+def _parse_change(
+    part: Fragment, heaps: Sequence[str], words: Mapping[str, Expression]
+) -> tuple[list[tuple[str, Expression]], tuple[Expression, Expression] | None]:
+    """The heaps that one change sets, and its range of amounts if it has one."""
+    known = [name for name, meaning in words.items() if meaning in [Name(heap) for heap in heaps]]
+    word = re.match(r"[^\W\d]\w*", part.text)
+    target = canonical(word[0]) if word else ""
+    if word and target in (*known, *_EVERY_HEAP, *(words.keys() & {"heap", "other"})):
+        rest = part.cut(word.end())
+    else:
+        target, rest = "heap", part
+    sign = max((s for s in _SIGNS if rest.text.lower().startswith(s)), key=len, default=None)
+    if sign is None or not rest.cut(len(sign)).text or _NO_SIGN.match(rest.text):
+        shown = f"unknown move {part.text!r}" if part.text else "a move is missing"
+        raise part.error(f"{shown}: a move is +n, -n, *n, /n or /^n")
+    subject = "heap" if target in _EVERY_HEAP else next(names_in(words[target]))
+    formula, amounts = _parse_formula(subject, _SIGNS[sign], rest.cut(len(sign)), words)
+    if target in _EVERY_HEAP:
+        return [(heap, substitute(formula, {"heap": Name(heap)})) for heap in heaps], amounts
+    return [(subject, formula)], amounts
+
+
+def _parse_formula(
+    subject: str, sign: str, rest: Fragment, words: Mapping[str, Expression]
+) -> tuple[Expression, tuple[Expression, Expression] | None]:
+    """The new value of the heap `subject`, from what follows the sign of a change."""
+    heap = Name(subject)
+    if len(rest.split(DOTS)) > 1:
+        formula = Name(AMOUNT) if sign == "=" else apply(sign, heap, Name(AMOUNT))
+        return formula, _parse_amounts(rest, words, sign)
+    if sign == "=":
+        return rest.number(words), None
+    if sign in ("*", "/", "/^") and re.fullmatch(r"[0-9]{1,9}\.[0-9]{1,9}", rest.text):
+        top, bottom = Fraction(rest.text).as_integer_ratio()
+        if sign == "*":
+            return apply("/", apply("*", heap, top), bottom), None
+        formula = apply(sign, apply("*", heap, bottom), top)
+    else:
+        _refuse_missing_commas(sign, rest)
+        formula = rest.number(words, prefix=(subject, sign))
+    if (
+        isinstance(formula, Operation)
+        and formula.operator in ("/", "/^")
+        and formula.operands[1] == Number(0)
+    ):
+        raise rest.error("this move divides by zero")
+    return formula, None
+
+
+def _refuse_missing_commas(sign: str, rest: Fragment) -> None:
+    """`+1*2` and `*2 +1` are formulas, but far more likely two moves. `*2+1` is one."""
+    if not re.fullmatch(r"\d+(\s*[-−–—+*/×xх]\s*\d+)+", rest.text):
+        return
+    if sign in "+-=" or not re.fullmatch(r"\d+([-−–—+]|\s+[-−–—+]\s+)\d+", rest.text):
+        raise rest.error("put commas between moves, as in +1,*2, and dots in a range, as in +1..3")
+
+
+def _parse_amounts(
+    span: Fragment, words: Mapping[str, Expression], sign: str = ""
+) -> tuple[Expression, Expression]:
+    first, last = span.partition(DOTS)
+    if last is None or not last.text:
+        raise span.error("expected a range with both ends, as in 1..3")
+    if sign and _SIGNS.get(last.text[0]) == sign:  # `-1..-3` is `-1..3`
+        last = last.cut(1)
+    low, high = first.number(words), last.number(words)
+    if not any(names_in(low, high)) and first.constant() > last.constant():
+        raise span.error(f"this range is backwards: write {last.text}..{first.text}")
+    return low, high

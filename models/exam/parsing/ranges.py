@@ -1,0 +1,79 @@
+"""The values that an unknown may take."""
+
+import re
+from dataclasses import dataclass
+
+from ...errors import InputError
+from .syntax import UNKNOWN_LETTERS, Fragment, canonical
+
+DOTS = r"\.{2,3}|…"
+_AT_MOST = r"<=|=<|[≤⩽<]"
+_AT_LEAST = r">=|=>|[≥⩾>]"
+_SEGMENT = re.compile(r"\[\s*([0-9]{1,99})\s*(?:[;,]|\.\.)\s*([0-9]{1,99})\s*\]")
+
+
+@dataclass(frozen=True)
+class Range:
+    """The integers from `low` to `high`, both included. An open range has no `high`."""
+
+    low: int
+    high: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.high is not None and self.high < self.low:
+            raise InputError(f"the range {self} is backwards: write {self.high}..{self.low}")
+
+    def __str__(self) -> str:
+        return f"{self.low}..{'' if self.high is None else self.high}"
+
+
+def parse_ranges(text: str) -> dict[str, Range]:
+    """Ranges by the letter of their unknown. One that names no letter stands under ``""``."""
+    ranges: dict[str, Range] = {}
+    whole = Fragment(text).cut(0)
+    for item in [whole] if _SEGMENT.fullmatch(whole.text) else whole.items():
+        name, low, high = _parse_range(item)
+        if name in ranges:
+            raise item.error("a second range for the same unknown: name them, as in K=1..5, S=1..9")
+        if low < 0:
+            raise item.error("a range starts at 0 or above")
+        try:
+            ranges[name] = Range(low, high)
+        except InputError as error:
+            raise item.error(str(error)) from None
+    return ranges
+
+
+def _parse_range(item: Fragment) -> tuple[str, int, int | None]:
+    if segment := _SEGMENT.fullmatch(item.text):
+        return "", int(segment[1]), int(segment[2])
+    if re.search(f"{_AT_MOST}|{_AT_LEAST}", item.text):
+        return _parse_inequality(item)
+    head, tail = item.partition(r"=|\bin\b")
+    name, span = ("", head) if tail is None else (_letter(head), tail)
+    dashed = re.fullmatch(r"\d+\s*[-−–—]\s*\d+", span.text)
+    low, high = span.partition("[-−–—]" if dashed else DOTS)
+    if high is None:
+        return name, low.constant(), low.constant()
+    return name, low.constant(), None if high.text in ("", "∞", "inf") else high.constant()
+
+
+def _parse_inequality(item: Fragment) -> tuple[str, int, int | None]:
+    """`1 <= S < 40` or `S > 19`."""
+    rising = bool(re.search(_AT_MOST, item.text))
+    sign = _AT_MOST if rising else _AT_LEAST
+    parts = item.split(sign)
+    strict = [found in "<>" for found in re.findall(sign, item.text)]
+    if not rising:
+        parts, strict = parts[::-1], strict[::-1]
+    if len(parts) not in (2, 3) or parts[0].text.isalpha():
+        raise item.error("a range needs one lower bound, and at most one upper bound")
+    high = parts[2].constant() - strict[1] if len(parts) == 3 else None
+    return _letter(parts[1]), parts[0].constant() + strict[0], high
+
+
+def _letter(fragment: Fragment) -> str:
+    letter = canonical(fragment.text)
+    if len(letter) != 1 or letter not in UNKNOWN_LETTERS:
+        raise fragment.error("expected the letter of an unknown, from K to Z")
+    return letter

@@ -1,0 +1,219 @@
+"""The rules of a heap game, read from the settings that flags and game files share."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ...errors import InputError
+from ...expressions import Expression, Name
+from ..arithmetic import names_in
+from ..game import Counting, Stuck
+from .moves import Move, parse_moves
+from .ranges import Range, parse_ranges
+from .syntax import (
+    MAX_HEAPS,
+    UNKNOWN_LETTERS,
+    Fragment,
+    canonical,
+    explained,
+    heap_names,
+    heap_words,
+    plain_words,
+)
+
+EXAMPLES = {
+    "start": "5,S",
+    "range": "1..39",
+    "moves": "+1,*2",
+    "end": "sum>=45",
+    "win-if": "sum<=60",
+    "allowed": "sum<=80",
+    "opening": "+1,+2",
+    "no-repeat": "opponent",
+    "misere": "yes",
+    "counting": "real",
+    "stuck": "loses",
+    "ask": "min:BAD",
+}
+LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
+_CONDITIONS = ("end", "win-if", "allowed")
+_CHOICES: Mapping[str, Mapping[str, Any]] = {
+    "no-repeat": {"opponent": "opponent", "own": "own", "no": None}
+    | {"соперник": "opponent", "свой": "own", "нет": None},
+    "misere": {"yes": True, "no": False, "true": True, "false": False, "да": True, "нет": False},
+    "counting": {"window": "window", "real": "real"},
+    "stuck": {"loses": "loses", "wins": "wins"},
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the user wrote for one rule. `place` is its file and line, and empty for a flag."""
+
+    text: str
+    place: str = ""
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[Fragment]:
+        """The text, with the place and a correct example added to any error in it."""
+        example = f"{key}: {EXAMPLES[key]}" if self.place else f'--{key} "{EXAMPLES[key]}"'
+        with explained(self.place or f"--{key}", example):
+            yield Fragment(self.text).cut(0)
+
+
+Settings = Mapping[str, Sequence[Setting]]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A heap game. Expressions name heaps (`a`, `b`) and unknowns (`s`, `n`)."""
+
+    start: tuple[Expression, ...]
+    unknowns: Mapping[str, Range]
+    moves: tuple[Move, ...]
+    end: Expression | None = None
+    win_if: Expression | None = None
+    allowed: Expression | None = None
+    opening: tuple[Move, ...] = ()
+    no_repeat: Literal["opponent", "own"] | None = None
+    misere: bool = False
+    counting: Counting | None = None
+    stuck: Stuck | None = None
+    origin: tuple[str, Setting] = ("start", Setting(""))  # the setting that chose the starts
+
+    @property
+    def heaps(self) -> list[str]:
+        return heap_names(len(self.start))
+
+
+def parse_rules(settings: Settings) -> Rules:
+    for key in ("start", "moves"):
+        if not settings.get(key):
+            raise InputError(f'the game needs its {key}, as in --{key} "{EXAMPLES[key]}"')
+    for key in settings.keys() - set(LISTS):
+        for again in settings[key][1:]:
+            with again.reading(key) as text:
+                raise text.error(f"{key} is given twice")
+    with settings["start"][0].reading("start") as text:
+        start = _parse_start(text)
+    ranges: dict[str, Range] = {}
+    for setting in settings.get("range", ()):
+        with setting.reading("range"):
+            ranges = parse_ranges(setting.text)
+    heaps = heap_names(len(start))
+    words = heap_words(heaps) | _letters(start, ranges, settings)
+    end, win_if, allowed = (_parse_condition(key, settings, heaps, words) for key in _CONDITIONS)
+    moves, opening = (_parse_all_moves(key, settings, heaps, words) for key in ("moves", "opening"))
+    used = [*names_in(*start, end, win_if, allowed)]
+    used += [name for move in moves + opening for name in sorted(move.names)]
+    letters = [name for name in dict.fromkeys(used) if name in set(UNKNOWN_LETTERS)]
+    for setting in settings.get("range", ()):
+        with setting.reading("range") as text:
+            if not letters:
+                raise text.error("there is a range but no unknown: put S in the start")
+            if unused := sorted(ranges.keys() - {"", *letters}):
+                raise text.error(f"the game has no unknown {unused[0].upper()}")
+    unknowns = {letter: ranges.get(letter, ranges.get("", Range(1))) for letter in letters}
+    no_repeat, misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
+    chooser = "range" if ranges else "start"
+    return Rules(
+        start=start,
+        unknowns=unknowns,
+        moves=moves,
+        end=end,
+        win_if=win_if,
+        allowed=allowed,
+        opening=opening,
+        no_repeat=no_repeat,
+        misere=bool(misere),
+        counting=counting,
+        stuck=stuck,
+        origin=(chooser, settings[chooser][0]),
+    )
+
+
+def _parse_start(text: Fragment) -> tuple[Expression, ...]:
+    if re.fullmatch(r"\([^()]*\)|\[[^][]*\]", text.text):
+        text = text.cut(1, -1)
+    items = text.items()
+    if len(items) > MAX_HEAPS:
+        raise text.error(f"a game has at most {MAX_HEAPS} heaps")
+    heaps = []
+    for item in items:
+        letters = [x for x in map(canonical, item.text) if x in set(UNKNOWN_LETTERS)]
+        lone = letters if not re.search(r"[^\W\d]{2}", item.text) else list(UNKNOWN_LETTERS)
+        heaps.append(item.number(plain_words(*dict.fromkeys(["s", *lone]))))
+        if not any(names_in(heaps[-1])) and item.constant() < 0:
+            raise item.error("a heap cannot be negative")
+    return tuple(heaps)
+
+
+def _letters(
+    start: Sequence[Expression], ranges: Mapping[str, Range], settings: Settings
+) -> dict[str, Expression]:
+    """What single letters mean in the rules: an unknown threshold, or a heap.
+
+    A letter of the start is never a threshold. Its first value is `S0`, and `S` itself is the heap
+    as it is now, but only where that is plain: in `S>=57` and `K+S>=45`, not in `sum>=2S`.
+    """
+    heaps, in_start = heap_names(len(start)), list(dict.fromkeys(names_in(*start)))
+    free = ranges.keys() if in_start else _words_in(settings, *_CONDITIONS, "moves", "opening")
+    words = plain_words(*(x for x in UNKNOWN_LETTERS if x in free and x not in in_start))
+    words |= {f"{letter}0": Name(letter) for letter in in_start}
+    if len(heaps) == 1:
+        words["heap"] = Name("a")
+    named, in_end = {"heap", *heap_words(heaps)}, _words_in(settings, "end")
+    letters = in_start if tuple(map(Name, in_start)) == tuple(start) else []
+    if len(heaps) == 1 and not in_start and "s" in in_end and not in_end & named:
+        letters = ["s"]
+    conditions = [_words_in(settings, key) for key in _CONDITIONS]
+    mixed = any(used & named and used & {*letters} for used in conditions)
+    if not mixed and (len(heaps) == 1 or in_end >= {*letters}):
+        words |= {letter: Name(heap) for letter, heap in zip(letters, heaps, strict=False)}
+    return words
+
+
+def _words_in(settings: Settings, *keys: str) -> set[str]:
+    """The names that some settings use, functions aside."""
+    text = " , ".join(setting.text for key in keys for setting in settings.get(key, ()))
+    return {canonical(word) for word in re.findall(r"[^\W\d]\w*\b(?!\s*\()", text)}
+
+
+def _parse_condition(
+    key: str, settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression]
+) -> Expression | None:
+    for setting in settings.get(key, ()):
+        with setting.reading(key) as text:
+            for letter in sorted(_words_in(settings, key) - words.keys()):
+                if f"{letter}0" in words:
+                    raise text.error(
+                        f"{letter.upper()} is unclear here: write sum, {', '.join(heaps)} for the "
+                        f"heaps as they are now, or {letter.upper()}0 for its value at the start"
+                    )
+            bare = len(heaps) == 1 and re.match("[<>=≤≥⩽⩾]", text.text)
+            condition = text.condition(words, prefix=["a"] if bare else [])
+            if not set(names_in(condition)) & set(heaps):
+                raise text.error("this condition names no heap: use sum, product, min, max or a")
+            return condition
+    return None
+
+
+def _parse_all_moves(
+    key: str, settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression]
+) -> tuple[Move, ...]:
+    moves = []
+    for setting in settings.get(key, ()):
+        with setting.reading(key):
+            moves += parse_moves(setting.text, heaps, words)
+    return tuple(dict.fromkeys(moves))
+
+
+def _parse_choice(key: str, settings: Settings) -> Any:
+    for setting in settings.get(key, ()):
+        with setting.reading(key) as text:
+            if text.text.lower() not in _CHOICES[key]:
+                raise text.error("expected " + " or ".join(list(_CHOICES[key])[:2]))
+            return _CHOICES[key][text.text.lower()]
+    return None

@@ -1,0 +1,144 @@
+"""The words of exam rules, on top of the shared expression parser."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ...errors import InputError, pointing_at
+from ...expressions import COMPARISONS, Expression, Name, Operation, parse_expression
+from ..arithmetic import apply, evaluator, fold, substitute
+
+MAX_HEAPS = 100
+UNKNOWN_LETTERS = "klmnopqrstuvwxyz"
+
+_ONE_ARGUMENT = ("abs", "isqrt", "digitsum", "even", "odd", "prime", "square")
+_MANY_ARGUMENTS = ("min", "max", "gcd")
+_CONNECTIVES = ("and", "or", "not")
+_CONDITIONS = (*COMPARISONS, *_CONNECTIVES, "even", "odd", "prime", "square")
+_ALIASES = {
+    "total": "sum",
+    "сумма": "sum",
+    "произведение": "product",
+    "мин": "min",
+    "макс": "max",
+    "куча": "heap",
+    "другая": "other",
+    "стало": "new",
+    "а": "a",  # Cyrillic letters that look like Latin ones
+    "с": "c",
+    "к": "k",
+    "х": "x",
+}
+
+
+def heap_names(count: int) -> list[str]:
+    """`a` to `j`, and then `h11`, `h12` and so on."""
+    return ["abcdefghij"[i] if i < 10 else f"h{i + 1}" for i in range(count)]
+
+
+def heap_words(heaps: Sequence[str]) -> dict[str, Expression]:
+    """The names that any rule may use for a position, and what they stand for."""
+    each: list[Expression] = [Name(heap) for heap in heaps]
+    totals = {"sum": "+", "product": "*", "min": "min", "max": "max"}
+    return dict(zip(heaps, each, strict=True)) | {w: fold(s, each) for w, s in totals.items()}
+
+
+def plain_words(*names: str) -> dict[str, Expression]:
+    return {name: Name(name) for name in names}
+
+
+def canonical(word: str) -> str:
+    return _ALIASES.get(word.lower(), word.lower())
+
+
+@contextmanager
+def explained(place: str, example: str) -> Iterator[None]:
+    """Add the place and a correct example to any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}\nFor example: {example}") from None
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """A part of a line that remembers where it stands, so that errors can point at it."""
+
+    line: str
+    start: int = 0
+    stop: int | None = None
+
+    @property
+    def text(self) -> str:
+        return self.line[self.start : self.stop]
+
+    def cut(self, start: int, stop: int | None = None) -> "Fragment":
+        """A part of this part, without the spaces around it."""
+        inner = self.text[start:stop]
+        begin = self.start + start + len(inner) - len(inner.lstrip())
+        return Fragment(self.line, begin, begin + len(inner.strip()))
+
+    def split(self, separator: str) -> list["Fragment"]:
+        """The parts between matches of a regular expression that stand outside brackets."""
+        parts, begin = [], 0
+        for match in re.finditer(separator, self.text, re.IGNORECASE):
+            before = self.text[: match.start()]
+            if before.count("(") <= before.count(")"):
+                parts.append(self.cut(begin, match.start()))
+                begin = match.end()
+        return [*parts, self.cut(begin)]
+
+    def partition(self, separator: str) -> tuple["Fragment", "Fragment | None"]:
+        head, *rest = self.split(separator)
+        return head, self.cut(rest[0].start - self.start) if rest else None
+
+    def items(self) -> list["Fragment"]:
+        """The items of a list with commas or semicolons, which may end with one."""
+        *items, last = self.split("[,;]")
+        return [*items, last] if last.text or not items else items
+
+    def error(self, cause: str) -> InputError:
+        return pointing_at(self.line, self.start, cause)
+
+    def number(self, words: Mapping[str, Expression], prefix: Sequence[str] = ()) -> Expression:
+        return self._parse(words, prefix, condition=False)
+
+    def condition(self, words: Mapping[str, Expression], prefix: Sequence[str] = ()) -> Expression:
+        return self._parse(words, prefix, condition=True)
+
+    def _parse(
+        self, words: Mapping[str, Expression], prefix: Sequence[str], condition: bool
+    ) -> Expression:
+        used = {word.lower() for word in re.findall(r"[^\W\d]\w*", self.text)}
+        meanings = {**words, **{w: words[canonical(w)] for w in used if canonical(w) in words}}
+        functions = (*_ONE_ARGUMENT, *_MANY_ARGUMENTS, "^")
+        tree = parse_expression(
+            self.line, meanings, functions, start=self.start, end=self.stop, prefix=prefix
+        )
+        return substitute(self._checked(tree, condition), meanings)
+
+    def _checked(self, tree: Expression, condition: bool) -> Expression:
+        """`tree` in basic operations, once numbers and conditions are seen to be in place."""
+        if not isinstance(tree, Operation):
+            if condition:
+                raise self.error("expected a condition, with a sign such as >= or ==")
+            return tree
+        symbol = tree.operator
+        if (symbol in _CONDITIONS) != condition:
+            wanted = "a condition, with a sign such as >= or ==" if condition else "a number"
+            raise pointing_at(self.line, tree.column, f"expected {wanted}")
+        operands = [self._checked(x, symbol in _CONNECTIVES) for x in tree.operands]
+        if symbol in _ONE_ARGUMENT and len(operands) != 1:
+            raise pointing_at(self.line, tree.column, f"{symbol} takes one number")
+        if symbol in _MANY_ARGUMENTS:
+            return fold(symbol, operands)
+        if symbol in ("even", "odd"):
+            return apply("==", apply("%", *operands, 2), int(symbol == "odd"))
+        return Operation(symbol, tuple(operands), tree.column)
+
+    def constant(self) -> int:
+        try:
+            return int(evaluator(self.number({}), ())(()))
+        except ArithmeticError:
+            raise self.error("this has no value") from None

@@ -1,0 +1,1 @@
+"""Reading tables and rules as people save them."""

@@ -1,0 +1,223 @@
+"""Reading tables and rules as people save them. docs/formats.md lists what is accepted."""
+
+import math
+import re
+from array import array
+from dataclasses import dataclass, field
+from os import PathLike
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import InputError
+from ...text import read_text, source_name
+from ..formula import Formula, parse_formula
+from ..table import Row, Table, TailRow, row_fault, tail_fault
+from .cells import cells_of, split_comment, whole_number
+from .heading import NOTE, Columns, Heading, header_in
+
+_TAIL_LABEL = re.compile(
+    r"""[\s|"']*(?: (\d+)\s*,\s*(\d+)\s*,\s*\.\.\. | z?\s*>=\s*(\d+) | (\d+)\+(?![\dz]) )""", re.X
+)
+_EMPTY_CELL = re.compile(r"[\w\"'] *([,;|\t]) *\1[\s,;|]*[-\w\"']")
+_BETWEEN_ROWS = re.compile(r"(?<=[\]}])\s*,\s*(?=[\[{])")
+_DIGITS = re.compile("[0-9]+")
+_DIGITS_ONLY = bytes(c if chr(c) in "0123456789" else ord(" ") for c in range(256))
+_LONGEST = 1_000  # characters in a row or a title
+_RUN = "{16,50000}+"  # how many lines of one shape are read at once
+
+
+def read_table(
+    path: str | PathLike[str], max_s: int | None = None, *, partial: bool = False
+) -> Table:
+    """The table or rule in a file, or on standard input for `-`. See `parse_table`."""
+    return parse_table(read_text(path), source_name(path), max_s, partial=partial)
+
+
+def parse_table(
+    text: str, source: str = "the table", max_s: int | None = None, *, partial: bool = False
+) -> Table:
+    """The table or rule in `text`. Plain rows past `max_s` are ignored, right or wrong. Unless it
+    may be `partial`, it must reach that row."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    reader, at = _Reader(max_s), 0
+    while at < len(text) and not reader.full:
+        end = text.index("\n", at)
+        try:
+            reader.read(text[at:end])
+        except InputError as error:
+            raise InputError(f"{source}, line {reader.line}: {error}") from None
+        at = reader.read_alike(text, end + 1)
+    try:
+        return reader.table(partial)
+    except InputError as error:
+        raise InputError(f"{source}{error}") from None
+
+
+@dataclass
+class _Reader:
+    """The rows read so far. The header, or else the first row, fixes the columns."""
+
+    max_s: int | None
+    line: int = 0
+    heading: Heading = field(default_factory=Heading)
+    columns: Columns = ()
+    decimals: bool = False
+    shape: str = ""  # a pattern for lines that differ from the last one only in their numbers
+    rows: "array[int]" = field(default_factory=lambda: array("q"))  # z, line, up, right, down, left
+    tail: dict[int, tuple[int, TailRow]] = field(default_factory=dict)  # start: period, entries
+
+    @property
+    def count(self) -> int:
+        return len(self.rows) // 6
+
+    @property
+    def full(self) -> bool:
+        return "z" not in self.columns and self.count >= (self.max_s or math.inf)
+
+    def read(self, line: str) -> None:
+        self.line += 1
+        said, comment = split_comment(line)
+        self.shape = ""
+        if comment and not self.columns:
+            self.heading.read_comment(comment[:_LONGEST])
+        for part in _BETWEEN_ROWS.split(said) if said else ():
+            if len(part) > _LONGEST:
+                raise InputError("this is too long for a row: give each row a line of its own")
+            if label := _TAIL_LABEL.match(part):
+                start = int((label[1] or label[3] or label[4])[:18])
+                period = int(label[2][:18]) - start if label[2] else 1
+                self.read_tail(start, period, [str(start), *cells_of(part[label.end() :])])
+            elif not self.full and self.is_row(part):
+                cells, columns = cells_of(part), self.columns or self.heading.header
+                if _EMPTY_CELL.search(part) and (len(cells) != len(columns) or NOTE in columns):
+                    raise InputError("a cell is empty, so the columns are unclear: write 0 there")
+                self.read_plain(cells)
+                alone = len(line) <= _LONGEST and len(cells) == len(self.columns)
+                if alone and cells == _DIGITS.findall(line):
+                    self.shape = _shape(line)
+
+    def is_row(self, line: str) -> bool:
+        """Titles may stand only above the rows. The header may come again, as on a new page."""
+        if not self.columns:
+            return not self.heading.takes(line)
+        header = () if _DIGITS.search(line) else header_in(line)
+        if header and header != self.columns[-len(header) :]:
+            raise InputError("this header differs from the columns above it")
+        return not header
+
+    def named(self, cells: list[str]) -> dict[str, str]:
+        """The cells by the names of their columns."""
+        if not self.columns:
+            self.columns = self.heading.columns(len(cells))
+            self.decimals = any("." in cell for cell in cells)
+        names = [name for name in self.columns if name != NOTE]
+        if len(cells) < len(names) or (len(cells) > len(names) and NOTE not in self.columns):
+            hint = ". Start a title with #" * (not self.count and not self.heading.header)
+            raise InputError(
+                f"expected {len(names)} values ({' '.join(names)}), found {len(cells)}{hint}"
+            )
+        return dict(zip(names, cells, strict=False))
+
+    def read_plain(self, cells: list[str]) -> None:
+        named, z = self.named(cells), self.count + 1
+        if "z" in named:
+            z = whole_number(named.pop("z").removeprefix("z="), self.decimals)
+        if z < 0 or (z == 0 and "z" not in self.heading.header):
+            raise InputError(
+                f"the first column is read as z, and there is no pile of {z}. Number the rows "
+                "from 1, or add a header that names the columns"
+            )
+        if z > (self.max_s or z):
+            named = {}
+        values = {name: whole_number(cell, self.decimals) for name, cell in named.items()}
+        row = [values.get(name, 0) for name in Row._fields]
+        if fault := row_fault(row, z):
+            counts = "z" not in self.columns and row[0] == z
+            hint = ". If the first column is z, add a header that names the columns" * counts
+            raise InputError(f"row {z} {fault}{hint}")
+        if values.get("stay", z - sum(row)) != z - sum(row):
+            raise InputError(f"row {z} keeps {z - sum(row)} stones, not {named['stay']}")
+        if z:
+            self.rows.extend((z, self.line, *row))
+
+    def read_alike(self, text: str, at: int) -> int:
+        """Read at once the sound rows from `at` on that are shaped as the last. Gives their end."""
+        run = self.shape and re.compile(self.shape).match(text, at)
+        if not run:
+            return at
+        numbers = np.array(run[0].encode().translate(_DIGITS_ONLY).split(), np.int64)
+        named = dict(zip(self.columns, numbers.reshape(-1, len(self.columns)).T, strict=True))
+        places = np.arange(1, len(named["right"]) + 1)
+        z = named.get("z", self.count + places)
+        entries = [named.get(name, 0 * z) for name in Row._fields]
+        stay = z - sum(entries)
+        bad = ((stay < 0) | (named.get("stay", stay) != stay)) & (z <= (self.max_s or z))
+        good = int(np.append(bad | (z == 0), True).argmax())  # the next is left to `read`
+        self.rows.frombytes(np.column_stack([z, self.line + places, *entries])[:good].tobytes())
+        self.line += good
+        return run.end() - len(run[0].split("\n", good)[-1])
+
+    def read_tail(self, start: int, period: int, cells: list[str]) -> None:
+        if start < 1 or period < 1:
+            raise InputError("a tail row starts with rising sizes from 1 on, such as `7, 9, ...:`")
+        if self.columns and "z" not in self.columns:
+            self.columns = ("z", *self.columns)
+        named = self.named(cells)
+        if self.columns[0] != "z":
+            raise InputError("a tail row needs z in the first column, and an entry in each other")
+        formulas = tuple(
+            parse_formula(named[name]) if name in named else Formula(0, 0) for name in Row._fields
+        )
+        stay = parse_formula(named["stay"]) if "stay" in named else None
+        if fault := tail_fault(formulas, start, period, stay):
+            raise InputError(f"the tail row for z = {start}, {start + period}, ... {fault}")
+        self.tail[start] = period, formulas
+        self.rows.extend((start, self.line, 0, 0, 0, 0))
+
+    def table(self, partial: bool) -> Table:
+        """The whole table. Errors here begin with their place, to follow the source's name."""
+        if not self.count:
+            raise InputError(" has no rows: line z should hold `up right down left`")
+        rows = np.frombuffer(self.rows, np.int64).reshape(-1, 6)
+        rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        sizes, lines = rows[:, 0], rows[:, 1]
+        wanted = len(rows) if self.tail or not self.max_s else self.max_s
+        _check_sizes(sizes, lines, wanted)
+        plain = min(self.tail, default=len(rows) + 1) - 1
+        for z in range(plain + 1, len(rows) + 1):
+            if z not in self.tail:
+                raise InputError(f", line {lines[z - 1]}: row {z} is already given by the tail")
+            if self.tail[z][0] != len(self.tail):
+                raise InputError(
+                    f", line {lines[z - 1]}: a tail of period {self.tail[z][0]} needs that many "
+                    f"rows, all with the same period, but this one has {len(self.tail)}"
+                )
+        if self.max_s and plain > self.max_s:
+            return Table(rows[: self.max_s, 2:])
+        if not (self.tail or partial) and plain < (self.max_s or 0):
+            raise InputError(
+                f", line {lines.max()}: the table ends at row {plain}, so row {plain + 1} is "
+                f"missing for --max-s {self.max_s}. Use --max-s {plain}, or extend it with "
+                f"`search --from TABLE --max-s {self.max_s}`"
+            )
+        return Table(rows[:plain, 2:], (self.tail[z][1] for z in sorted(self.tail)))
+
+
+def _check_sizes(sizes: NDArray[np.int64], lines: NDArray[np.int64], wanted: int) -> None:
+    """The sorted `sizes` must count up from 1, as far as `wanted`."""
+    for k in np.flatnonzero(sizes != np.arange(1, len(sizes) + 1))[:1].tolist():
+        if sizes[k] == k and k <= wanted:
+            raise InputError(
+                f", line {lines[k]}: the first column is read as z, and row {k} is already on "
+                f"line {lines[k - 1]}"
+            )
+        if k < wanted:
+            raise InputError(f", line {lines[k]}: row {k + 1} is missing before row {sizes[k]}")
+
+
+def _shape(line: str) -> str:
+    gaps = (
+        " +".join(map(re.escape, re.split(" +", gap))) for gap in _DIGITS.split(line.strip(" "))
+    )
+    return f"(?: *{'[0-9]{1,9}'.join(gaps)} *\n){_RUN}"

@@ -1,0 +1,1 @@
+"""The same questions as CP-SAT models, for a second opinion."""

@@ -1,0 +1,122 @@
+"""A CP-SAT model of a bounded question, with the unknowns as variables.
+
+The game tree is unrolled on symbolic positions, whose slots are linear sums of variables. Each
+claim about a position is a literal, and equal sums and claims are built once. Every variable is a
+function of the unknowns, so the model has one solution for each qualifying value.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ....models.exam.game import Game, reaches
+from ....models.exam.machine import Machine, Step
+from ....models.exam.parsing.moves import AMOUNT
+from ....models.exam.questions import Class, Junction, Play, Rank
+from ..ranges.scan import Box
+from .circuit import Circuit, Literal, Sum, Unsupported
+
+Node = tuple[Sum, ...]
+
+MAX_DEPTH, MAX_MOVES, MAX_AMOUNTS = 8, 8_000, 12
+
+
+class Unrolled:
+    """Raises `Unsupported` if the tree is too large or the rules leave CP-SAT's arithmetic."""
+
+    def __init__(self, machine: Machine, game: Game, wanted: Class, box: Box) -> None:
+        self.machine, self.game, self.circuit = machine, game, Circuit()
+        self._successors: dict[Node, list[tuple[Literal, Node]]] = {}
+        self._claims: dict[tuple[Node, int], Literal] = {}
+        self._size = 0
+        circuit = self.circuit
+        unknowns = [circuit.variable(span.start, span.stop - 1) for span in box]
+        self.unknowns = list(circuit.variables)
+        names = dict(zip(machine.rules.unknowns, unknowns, strict=True))
+        start = tuple(circuit.value(value, names) for value in machine.start.values())
+        exists = [*map(circuit.nonnegative, start), circuit.negated(self._final(start))]
+        circuit.require(circuit.every([*exists, self._holds(start, wanted)]))
+
+    def _holds(self, node: Node, wanted: Class) -> Literal:
+        circuit = self.circuit
+        if isinstance(wanted, Junction):
+            return circuit.join(wanted.operator, [self._holds(node, p) for p in wanted.parts])
+        if isinstance(wanted, Rank) and wanted.rank <= MAX_DEPTH:
+            sooner = self._within(node, wanted.rank - 2)
+            return circuit.every([self._within(node, wanted.rank), circuit.negated(sooner)])
+        if isinstance(wanted, Play) and wanted.length <= MAX_DEPTH:
+            return self._has_play(node, wanted.length)
+        raise Unsupported
+
+    def _within(self, node: Node, bound: int) -> Literal:
+        if bound < self.game.lowest_rank:
+            return False
+        if (node, bound) not in self._claims:
+            circuit = self.circuit
+            ended = circuit.some(over for rank, over in self._endings(node) if reaches(rank, bound))
+            after = [(legal, self._within(child, bound - 1)) for legal, child in self._moves(node)]
+            if bound % 2:
+                forced = circuit.some(map(circuit.every, after))
+            else:
+                no_escape = [circuit.some([circuit.negated(legal), won]) for legal, won in after]
+                forced = circuit.every([self._movable(node), *no_escape])
+            self._claims[node, bound] = circuit.some([ended, self._unless_final(node, forced)])
+        return self._claims[node, bound]
+
+    def _has_play(self, node: Node, length: int) -> Literal:
+        circuit = self.circuit
+        if length == 0:
+            return circuit.some(over for rank, over in self._endings(node) if rank == 0)
+        after = [(legal, self._has_play(child, length - 1)) for legal, child in self._moves(node)]
+        return self._unless_final(node, circuit.some(map(circuit.every, after)))
+
+    def _endings(self, node: Node) -> Iterable[tuple[int, Literal]]:
+        """The ways in which the game can be over at `node`, each with its rank."""
+        circuit, game, window = self.circuit, self.game, self.machine.rules.win_if
+        wins = not game.misere and (window is None or circuit.truth(window, self._names(node)))
+        yield 0, circuit.every([self._final(node), wins])
+        yield game.gift_rank, circuit.every([self._final(node), circuit.negated(wins)])
+        yield game.stuck_rank, self._unless_final(node, circuit.negated(self._movable(node)))
+
+    def _names(self, node: Node) -> dict[str, Sum]:
+        return dict(zip(self.machine.slots, node, strict=True))
+
+    def _final(self, node: Node) -> Literal:
+        end = self.machine.rules.end
+        return end is not None and self.circuit.truth(end, self._names(node))
+
+    def _unless_final(self, node: Node, claim: Literal) -> Literal:
+        return self.circuit.every([self.circuit.negated(self._final(node)), claim])
+
+    def _movable(self, node: Node) -> Literal:
+        return self.circuit.some(legal for legal, _ in self._moves(node))
+
+    def _moves(self, node: Node) -> list[tuple[Literal, Node]]:
+        if node not in self._successors:
+            names, steps = (
+                self._names(node),
+                [] if self._final(node) is True else self.machine.steps,
+            )
+            moves = [move for step in steps for move in self._step(step, names)]
+            self._size += len(moves)
+            if self._size > MAX_MOVES:
+                raise Unsupported
+            self._successors[node] = [move for move in moves if move[0] is not False]
+        return self._successors[node]
+
+    def _step(self, step: Step, old: Mapping[str, Sum]) -> Iterator[tuple[Literal, Node]]:
+        circuit = self.circuit
+        low, high = [circuit.value(end, old) for end in step.amounts or ()] or (Sum(), Sum())
+        least, most = circuit.bounds(low)[0], circuit.bounds(high)[1]
+        if most - least > MAX_AMOUNTS:
+            raise Unsupported
+        for amount in map(Sum, range(least, most + 1)):
+            names = {**old, AMOUNT: amount}
+            new = {slot: circuit.value(value, names) for slot, value in step.changes + step.notes}
+            heaps = [heap for heap, _ in step.changes]
+            needs = [
+                *map(
+                    circuit.nonnegative, [amount - low, high - amount, *map(new.__getitem__, heaps)]
+                ),
+                step.guard is None or circuit.truth(step.guard, names),
+                not heaps or circuit.some(circuit.compare("!=", new[h] - old[h]) for h in heaps),
+            ]
+            yield circuit.every(needs), tuple({**old, **new}.values())

@@ -1,0 +1,44 @@
+"""The qualifying values according to CP-SAT."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ortools.sat.python.cp_model import IntVar
+
+from ....models.exam.game import TooLarge
+from ....models.exam.questions import Class
+from ....models.exam.task import Task, Values
+from ...cpsat import enumerate_solutions
+from ..ranges.scan import Box
+from .circuit import Circuit, Unsupported
+from .tabulated import Tabulated
+from .unrolled import Unrolled
+
+MAX_SOLUTIONS = 100_000
+
+
+def cpsat_values(task: Task, wanted: Class, box: Box) -> list[Values]:
+    """From the unrolled model where that can state the question, else from the tabulated one."""
+    if task.machine is not None:
+        with suppress(Unsupported):
+            tree = Unrolled(task.machine, task.game, wanted, box)
+            return _solutions(tree.circuit, tree.unknowns)
+    return tabulated_values(task, wanted, box)
+
+
+def tabulated_values(task: Task, wanted: Class, box: Box) -> list[Values]:
+    table = Tabulated(task, wanted, box)
+    return [table.values[index] for (index,) in _solutions(table.circuit, [table.choice])]
+
+
+def _solutions(circuit: Circuit, variables: Sequence[IntVar]) -> list[Values]:
+    found = enumerate_solutions(
+        circuit.model,
+        variables,
+        limit=MAX_SOLUTIONS,
+        cp_model_presolve=False,  # propagation alone decides these models, and far sooner
+        linearization_level=0,
+    )
+    if not found.complete:
+        raise TooLarge(f"the CP-SAT engine lists fewer than {MAX_SOLUTIONS:,} values")
+    return sorted(set(found.solutions))

@@ -1,0 +1,1 @@
+"""Which starts of a whole range are in a class."""

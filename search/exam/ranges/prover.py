@@ -1,0 +1,195 @@
+"""Proofs that a whole box of starts, even an endless one, is inside or outside a class.
+
+The game is played on boxes of positions in three-valued logic. A box keeps an interval for each
+slot. A move leads to a box that covers all its results, and is legal everywhere in the old box or
+perhaps only in a part. True and False then hold for every position of a box; None claims nothing.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ....models.exam.game import Game, TooLarge, reaches
+from ....models.exam.machine import Machine, Step
+from ....models.exam.parsing.ranges import Range
+from ....models.exam.questions import Class, Junction, Play, Rank
+from ....models.expressions import Expression
+from .intervals import INFINITY, Form, Interval, Scope, Truth, every, negated, some
+
+Box = tuple[Interval, ...]
+
+MAX_DEPTH = 60
+_BOXES_PER_PROOF, _BOXES_IN_ALL = 3_000, 30_000
+_FEW_AMOUNTS, _FEW_CASES = 16, 100
+
+
+class _GiveUp(ArithmeticError):
+    """The proof has grown too long to be worth it."""
+
+
+def _agreed(truths: Sequence[Truth]) -> Truth:
+    """The verdict when any one of several cases may apply."""
+    return truths[0] if len(set(truths)) == 1 else None
+
+
+class Prover:
+    def __init__(self, machine: Machine, game: Game) -> None:
+        self.machine, self.game = machine, game
+        self._verdicts: dict[tuple[Box, str, int], Truth] = {}
+        self._limit = 0
+
+    def verdict(self, ranges: Sequence[Range], wanted: Class) -> Truth:
+        """Whether the values in `ranges` give starts of the class: all of them, or none."""
+        self._limit = min(len(self._verdicts) + _BOXES_PER_PROOF, _BOXES_IN_ALL)
+        spans = [(span.low, INFINITY if span.high is None else span.high) for span in ranges]
+        scope = Scope(dict(zip(self.machine.rules.unknowns, spans, strict=True)))
+        try:
+            start = [scope.interval(scope.value(value)) for value in self.machine.start.values()]
+            if any(high < 0 for _, high in start):
+                return False
+            box = tuple((max(low, 0), high) for low, high in start)
+            exists = every([box == tuple(start) or None, negated(self._final(box))])
+            return exists is not False and every([exists, self._holds(box, wanted)])
+        except (ArithmeticError, TooLarge):
+            return None
+
+    def _holds(self, box: Box, wanted: Class) -> Truth:
+        if isinstance(wanted, Junction):
+            parts = (self._holds(box, part) for part in wanted.parts)
+            if wanted.operator == "not":
+                return negated(next(parts))
+            return every(parts) if wanted.operator == "and" else some(parts)
+        if isinstance(wanted, Rank):
+            reached = self._within(box, wanted.rank)
+            if reached is False:
+                return False
+            return every([reached, negated(self._within(box, wanted.rank - 2))])
+        if isinstance(wanted, Play):
+            return self._has_play(box, wanted.length)
+        for letter, bound in (("W", 3), ("L", 4)):
+            if self._within(box, bound):
+                return wanted.letter == letter
+        return None
+
+    def _within(self, box: Box, bound: int) -> Truth:
+        if bound < self.game.lowest_rank:
+            return False
+        return self._judge(
+            (box, "within", bound),
+            lambda rank: reaches(rank, bound),
+            None if bound == self.game.lowest_rank else lambda c: self._within(c, bound - 1),
+            decisive=bound % 2 == 1,
+        )
+
+    def _has_play(self, box: Box, length: int) -> Truth:
+        return self._judge(
+            (box, "play", length),
+            lambda rank: length == rank == 0,
+            None if length == 0 else lambda child: self._has_play(child, length - 1),
+            decisive=True,
+        )
+
+    def _judge(
+        self,
+        key: tuple[Box, str, int],
+        at_leaf: Callable[[int], bool],
+        after_move: Callable[[Box], Truth] | None,
+        decisive: bool,
+    ) -> Truth:
+        """A claim that is `decisive` if it is so after some move, and otherwise the opposite.
+
+        With no `after_move`, it is false wherever play goes on.
+        """
+        if key in self._verdicts:
+            return self._verdicts[key]
+        box, _, depth = key
+        if len(self._verdicts) >= self._limit or depth > MAX_DEPTH:
+            raise _GiveUp
+        final = self._final(box)
+        cases: list[Truth] = [] if final is False else [*map(at_leaf, self._final_ranks(box))]
+        if final is not True:
+            truths, movable = [], False
+            for child, legal in self._all_steps(self._scope(box)):
+                truths.append(after_move is not None and after_move(child))
+                movable = movable or bool(legal)
+                if legal and (truths[-1] is decisive or after_move is None):
+                    truths = truths[-1:]
+                    break
+                if truths[-1] is None and (not decisive) in cases:  # no verdict can follow
+                    break
+            cases += truths
+            if not movable and not self._always_moves(self._scope(box), 1):
+                cases.append(at_leaf(self.game.stuck_rank))
+        self._verdicts[key] = _agreed(cases)
+        return self._verdicts[key]
+
+    def _scope(self, box: Box) -> Scope:
+        return Scope(dict(zip(self.machine.slots, box, strict=True)))
+
+    def _final(self, box: Box) -> Truth:
+        end = self.machine.rules.end
+        return end is not None and self._scope(box).truth(end)
+
+    def _final_ranks(self, box: Box) -> list[int]:
+        window = self.machine.rules.win_if
+        wins = not self.game.misere and (window is None or self._scope(box).truth(window))
+        return [0, self.game.gift_rank] if wins is None else [0 if wins else self.game.gift_rank]
+
+    def _always_moves(self, scope: Scope, cases: int) -> bool:
+        """Split on remainders: `/2 if even` or `-1 if odd` is legal, though neither surely is."""
+        scope.undecided = None
+        if any(legal for _, legal in self._all_steps(scope)):
+            return True
+        split: tuple[Expression, int] | None = scope.undecided
+        if split is None or cases * split[1] > _FEW_CASES:
+            return False
+        remainder, divisor = split
+        try:
+            for value in range(divisor):
+                scope.remainders[remainder] = value
+                if not self._always_moves(scope, cases * divisor):
+                    return False
+            return True
+        finally:
+            del scope.remainders[remainder]
+
+    def _all_steps(self, scope: Scope) -> Iterator[tuple[Box, Truth]]:
+        """The boxes after one move, each with whether that move is legal."""
+        for step in self.machine.steps:
+            for amounts, offered in _amounts(step, scope):
+                scope.amounts = amounts
+                yield from self._step(step, scope, offered)
+
+    def _step(self, step: Step, scope: Scope, offered: Truth) -> Iterator[tuple[Box, Truth]]:
+        legal = every([offered, step.guard is None or scope.truth(step.guard)])
+        if legal is False:
+            return
+        changes = {heap: scope.value(value) for heap, value in step.changes}
+        fits = every(scope.compare(">=", new) for new in changes.values())
+        alters = not changes or some(
+            scope.compare("!=", new - Form(0, 0, {heap: 1})) for heap, new in changes.items()
+        )
+        legal = every([legal, fits, alters])
+        if legal is False:
+            return
+        box = dict(scope.box)
+        for heap, new in changes.items():
+            low, high = scope.interval(new)
+            box[heap] = max(low, 0), high
+        box.update((slot, scope.interval(scope.value(value))) for slot, value in step.notes)
+        yield tuple(box.values()), legal
+
+
+def _amounts(step: Step, scope: Scope) -> Iterator[tuple[tuple[Form, Form], Truth]]:
+    """Bounds that cover a step's amounts, with whether the step surely offers them."""
+    if step.amounts is None:
+        yield scope.amounts, True
+        return
+    low, high = map(scope.value, step.amounts)
+    (least, surely_from), (surely_to, most) = scope.interval(low), scope.interval(high)
+    if most - least < _FEW_AMOUNTS:
+        for amount in range(least, most + 1):
+            exact = Form(amount, amount)
+            yield (exact, exact), surely_from <= amount <= surely_to or None
+    elif (nonempty := scope.compare("<=", low - high)) is not False:
+        yield (low, low), nonempty
+        yield (high, high), nonempty
+        yield (low, high), None

@@ -1,0 +1,43 @@
+"""How far an open range has to be searched."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ....models.exam.parsing.ranges import Range
+from ....models.exam.questions import Class
+from ....models.exam.task import Task
+from .prover import Prover
+from .scan import Box
+
+HORIZON = 10_000  # how many starts to try when nothing can be proved about the rest
+_DISTANCES = [2**power for power in (5, 8, 10, 12, 14, 16, 20, 32, 64, 128)]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The values to test one by one, and how many of those beyond them qualify."""
+
+    box: Box
+    beyond: Literal["none", "all", "unknown"]
+
+
+def reach(task: Task, prover: Prover | None, wanted: Class) -> Reach:
+    ranges = list(task.unknowns.values())
+    open_axes = [axis for axis, span in enumerate(ranges) if span.high is None]
+    if not open_axes:
+        return Reach(_cut(ranges, 0), "none")
+    for distance in _DISTANCES if prover else ():
+        assert prover is not None
+        verdicts = set()
+        for axis in open_axes:
+            tail = [*ranges[:axis], Range(ranges[axis].low + distance), *ranges[axis + 1 :]]
+            verdicts.add(prover.verdict(tail, wanted))
+        if verdicts == {False}:
+            return Reach(_cut(ranges, distance), "none")
+        if verdicts == {True} and len(ranges) == 1:
+            return Reach(_cut(ranges, distance), "all")
+    return Reach(_cut(ranges, round(HORIZON ** (1 / len(ranges)))), "unknown")
+
+
+def _cut(ranges: list[Range], distance: int) -> Box:
+    return tuple(range(r.low, r.low + distance if r.high is None else r.high + 1) for r in ranges)

@@ -1,0 +1,126 @@
+"""The values of the unknowns that qualify, by branch and prune on the shared search core.
+
+A prefix is a chain of ever smaller boxes of values. A box that the prover decides is kept or
+dropped whole, another large one is halved, and a small one is tested value by value.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+from math import prod
+from typing import NamedTuple
+
+from ....models.exam.game import Position
+from ....models.exam.parsing.ranges import Range
+from ....models.exam.questions import Class, is_deep
+from ....models.exam.task import Task, Values
+from ...backtrack import Batch, Cursor, solutions
+from ..solve.lookahead import Lookahead
+from ..solve.retrograde import past_the_limit
+from .prover import Prover
+
+Box = tuple[range, ...]
+
+_FIRST_BATCH = 64
+_SMALL_BOX = 4_096
+_SMALL_DEEP_BOX = 1 << 18  # proofs seldom help at any depth, and one pass over many starts does
+
+
+def size(box: Box) -> int:
+    return prod(span.stop - span.start for span in box)
+
+
+def qualifying(
+    task: Task,
+    lookahead: Lookahead,
+    prover: Prover | None,
+    wanted: Class,
+    box: Box,
+    rising: bool = True,
+    small: int | None = None,
+) -> Iterator[Box]:
+    """Boxes that hold just the values in `box` whose start is of the class.
+
+    With one unknown they come in order. A box of up to `small` values is tested value by value.
+    """
+    small = small or (_SMALL_DEEP_BOX if is_deep(wanted) else _SMALL_BOX)
+    for prefix in solutions(_Scan(task, lookahead, prover, wanted, box, rising, small)):
+        yield prefix[-1].box
+
+
+def require_affordable(prover: Prover | None, wanted: Class, box: Box, limit: int) -> None:
+    """Refuse before any solving if more than `limit` values would have to be tested."""
+    waiting, undecided = [box] if size(box) > limit else [], 0
+    while waiting:
+        part = waiting.pop()
+        if _verdict(prover, part, wanted) is not None:
+            continue
+        if size(part) > _SMALL_BOX:
+            waiting += _halves(part)
+        elif (undecided := undecided + size(part)) > limit:
+            raise past_the_limit(limit)
+
+
+def _verdict(prover: Prover | None, box: Box, wanted: Class) -> bool | None:
+    ranges = [Range(span.start, span.stop - 1) for span in box]
+    return prover.verdict(ranges, wanted) if prover else None
+
+
+def values_in(boxes: Iterable[Box], rising: bool = True) -> Iterator[Values]:
+    for box in boxes:
+        spans = box if rising else [span[::-1] for span in box]
+        yield from zip(spans[0]) if len(box) == 1 else product(*spans)  # `product` is not lazy
+
+
+def box_of(values: Values) -> Box:
+    return tuple([range(value, value + 1) for value in values])
+
+
+class _Choice(NamedTuple):
+    box: Box
+    qualifies: bool = False
+
+
+@dataclass
+class _Scan:
+    task: Task
+    lookahead: Lookahead
+    prover: Prover | None
+    wanted: Class
+    whole: Box
+    rising: bool
+    small: int
+
+    def is_solution(self, prefix: Sequence[_Choice]) -> bool:
+        return bool(prefix) and prefix[-1].qualifies
+
+    def expand(self, prefix: Sequence[_Choice], cursor: Cursor) -> Batch[_Choice]:
+        box = prefix[-1].box if prefix else self.whole
+        worth_proving = not cursor and size(box) > min(self.small, _SMALL_BOX)
+        if worth_proving and (verdict := _verdict(self.prover, box, self.wanted)) is not None:
+            return Batch([_Choice(box, True)] if verdict else [])
+        if size(box) > self.small:
+            return Batch([_Choice(half) for half in _halves(box)[:: 1 if self.rising else -1]])
+        # Batches double, so that `min` stops early and `all` takes few passes.
+        done = cursor[0] if cursor else 0
+        upto = min(2 * done or _FIRST_BATCH, size(box))
+        found = self._test(islice(values_in([box], self.rising), done, upto))
+        children = [_Choice(box_of(values), True) for values in found]
+        return Batch(children, (upto,) if upto < size(box) else None, steps=upto - done)
+
+    def _test(self, batch: Iterator[Values]) -> list[Values]:
+        starts: dict[Values, Position] = {values: self.task.position(values) for values in batch}
+        skipped = [values for values, start in starts.items() if start is None]
+        for values in skipped:
+            del starts[values]
+        self.lookahead.budget.spend(0, len(skipped))
+        members = self.lookahead.members(starts.values(), self.wanted)
+        return [values for values, start in starts.items() if start in members]
+
+
+def _halves(box: Box) -> list[Box]:
+    axis = max(range(len(box)), key=lambda i: box[i].stop - box[i].start)
+    span = box[axis]
+    middle = (span.start + span.stop) // 2
+    halves = range(span.start, middle), range(middle, span.stop)
+    return [(*box[:axis], half, *box[axis + 1 :]) for half in halves]

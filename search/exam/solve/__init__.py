@@ -1,0 +1,1 @@
+"""Who wins from one position, and how."""

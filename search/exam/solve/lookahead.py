@@ -1,0 +1,123 @@
+"""Exact answers about single positions, in the ranks that `models.exam.game` defines."""
+
+from collections.abc import Collection, Iterable
+
+from ....models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
+from ....models.exam.questions import Class, Junction, Play, Rank, atoms, is_deep
+from . import retrograde
+
+SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
+
+
+def is_shallow(wanted: Class) -> bool:
+    """Whether looking ahead decides the class."""
+    return not is_deep(wanted) and _highest_rank(wanted) <= SHALLOW
+
+
+def _highest_rank(wanted: Class) -> int:
+    return max((atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)), default=0)
+
+
+def _shallow_needs(wanted: Class) -> list[Class]:
+    """Shallow classes that every member of `wanted` belongs to."""
+    if isinstance(wanted, Junction) and wanted.operator == "and":
+        return [need for part in wanted.parts for need in _shallow_needs(part)]
+    return [wanted] if is_shallow(wanted) else []
+
+
+class Lookahead:
+    """Solves positions of `game` on demand and remembers them.
+
+    Raises `TooLarge` once it has met more than `max_positions` in all.
+    """
+
+    def __init__(self, game: Game, max_positions: int = MAX_POSITIONS) -> None:
+        self.game = game
+        self.budget = retrograde.Budget(max_positions)
+        self._ranks: retrograde.Ranks = {}
+        self._above: dict[Position, int] = {}  # drawn, or of a higher rank than this
+        self._tested: dict[Position, int] = {}  # two bits for each shallow bound: asked, holds
+        self._plays: dict[tuple[Position, int], bool] = {}
+        self._lowest = game.lowest_rank
+
+    def members(self, positions: Collection[Position], wanted: Class) -> set[Position]:
+        """The positions that are of the class. Any deep work is done in one pass."""
+        if not is_shallow(wanted):
+            for need in _shallow_needs(wanted):  # as BAD in W&BAD, which few positions pass
+                positions = [position for position in positions if self.holds(position, need)]
+            self.solve(positions, None if is_deep(wanted) else _highest_rank(wanted))
+        return {position for position in positions if self.holds(position, wanted)}
+
+    def holds(self, position: Position, wanted: Class) -> bool:
+        if isinstance(wanted, Junction):
+            parts = (self.holds(position, part) for part in wanted.parts)
+            if wanted.operator == "not":
+                return not next(parts)
+            return all(parts) if wanted.operator == "and" else any(parts)
+        if isinstance(wanted, Rank):
+            rank = wanted.rank
+            return self.within(position, rank) and not self.within(position, rank - 2)
+        if isinstance(wanted, Play):
+            return self.has_play(position, wanted.length)
+        return Outcome.of_rank(self.rank(position)).result == wanted.letter
+
+    def solve(self, positions: Iterable[Position], bound: int | None = None) -> None:
+        unsolved = [p for p in positions if p not in self._ranks]
+        unsolved = [p for p in unsolved if self.game.final_rank(p) is None]
+        retrograde.solve(self.game, unsolved, self._ranks, self.budget, bound)
+        if bound is not None:
+            self._above.update((p, bound) for p in unsolved if p not in self._ranks)
+
+    def knows(self, position: Position) -> bool:
+        return position in self._ranks or self.game.final_rank(position) is not None
+
+    def rank(self, position: Position) -> int | None:
+        if position not in self._ranks:
+            if (rank := self.game.final_rank(position)) is not None:
+                return rank
+            self.solve([position])
+        return self._ranks[position]
+
+    def within(self, position: Position, bound: int) -> bool:
+        """Whether the winner of rank `bound` wins at least that soon."""
+        if bound < self._lowest:
+            return False
+        if position not in self._ranks:
+            if (rank := self.game.final_rank(position)) is not None:
+                return reaches(rank, bound)
+            if bound <= SHALLOW:
+                return self._look_ahead(position, bound)
+            if self._above.get(position, 0) < bound:
+                self.solve([position], bound)
+        rank = self._ranks.get(position)
+        return rank is not None and reaches(rank, bound)
+
+    def _look_ahead(self, position: Position, bound: int) -> bool:
+        asked = 1 << 2 * (bound + 1)
+        bits = self._tested.get(position, 0)
+        if bits & asked:
+            return bool(bits & asked << 1)
+        # The winner needs one good move. The loser must have none.
+        decisive = bound % 2 == 1
+        holds, moves = reaches(self.game.stuck_rank, bound), 0
+        for child in self.game.moves(position):
+            moves += 1
+            holds = self.within(child, bound - 1)
+            if holds == decisive or bound == self._lowest:
+                break
+        bits = self._tested.get(position, 0)
+        self.budget.spend(not bits, moves)
+        self._tested[position] = bits | asked | (asked << 1 if holds else 0)
+        return holds
+
+    def has_play(self, position: Position, length: int) -> bool:
+        """Whether some play of exactly `length` moves is won by its last move."""
+        if length == 0:
+            self.budget.spend(0, 1)
+            return self.game.leaf_rank(position) == 0
+        if (position, length) not in self._plays:
+            self.budget.spend(1, 0)
+            self._plays[position, length] = self.game.final_rank(position) is None and any(
+                self.has_play(child, length - 1) for child in self.game.moves(position)
+            )
+        return self._plays[position, length]

@@ -1,0 +1,1 @@
+"""Answers, strategies and tables in words."""

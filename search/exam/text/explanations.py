@@ -1,0 +1,134 @@
+"""Answers and strategies in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+from ....models.exam.game import MAX_POSITIONS, Outcome, Position
+from ....models.exam.parsing.rules import Setting
+from ....models.exam.questions import BAD, Class, Play, atoms, parse_question
+from ....models.exam.task import Task, Values
+from ..answers import Answer
+from ..solve.lookahead import Lookahead, is_shallow
+from ..solve.strategies import LOOK_AHEAD, POSITIONS_FOR_LABELS, Analyst, Branch
+from .phrases import Language, Voice
+
+Node = TypeVar("Node")
+
+_MOST_VALUES, _MOST_MOVES = 4, 12
+
+
+def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
+    """Why the values of `answer` qualify, and why the values next to them do not."""
+    wanted = parse_question(Setting(answer.question), task).wanted
+    deep = wanted is None or not is_shallow(wanted)
+    writer = _Writer(task, Voice(lang), MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
+    if wanted is None:
+        return "\n".join(writer.best_play(task.position(answer.starts[0])))
+    starts = list(answer.starts)
+    shown = starts if len(starts) <= _MOST_VALUES else [starts[0], starts[-1]]
+    lookahead = Lookahead(task.game, MAX_POSITIONS)
+    lines = [] if starts else [writer.say("nothing").capitalize() + "."]
+    for values in sorted({near for chosen in shown for near in _with_neighbours(task, chosen)}):
+        start = task.position(values)
+        if values not in shown and start is not None and lookahead.holds(start, wanted):
+            continue
+        lines.append(
+            writer.say("qualifies" if values in shown else "fails", values=task.name(values))
+        )
+        reasons = [writer.say("over")] if start is None else writer.reasons(start, wanted)
+        lines += [f"  {reason}" for reason in reasons]
+    if len(shown) < len(starts):
+        lines.append(writer.say("more", count=len(starts) - len(shown)))
+    return "\n".join(lines)
+
+
+def strategy_text(task: Task, *values: int, lang: Language = "en") -> str:
+    """The winner's strategy from the start that `values` give, drawn as a tree."""
+    writer, start = _Writer(task, Voice(lang), MAX_POSITIONS), task.position(values)
+    if start is None:
+        raise task.no_starts()
+    root = writer.analyst.tree(start)
+    if root is None:
+        return next(writer.best_play(start))
+    return "\n".join(outline(root, lambda branch: branch.children, writer.branch))
+
+
+def outline(
+    root: Node, children: Callable[[Node], Sequence[Node]], text: Callable[[Node, int], str]
+) -> Iterator[str]:
+    """A tree in box-drawing characters. `text` gets a node and its depth."""
+    stack = [(root, 0, "", "")]
+    while stack:
+        node, depth, own, below = stack.pop()
+        yield own + text(node, depth)
+        for back, child in enumerate(reversed(children(node))):
+            arm, stem = ("├─ ", "│  ") if back else ("└─ ", "   ")
+            stack.append((child, depth + 1, below + arm, below + stem))
+
+
+def _with_neighbours(task: Task, values: Values) -> Iterator[Values]:
+    span = list(task.unknowns.values())[-1]
+    for last in range(max(values[-1] - 1, span.low), values[-1] + 2):
+        if span.high is None or last <= span.high:
+            yield (*values[:-1], last)
+
+
+class _Writer:
+    def __init__(self, task: Task, say: Voice, max_positions: int) -> None:
+        self.task, self.say, self.analyst = task, say, Analyst(task, max_positions)
+
+    def reasons(self, start: Position, wanted: Class) -> list[str]:
+        parts = list(dict.fromkeys(atoms(wanted)))
+        plays = [self._play(start, part) for part in parts if isinstance(part, Play)]
+        return [*(self.best_play(start) if len(plays) < len(parts) else ()), *plays]
+
+    def best_play(self, start: Position) -> Iterator[str]:
+        say, outcome, position = self.say, self.analyst.outcome(start), self.task.show(start)
+        if outcome is None:
+            yield say("unsolved", position=position, moves=LOOK_AHEAD)
+            return
+        phrase = {"W": "won", "L": "lost", "D": "drawn"}[outcome.result]
+        if outcome.moves == 0:
+            phrase = "given"
+        winner = say.player(outcome.result == "L")
+        yield say(
+            phrase, position=position, label=say.label(outcome), moves=outcome.moves, winner=winner
+        )
+        children = self.analyst.best_moves(start, outcome)
+        for child in children[:_MOST_MOVES]:
+            verdict = self._verdict(child, self.analyst.outcome(child), 1)
+            yield f"{self._move(start, child, 0)}  {verdict}"
+        if len(children) > _MOST_MOVES:
+            yield "…"
+        elif not children and outcome.result != "D":
+            yield say("stuck")
+
+    def branch(self, branch: Branch, depth: int) -> str:
+        text = self.task.show_start(branch.position)
+        if depth:
+            text = self._step(branch.move, branch.position, depth - 1)
+        text += f"  {self._verdict(branch.position, branch.outcome, depth)}"
+        return text + (f", {self.say(branch.note)}" if branch.note in ("repeat", "cut") else "")
+
+    def _verdict(self, position: Position, outcome: Outcome | None, moves_made: int) -> str:
+        assert outcome is not None
+        if self.task.game.leaf_rank(position) is None:
+            return self.say.label(outcome)
+        return self.say("wins", player=self.say.player(moves_made + (outcome.result == "L")))
+
+    def _play(self, start: Position, play: Play) -> str:
+        line = [start, *self.analyst.play(start, play.length)]
+        if len(line) == 1:
+            phrase = "no bad move" if play == BAD else "no play"
+            return self.say(phrase, position=self.task.show(start), length=play.length)
+        moves = ", ".join(self._move(*pair, made) for made, pair in enumerate(pairwise(line)))
+        winner = self.say.player(play.length - 1)
+        return self.say("play", position=self.task.show(start), winner=winner, moves=moves)
+
+    def _move(self, position: Position, child: Position, moves_made: int) -> str:
+        return self._step(self.task.name_move(position, child), child, moves_made)
+
+    def _step(self, move: str, child: Position, moves_made: int) -> str:
+        parts = self.say.player(moves_made), move, "→", self.task.show(child)
+        return " ".join(filter(None, parts))

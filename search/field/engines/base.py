@@ -1,0 +1,92 @@
+"""The one interface of the field game's engines."""
+
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct, field, msgpack
+
+from ...runs.job import Task
+from ..proofs.confirm import Confirmation, Offer, Solution
+from ..question import Question
+
+State = TypeVar("State")
+
+
+class TaskResult(NamedTuple, Generic[State]):
+    """What a task brings back: the states that have work left, and perhaps a table."""
+
+    states: list[State]
+    found: Offer | None = None
+
+
+class Engine(Struct, tag_field="engine"):
+    """A search in progress, held as *states*: pieces of plain data that can advance apart.
+
+    `plan` hands states out, and they come back further on. In the end an engine has a
+    `solution`, or has `refuted` the question, or is merely `spent`.
+    """
+
+    solution: Solution | None = None
+    confirmation: Confirmation | None = field(default=None, name="trial")  # still being verified
+    steps: int = 0
+
+    @property
+    def refuted(self) -> bool:
+        return False
+
+    @property
+    def spent(self) -> bool:
+        return False
+
+    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+        raise NotImplementedError
+
+    def review(self) -> None:
+        """Draw conclusions once a round's results are in."""
+
+    def accept(self, found: object) -> None:
+        if isinstance(found, Solution):
+            self.solution = self.solution or found
+        elif isinstance(found, Confirmation):
+            self.confirmation = self.confirmation or found
+
+    def continue_confirmation(self, confirmation: Confirmation, question: Question) -> Task:
+        def take(outcome: object) -> None:
+            self.confirmation = None
+            self.accept(outcome)
+
+        return Task(partial(confirmation.advance, question.instance), take)
+
+    def metered(self, task: Task) -> Task:
+        """The same task, with its steps added to this engine's."""
+
+        def take(outcome: tuple[int, Any]) -> None:
+            self.steps += outcome[0]
+            task.then(outcome[1])
+
+        return Task(partial(_with_steps, task.work), take)
+
+    def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> Task:
+        """A task that calls `work` for a `TaskResult`, and puts its states back in `home`."""
+
+        def take(report: TaskResult[Any]) -> None:
+            home.extend(report.states)
+            self.accept(report.found)
+
+        return Task(partial(work, *arguments), take)
+
+
+def pack(state: object) -> bytes:
+    """A state at rest. A night's search holds many, so they are kept compressed."""
+    return zlib.compress(msgpack.encode(state), 1)
+
+
+def unpack(packed: bytes, kind: type[State]) -> State:
+    return msgpack.decode(zlib.decompress(packed), type=kind)
+
+
+def _with_steps(work: Callable[[], tuple[int, Any]]) -> tuple[int, tuple[int, Any]]:
+    outcome = work()
+    return outcome[0], outcome

@@ -1,0 +1,139 @@
+"""The job behind `atlas`: bounds on H* for every pair of field bounds.
+
+Only cells with n <= m are searched, since transposing a rule swaps them. H* never falls as the
+bounds grow, so lower bounds spread to larger cells and rules to smaller ones. Every rule found is
+also tried in every open cell. Open cells take turns, and settled ones take no more time.
+"""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import msgspec
+from msgspec import Struct
+
+from ....models import InputError
+from ....models.field import Instance, Table
+from ...runs.job import Snapshot, Task
+from ..proofs.confirm import verified
+from ..question import Question
+from ..results import AtlasResult, Cell
+from .bounds import Bounds
+from .search import FieldJob
+
+MOST_CELLS = 10_000
+
+_TASKS_PER_WORKER = 3
+_SHORT_TURNS = 3
+_SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
+
+
+class CellSearch(Struct):
+    """The work on one cell."""
+
+    n: int
+    m: int
+    bounds: Bounds = msgspec.field(name="squeeze")
+    turns: int = 0
+    rules_tried: int = 0
+
+    @property
+    def place(self) -> int:
+        """The lowest goes next. Small squares settle soonest, and their rules serve other cells."""
+        return (self.turns + 1) * (1 if self.n == 1 else self.m if self.n == self.m else 4 * self.m)
+
+
+class Atlas(FieldJob, tag="atlas"):
+    cells: list[CellSearch] = msgspec.field(name="sites")
+    rules: list[Table] = msgspec.field(default_factory=list)
+
+    @classmethod
+    def begin(cls, instance: Instance, seed: int) -> "Atlas":
+        if instance.max_n * instance.max_m > MOST_CELLS:
+            raise InputError(f"an atlas has at most {MOST_CELLS:,} cells: lower --max-n or --max-m")
+        short, long = sorted((instance.max_n, instance.max_m))
+        cells = [
+            CellSearch(n, m, Bounds(n + m - 2))
+            for n in range(1, short + 1)
+            for m in range(n, long + 1)
+        ]
+        return cls(Question(instance, seed=seed), None, cells)
+
+    def request(self) -> str:
+        instance = self.question.instance
+        return (
+            f"atlas --max-n {instance.max_n} --max-m {instance.max_m} --min-s {instance.min_s} "
+            f"--seed {self.question.seed}"
+        )
+
+    def question_at(self, cell: CellSearch) -> Question:
+        return self.question.changed(max_n=cell.n, max_m=cell.m, horizon=_SLOWEST * cell.m)
+
+    def open_cells(self) -> list[CellSearch]:
+        return [cell for cell in self.cells if not cell.bounds.finished(self.question_at(cell))]
+
+    def plan(self, slots: int, budget: int) -> list[Task]:
+        cells = sorted(self.open_cells(), key=lambda cell: cell.place)
+        tasks = []
+        for cell in cells[: 1 if slots == 1 else slots * _TASKS_PER_WORKER]:
+            untried, cell.rules_tried = self.rules[cell.rules_tried :], len(self.rules)
+            share = budget >> max(_SHORT_TURNS - cell.turns, 0)
+            cell.turns += 1
+            work = partial(_work_on, self.question_at(cell), cell.bounds, untried, share)
+            tasks.append(Task(work, partial(self._take, cell)))
+        return tasks
+
+    def _take(self, cell: CellSearch, bounds: Bounds) -> None:
+        cell.bounds = bounds
+        rule = bounds.best.table if bounds.best else None
+        if rule and rule not in self.rules and rule.transposed() not in self.rules:
+            self.rules.append(rule)
+
+    def review(self) -> Snapshot:
+        at = {(cell.n, cell.m): cell.bounds for cell in self.cells}
+        for (n, m), bounds in reversed(at.items()):
+            for larger in (at.get((n + 1, m)), at.get((n, m + 1))):
+                bounds.offer(larger.best if larger else None)
+        for (n, m), bounds in at.items():
+            smaller = (at.get((n - 1, m)), at.get((n, m - 1)))
+            bounds.narrow(max((each.lower for each in smaller if each), default=0))
+        return self._snapshot(at)
+
+    def _snapshot(self, at: dict[tuple[int, int], Bounds]) -> Snapshot:
+        instance, cells = self.question.instance, []
+        transposed = cache(Table.transposed)
+        for n in range(1, instance.max_n + 1):
+            for m in range(1, instance.max_m + 1):
+                bounds = at[min(n, m), max(n, m)]
+                rule = bounds.best.table if bounds.best else None
+                rule = transposed(rule) if rule and n > m else rule
+                cells.append(Cell(n, m, bounds.lower, bounds.upper, rule))
+        result = AtlasResult(instance.min_s, tuple(cells), finished=not self.open_cells())
+        settled = sum(cell.settled for cell in cells)
+        uppers = [cell.upper_bound for cell in cells if cell.upper_bound is not None]
+        lower = sum(cell.lower_bound for cell in cells)
+        upper = sum(uppers) if len(uppers) == len(cells) else None
+        gap = "" if upper is None else f", and the gaps add up to {upper - lower} moves"
+        summary = f"{settled} of {len(cells)} cells are settled{gap}."
+        return Snapshot(result.finished, result, summary, (lower, upper), {"atlas.txt": result})
+
+
+def _work_on(
+    question: Question, bounds: Bounds, rules: list[Table], budget: int
+) -> tuple[int, Bounds]:
+    """Try other cells' rules here, either way round, and then search for the rest of the budget."""
+    spent = 0
+    for rule in (each for given in reversed(rules) for each in (given, given.transposed())):
+        if (horizon := bounds.ceiling(question)) >= bounds.lower:
+            steps, solution = verified(
+                rule, replace(question.instance, horizon=horizon), sure=False
+            )
+            bounds.offer(solution)
+            spent += steps
+    bounds.review()
+    while spent < budget and not bounds.finished(question):
+        for task in bounds.plan(question, None, 1, budget // 2):
+            steps, result = task.work()
+            task.then(result)
+            spent += steps
+        bounds.review()
+    return spent, bounds

@@ -1,0 +1,143 @@
+"""The job behind `count`."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import msgspec
+
+from ....models import InputError
+from ....models.field import Table
+from ...backtrack import Backtracker
+from ...runs.job import Snapshot, Task
+from ..engines.backtrack import Shift, Tree, deal
+from ..engines.cpsat import count_by_cuts
+from ..engines.cpsat_model import Window
+from ..engines.portfolio import EngineName
+from ..proofs.confirm import verified
+from ..proofs.precheck import Precheck
+from ..question import Question
+from ..results import CountResult
+from ..rows.problem import Choice, RowProblem, rising
+from .search import FieldJob
+
+MOST_LISTED_ROWS = 1_000_000
+
+_TASKS_PER_WORKER = 3  # some finish early, so small tasks keep the workers evenly busy
+_TREES_PER_TASK = 6
+
+
+@dataclass
+class Tally:
+    trees: list[Tree]
+    count: int = 0
+    tables: list[Table] = field(default_factory=list)
+
+
+class Count(FieldJob, tag="count"):
+    """With the cpsat engine CP-SAT counts first, and backtracking must reach the same number."""
+
+    listing: bool
+    trees: list[Tree]
+    window: Window | None
+    precheck: Precheck = msgspec.field(default_factory=Precheck, name="screening")
+    total: str = "0x0"  # in hexadecimal, which has no limit on its length
+    tables: list[Table] = msgspec.field(default_factory=list)
+    by_cuts: int | None = None
+
+    @classmethod
+    def begin(cls, question: Question, engine: EngineName | None, listing: bool) -> "Count":
+        if question.instance.max_s is None:
+            raise InputError("only tables of a finite --max-s can be counted")
+        if engine not in (None, "backtrack", "cpsat"):
+            raise InputError(f"counting needs a complete engine, backtrack or cpsat, not {engine}")
+        window = Window(question.first_free, question.first_s, question.seed)
+        return cls(
+            question, engine, listing, [Backtracker()], window if engine == "cpsat" else None
+        )
+
+    def request(self) -> str:
+        return f"count {'--list ' * self.listing}{self.arguments()}"
+
+    @property
+    def room(self) -> int:
+        """How many more tables can be listed."""
+        return max(MOST_LISTED_ROWS // self.question.instance.last_s, 1) - len(self.tables)
+
+    def plan(self, slots: int, budget: int) -> list[Task]:
+        if self.precheck.is_due(self.question):
+            return [self.precheck.task(self.question)]
+        if self.window:
+            return [
+                Task(partial(count_by_cuts, self.question, self.window, budget), self._take_cuts)
+            ]
+        tasks = 1 if slots == 1 else slots * _TASKS_PER_WORKER
+        groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * _TREES_PER_TASK)
+        room = self.room + 1 if self.listing else 0
+        return [
+            Task(partial(_count, self.question, g, budget // 2, room), self._take) for g in groups
+        ]
+
+    def _take_cuts(self, result: tuple[Window, int, bool]) -> None:
+        window, count, complete = result
+        self.window = None if complete else window
+        self.by_cuts = max(count, self.by_cuts or 0)
+
+    def _take(self, tally: Tally) -> None:
+        self.trees += tally.trees
+        self.total = hex(int(self.total, 16) + tally.count)
+        self.tables += tally.tables
+
+    def review(self) -> Snapshot:
+        if kept := self.precheck.solution:
+            self.total, self.tables = hex(1), [kept.table] * self.listing
+        if kept or self.precheck.obstacle:
+            self.trees, self.window = [], None
+        total, overflows = int(self.total, 16), self.room < 0
+        complete = not self.trees and not overflows
+        if complete and self.by_cuts not in (None, total):
+            raise RuntimeError(f"CP-SAT counts {self.by_cuts} tables, but backtracking {total}")
+        tables = tuple(self.tables[: len(self.tables) + min(self.room, 0)])
+        count = len(tables) if self.listing else max(total, self.by_cuts or 0)
+        result = CountResult(
+            self.question.instance,
+            count,
+            complete,
+            tables if self.listing else None,
+            finished=complete or overflows,
+        )
+        return Snapshot(result.finished, result, str(result))
+
+
+def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tuple[int, Tally]:
+    """Count the tables in some trees. If there is `room`, list up to so many of them."""
+    problem = RowProblem(question, rising(question, question.instance.last_s), eager=True)
+    shift, tally, steps = Shift(trees, budget), Tally(trees), 0
+    choices_for = cache(problem.candidates.count)
+    free_rows = question.instance.last_s - question.first_free + 1
+    for choices in shift.solutions(problem):
+        unread = problem.unread(choices) if len(choices) < free_rows else ()
+        tally.count += math.prod(map(choices_for, unread))
+        if room:
+            for table in itertools.islice(
+                _tables(problem, choices, room), room - len(tally.tables)
+            ):
+                cost, solution = verified(table, question.instance, sure=True)
+                tally.tables += [solution.table] if solution else []
+                steps += cost
+            if len(tally.tables) == room or shift.steps + steps > budget:
+                break
+    return shift.steps + steps, tally
+
+
+def _tables(problem: RowProblem, choices: Sequence[Choice], most: int) -> Iterator[Table]:
+    """The solution with its unread rows filled in every way."""
+    unread = problem.unread(choices)
+    rows = problem.screener.rows.copy()
+    fillings = (itertools.islice(problem.candidates.rows(z), most) for z in unread)
+    for filling in itertools.product(*fillings):
+        for z, row in zip(unread, filling, strict=True):
+            rows[z] = row
+        yield Table(rows[1:])

@@ -1,0 +1,69 @@
+"""The last word on a table: the verifier plays it from nothing, a slice at a time.
+
+On large instances that takes minutes, so a run can save a confirmation between its slices.
+"""
+
+from dataclasses import dataclass, replace
+
+from ....models.field import Instance, Table
+from ....verify.field import Failure
+from ....verify.field.verifier import settle
+
+SLICE = 1_000_000_000  # steps: some seconds
+
+_SET_UP_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A table that the verifier has passed, and its longest game. See `Confirmation`."""
+
+    table: Table
+    worst_moves: int
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """A table that has won every game up to S = `played_to`.
+
+    It is `sure` if an engine has already seen all its games won. A loss is then a fault.
+    """
+
+    table: Table
+    sure: bool = False
+    played_to: int = 0
+    worst_moves: int = 0
+
+    def advance(self, instance: Instance) -> "tuple[int, Solution | Confirmation | Failure | None]":
+        """The steps spent on one more slice, and its outcome. None: no proof covers the rule."""
+        # A rule's proof needs a whole period in a row, so a slice plays the last one again.
+        first = max(instance.min_s, self.played_to + 1 - self.table.period)
+        rest = replace(instance, min_s=first)
+        verdict, steps = settle(self.table, rest, pause=(SLICE, self.played_to + 1))
+        steps, worst = steps + _SET_UP_STEPS, max(self.worst_moves, verdict.worst_moves)
+        if verdict.wins:
+            final = self.table.first(instance.max_s) if instance.max_s else self.table.shortest()
+            return steps, Solution(final, worst)
+        if verdict.failure and self.sure:
+            raise RuntimeError(f"an engine's table loses {verdict.failure}:\n{self.table}")
+        if verdict.failure or verdict.argument:
+            return steps, verdict.failure
+        return steps, replace(self, played_to=verdict.played_to, worst_moves=worst)
+
+
+Offer = Solution | Confirmation
+
+
+def offer(table: Table, instance: Instance, *, sure: bool) -> tuple[int, Offer | None]:
+    """A confirmation's first slice, which is nearly always all of it. None if the table is out."""
+    steps, outcome = Confirmation(table, sure).advance(instance)
+    return steps, None if isinstance(outcome, Failure) else outcome
+
+
+def verified(table: Table, instance: Instance, *, sure: bool) -> tuple[int, Solution | None]:
+    """A whole confirmation at once."""
+    spent, outcome = Confirmation(table, sure).advance(instance)
+    while isinstance(outcome, Confirmation):
+        steps, outcome = outcome.advance(instance)
+        spent += steps
+    return spent, outcome if isinstance(outcome, Solution) else None

@@ -1,0 +1,100 @@
+"""The field game as a problem for the backtracking core: a choice is one row.
+
+Rows are chosen when a game first needs them. From MINS on that is in rising order, since the
+games with S stones start by reading row S. A row below MINS that no game reads is never chosen.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....models.field import Table
+from ....verify.field.kernels.screen import NEXT, STAGE, Integers, Screener, Z
+from ....verify.field.kernels.simulator import OPEN
+from ...backtrack import Batch, Cursor
+from ..question import Question
+from .candidates import START, Candidates
+
+Choice = tuple[int, ...]  # a candidate that survived precheck
+
+CALL_STEPS = 6_000  # what Python's share of one `expand` is worth
+
+_CALL_BUDGET = 5_000_000
+
+
+class RowProblem:
+    """Choose rows that win every S in `schedule`. `eager` suits a search that will try them all."""
+
+    def __init__(
+        self,
+        question: Question,
+        schedule: Integers,
+        *,
+        eager: bool = False,
+        tail_start: int = 0,
+        period: int = 0,
+    ) -> None:
+        self.candidates = Candidates(question)
+        self.screener = Screener(question.instance, schedule, question.kept, tail_start, period)
+        self.root = (int(schedule[0]) if len(schedule) else 0, 0)
+        self.eager = eager
+        self.chosen: list[Choice] = []
+
+    def needs(self, prefix: Sequence[Choice]) -> tuple[int, int]:
+        """The row to choose next, or 0, and how much of the schedule is won."""
+        return (prefix[-1][NEXT], prefix[-1][STAGE]) if prefix else self.root
+
+    def is_solution(self, prefix: Sequence[Choice]) -> bool:
+        return not self.needs(prefix)[0]
+
+    def expand(self, prefix: Sequence[Choice], cursor: Cursor) -> Batch[Choice]:
+        self.follow(prefix)
+        z, stage = self.needs(prefix)
+        batch, cursors = self.page(z, cursor)
+        wanted = len(batch) if self.eager else 1
+        result = self.screener.screen(batch, stage, len(prefix), wanted, _CALL_BUDGET)
+        after = tuple(cursors[result.seen].tolist())
+        more = after[0] >= 0 and not result.hopeless
+        steps = result.steps + CALL_STEPS
+        return Batch(result.survivors, after if more else None, result.blame, steps)
+
+    def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
+        return self.candidates.page(z, cursor or START, 512 if cursor or self.eager else 64)
+
+    def follow(self, prefix: Sequence[Choice]) -> None:
+        """Make the screener's table that of `prefix`, changing only the rows that differ.
+
+        A choice object belongs to one place in the tree, so a shared one means a shared path.
+        """
+        chosen = self.chosen
+        while chosen and (len(chosen) > len(prefix) or chosen[-1] is not prefix[len(chosen) - 1]):
+            self.screener.reopen(chosen.pop()[Z])
+        for choice in prefix[len(chosen) :]:
+            self.screener.choose(choice, len(chosen))
+            chosen.append(choice)
+
+    def unread(self, solution: Sequence[Choice]) -> list[int]:
+        """The rows that no game reads, so that any allowed row will do."""
+        self.follow(solution)
+        return np.flatnonzero(self.screener.rows[:, 0] == OPEN).tolist()
+
+    def table(self, solution: Sequence[Choice], last: int) -> Table | None:
+        """Rows 1 to `last`, or None if an unread row cannot be filled."""
+        unread = np.array(self.unread(solution), np.int64)
+        rows = self.screener.rows[: last + 1].copy()
+        rows[unread] = 0
+        rows[unread, 2] = unread  # all down, which is the first candidate unless it is barred
+        barred = np.zeros(len(unread), bool)
+        for requirement in self.candidates.question.constraints:
+            barred |= (requirement.low <= unread) & (unread <= (requirement.high or last))
+        for z in unread[barred].tolist():
+            row = next(self.candidates.rows(z), None)
+            if row is None:
+                return None
+            rows[z] = row
+        return Table(rows[1:])
+
+
+def rising(question: Question, last: int) -> Integers:
+    """The schedule of every S that depends on the search, up to `last`."""
+    return np.arange(question.first_s, last + 1, dtype=np.int64)

@@ -1,0 +1,44 @@
+"""What the runner asks of a job.
+
+A job works in rounds. It plans some tasks, workers run them, and it takes their results in the
+order planned. Tasks read no clock and spend a budget of steps, so the same job with the same
+number of workers takes the same course whether or not it is stopped between rounds.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+
+class Task(NamedTuple):
+    """`work` runs anywhere, perhaps twice, and gives (steps, result). `then` takes the result."""
+
+    work: Callable[[], tuple[int, Any]]
+    then: Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Where a job stands between rounds. Later rounds do not change it."""
+
+    finished: bool
+    result: Any  # what the user gets if the job stops now
+    summary: str  # one line
+    bounds: tuple[int, int | None] | None = None  # lower and upper, if the job closes a gap
+    files: Mapping[str, object] = field(default_factory=dict)  # each is saved as its `str`
+
+
+class Job(Protocol):
+    """Between rounds a job is plain data that msgspec can save."""
+
+    def request(self) -> str:
+        """What was asked, as the arguments of a command."""
+
+    def plan(self, slots: int, budget: int) -> list[Task]:
+        """Work for `slots` workers, of about `budget` steps each. At least one task."""
+
+    def review(self) -> Snapshot:
+        """Draw conclusions from the results taken so far."""
+
+    def warm_up(self) -> None:
+        """Compile what the tasks need, so that workers do not all compile it at once."""

@@ -1,0 +1,115 @@
+"""The recorder of a run in progress: what is saved, in which order, and how often."""
+
+import logging
+import platform
+import time
+from contextlib import ExitStack
+from importlib.metadata import version
+from os import PathLike
+
+import msgspec
+
+from ...models import InputError
+from ...models.files import write_atomically
+from .folder import Checkpoint, Milestone, RunFolder
+from .job import Snapshot
+
+_SAVE_SECONDS = 2.0
+_SLOWEST_SAVE_SECONDS = 30.0  # a large checkpoint is saved less often, but never less than this
+_LOG_SECONDS = 60.0
+
+logger = logging.getLogger("stonefield")
+
+
+class Recorder:
+    """The state after the last whole round, and the folder that keeps it, if there is one yet."""
+
+    snapshot: Snapshot
+
+    def __init__(self, checkpoint: Checkpoint, folder: RunFolder | None, locks: ExitStack) -> None:
+        self.checkpoint, self.folder, self.locks = checkpoint, folder, locks
+        self.written: dict[str, str] = {}
+        self.unsaved = False
+        self.save_at = self.log_at = 0.0
+
+    @classmethod
+    def open(
+        cls, path: str | PathLike[str] | None, request: str | None, locks: ExitStack
+    ) -> "Recorder":
+        """The recorder at `path`, or a new one for `request`. None asks for whatever is there."""
+        folder = None if path is None else RunFolder(path)
+        if folder and request and not folder.holds_run:
+            folder.prepare()
+            locks.enter_context(folder.locked())
+        elif folder and not folder.load(quietly=True).finished:  # a finished one may be read-only
+            locks.enter_context(folder.locked())
+        if request and not (folder and folder.holds_run):
+            return cls(_blank(request), folder, locks)
+        assert folder
+        return cls(_matching(folder, request), folder, locks)
+
+    def note(self, snapshot: Snapshot, job: bytes) -> None:
+        """Take the state after a round. Bounds that moved are saved without delay."""
+        checkpoint = self.checkpoint
+        self.snapshot, self.unsaved = snapshot, True
+        checkpoint.job, checkpoint.summary = msgspec.Raw(job), snapshot.summary
+        last = checkpoint.history[-1] if checkpoint.history else None
+        if snapshot.bounds and snapshot.bounds != (last and (last.lower, last.upper)):
+            checkpoint.history.append(Milestone(checkpoint.seconds, *snapshot.bounds))
+            self.save_at = self.log_at = 0
+
+    def start(self) -> None:
+        self.save()
+        if self.folder:
+            self.folder.log(f"started: {self.checkpoint.request}; {self.checkpoint.versions}")
+
+    def keep(self) -> None:
+        """Give the run a folder if it has none."""
+        if not self.folder:
+            self.folder = RunFolder.fresh()
+            self.locks.enter_context(self.folder.locked())
+            self.start()
+            logger.info("This run is kept in %s", self.folder.path)
+
+    def save_if_due(self) -> None:
+        if self.unsaved and time.monotonic() > self.save_at:
+            self.save()
+            if time.monotonic() > self.log_at:
+                self.log("working")
+
+    def save(self) -> None:
+        """No file is ever ahead of the checkpoint, which says `finished` only once all are in."""
+        if not self.folder or not self.unsaved:
+            return
+        started = time.monotonic()
+        self.folder.save(self.checkpoint)
+        for name, content in self.snapshot.files.items():
+            if self.written.get(name) != (text := str(content)):
+                write_atomically(self.folder.path / name, text)
+                self.written[name] = text
+        if self.snapshot.finished:
+            self.checkpoint.finished = True
+            self.folder.save(self.checkpoint)
+        pause = min(max(_SAVE_SECONDS, 50 * (time.monotonic() - started)), _SLOWEST_SAVE_SECONDS)
+        self.unsaved, self.save_at = False, started + pause if self.checkpoint.rounds else 0
+
+    def log(self, event: str) -> None:
+        if self.folder:
+            self.folder.log(f"{event}: {self.checkpoint.summary} ({self.checkpoint.steps} steps)")
+            self.log_at = time.monotonic() + _LOG_SECONDS
+
+
+def _blank(request: str) -> Checkpoint:
+    versions = {name: version(name) for name in ("stonefield", "numba", "numpy", "ortools")}
+    versions["python"] = platform.python_version()
+    return Checkpoint(request, time.strftime("%Y-%m-%d %H:%M:%S %Z"), versions, msgspec.Raw())
+
+
+def _matching(folder: RunFolder, request: str | None) -> Checkpoint:
+    saved = folder.load()
+    if request not in (None, saved.request):
+        raise InputError(
+            f"{folder.path} holds another run: {saved.request}. Continue that one with `resume`, "
+            "or name a new folder"
+        )
+    return saved

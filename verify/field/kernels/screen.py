@@ -1,0 +1,269 @@
+"""Rejecting whole batches of candidate rows for a table that is still being chosen."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models import InputError
+from ....models.field import Instance, Table
+from ....models.field.table import Rows, row_fault
+from ...compiler import NO, YES, kernel, part
+from .simulator import NEEDS_ROW, OPEN, READS, WON, play
+from .streams import forget_cells
+from .sweep import Workspace, is_irregular, judge, new_workspace, work_done
+
+Integers = NDArray[np.int64]
+
+# A candidate is (z, up, right, down, left, heavy, next z, stage). In a tail, entry number `heavy`
+# grows with z. Screened fills in the last two: the row that games need next, or 0 if all are
+# won, and how many sizes of the schedule are won.
+Z, ROW, HEAVY, NEXT, STAGE, WIDTH = 0, slice(1, 5), 5, 6, 7, 8
+
+_KILLERS = 12
+_CALL, _BLAMED = range(2)
+
+
+class Notes(NamedTuple):
+    """What the screener knows besides the rows."""
+
+    schedule: Integers  # the values of S to win, in order
+    tail_start: int
+    period: int
+    depths: NDArray[np.int32]  # for each row, the choice that set it, or -1
+    killers: Integers  # (n, m, s) of the latest lost games; s = 0 stands for the current S
+    dead: Integers  # [0, right] and [1, down]: the last call in which that entry lost by itself
+    blamed_in: Integers  # for each depth, the last call that blamed it
+    blame: Integers
+    tally: Integers
+
+
+class Screened(NamedTuple):
+    """`survivors` are among the first `seen` candidates. The choices at the depths in `blame`
+    suffice to reject the others; if `hopeless`, they reject every row that could be offered."""
+
+    survivors: list[tuple[int, ...]]
+    seen: int
+    blame: list[int]
+    hopeless: bool
+    steps: int
+
+
+class Screener:
+    """Holds a partial table, and plays candidates for one of its open rows.
+
+    With a `period`, a choice for a row from `tail_start` on sets every period-th row after it.
+    """
+
+    def __init__(
+        self,
+        instance: Instance,
+        schedule: Integers,
+        kept: Table | None = None,
+        tail_start: int = 0,
+        period: int = 0,
+    ) -> None:
+        top = max(int(schedule.max(initial=0)), tail_start + period, kept.plain if kept else 0)
+        self.instance = instance
+        self.rows: Rows = np.zeros((top + 1, 4), np.int32)
+        self.rows[1:, 0] = OPEN
+        if kept:
+            self.rows[: kept.plain + 1] = kept.array(kept.plain)
+        self.space = new_workspace(instance, top)
+        self.notes = Notes(
+            schedule,
+            tail_start if period else top + 1,
+            period,
+            np.full(top + 1, -1, np.int32),
+            np.zeros((_KILLERS, 3), np.int64),
+            np.zeros((2, top + 1), np.int64),
+            np.zeros(top + 1, np.int64),
+            np.zeros(top + 1, np.int64),
+            np.zeros(2, np.int64),
+        )
+
+    def choose(self, choice: Sequence[int], depth: int) -> None:
+        """Set a row as a candidate says, and call that the choice at `depth`."""
+        z = choice[Z]
+        sizes = self._sizes(z)
+        self.rows[sizes] = choice[ROW]
+        self.notes.depths[sizes] = depth
+        if z >= self.notes.tail_start:
+            self.rows[sizes, choice[HEAVY]] += np.arange(0, len(self.rows) - z, self.notes.period)
+
+    def restart(self, rows: Rows) -> None:
+        """Take `rows`, from row 0 on, as given, and open all the later ones."""
+        self.rows[: len(rows)], self.rows[len(rows) :, 0] = rows, OPEN
+        self.notes.depths[: len(rows)] = -1
+
+    def reopen(self, z: int) -> None:
+        self.rows[self._sizes(z), 0] = OPEN
+
+    def _sizes(self, z: int) -> int | slice:
+        return z if z < self.notes.tail_start else slice(z, None, self.notes.period)
+
+    def screen(
+        self, candidates: Integers, stage: int, depth: int, wanted: int, budget: int
+    ) -> Screened:
+        """Try candidates for one open row, in order, until `wanted` survive or `budget` is spent.
+
+        The first `stage` sizes of the schedule are won already. A survivor has not lost up to the
+        point where it needs another open row. `candidates` is overwritten.
+        """
+        survived, seen, hopeless, steps = _screen(
+            self.rows, self.space, self.notes, candidates, stage, depth, wanted, budget
+        )
+        blame = self.notes.blame[: self.notes.tally[_BLAMED]].tolist()
+        survivors = list(map(tuple, candidates[:survived].tolist()))
+        return Screened(survivors, seen, blame, hopeless, steps)
+
+    def last_loss(self) -> tuple[int, int, list[int]]:
+        """The field on which the last candidate screened lost, and the rows that the game read."""
+        board = self.space.board
+        n, m, _ = self.notes.killers[0].tolist()
+        return n, m, board.reads[: board.tally[READS]].tolist()
+
+
+def winning_rows(
+    table: Table, candidates: Iterable[Sequence[int]], instance: Instance
+) -> list[bool]:
+    """For each candidate: whether it wins the games with S = z when added to `table` as row z.
+
+    z is the first row that `table` lacks. `instance` gives the fields and the horizon. Most
+    candidates lose on a field that rejected an earlier one, so this beats `verify` on each.
+    """
+    if table.period:
+        raise InputError("a rule has every row already: use `table.first(z - 1)`")
+    z = table.plain + 1
+    offered = [tuple(row) for row in candidates]
+    for number, row in enumerate(offered, 1):
+        if fault := row_fault(row, z) if len(row) == 4 else "is not four numbers":
+            raise InputError(f"candidate {number} {fault}")
+    batch = np.zeros((len(offered), WIDTH), np.int64)
+    batch[:, Z], batch[:, ROW] = z, np.reshape(offered, (-1, 4))
+    screener = Screener(instance, np.array([z]), table)
+    winners = set()
+    while len(batch):
+        result = screener.screen(batch, 0, 0, len(batch), 10**7)
+        winners |= {survivor[ROW] for survivor in result.survivors}
+        batch = batch[len(batch) if result.hopeless else result.seen :]
+    return [row in winners for row in offered]
+
+
+@kernel
+def _screen(
+    rows: Rows,
+    space: Workspace,
+    notes: Notes,
+    candidates: Integers,
+    stage: int,
+    depth: int,
+    wanted: int,
+    budget: int,
+) -> tuple[int, int, bool, int]:
+    """Move the survivors to the front: (survived, seen, hopeless, steps).
+
+    On one row of cells only `right` and `left` matter, and on one column only `down` and `up`.
+    So a loss there rejects, unplayed, every later candidate with the same entry.
+    """
+    notes.tally[_CALL] += 1
+    notes.tally[_BLAMED] = 0
+    call, dead, before = notes.tally[_CALL], notes.dead, work_done(space)
+    survived = seen = 0
+    hopeless = False
+    while seen < len(candidates) and survived < wanted and not hopeless:
+        if seen and work_done(space) - before > budget:
+            break
+        candidate = candidates[seen]
+        seen += 1
+        z, up, right, down, left = (
+            candidate[0],
+            candidate[1],
+            candidate[2],
+            candidate[3],
+            candidate[4],
+        )
+        simple = z < notes.tail_start and up + left == 0
+        if simple and (dead[0, right] == call or dead[1, down] == call):
+            continue
+        stride = notes.period if z >= notes.tail_start else len(rows)
+        for size in range(z, len(rows), stride):
+            rows[size, 0], rows[size, 1], rows[size, 2], rows[size, 3] = up, right, down, left
+            rows[size, candidate[HEAVY]] += size - z
+            notes.depths[size] = depth
+        needed, reached = _try(rows, space, notes, stage)
+        if needed >= 0:
+            if needed >= notes.tail_start:
+                needed = notes.tail_start + (needed - notes.tail_start) % notes.period
+            candidate[NEXT], candidate[STAGE] = needed, reached
+            for k in range(WIDTH):
+                candidates[survived, k] = candidate[k]
+            survived += 1
+        else:
+            hopeless = not _blame_last_game(space, notes, depth)
+            if simple and notes.killers[0, 0] == 1:
+                dead[0, right] = call
+            if simple and notes.killers[0, 1] == 1:
+                dead[1, down] = call
+        for size in range(z, len(rows), stride):
+            rows[size, 0] = OPEN
+    return (0 if hopeless else survived), seen, hopeless, work_done(space) - before + seen
+
+
+@part
+def _try(rows: Rows, space: Workspace, notes: Notes, stage: int) -> tuple[int, int]:
+    """Play on from `stage`: (the row needed next or 0, the stage reached).
+
+    A loss gives -1. It is then the last game played, and stands first among the killers.
+    """
+    killers, schedule = notes.killers, notes.schedule
+    for k in range(len(killers)):
+        n, m, s = killers[k, 0], killers[k, 1], killers[k, 2]
+        if n == 0 or stage == len(schedule):
+            break
+        end, _ = play(rows, space.board, n, m, s or schedule[stage], space.horizon, YES)
+        if end != WON and end != NEEDS_ROW:
+            _promote(killers, k, n, m, s)
+            return -1, stage
+    forget_cells(space.store)
+    irregular, scanned = NO, 0
+    for reached in range(stage, len(schedule)):
+        s = schedule[reached]
+        if rows[s, 0] == OPEN:
+            return s, reached
+        while scanned < s and not irregular:
+            scanned += 1
+            irregular = is_irregular(rows, scanned)
+        end, value, field = judge(rows, space, s, irregular, NO)
+        if end == NEEDS_ROW:
+            return value, reached
+        if end != WON:
+            n, m = field // space.lengths.shape[1] + 1, field % space.lengths.shape[1] + 1
+            _promote(killers, len(killers) - 1, n, m, s if reached > stage else 0)
+            return -1, reached
+    return 0, len(schedule)
+
+
+@part
+def _promote(killers: Integers, replaced: int, n: int, m: int, s: int) -> None:
+    """Put a game first, pushing down those before place `replaced`."""
+    for k in range(replaced, 0, -1):
+        for place in range(3):
+            killers[k, place] = killers[k - 1, place]
+    killers[0, 0], killers[0, 1], killers[0, 2] = n, m, s
+
+
+@part
+def _blame_last_game(space: Workspace, notes: Notes, depth: int) -> bool:
+    """Blame the earlier choices that the last game read. Did it read the one at `depth`?"""
+    involved = False
+    for k in range(space.board.tally[READS]):
+        chosen_at = notes.depths[space.board.reads[k]]
+        if chosen_at == depth:
+            involved = True
+        elif chosen_at >= 0 and notes.blamed_in[chosen_at] != notes.tally[_CALL]:
+            notes.blamed_in[chosen_at] = notes.tally[_CALL]
+            notes.blame[notes.tally[_BLAMED]] = chosen_at
+            notes.tally[_BLAMED] += 1
+    return involved

@@ -1,0 +1,116 @@
+"""One game at a time, for any table: the general simulator.
+
+A table may be partial. A game that reaches an open row stops and names it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models.field import Instance
+from ....models.field.table import Rows
+from ...compiler import part
+
+OPEN = -1  # in rows[z, 0]: row z is not chosen yet
+
+# How a game ends. The value that goes with it is a number of moves, or the open row.
+WON, NEEDS_ROW, STUCK, LATE, LEAVES = range(5)
+
+# Places in Board.tally.
+WORK, GAME, READS = range(3)
+
+
+class Board(NamedTuple):
+    """The simulator's memory. `cells` is all zeros between moves."""
+
+    cells: NDArray[np.int32]
+    piles: NDArray[np.int32]  # (cell, size); a cell is row << 10 | column
+    arrivals: NDArray[np.int32]
+    read_in: NDArray[np.int64]  # for each size, the last game that read its row
+    reads: NDArray[np.int32]  # the sizes that the last game read
+    tally: NDArray[np.int64]
+
+
+_SHIFT = 10  # 1 << _SHIFT is at least MAX_SIDE
+_DOWN = 1 << _SHIFT
+
+
+def new_board(instance: Instance, max_s: int) -> Board:
+    most = min(instance.max_n * instance.max_m, max_s) + 1
+    return Board(
+        np.zeros(instance.max_n << _SHIFT, np.int32),
+        np.zeros((most, 2), np.int32),
+        np.zeros(most, np.int32),
+        np.zeros(max_s + 1, np.int64),
+        np.zeros(max_s + 1, np.int32),
+        np.zeros(3, np.int64),
+    )
+
+
+@part
+def play(
+    rows: Rows, board: Board, n: int, m: int, s: int, horizon: int, hasty: bool
+) -> tuple[int, int]:
+    """Play game (n, m, s) on a list of piles, noting the rows that it reads.
+
+    A `hasty` game is LATE as soon as a pile is too far from the goal to arrive in time.
+    """
+    cells, piles, arrivals, read_in, reads, tally = board
+    tally[GAME] += 1
+    tally[READS] = 0
+    goal = (n - 1) << _SHIFT | (m - 1)
+    piles[0, 0], piles[0, 1] = 0, s
+    count, distance = 1, n + m - 2
+    for move in range(horizon + 1):
+        if hasty and move + distance > horizon:
+            break
+        tally[WORK] += count + 1
+        home = count == 1 and piles[0, 0] == goal
+        reached = moved = needed = 0
+        for k in range(count):
+            cell, z = piles[k, 0], piles[k, 1]
+            if rows[z, 0] == OPEN:
+                needed = z
+                break
+            if read_in[z] != tally[GAME]:
+                read_in[z] = tally[GAME]
+                reads[tally[READS]] = z
+                tally[READS] += 1
+            i, j = cell >> _SHIFT, cell & (_DOWN - 1)
+            up = rows[z, 0] if i > 0 else 0
+            right = rows[z, 1] if j < m - 1 else 0
+            down = rows[z, 2] if i < n - 1 else 0
+            left = rows[z, 3] if j > 0 else 0
+            sent = up + right + down + left
+            moved += sent
+            reached = _drop(cells, arrivals, reached, cell - _DOWN, up)
+            reached = _drop(cells, arrivals, reached, cell + 1, right)
+            reached = _drop(cells, arrivals, reached, cell + _DOWN, down)
+            reached = _drop(cells, arrivals, reached, cell - 1, left)
+            reached = _drop(cells, arrivals, reached, cell + 0, z - sent)
+        count, distance = reached, 0
+        for k in range(count):
+            cell = arrivals[k]
+            piles[k, 0], piles[k, 1] = cell, cells[cell]
+            cells[cell] = 0
+            distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_DOWN - 1)))
+        if needed:
+            return NEEDS_ROW, needed
+        if home:
+            return (LEAVES if moved else WON), move
+        if not moved:
+            return STUCK, move
+    return LATE, horizon
+
+
+@part
+def _drop(
+    cells: NDArray[np.int32], arrivals: NDArray[np.int32], reached: int, cell: int, stones: int
+) -> int:
+    """Add stones to a cell, listing it in `arrivals` if it was empty."""
+    if stones:
+        arrivals[reached] = cell
+        reached += cells[cell] == 0
+        cells[cell] += stones
+    return reached

@@ -1,0 +1,1 @@
+"""Running a user's program, and leaving none of its processes behind."""

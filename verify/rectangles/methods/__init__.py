@@ -1,0 +1,1 @@
+"""The four ways to count good rectangles."""

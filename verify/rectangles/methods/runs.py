@@ -1,0 +1,39 @@
+"""Points sorted into runs: the longest unbroken lines of them along one axis."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....models.rectangles.points import Integers, PointSet
+
+
+class Runs(NamedTuple):
+    """The points in sorted order, so that each run is a slice."""
+
+    order: Integers  # for each place in sorted order, the point's index in the input
+    label: Integers  # for each place, the number of its run; it never falls
+
+    def in_input_order(self, values: Integers) -> Integers:
+        result = np.empty_like(values)
+        result[self.order] = values
+        return result
+
+
+def rows_and_columns(points: PointSet) -> tuple[Runs, Runs]:
+    """The horizontal runs, each from left to right, and the vertical ones, each upwards."""
+    return _runs(points.x, points.y), _runs(points.y, points.x)
+
+
+def extents(label: Integers) -> tuple[Integers, Integers]:
+    """For each place, how far its run goes back and how far forward, itself included in both."""
+    sizes = np.bincount(label)
+    forward = sizes.cumsum()[label] - np.arange(len(label))
+    return sizes[label] - forward + 1, forward
+
+
+def _runs(along: Integers, across: Integers) -> Runs:
+    order = np.lexsort((along, across))
+    along, across = along[order], across[order]
+    label = np.zeros(len(order), np.int64)
+    label[1:] = (along[1:] - along[:-1] != 1) | (across[1:] != across[:-1])
+    return Runs(order, label.cumsum())
