@@ -4,7 +4,6 @@ Command modules import NumPy, Numba, OR-Tools and matplotlib only inside the com
 them, which keeps `--help` and the small commands quick.
 """
 
-import atexit
 import gc
 import io
 import json
@@ -114,13 +113,13 @@ def main() -> NoReturn:
 
 
 def _leave(code: int) -> NoReturn:
+    from ..verify.internals import run_exit_handlers
     from ..verify.workers import BACKGROUND
 
     for number in (signal.SIGINT, signal.SIGTERM):  # too late to change anything
         signal.signal(number, signal.SIG_IGN)
     if all(thread.name != BACKGROUND for thread in threading.enumerate()):  # else these may wait
-        threading._shutdown()  # type: ignore[attr-defined]  # lets joblib dismiss its workers
-        atexit._run_exitfuncs()
+        run_exit_handlers()
     with suppress(OSError):
         sys.stdout.flush()
     os._exit(code)

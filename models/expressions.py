@@ -10,18 +10,18 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from .errors import InputError, pointing_at
+from .signs import SIGNS
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 MAX_TOKENS = 400  # keeps every walk over a tree far from Python's recursion limit
 MAX_NESTING = 30
 
 _SPELLINGS = {
-    **dict.fromkeys("−–—‑", "-"),
-    **dict.fromkeys("×·⋅∗", "*"),
-    **dict.fromkeys(("≥", "⩾", "=>"), ">="),
-    **dict.fromkeys(("≤", "⩽", "=<"), "<="),
-    **dict.fromkeys(("≠", "<>"), "!="),
-    **dict.fromkeys(("÷", "//"), "/"),
+    **SIGNS,
+    "=>": ">=",
+    "=<": "<=",
+    "<>": "!=",
+    "//": "/",
     **dict.fromkeys(("&", "&&", "и"), "and"),
     **dict.fromkeys(("|", "||", "или"), "or"),
     "не": "not",

@@ -1,8 +1,8 @@
 """The published table, record tables and certificates that ship with Stonefield."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..models.lazy import lazy_names
 from .shipped import Claim, load_table
 
 if TYPE_CHECKING:
@@ -11,9 +11,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Claim", "load_table", "recheck", "reproduce"]
 
-
-def __getattr__(name: str) -> Any:
-    """Loading a table should not load the engines, so these two come on first use."""
-    if module := {"recheck": ".audit", "reproduce": ".claims"}.get(name):
-        return getattr(import_module(module, __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(__name__, {".audit": "recheck", ".claims": "reproduce"})

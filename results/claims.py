@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ..models.columns import aligned
 from ..models.field import Instance, Row, Table, derived_requirements
 from ..search.field import Status, certify, count, search
 from ..verify.field import check_certificate, game_lengths, plain, verify
@@ -32,7 +33,7 @@ def as_published() -> str:
     lines: list[tuple[str, ...]] = [("Количество", "Вправо", "Вниз")]
     lines += [(str(z), *map(str, table.row(z)[1:3])) for z in range(1, table.plain + 1)]
     lines += [(f"z ⩾ {table.plain + 1}", *map(str, row[1:3])) for row in table.tail]
-    return "".join("{:<12}{:<8}{}\n".format(*line).replace("-", "−") for line in lines)
+    return "\n".join([*aligned(lines), ""]).replace("-", "−")
 
 
 def _table_wins(published: Table) -> Finding:

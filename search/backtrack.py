@@ -10,7 +10,9 @@ choice's siblings would fail too and are skipped. A subtree that held a solution
 everything, so no solution is ever skipped and counts stay exact.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+import itertools
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
@@ -72,14 +74,14 @@ class Backtracker(Generic[Choice]):
         return not self.levels
 
     def advance(
-        self, problem: Problem[Choice], budget: float = float("inf")
+        self, problem: Problem[Choice], budget: float = math.inf, stop: Callable[[], bool] = bool
     ) -> Iterator[tuple[Choice, ...]]:
-        """Yield solutions until `budget` more steps are spent or the search is exhausted.
+        """Yield solutions until `budget` more steps are spent, `stop()` holds, or none is left.
 
         The search can be saved or dropped at any yield; it goes on after that solution.
         """
         limit = self.steps + budget
-        while self.levels and self.steps < limit:
+        while self.levels and self.steps < limit and not stop():
             level = self.levels[-1]
             if not level.open:
                 self._retreat()
@@ -97,13 +99,14 @@ class Backtracker(Generic[Choice]):
                 self.steps += batch.steps
 
     def split(self) -> "Backtracker[Choice] | None":
-        """Give away the untried siblings nearest the root, or None if there are none."""
-        for depth, level in enumerate(self.levels[:-1]):
-            if level.open:
+        """Give away half the untried siblings nearest the root, or None if there are none."""
+        for depth, level in enumerate(self.levels):
+            if level.open if depth < len(self.path) else len(level.waiting) > 1:
                 # Neither half sees every case at this level, so neither may jump from it.
-                self.levels[depth] = Level([], None, None)
+                half = (len(level.waiting) + 1) // 2
+                self.levels[depth] = Level(level.waiting[half:], None, None)
                 closed: list[Level[Choice]] = [Level([], None, None) for _ in range(depth)]
-                given = Level(level.waiting, level.cursor, None)
+                given = Level(level.waiting[:half], level.cursor, None)
                 return Backtracker(self.path[:depth], [*closed, given])
         return None
 
@@ -114,6 +117,43 @@ class Backtracker(Generic[Choice]):
         del self.levels[depth + 1 :], self.path[max(depth, 0) :]
         if self.levels:
             self.levels[-1].add_blame(None if blame is None else blame - {depth})
+
+
+def deal(
+    trees: list[Backtracker[Choice]], groups: int, wanted: int
+) -> list[list[Backtracker[Choice]]]:
+    """Split `trees` into `wanted` if they will split, and take them out in groups."""
+    while len(trees) < wanted:
+        splits = filter(None, (tree.split() for tree in trees))
+        if not (given := list(itertools.islice(splits, wanted - len(trees)))):
+            break
+        trees += given
+    dealt = [trees[k::groups] for k in range(min(groups, len(trees)))]
+    trees.clear()
+    return dealt
+
+
+@dataclass
+class Subtrees(Generic[Choice]):
+    """One task's share of a search."""
+
+    trees: list[Backtracker[Choice]]
+    budget: float = math.inf
+    steps: int = 0
+
+    def solutions(
+        self, problem: Problem[Choice], stop: Callable[[], bool] = bool
+    ) -> Iterator[tuple[Choice, ...]]:
+        """Search the trees in turn, dropping each that is exhausted."""
+        while self.trees and self.steps < self.budget and not stop():
+            tree = self.trees[0]
+            before = tree.steps - self.steps
+            for solution in tree.advance(problem, self.budget - self.steps, stop):
+                self.steps = tree.steps - before
+                yield solution
+            self.steps = tree.steps - before
+            if tree.exhausted:
+                del self.trees[0]
 
 
 def solutions(problem: Problem[Choice]) -> Iterator[tuple[Choice, ...]]:

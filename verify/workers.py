@@ -4,13 +4,14 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, nullcontext
-from functools import cache
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ..models import InputError
+from .internals import hush_loky
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,23 +31,6 @@ def worker_count(jobs: int | None) -> int:
     return jobs
 
 
-def process_pool(jobs: int) -> Any:
-    """A `joblib.Parallel` that yields results in order, from workers tied to this process."""
-    from joblib import Parallel
-
-    if jobs > 1:
-        _hush_loky()
-    return Parallel(
-        jobs,
-        backend="loky",
-        return_as="generator",
-        batch_size=1,
-        max_nbytes=None,
-        initializer=_follow_parent,
-        initargs=(os.getpid(),),
-    )
-
-
 def private_executor(jobs: int) -> Any:
     """joblib's process executor, with workers that the caller may kill at any moment.
 
@@ -54,7 +38,8 @@ def private_executor(jobs: int) -> Any:
     """
     from joblib.externals.loky import ProcessPoolExecutor
 
-    _hush_loky()
+    with deaf_to_terminal():
+        hush_loky()
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return ProcessPoolExecutor(
         jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=one_thread
@@ -67,19 +52,25 @@ def parallel_map(
     jobs: int | None = None,
     *,
     threads: bool = False,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`map` over worker processes, or over `threads` for kernels that release the GIL.
 
     Closing the iterator early cancels what is left.
     """
-    import warnings
-
+    if (jobs := worker_count(jobs)) == 1:
+        yield from map(function, items)
+        return
     from joblib import Parallel, delayed
 
-    jobs = worker_count(jobs)
-    pool = Parallel(jobs, "threading", "generator") if threads else process_pool(jobs)
-    with deaf_to_terminal() if jobs > 1 and not threads else nullcontext():
-        results = pool(delayed(function)(item) for item in items)
+    calls = (delayed(function)(item) for item in items)
+    if threads:
+        results = Parallel(jobs, "threading", "generator")(calls)
+    else:
+        with deaf_to_terminal():
+            hush_loky()
+            tied = {"initializer": _follow_parent, "initargs": (os.getpid(),)}
+            pool = Parallel(jobs, "loky", "generator", batch_size=1, max_nbytes=None, **tied)
+            results = pool(calls)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter
             yield result
@@ -118,41 +109,6 @@ def deaf_to_terminal() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-@cache
-def _hush_loky() -> None:
-    """When work is cancelled, loky's manager may end by looking up a task that it dropped."""
-    report = threading.excepthook
-
-    def report_others(failure: threading.ExceptHookArgs) -> None:
-        in_manager = failure.thread and failure.thread.name == "ExecutorManagerThread"
-        if not (in_manager and failure.exc_type is KeyError):
-            report(failure)
-
-    threading.excepthook = report_others
-    if os.name == "posix":
-        _start_trackers()
-
-
-def _start_trackers() -> None:
-    """Start the two helpers that clear up after loky, with nowhere to print.
-
-    They outlive us by a moment, and would report every stop or kill as a leak.
-    """
-    from multiprocessing import resource_tracker
-
-    from joblib.externals.loky.backend import resource_tracker as loky_tracker
-
-    stderr = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere, deaf_to_terminal():
-            os.dup2(nowhere.fileno(), 2)
-            loky_tracker.ensure_running()
-            resource_tracker.ensure_running()
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
 
 
 def _follow_parent(parent: int) -> None:

@@ -2,13 +2,13 @@
 
 import re
 import time
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ...models import InputError
+from ...search.field.engines import ENGINES
 
 if TYPE_CHECKING:
     from ...models.field import Instance
@@ -16,13 +16,6 @@ if TYPE_CHECKING:
 _STARTED = time.monotonic()
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _AMOUNT = r"\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
-
-
-class EngineChoice(StrEnum):
-    BACKTRACK = "backtrack"
-    CPSAT = "cpsat"
-    PERIODIC = "periodic"
-    BEAM = "beam"
 
 
 def _flag(metavar: str, text: str, *names: str) -> Any:
@@ -41,7 +34,9 @@ MaxM = Annotated[int, _flag("M", "The most columns of a field.")]
 MinS = Annotated[int, _flag("S", "The fewest stones.")]
 MaxS = Annotated[str, _flag("S|all", "The most stones; all means every S.")]
 Horizon = Annotated[int, _flag("H", "The most moves that a game may take.")]
-EngineFlag = Annotated[EngineChoice | None, typer.Option(help="[default: the best for the job]")]
+EngineFlag = Annotated[
+    str | None, _flag("|".join(ENGINES), "[default: the best for the job]", "--engine")
+]
 Require = Annotated[
     list[str] | None, _flag("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
 ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from ...models.columns import aligned
 from ..output import Exit, Jobs, JsonFlag, finish, progress_bar
 
 if TYPE_CHECKING:
@@ -42,7 +43,6 @@ def recheck(
 
 
 def _show(claims: "list[Claim]", as_json: bool, preface: str = "") -> NoReturn:
-    width = max((len(claim.name) for claim in claims), default=0)
-    lines = [f"{'holds' if c.holds else 'FAILS'}  {c.name:{width}}  {c.detail}" for c in claims]
+    lines = aligned([("holds" if c.holds else "FAILS", c.name, c.detail) for c in claims])
     code = Exit.YES if all(claim.holds for claim in claims) else Exit.NO
     finish(code, preface + "\n".join(lines), {"claims": list(map(vars, claims))}, as_json)

@@ -1,7 +1,6 @@
 """Running a job for a command, and handing over its result however it ended."""
 
 import math
-import os
 import shlex
 import time
 from dataclasses import dataclass
@@ -73,16 +72,12 @@ class RunFlags:
 
     def check_paths(self) -> None:
         """Refuse a bad place for a result before the night's work, not after it."""
-        from ...search.runs.folder import BOOKKEEPING
+        from ...search.runs.folder import RunFolder
 
         if self.out and self.certificate and self.out.resolve() == self.certificate.resolve():
             raise InputError(f"--out and --certificate are both {self.out}")
         for path in filter(None, (self.out, self.certificate)):
-            in_run = self.folder and path.resolve().parent == self.folder.resolve()
-            if in_run and path.name in BOOKKEEPING:
-                raise InputError(f"cannot write {path}: the run keeps its own {path.name} there")
-            if not in_run or path.parent.exists():  # else that folder is about to be made
-                check_writable(path)
+            (RunFolder(self.folder).check_output if self.folder else check_writable)(path)
         if self.evidence and self.evidence.exists() and not self.evidence.is_dir():
             raise InputError(f"--evidence needs a folder, and {self.evidence} is a file")
 
@@ -130,12 +125,10 @@ class RunFlags:
     def write_certificate(self, result: "SearchResult", signals: "Signals") -> None:
         """Write the proof where it was asked for, and into the folder of a run that has ended."""
         from ...search.field import TooLargeToCertify, certify
+        from ...search.field.api import certificate_places
         from ...search.runs.signals import Stopped
 
-        places = [self.certificate] if self.certificate else []
-        if result.folder and result.finished and os.access(result.folder, os.W_OK):
-            places += [kept] if not (kept := result.folder / "proof.cert").exists() else []
-        if not places or not (result.status == "impossible" or result.lower_bound):
+        if not (places := certificate_places(result, self.certificate)):
             return
         left = seconds_left(self.time_limit)
         deadline = math.inf if left is None else time.monotonic() + left + _PROOF_GRACE_SECONDS
@@ -162,7 +155,7 @@ def _shown(result: Any) -> Shown:
 
 def _search(result: "SearchResult") -> Shown:
     say(str(result))
-    data: dict[str, Any] = {"status": result.status}
+    data: dict[str, Any] = {"status": result.status, "conditions": vars(result.conditions)}
     if result.table:
         data |= {"worst_moves": result.worst_moves, "table": str(result.table)}
     if result.lower_bound is not None:
@@ -175,6 +168,7 @@ def _search(result: "SearchResult") -> Shown:
 
 def _count(result: "CountResult") -> Shown:
     data: dict[str, Any] = {"count": result.count, "complete": result.complete}
+    data["conditions"] = vars(result.conditions)
     text = str(result.count)
     if result.tables is not None:
         data["tables"] = tables = sorted(map(str, result.tables))

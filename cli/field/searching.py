@@ -5,77 +5,59 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..output import Exit, Jobs, JsonFlag, Seed, finish
-from .options import (
-    Certificate,
-    EngineChoice,
-    EngineFlag,
-    Evidence,
-    Folder,
-    From,
-    Horizon,
-    MaxM,
-    MaxN,
-    MaxS,
-    MinS,
-    Out,
-    Require,
-    Run,
-    Scheduler,
-    TimeLimit,
-    instance_of,
-)
+from . import options as flag
 from .running import RunFlags
 
 if TYPE_CHECKING:
-    from ...models.field import Instance, Table
+    from ...models.field import Instance
 
 
 def search(
-    max_n: MaxN = 50,
-    max_m: MaxM = 50,
-    min_s: MinS = 4,
-    max_s: MaxS = "100",
-    horizon: Horizon = 300,
-    engine: EngineFlag = None,
-    require: Require = None,
-    keep: From = None,
+    max_n: flag.MaxN = 50,
+    max_m: flag.MaxM = 50,
+    min_s: flag.MinS = 4,
+    max_s: flag.MaxS = "100",
+    horizon: flag.Horizon = 300,
+    engine: flag.EngineFlag = None,
+    require: flag.Require = None,
+    keep: flag.From = None,
     minimize: Annotated[bool, typer.Option("--minimize", help="Shorten the longest game.")] = False,
-    out: Out = None,
-    certificate: Certificate = None,
-    run: Run = None,
-    time_limit: TimeLimit = None,
+    out: flag.Out = None,
+    certificate: flag.Certificate = None,
+    run: flag.Run = None,
+    time_limit: flag.TimeLimit = None,
     jobs: Jobs = None,
     seed: Seed = 0,
-    scheduler: Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
-    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    instance = flag.instance_of(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
     flags.run("search", instance, minimize=minimize, **question)
 
 
 def count(
-    max_n: MaxN = 50,
-    max_m: MaxM = 50,
-    min_s: MinS = 4,
-    max_s: MaxS = "100",
-    horizon: Horizon = 300,
-    engine: EngineFlag = None,
-    require: Require = None,
-    keep: From = None,
+    max_n: flag.MaxN = 50,
+    max_m: flag.MaxM = 50,
+    min_s: flag.MinS = 4,
+    max_s: flag.MaxS = "100",
+    horizon: flag.Horizon = 300,
+    engine: flag.EngineFlag = None,
+    require: flag.Require = None,
+    keep: flag.From = None,
     list_tables: Annotated[bool, typer.Option("--list", help="Print the tables too.")] = False,
-    out: Out = None,
-    run: Run = None,
-    time_limit: TimeLimit = None,
+    out: flag.Out = None,
+    run: flag.Run = None,
+    time_limit: flag.TimeLimit = None,
     jobs: Jobs = None,
     seed: Seed = 0,
-    scheduler: Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Count all the winning tables of MAXS rows."""
-    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    instance = flag.instance_of(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
     question = _question(instance, engine, require, keep, seed)
     flags.run("count", instance, list_tables=list_tables, **question)
@@ -83,38 +65,33 @@ def count(
 
 def _question(
     instance: "Instance",
-    engine: EngineChoice | None,
+    engine: str | None,
     require: list[str] | None,
     keep: str | None,
     seed: int,
 ) -> dict[str, Any]:
     from ...models.field import parse_requirement
+    from ...results.shipped import load_prefix
 
     return {
-        "engine": engine and engine.value,
+        "engine": engine,
         "require": [parse_requirement(text) for text in require or ()],
-        "keep": None if keep is None else _prefix(keep, instance),
+        "keep": None if keep is None else load_prefix(keep, instance.max_s),
         "seed": seed,
     }
 
 
-def _prefix(name: str, instance: "Instance") -> "Table":
-    from ...results.shipped import load_prefix
-
-    return load_prefix(name, instance.max_s)
-
-
 def atlas(
-    max_n: MaxN = 12,
-    max_m: MaxM = 12,
-    min_s: MinS = 4,
-    out: Out = None,
-    evidence: Evidence = None,
-    run: Run = None,
-    time_limit: TimeLimit = None,
+    max_n: flag.MaxN = 12,
+    max_m: flag.MaxM = 12,
+    min_s: flag.MinS = 4,
+    out: flag.Out = None,
+    evidence: flag.Evidence = None,
+    run: flag.Run = None,
+    time_limit: flag.TimeLimit = None,
     jobs: Jobs = None,
     seed: Seed = 0,
-    scheduler: Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Bound the least horizon H* for every pair of field bounds.
@@ -126,13 +103,13 @@ def atlas(
 
 
 def resume(
-    folder: Folder,
-    out: Out = None,
-    certificate: Certificate = None,
-    evidence: Evidence = None,
-    time_limit: TimeLimit = None,
+    folder: flag.Folder,
+    out: flag.Out = None,
+    certificate: flag.Certificate = None,
+    evidence: flag.Evidence = None,
+    time_limit: flag.TimeLimit = None,
     jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Continue a run. A finished one repeats its result."""
@@ -140,7 +117,7 @@ def resume(
     flags.run("resume", folder)
 
 
-def status(folder: Folder, as_json: JsonFlag = False) -> None:
+def status(folder: flag.Folder, as_json: JsonFlag = False) -> None:
     """Say whether a run is running, stopped or finished, and how far it has got."""
     import msgspec
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...models.columns import aligned
 from ...models.rectangles import Point, format_points
 from ...search.rectangles import Report
 from ...search.rectangles.crosschecking import USER
@@ -75,7 +76,4 @@ def _differences(example: Counterexample, wrong: Sequence[tuple[Point, int, int]
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
     """The first column flush left, and the others flush right."""
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows
-    )
+    return "\n".join(aligned(rows, 1))

@@ -1,7 +1,8 @@
 """Seeing the field game: one game move by move, pictures, and the report of a run."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ...models.lazy import lazy_names
 
 if TYPE_CHECKING:
     from .atlas import plot_atlas
@@ -20,19 +21,13 @@ __all__ = [
     "write_report",
 ]
 
-_HOMES = {
-    "plot_atlas": ".atlas",
-    "plot_bounds": ".charts",
-    "plot_lengths": ".charts",
-    "plot_longest": ".charts",
-    "save_trace": ".films",
-    "trace_text": ".terminal",
-    "write_report": ".report",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Each function comes on first use, so that `--help` does not load matplotlib."""
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name], __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".atlas": "plot_atlas",
+        ".charts": "plot_bounds plot_lengths plot_longest",
+        ".films": "save_trace",
+        ".report": "write_report",
+        ".terminal": "trace_text",
+    },
+)

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...search.field import AtlasResult, CountResult, SearchResult, Status
+from ...search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
 from ...search.runs import RunStatus
 
 _MOST_NAMED_CELLS = 12
@@ -30,11 +30,10 @@ class Findings:
 def findings(
     result: SearchResult | CountResult | AtlasResult, run: RunStatus, folder: Path
 ) -> Findings:
-    words = shlex.split(run.request)
     if isinstance(result, SearchResult):
-        said = _search(result, words, folder)
+        said = _search(result, folder)
     elif isinstance(result, CountResult):
-        said = _count(result, words, folder)
+        said = _count(result)
     else:
         said = _atlas(result, folder)
     if run.state == "running":
@@ -46,34 +45,34 @@ def findings(
     return said
 
 
-def _conditions(words: list[str]) -> list[str]:
-    """The `--require` and `--from` of a request, which limit every claim about all tables."""
-    conditions = []
-    for k, word in enumerate(words):
-        if word == "--require":
-            conditions.append(f"Rows must meet: {words[k + 1]}")
-        elif word == "--from":
-            conditions.append(f"Rows 1 to {words[k + 1].removeprefix('<')} are given.")
-    return conditions
+def _conditions(given: Conditions) -> list[str]:
+    kept = [f"Rows 1 to {given.kept_rows} are given."] * bool(given.kept_rows)
+    return [*(f"Rows must meet: {text}" for text in given.require), *kept]
 
 
-def _search(result: SearchResult, words: list[str], folder: Path) -> Findings:
+def _search(result: SearchResult, folder: Path) -> Findings:
     instance, lower, best = result.instance, result.lower_bound, result.worst_moves
     kind = "rule" if instance.max_s is None else "table"
     goal = f"Find a {kind}" if lower is None else f"Find the {kind} with the shortest longest game"
     tone = {Status.IMPOSSIBLE: "no", Status.UNDECIDED: "open"}.get(result.status, "yes")
-    said = Findings(result.status.capitalize(), tone, f"{goal} for {instance}.", _conditions(words))
+    said = Findings(
+        result.status.capitalize(), tone, f"{goal} for {instance}.", _conditions(result.conditions)
+    )
     no_table = "No table" + " that meets the conditions above" * bool(said.conditions)
-    if result.table:
+    if result.table and result.table_file:
         said.found.append(f"A {kind} whose longest game takes {best:,} moves.")
         games = f"all {instance.games:,} games" if instance.games else "for every S"
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
-        _offer_table_checks(said, result, folder / "best.txt")
+        _offer_table_checks(said, result, result.table_file)
     if result.status == Status.IMPOSSIBLE:
         said.proved.append(f"{no_table} wins{f': {result.reason}' * bool(result.reason)}.")
         _offer_certificate(said, result, folder)
     elif lower:
-        optimal = f" So {best:,} is the least possible." if result.status == Status.OPTIMAL else ""
+        optimal = (
+            f" So {best:,} is the least possible{result.conditions}."
+            if result.status == Status.OPTIMAL
+            else ""
+        )
         said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.{optimal}")
         _offer_certificate(said, result, folder)
     if result.status == Status.UNDECIDED:
@@ -103,9 +102,8 @@ def _offer_table_checks(said: Findings, result: SearchResult, table: Path) -> No
 
 def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> None:
     """Say what the last claim in `said.proved` rests on."""
-    proof = folder / "proof.cert"
-    if proof.is_file():
-        said.proved[-1] += " Its certificate is proof.cert, which the command below checks."
+    if (proof := result.certificate_file) and proof.is_file():
+        said.proved[-1] += f" Its certificate is {proof.name}, which the command below checks."
         said.offer("Check the certificate", "check", proof)
     elif result.lower_bound == result.instance.distance:
         said.proved[-1] += " That is the distance to the goal."
@@ -116,9 +114,9 @@ def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> No
             said.offer(purpose, "resume", folder, "--certificate", proof)
 
 
-def _count(result: CountResult, words: list[str], folder: Path) -> Findings:
+def _count(result: CountResult) -> Findings:
     asked = f"Count the winning tables for {result.instance}."
-    said = Findings("Partial count", "open", asked, _conditions(words))
+    said = Findings("Partial count", "open", asked, _conditions(result.conditions))
     if result.count:
         said.found.append(str(result))
     if result.complete:
@@ -130,8 +128,9 @@ def _count(result: CountResult, words: list[str], folder: Path) -> Findings:
         said.unsettled.append("How many tables win: the count so far is only a lower bound.")
         if result.finished:
             said.unsettled.append("The list reached its limit. Count without --list to go on.")
-    if "--from" not in words:  # a run keeps the given rows, but not the name of their file
-        said.offer("Count again from the start", *words)
+    if result.question and not result.question.kept:  # a run keeps no file's name
+        listed = ["--list"] * (result.tables is not None)
+        said.offer("Count again from the start", "count", *listed, *result.question.arguments)
     return said
 
 

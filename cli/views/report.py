@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from ...models.field import Instance, Table
 from ...models.files import write_atomically
 from ...search.field import AtlasResult, SearchResult, saved_result
+from ...search.field.results import BEST
 from ...search.runs import status
 from .atlas import plot_atlas
 from .charts import draw_curves, draw_history, plot_lengths
@@ -35,7 +36,7 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     run = status(folder)
     path = Path(folder, "report.html") if out is None else Path(out)
     check_output(path, [".html"])
-    result = saved_result(folder)
+    result = saved_result(home := Path(folder).resolve())
     if result.finished:  # it may have ended between the two looks
         run = status(folder)
     pictures, lines = [], []
@@ -46,7 +47,6 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     if isinstance(result, SearchResult) and result.table:
         pictures += _table_pictures(result.table, result.instance)
         lines = _listing(result.table)
-    home = Path(folder).resolve()
     content = page(
         "report.html",
         title=f"Stonefield run: {home.name}",
@@ -83,5 +83,5 @@ def _listing(table: Table) -> list[str]:
     if not table.period:
         lines = ["# z: up right down left", *(f"{z}: {row}" for z, row in enumerate(lines, 1))]
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 20 : -10] = ["# ... best.txt has every row"]
+        lines[_MOST_LINES - 20 : -10] = [f"# ... {BEST} has every row"]
     return lines

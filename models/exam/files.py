@@ -12,6 +12,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..errors import InputError, pointing_at
+from ..signs import INVISIBLE
 from ..text import read_text, source_name
 from .parsing.rules import EXAMPLES, Setting, Settings
 from .questions import parse_question
@@ -120,7 +121,7 @@ def _part(heading: str, settings: Settings, source: str) -> Part:
 def _read_sections(text: str, source: str) -> list[tuple[str, dict[str, list[Setting]]]]:
     sections: list[tuple[str, dict[str, list[Setting]]]] = [("", {})]
     for number, whole in enumerate(text.split("\n"), 1):
-        line = re.sub("[\u200b\u00ad\u2060]", "", whole.partition("#")[0]).strip()
+        line = re.sub(f"[{INVISIBLE}]", "", whole.partition("#")[0]).strip()
         place = f"{source}, line {number}"
         if heading := re.fullmatch(r"\[(.*)\]", line):
             sections.append((heading[1].strip() or str(len(sections)), {}))

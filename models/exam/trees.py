@@ -4,13 +4,14 @@ import re
 from decimal import Decimal
 
 from ..errors import pointing_at
+from ..signs import DASHES
 from .parsing.syntax import explained
 
 Tree = Decimal | tuple["Tree", ...]
 
 MAX_DEPTH = 200
 
-_TOKEN = re.compile(r"[-−–+]?[0-9]+(?:\.[0-9]+)?|[^\s,;]")
+_TOKEN = re.compile(rf"[-{DASHES}+]?[0-9]+(?:\.[0-9]+)?|[^\s,;]")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -33,9 +34,9 @@ def parse_tree(text: str) -> Tree:
                 children = tuple(nodes.pop())
                 nodes[-1].append(children)
             elif token[-1] in "0123456789" and not re.match(
-                "[0-9.−–+-]", text[match.end() : match.end() + 1]
+                f"[0-9.{DASHES}+-]", text[match.end() : match.end() + 1]
             ):
-                nodes[-1].append(Decimal(re.sub("[−–]", "-", token)))
+                nodes[-1].append(Decimal(re.sub(f"[{DASHES}]", "-", token)))
             else:
                 raise pointing_at(text, at, f"unexpected {token!r}")
         if opened:

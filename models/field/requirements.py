@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import InputError, pointing_at
 from ..expressions import COMPARISONS, Expression, Name, Number, Operation, parse_expression
+from ..signs import AT_LEAST, AT_MOST, SIGNS
 from .formula import MAX_COEFFICIENT
 from .instance import MAX_STONES, Instance
 from .table import Row
@@ -18,7 +19,8 @@ TERMS = (*Row._fields, "z", "")  # the last is the constant
 
 _NAMES = (*Row._fields, "stay", "z")
 _SCOPE = re.compile(
-    r"\s*z\s*(==?|>=?|<=?|[≥⩾≤⩽])\s*([0-9]{1,9})\s*(?:\.\.\s*([0-9]{1,9})\s*)?", re.I
+    rf"\s*z\s*([<>=]=?|[{AT_LEAST}{AT_MOST}])\s*([0-9]{{1,9}})\s*(?:\.\.\s*([0-9]{{1,9}})\s*)?",
+    re.I,
 )
 _EXAMPLE = 'as in "z>=7: right=2, down=z-3"'
 
@@ -93,11 +95,11 @@ def _scope(scope: str, text: str) -> tuple[int, int | None]:
     sign, z = match[1], int(match[2])
     low, high = {
         **dict.fromkeys(("=", "=="), (z, int(match[3] or z))),
-        **dict.fromkeys((">=", "≥", "⩾"), (z, None)),
-        **dict.fromkeys(("<=", "≤", "⩽"), (1, z)),
+        ">=": (z, None),
+        "<=": (1, z),
         ">": (z + 1, None),
         "<": (1, z - 1),
-    }[sign]
+    }[SIGNS.get(sign, sign)]
     low = max(low, 1)
     if high is not None and high < low:
         raise pointing_at(text, match.start(2), "this names no row: sizes start at 1 and rise")

@@ -1,9 +1,10 @@
 """Tables and rules: how a pile of each size splits and moves."""
 
 import math
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,8 @@ TailRow = tuple[Formula, ...]
 RULE_TITLE = "stonefield rule"
 RULE_VERSION = 1
 
+_SHOWN = 30  # rows in a notebook
+
 
 class Row(NamedTuple):
     """How many stones a pile sends each way. The rest stay."""
@@ -30,7 +33,11 @@ class Row(NamedTuple):
 
 class Table:
     """Plain rows for z = 1 to `plain`. A *rule* also has a `tail`, whose rows take turns for
-    every larger z. Tables are immutable, and `str` gives the text that `parse_table` reads."""
+    every larger z. Tables are immutable, and `str` gives the text that `parse_table` reads.
+
+    `table[z]` is the row for z stones, so indexes start at 1. The length and iteration cover the
+    rows as they are written: the plain ones, and one period of a tail.
+    """
 
     def __init__(self, rows: Iterable[Sequence[int]] | Rows, tail: Iterable[TailRow] = ()) -> None:
         self._rows = _checked(rows)
@@ -75,6 +82,31 @@ class Table:
         if z < 1 or not self.period:
             raise InputError(f"the table has no row {z}: it has rows 1 to {self.plain}")
         return Row(*(entry(z) for entry in self._tail[(z - self.plain - 1) % self.period]))
+
+    def __len__(self) -> int:
+        return self.plain + self.period
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.row, range(1, len(self) + 1))
+
+    def __reversed__(self) -> Iterator[Row]:
+        return map(self.row, range(len(self), 0, -1))
+
+    @overload
+    def __getitem__(self, z: int) -> Row: ...
+    @overload
+    def __getitem__(self, z: slice) -> list[Row]: ...
+    def __getitem__(self, z: int | slice) -> Row | list[Row]:
+        if isinstance(z, slice):
+            end = max(len(self) + 1, (z.stop or 0) if self.period else 0)
+            return [self.row(size) for size in range(end)[z] if size]
+        try:
+            return self.row(operator.index(z))
+        except InputError as error:
+            raise IndexError(f"{error}. The index is the size of a pile") from None
 
     def array(self, max_s: int) -> Rows:
         """Rows 0 to `max_s` as a new array, indexed by z. Row 0 is zeros."""
@@ -130,6 +162,17 @@ class Table:
     def __repr__(self) -> str:
         tail = f" and a tail of period {self.period}" if self.period else ""
         return f"<Table of {self.plain} rows{tail}>"
+
+    def _repr_html_(self) -> str:
+        """The rows, for a notebook."""
+        lines: list[tuple[object, ...]] = [("z", *Row._fields)]
+        lines += [(z, *self.row(z)) for z in range(1, min(self.plain, _SHOWN) + 1)]
+        lines += [("…",) * 5, (self.plain, *self.row(self.plain))] if self.plain > _SHOWN else []
+        lines += [
+            (f"{z}, {z + self.period}, …", *r) for z, r in enumerate(self._tail, self.plain + 1)
+        ]
+        cells = ("".join(f"<td>{cell}</td>" for cell in line) for line in lines)
+        return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Table):

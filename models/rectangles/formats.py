@@ -13,12 +13,12 @@ from os import PathLike
 import numpy as np
 
 from ..errors import InputError
+from ..signs import DASHES
 from ..text import read_text, source_name
 from .points import MAX_COORDINATE, MAX_POINTS, Integers, Point, PointSet, RepeatedPoint
 
 _SEPARATORS = ',;()[]"\ufeff'
-_MINUS_SIGNS = "\u2212\u2013\u2012\u2011\u2010\uff0d"
-_PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(_MINUS_SIGNS, "-"))
+_PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(DASHES, "-"))
 _COMMENT = re.compile(r"(?<!\S)#(?![A-ZА-Я/]{3}).*")  # but not a spreadsheet's #REF! or #N/A
 _WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
 _INTEGER = re.compile(r"[+-]?([0-9]+)")

@@ -1,13 +1,20 @@
 """Searching for tables and rules of the field game."""
 
-from .api import atlas, count, resume, saved_result, search
-from .evidence import write_evidence
-from .proofs.certificate import TooLargeToCertify, certify
-from .results import AtlasResult, Cell, CountResult, SearchResult, Status
+from typing import TYPE_CHECKING
+
+from ...models.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from .api import atlas, certify, count, resume, saved_result, search
+    from .evidence import write_evidence
+    from .proofs.certificate import TooLargeToCertify
+    from .question import Conditions
+    from .results import AtlasResult, Cell, CountResult, SearchResult, Status
 
 __all__ = [
     "AtlasResult",
     "Cell",
+    "Conditions",
     "CountResult",
     "SearchResult",
     "Status",
@@ -20,3 +27,14 @@ __all__ = [
     "search",
     "write_evidence",
 ]
+
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".api": "atlas certify count resume saved_result search",
+        ".evidence": "write_evidence",
+        ".proofs.certificate": "TooLargeToCertify",
+        ".question": "Conditions",
+        ".results": "AtlasResult Cell CountResult SearchResult Status",
+    },
+)

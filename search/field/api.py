@@ -1,9 +1,11 @@
 """Searching, counting and mapping from Python. Each takes the keywords of `RunOptions`."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
-from typing import Any, Unpack
+from pathlib import Path
+from typing import Any, Unpack, get_args
 
 import msgspec
 
@@ -11,15 +13,15 @@ from ...models import InputError
 from ...models.field import Instance, Requirement, Table, parse_requirement, parse_table
 from ...models.field.instance import within
 from ..runs import RunOptions
-from ..runs.folder import RunFolder
-from ..runs.job import Job
-from ..runs.runner import Codec, drive
-from .engines.portfolio import EngineName
+from ..runs.folder import RunFolder, load_job
+from ..runs.job import Job, JobFormat
+from ..runs.runner import drive
 from .jobs.atlas import Atlas
 from .jobs.count import Count
 from .jobs.search import Find, Minimize
+from .proofs.certificate import certificate
 from .question import Question
-from .results import AtlasResult, CountResult, SearchResult
+from .results import FILES, AtlasResult, CountResult, SearchResult
 
 Result = SearchResult | CountResult | AtlasResult
 Requirements = str | Iterable[str | Requirement]
@@ -28,7 +30,7 @@ Requirements = str | Iterable[str | Requirement]
 def search(
     instance: Instance,
     *,
-    engine: EngineName | None = None,
+    engine: str | None = None,
     require: Requirements = (),
     keep: Table | None = None,
     minimize: bool = False,
@@ -44,7 +46,7 @@ def search(
 def count(
     instance: Instance,
     *,
-    engine: EngineName | None = None,
+    engine: str | None = None,
     require: Requirements = (),
     keep: Table | None = None,
     list_tables: bool = False,
@@ -68,11 +70,27 @@ def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result
     return _run(None, {**options, "run": folder})
 
 
+def certify(result: SearchResult) -> str:
+    """The certificate of an impossible result, or of a minimized one's lower bound."""
+    if result._refutation is None:
+        raise InputError(f"this result, {result.status}, refutes nothing, so it has no certificate")
+    return certificate(result._refutation)
+
+
+def certificate_places(result: SearchResult, asked: Path | None) -> list[Path]:
+    """Where a result's certificate is due: where `asked`, and in the folder of a finished run."""
+    places, kept = [asked] if asked else [], result.certificate_file
+    if kept and result.finished and os.access(kept.parent, os.W_OK) and not kept.exists():
+        places.append(kept)
+    return places if result._refutation else []
+
+
 def saved_result(folder: str | PathLike[str]) -> Result:
     """How far a run had got when it was last saved. It may still be running."""
     run = RunFolder(folder)
     saved = run.load()
-    return replace(_decode(bytes(saved.job)).review().result, steps=saved.steps, folder=run.path)
+    result: Any = load_job(saved, _STORAGE, folder).review().result
+    return replace(result, steps=saved.steps, folder=run.path)
 
 
 def _question(instance: Instance, require: Requirements, keep: Table | None, seed: int) -> Question:
@@ -92,10 +110,7 @@ def _question(instance: Instance, require: Requirements, keep: Table | None, see
 
 
 def _run(job: Job | None, options: RunOptions) -> Any:
-    return drive(job, Codec(_ENCODER.encode, _decode), options)
-
-
-_ENCODER = msgspec.json.Encoder(enc_hook=str)  # tables are stored as their text
+    return drive(job, _STORAGE, options)
 
 
 class _Saved(Table):
@@ -116,9 +131,11 @@ class _Saved(Table):
         return object.__getattribute__(self, name)
 
 
-def _decode(data: bytes) -> Job:
-    jobs: Any = Find | Minimize | Count | Atlas
-    try:
-        return msgspec.json.decode(data, type=jobs, dec_hook=lambda _, text: _Saved(text))
-    except msgspec.ValidationError as error:
-        raise InputError(f"this run was saved by another version of Stonefield: {error}") from None
+_JOBS: Any = Find | Minimize | Count | Atlas
+_STORAGE = JobFormat(
+    tuple(job.__struct_config__.tag for job in get_args(_JOBS)),
+    msgspec.json.Encoder(enc_hook=str).encode,  # tables are stored as their text
+    msgspec.json.Decoder(_JOBS, dec_hook=lambda _, text: _Saved(text)).decode,
+    FILES,
+    ("numba", "numpy", "ortools"),
+)

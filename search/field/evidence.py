@@ -14,9 +14,9 @@ from ...models.field import Instance, Table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE
 from ...models.files import write_atomically
 from ...models.text import read_text
-from .proofs.certificate import TooLargeToCertify, certificate
+from .proofs.certificate import Refutation, TooLargeToCertify, certificate
 from .question import Question
-from .results import AtlasResult, Cell, Refutation
+from .results import AtlasResult, Cell
 
 INDEX = "atlas.json"
 FORMAT = 1

@@ -5,6 +5,25 @@ from functools import cached_property
 
 from ...models.field import Instance, Requirement, Table, derived_requirements
 
+_REACH = 1_000  # for every S: how many rows past the last breakpoint a refutation is sought
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What limits a claim about all tables. `str` gives it as the end of a sentence."""
+
+    require: tuple[str, ...] = ()
+    kept_rows: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.require or self.kept_rows)
+
+    def __str__(self) -> str:
+        kept = "row 1" if self.kept_rows == 1 else f"rows 1 to {self.kept_rows}"
+        clauses = [f"{kept} as given"] * bool(self.kept_rows)
+        clauses += [f'rows that meet "{text}"' for text in self.require]
+        return f", with {' and '.join(clauses)}" if clauses else ""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -24,6 +43,22 @@ class Question:
     def first_s(self) -> int:
         """The first S whose games depend on the search."""
         return max(self.instance.min_s, self.first_free)
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(tuple(map(str, self.requirements)), self.first_free - 1)
+
+    @property
+    def arguments(self) -> list[str]:
+        """The flags that ask this question, but for `--from`: a run keeps no file's name."""
+        require = (word for each in self.requirements for word in ("--require", each.text))
+        return [*self.instance.flags.split(), "--seed", str(self.seed), *require]
+
+    @property
+    def last_row(self) -> int:
+        """The MAXS that an exhaustive search works to."""
+        reach = max(self.breakpoints, default=0) + _REACH
+        return self.instance.max_s or min(reach, self.instance.last_s)
 
     @cached_property
     def constraints(self) -> tuple[Requirement, ...]:

@@ -1,38 +1,30 @@
 """What searches give back."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 
+from ...models.columns import aligned
 from ...models.field import Instance, Table
-from .proofs.precheck import Obstacle
-from .question import Question
+from ..runs.job import RunResult, Status
+from .proofs.certificate import Refutation
+from .question import Conditions, Question
 
-
-class Status(StrEnum):
-    FOUND = "found"
-    OPTIMAL = "optimal"
-    IMPOSSIBLE = "impossible"
-    UNDECIDED = "undecided"
-
-
-@dataclass(frozen=True)
-class Refutation:
-    """A question with no table, and why if that took no search."""
-
-    question: Question
-    obstacle: Obstacle | None = None
+BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
-    finished: bool  # whether more time would change nothing
-    steps: int = 0
-    folder: Path | None = None
+class _Conditional(RunResult):
+    """A result that holds under the `--require` and `--from` of its question."""
+
+    question: Question | None = field(default=None, repr=False)
+
+    @property
+    def conditions(self) -> Conditions:
+        return self.question.conditions if self.question else Conditions()
 
 
 @dataclass(frozen=True)
-class SearchResult(Outcome):
+class SearchResult(_Conditional):
     """`table` has been verified. `lower_bound` is proved, and is set when minimizing."""
 
     instance: Instance
@@ -43,23 +35,34 @@ class SearchResult(Outcome):
     reason: str = ""
     _refutation: Refutation | None = field(default=None, repr=False)
 
+    @property
+    def table_file(self) -> Path | None:
+        """Where its run keeps the best table."""
+        return self.folder and self.folder / BEST
+
+    @property
+    def certificate_file(self) -> Path | None:
+        """Where its run keeps the certificate, once it is finished and that is written."""
+        return self.folder and self.folder / PROOF
+
     def __str__(self) -> str:
-        reason = f": {self.reason}" if self.reason else ""
+        reason, given = f": {self.reason}" if self.reason else "", self.conditions
+        longest = f"longest game takes {self.worst_moves} moves"
         if self.status == Status.IMPOSSIBLE:
-            return f"Impossible for {self.instance}{reason}."
+            return f"Impossible for {self.instance}{given}{reason}."
         if self.status == Status.OPTIMAL:
-            return f"Optimal: the longest game takes {self.worst_moves} moves, the least possible."
+            return f"Optimal: the {longest}, the least possible{given}."
         bound = (
-            "" if self.lower_bound is None else f" Every table needs at least {self.lower_bound}."
+            "" if self.lower_bound is None else f" Every table needs at least {self.lower_bound}"
         )
         if self.status == Status.FOUND:
             kind = "rule" if self.instance.max_s is None else "table"
-            return f"Found a {kind} whose longest game takes {self.worst_moves} moves.{bound}"
-        return f"Undecided{reason or ': no table found yet'}.{bound.replace('.', ' moves.')}"
+            return f"Found a {kind} whose {longest}.{bound and f'{bound}{given}.'}"
+        return f"Undecided{reason or ': no table found yet'}.{bound and f'{bound} moves{given}.'}"
 
 
 @dataclass(frozen=True)
-class CountResult(Outcome):
+class CountResult(_Conditional):
     """`count` tables win. Unless it is `complete`, there may be more."""
 
     instance: Instance
@@ -70,7 +73,7 @@ class CountResult(Outcome):
     def __str__(self) -> str:
         digits = self.count.bit_length() * 0.30103
         number = f"{self.count:,}" if digits < 4000 else f"about 10^{digits:.0f}"
-        return f"{'Exactly' if self.complete else 'So far'} {number} tables win."
+        return f"{'Exactly' if self.complete else 'So far'} {number} tables win{self.conditions}."
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class AtlasResult(Outcome):
+class AtlasResult(RunResult):
     """One cell for each pair of bounds, by `max_n` and then `max_m`."""
 
     min_s: int
@@ -110,5 +113,4 @@ class AtlasResult(Outcome):
         lines = [["N\\M", *map(str, range(1, columns + 1))]]
         for start in range(0, len(self.cells), columns):
             lines.append([str(len(lines)), *map(str, self.cells[start : start + columns])])
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "".join("  ".join(map(str.rjust, line, widths)) + "\n" for line in lines)
+        return "\n".join([*aligned(lines, 0), ""])

@@ -2,15 +2,15 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ...models import InputError
 from ...models.rectangles.points import CONTEST_POINTS, Point, PointSet, within_contest_limits
+from ...verify.crosscheck import first_disagreement
 from ...verify.rectangles.compare import (
     LITERAL_POINTS,
     Counterexample,
@@ -21,7 +21,7 @@ from ...verify.rectangles.compare import (
 )
 from ...verify.rectangles.program import MAX_SECONDS, Function, Program, guarded
 from ...verify.rectangles.shrink import shrink
-from ...verify.workers import parallel_map, worker_count
+from ...verify.workers import worker_count
 from .cases import SLOW_GRID, Case, Family, families
 from .cpsat import count_with_cpsat
 
@@ -95,6 +95,9 @@ class _Result(NamedTuple):
     passed: Counter[str]
     counterexample: Counterexample | None
 
+    def __bool__(self) -> bool:
+        return self.counterexample is not None
+
 
 @dataclass
 class _Run:
@@ -115,8 +118,7 @@ class _Run:
             if not family.methods_only
             for batch in family.batches(1)
         )
-        results = parallel_map(_check, tasks, jobs, threads=True)
-        found = self._first_failure(results, solvers[-1:], f"{USER}: ")
+        found = self._first_failure(tasks, solvers[-1:], jobs, f"{USER}: ")
         if found is None:
             return None
         found = self._shrink(found, solvers)
@@ -132,23 +134,24 @@ class _Run:
             for family in self.plan
             for batch in family.batches(family.batch)
         )
-        found = self._first_failure(parallel_map(_check, tasks, jobs), solvers)
+        found = self._first_failure(tasks, solvers, jobs)
         return found and self._shrink(found, solvers)
 
     def _first_failure(
-        self, results: Iterator[_Result], counted: list[Solver], label: str = ""
+        self, tasks: Iterator[_Task], counted: list[Solver], jobs: int, label: str = ""
     ) -> Counterexample | None:
-        """Results come in the order of the cases, so the workers do not affect which is first."""
+        """A user's program, which has a `label`, is run from threads."""
         names, done = {solver.name for solver in counted}, Counter[str]()
-        with closing(cast(Generator[_Result, None, None], results)):  # cancels what is left
-            for family, cases, passed, counterexample in results:
-                tally = self.passed.setdefault(family.name, Counter())
-                tally.update({name: sets for name, sets in passed.items() if name in names})
-                if counterexample:
-                    return counterexample
-                done[family.name] += cases
-                self.progress(done[family.name], family.size, label + family.name)
-        return None
+
+        def seen(_: int, result: _Result) -> None:
+            family = result.family
+            tally = self.passed.setdefault(family.name, Counter())
+            tally.update({name: sets for name, sets in result.passed.items() if name in names})
+            done[family.name] += result.cases
+            self.progress(done[family.name], family.size, label + family.name)
+
+        found = first_disagreement(_check, tasks, seen, jobs, threads=bool(label))
+        return found[1].counterexample if found else None
 
     def _shrink(self, found: Counterexample, solvers: list[Solver]) -> Counterexample:
         if found.fault is Fault.TIME_OUT:  # each attempt would cost the limit, and be a coin toss

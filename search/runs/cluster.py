@@ -33,7 +33,10 @@ class DaskWorkers:
     def run(self, works: Sequence[Work]) -> Results:
         """Tasks travel as bytes, so that a rerun gets a fresh copy and only workers open them."""
         with self.reaching():
-            futures = [self.client.submit(self.perform, pickle.dumps(w), pure=False) for w in works]
+            import cloudpickle  # comes with Dask, and can send the classes of a user's script
+
+            sent = map(cloudpickle.dumps, works)
+            futures = [self.client.submit(self.perform, work, pure=False) for work in sent]
             threads = sum(self.client.nthreads().values())
             if not threads:
                 logger.info("Waiting for a worker to join %s.", self.address)
@@ -77,6 +80,8 @@ def _performer(wanted: str) -> Callable[[bytes], bytes]:
     def perform(work: bytes) -> bytes:
         if (installed := version("stonefield")) != wanted:
             raise ImportError(f"it has Stonefield {installed}, not {wanted}")
-        return pickle.dumps(pickle.loads(work)())
+        import cloudpickle
+
+        return bytes(cloudpickle.dumps(pickle.loads(work)()))
 
     return perform

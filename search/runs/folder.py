@@ -17,13 +17,13 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ...models import InputError
-from ...models.files import remove_drafts, write_atomically
+from ...models.files import check_writable, remove_drafts, write_atomically
+from .job import Job, JobFormat
 
 FORMAT = 1
 
 _COPIES = ("checkpoint.json", "checkpoint-copy.json")
-BOOKKEEPING = (*_COPIES, "lock", "log.txt")
-_OWN_FILES = (*_COPIES, "log.txt", "best.txt", "atlas.txt", "proof.cert")
+_BOOKKEEPING = (*_COPIES, "lock", "log.txt")
 
 logger = logging.getLogger("stonefield")
 
@@ -87,9 +87,27 @@ def status(folder: str | PathLike[str]) -> RunStatus:
     )
 
 
+class _Tagged(msgspec.Struct):
+    job: str
+
+
+def load_job(checkpoint: Checkpoint, storage: JobFormat, folder: object) -> Job:
+    """The job in a checkpoint, which must be one that `storage` reads."""
+    try:
+        if msgspec.json.decode(checkpoint.job, type=_Tagged).job not in storage.tags:
+            raise InputError(
+                f"{folder} holds a run of another problem: {checkpoint.request}. To continue it, "
+                "repeat the call that started it"
+            )
+        return storage.decode(bytes(checkpoint.job))
+    except msgspec.ValidationError as error:
+        raise InputError(f"{folder} was saved by another version of Stonefield: {error}") from None
+
+
 class RunFolder:
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | PathLike[str], files: tuple[str, ...] = ()) -> None:
+        """`files` are those that its job may write."""
+        self.path, self.files = Path(path), (*_COPIES, "log.txt", *files)
 
     @classmethod
     def fresh(cls) -> "RunFolder":
@@ -113,9 +131,17 @@ class RunFolder:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot make the run folder {self.path}: {error.strerror}") from None
-        taken = [name for name in _OWN_FILES if (self.path / name).exists()]
+        taken = [name for name in self.files if (self.path / name).exists()]
         if taken and not self.holds_run:
             raise InputError(f"{self.path} is not a run but has a {taken[0]}: use another folder")
+
+    def check_output(self, path: Path) -> None:
+        """Refuse a user's file that cannot be written, or that would replace one of the run's."""
+        inside = path.resolve().parent == self.path.resolve()
+        if inside and path.name in _BOOKKEEPING:
+            raise InputError(f"cannot write {path}: the run keeps its own {path.name} there")
+        if not inside or self.path.exists():  # else the folder is about to be made
+            check_writable(path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -128,7 +154,7 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"cannot lock {self.path}: {error.strerror}") from None
         try:
-            for name in _OWN_FILES:
+            for name in self.files:
                 remove_drafts(self.path / name)
             yield
         finally:
@@ -170,8 +196,8 @@ class RunFolder:
                 if faults and not quietly:
                     logger.error("Error: %s. Using the good copy, %s.", faults[0], name)
                 return checkpoint
-        best = self.path / "best.txt"
-        kept = f" The best table found is still in {best}." if best.exists() else ""
+        others = [str(p) for p in sorted(self.path.glob("[!.]*")) if p.name not in _BOOKKEEPING]
+        kept = f" Its results are still in {', '.join(others[:5])}." if others else ""
         raise InputError(f"{', and '.join(faults)}.{kept}")
 
     def _read(self, path: Path) -> Checkpoint:

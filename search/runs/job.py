@@ -1,13 +1,22 @@
 """What the runner asks of a job.
 
 A job works in rounds. It plans some tasks, workers run them, and it takes their results in the
-order planned. Tasks read no clock and spend a budget of steps, so the same job with the same
-number of workers takes the same course whether or not it is stopped between rounds.
+order planned. If tasks read no clock and spend a budget of steps, the same job with the same number
+of workers takes the same course whether or not it is stopped between rounds.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
+
+
+class Status(StrEnum):
+    FOUND = "found"
+    OPTIMAL = "optimal"
+    IMPOSSIBLE = "impossible"
+    UNDECIDED = "undecided"
 
 
 class Task(NamedTuple):
@@ -17,15 +26,27 @@ class Task(NamedTuple):
     then: Callable[[Any], None]
 
 
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """What the result of every job has. The runner fills in `steps` and `folder`."""
+
+    finished: bool  # whether more time would change nothing
+    steps: int = 0
+    folder: Path | None = None
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """Where a job stands between rounds. Later rounds do not change it."""
 
-    finished: bool
-    result: Any  # what the user gets if the job stops now
+    result: RunResult  # what the user gets if the job stops now
     summary: str  # one line
     bounds: tuple[int, int | None] | None = None  # lower and upper, if the job closes a gap
     files: Mapping[str, object] = field(default_factory=dict)  # each is saved as its `str`
+
+    @property
+    def finished(self) -> bool:
+        return self.result.finished
 
 
 class Job(Protocol):
@@ -42,3 +63,14 @@ class Job(Protocol):
 
     def warm_up(self) -> None:
         """Compile what the tasks need, so that workers do not all compile it at once."""
+
+
+@dataclass(frozen=True)
+class JobFormat:
+    """How one problem's jobs are stored. Their JSON names its class under the key `job`."""
+
+    tags: tuple[str, ...]
+    encode: Callable[[Any], bytes]
+    decode: Callable[[bytes], Job]
+    files: tuple[str, ...] = ()  # what its runs may write in their folder
+    packages: tuple[str, ...] = ()  # whose versions a run records

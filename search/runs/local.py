@@ -8,6 +8,7 @@ from contextlib import suppress
 from multiprocessing import connection
 from typing import Any, Protocol
 
+from ...verify.internals import workers_and_pipe
 from ...verify.workers import deaf_to_terminal, private_executor, worker_count
 
 Work = Callable[[], tuple[int, Any]]
@@ -85,13 +86,13 @@ class LocalWorkers:
 class _Pool:
     """One set of workers for all rounds.
 
-    It reaches into loky for what that does not offer. A worker that dies while it sends a result
-    leaves loky waiting for the rest for ever, unless every writing end of that pipe is closed.
+    A worker that dies while it sends a result leaves loky waiting for the rest for ever, unless
+    every writing end of that pipe is closed.
     """
 
     def __init__(self, jobs: int) -> None:
         self.executor = executor = private_executor(jobs)
-        self.workers, self.pipe = executor._processes, executor._result_queue._writer
+        self.workers, self.pipe = workers_and_pipe(executor)
 
     def start(self, works: Sequence[Work]) -> list[Future[tuple[int, Any]]]:
         with deaf_to_terminal():

@@ -1,10 +1,10 @@
-"""The recorder of a run in progress: what is saved, in which order, and how often."""
+"""Saving a run in progress: what is saved, in which order, and how often."""
 
 import logging
 import platform
 import time
-from contextlib import ExitStack
-from importlib.metadata import version
+from contextlib import ExitStack, suppress
+from importlib.metadata import PackageNotFoundError, version
 from os import PathLike
 
 import msgspec
@@ -12,7 +12,7 @@ import msgspec
 from ...models import InputError
 from ...models.files import write_atomically
 from .folder import Checkpoint, Milestone, RunFolder
-from .job import Snapshot
+from .job import JobFormat, Snapshot
 
 _SAVE_SECONDS = 2.0
 _SLOWEST_SAVE_SECONDS = 30.0  # a large checkpoint is saved less often, but never less than this
@@ -34,17 +34,21 @@ class Recorder:
 
     @classmethod
     def open(
-        cls, path: str | PathLike[str] | None, request: str | None, locks: ExitStack
+        cls,
+        path: str | PathLike[str] | None,
+        request: str | None,
+        storage: JobFormat,
+        locks: ExitStack,
     ) -> "Recorder":
-        """The recorder at `path`, or a new one for `request`. None asks for whatever is there."""
-        folder = None if path is None else RunFolder(path)
+        """The run at `path`, or a new one for `request`. None asks for whatever is there."""
+        folder = None if path is None else RunFolder(path, storage.files)
         if folder and request and not folder.holds_run:
             folder.prepare()
             locks.enter_context(folder.locked())
         elif folder and not folder.load(quietly=True).finished:  # a finished one may be read-only
             locks.enter_context(folder.locked())
         if request and not (folder and folder.holds_run):
-            return cls(_blank(request), folder, locks)
+            return cls(_blank(request, storage.packages), folder, locks)
         assert folder
         return cls(_matching(folder, request), folder, locks)
 
@@ -99,8 +103,11 @@ class Recorder:
             self.log_at = time.monotonic() + _LOG_SECONDS
 
 
-def _blank(request: str) -> Checkpoint:
-    versions = {name: version(name) for name in ("stonefield", "numba", "numpy", "ortools")}
+def _blank(request: str, packages: tuple[str, ...]) -> Checkpoint:
+    versions = {}
+    for name in ("stonefield", *packages):
+        with suppress(PackageNotFoundError):  # an optional one
+            versions[name] = version(name)
     versions["python"] = platform.python_version()
     return Checkpoint(request, time.strftime("%Y-%m-%d %H:%M:%S %Z"), versions, msgspec.Raw())
 
@@ -109,7 +116,7 @@ def _matching(folder: RunFolder, request: str | None) -> Checkpoint:
     saved = folder.load()
     if request not in (None, saved.request):
         raise InputError(
-            f"{folder.path} holds another run: {saved.request}. Continue that one with `resume`, "
+            f"{folder.path} holds another run: {saved.request}. Continue that one, "
             "or name a new folder"
         )
     return saved

@@ -17,7 +17,8 @@ from typing import Any, TypedDict, TypeVar
 from ...models import InputError
 from ...verify.workers import worker_count
 from .cluster import DaskWorkers
-from .job import Job, Snapshot, Task
+from .folder import load_job
+from .job import Job, JobFormat, Snapshot, Task
 from .local import LocalWorkers, Results, WorkerDied, Workers
 from .recorder import Recorder
 from .signals import Signals, Stopped, catching_signals
@@ -57,15 +58,7 @@ class RunFailed(InputError):
     result: Any
 
 
-@dataclass(frozen=True)
-class Codec:
-    """Turns jobs into JSON and back."""
-
-    encode: Callable[[Any], bytes]
-    decode: Callable[[bytes], Job]
-
-
-def drive(job: Job | None, codec: Codec, options: RunOptions) -> Any:
+def drive(job: Job | None, storage: JobFormat, options: RunOptions) -> Any:
     """Run `job`, or the job in the run folder, for its result with `steps` and `folder` set."""
     if unknown := set(options) - set(RunOptions.__annotations__):
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
@@ -74,18 +67,18 @@ def drive(job: Job | None, codec: Codec, options: RunOptions) -> Any:
     limit = options.get("time_limit")
     deadline = time.monotonic() + (math.inf if limit is None else limit)
     with catching_signals() as signals, ExitStack() as locks:
-        recorder = Recorder.open(options.get("run"), job.request() if job else None, locks)
+        recorder = Recorder.open(options.get("run"), job.request() if job else None, storage, locks)
         if saved := bytes(recorder.checkpoint.job):
-            job = codec.decode(saved)
+            job = load_job(recorder.checkpoint, storage, options.get("run"))
         assert job is not None
-        recorder.note(job.review(), saved or codec.encode(job))
-        return _Run(job, codec, recorder, options, signals, deadline).finish()
+        recorder.note(job.review(), saved or storage.encode(job))
+        return _Run(job, storage, recorder, options, signals, deadline).finish()
 
 
 @dataclass
 class _Run:
     job: Job
-    codec: Codec
+    storage: JobFormat
     recorder: Recorder
     options: RunOptions
     signals: Signals
@@ -176,7 +169,7 @@ class _Run:
     def conclude(self, tasks: list[Task], results: Results) -> tuple[Snapshot, bytes]:
         for task, (_, result) in zip(tasks, results, strict=True):
             task.then(result)
-        return self.job.review(), self.codec.encode(self.job)
+        return self.job.review(), self.storage.encode(self.job)
 
     def wait_for(self, function: Callable[..., Value], *arguments: Any) -> Value:
         call = partial(function, *arguments)

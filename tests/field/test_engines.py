@@ -11,11 +11,11 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.results import load_table
-from stonefield.search.field import certify, count, search
+from stonefield.search.field import certify, count, engines, search
 from stonefield.verify.field import check_certificate, claim_of_win, plain, verify
 
-COMPLETE = ("backtrack", "cpsat")
-INCOMPLETE = ("periodic", "beam")
+COMPLETE = [name for name in engines.ENGINES if engines.engine_class(name).complete]
+INCOMPLETE = [name for name in engines.ENGINES if name not in COMPLETE]
 ENGINES = (*COMPLETE, *INCOMPLETE, None)
 PUBLISHED = load_table("published")
 

@@ -150,3 +150,16 @@ def test_the_first_bad_size_of_a_tail_is_the_one_found_by_trial():
 )
 def test_the_heavy_piles_loss(tail, loss):
     assert parse_table("0 1 0 0\n" * 4 + tail).heavy_loss == loss
+
+
+def test_a_table_is_indexed_by_the_size_of_a_pile():
+    rule = Table([(0, 1, 0, 0)], [(Formula(0, 0), Formula(0, 1), Formula(1, -1), Formula(0, 0))])
+    table = rule.first(3)
+    assert (len(table), len(rule), table[2], rule[50]) == (3, 2, (0, 1, 1, 0), (0, 1, 49, 0))
+    assert list(table) == table[:] == rule[1:4] == list(reversed(table))[::-1]
+    assert Table(table) == table and Table([])
+    assert "<td>2, 3, …</td><td>0</td><td>1</td><td>z-1</td>" in rule._repr_html_()
+    assert rule.first(10_000)._repr_html_().count("<tr>") < 40
+    for z in (0, -1, 4):
+        with pytest.raises(IndexError, match="size of a pile"):
+            table[z]

@@ -21,11 +21,10 @@ from stonefield.verify.field import (
     game_lengths,
     plain,
     playing,
-    streams,
-    sweep,
     verify,
     winning_rows,
 )
+from stonefield.verify.field.kernels import streams, sweep
 
 PUBLISHED = load_table("published")
 

@@ -103,3 +103,28 @@ def test_a_redirected_stream_is_added_to_and_not_replaced(tmp_path):
     with (tmp_path / "log").open("a") as log:
         write_atomically(f"/dev/fd/{log.fileno()}", "table\n")
     assert (tmp_path / "log").read_text() == "earlier\ntable\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ending", "conditions"),
+    [
+        (
+            ["search", "--minimize", "--from", "published"],
+            "195 moves, the least possible, with rows 1 to 100 as given.",
+            {"require": [], "kept_rows": 100},
+        ),
+        (
+            ["search", "--require", "z>=1: stay>=1"],
+            'H = 300, with rows that meet "z>=1: stay>=1"',
+            {"require": ["z>=1: stay>=1"], "kept_rows": 0},
+        ),
+        (
+            ["count", "--max-s", 4, "--require", "z=4: up=1"],
+            'Exactly 0 tables win, with rows that meet "z=4: up=1".',
+            {"require": ["z=4: up=1"], "kept_rows": 0},
+        ),
+    ],
+)
+def test_a_claim_about_all_tables_names_its_conditions(stonefield, arguments, ending, conditions):
+    done = stonefield(*arguments, "--json", "--jobs", 1)
+    assert ending in done.stderr and done.json["conditions"] == conditions

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from random import Random
 
 from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import Class, parse_question
 from ...models.exam.task import Task, Values
+from ..crosscheck import first_disagreement
 from .naive import naive_values
-from .samples import random_sample
+from .samples import Sample, random_sample
 
 Method = Callable[[Task, Class], list[Values]]
 
@@ -42,16 +44,17 @@ def compare(
     seed: int,
     progress: Callable[[int, int], None] | None = None,
 ) -> Crosscheck:
-    random, names = Random(seed), ("naive", *engines)
-    for case in range(1, cases + 1):
-        sample = random_sample(random)
+    def case(sample: Sample) -> Disagreement | None:
         task = sample.task()
         wanted = parse_question(Setting(sample.question), task).wanted
         assert task.machine is not None and wanted is not None
         expected = naive_values(task.machine.rules, wanted)
         for name, engine in engines.items():
             if (got := sorted(engine(task, wanted))) != expected:
-                return Crosscheck(case, names, Disagreement(sample.command, name, expected, got))
-        if progress:
-            progress(case, cases)
-    return Crosscheck(cases, names)
+                return Disagreement(sample.command, name, expected, got)
+        return None
+
+    samples = map(random_sample, repeat(Random(seed), cases))
+    found = first_disagreement(case, samples, lambda n, _: progress and progress(n, cases))
+    compared, counterexample = found or (cases, None)
+    return Crosscheck(compared, ("naive", *engines), counterexample)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...models.field import Instance, Table
+from ..crosscheck import first_disagreement
 from . import plain
 from .playing import game_lengths
 from .verdict import Reason
@@ -25,13 +26,14 @@ def crosscheck_field(
     cases: int = 2_000, seed: int = 0, progress: Callable[[int, int], None] | None = None
 ) -> Disagreement | None:
     """The first random case on which the two differ, or None if they agree on all."""
-    for number in range(cases):
+
+    def case(number: int) -> Disagreement | None:
         table, instance = random_case(random.Random(f"{seed} {number}"))
-        if detail := compare(table, instance):
-            return Disagreement(table, instance, detail)
-        if progress:
-            progress(number + 1, cases)
-    return None
+        detail = compare(table, instance)
+        return Disagreement(table, instance, detail) if detail else None
+
+    found = first_disagreement(case, range(cases), lambda n, _: progress and progress(n, cases))
+    return found and found[1]
 
 
 def compare(table: Table, instance: Instance) -> str | None:

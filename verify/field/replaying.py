@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.field import Table
+from ...models.field import Instance, Table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
 from ...models.field.table import Rows
 from ..compiler import kernel
 from ..workers import interruptibly
+from .kernels.simulator import GAME, Board, move, new_board, position
 from .verdict import Reason
 
 _MOST_PILES = 2_000_000  # in all the frames together
@@ -71,14 +72,13 @@ def replay(
     n, m = within("N", n, 1, MAX_SIDE), within("M", m, 1, MAX_SIDE)
     s, horizon = within("S", s, 1, MAX_STONES), within("--horizon", horizon, 0, MAX_HORIZON)
     within("--frames", frames, 2, MAX_HORIZON + 1)
-    rows, field = table.array(s), np.zeros((n, m), np.int32)
-    piles, arrivals = np.zeros((2, min(n * m, s), 3), np.int32)
-    piles[0] = 0, 0, s
+    rows, board = table.array(s), new_board(Instance(n, m), s)
+    board.piles[0], board.tally[GAME] = (0, s), 1
     kept = [Frame(0, np.array([[1, 1, s]], np.int32))]
     stride = count = held = 1
 
     def advance(moves: int) -> tuple[int, int]:
-        return interruptibly(_advance, rows, field, piles, arrivals, count, moves)
+        return interruptibly(_advance, rows, board, n, m, count, moves)
 
     def is_home(frame: Frame) -> bool:
         return frame.piles[0].tolist() == [n, m, s]
@@ -87,11 +87,9 @@ def replay(
         count, made = advance(min(stride - done % stride, horizon - done))
         if not made:
             break
-        position = piles[np.lexsort((piles[:count, 1], piles[:count, 0]))]
-        position[:, :2] += 1
         if done % stride:  # that frame stayed only for being the last
             held -= len(kept.pop().piles)
-        kept.append(Frame(done + made, position))
+        kept.append(Frame(done + made, position(board, count)))
         held += count
         while len(kept) > frames or (held > _MOST_PILES and len(kept) > 2):
             stride *= 2
@@ -108,40 +106,13 @@ def replay(
 
 
 @kernel
-def _advance(
-    rows: Rows,
-    field: NDArray[np.int32],
-    piles: NDArray[np.int32],
-    arrivals: NDArray[np.int32],
-    count: int,
-    moves: int,
-) -> tuple[int, int]:
+def _advance(rows: Rows, board: Board, n: int, m: int, count: int, moves: int) -> tuple[int, int]:
     """Make up to `moves` moves with the first `count` piles: (the piles now, the moves made).
 
-    It stops when nothing moves, or when all the stones have met in the goal. `field` is all zeros
-    between moves, and `arrivals` lists its cells that are not. `plain.move` is the plain version.
+    It stops when nothing moves, or when all the stones have met in the goal.
     """
-    n, m = field.shape
     for made in range(moves):
-        reached, moved = 0, False
-        for k in range(count):
-            i, j, z = piles[k, 0], piles[k, 1], piles[k, 2]
-            rest = z + 0
-            for way in range(5):  # up, right, down, left, stay
-                stones = rows[z, way] if way < 4 else rest
-                to_i, to_j = i + (way == 2) - (way == 0), j + (way == 1) - (way == 3)
-                if stones and 0 <= to_i < n and 0 <= to_j < m:
-                    if not field[to_i, to_j]:
-                        arrivals[reached, 0], arrivals[reached, 1] = to_i, to_j
-                        reached += 1
-                    field[to_i, to_j] += stones
-                    rest -= stones
-                    moved |= way < 4
-        count = reached
-        for k in range(count):
-            i, j = arrivals[k, 0], arrivals[k, 1]
-            piles[k, 0], piles[k, 1], piles[k, 2] = i, j, field[i, j]
-            field[i, j] = 0
-        if not moved or (count == 1 and piles[0, 0] == n - 1 and piles[0, 1] == m - 1):
-            return count, made + moved
+        count, distance, moved, _ = move(rows, board, n, m, count)
+        if not (moved and distance):
+            return count, made + (moved > 0)
     return count, moves

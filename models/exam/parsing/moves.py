@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...expressions import Expression, Name, Number, Operation
+from ...signs import DASHES, TIMES
 from ..arithmetic import apply, names_in, substitute
 from .ranges import DOTS
 from .syntax import Fragment, canonical, plain_words
@@ -20,8 +21,8 @@ AMOUNT = "amount"  # the variable of a move that has a range of amounts
 
 _SIGNS = {
     **{sign: sign for sign in ("+", "-", "*", "/", "/^", "=")},
-    **dict.fromkeys("−–—‑", "-"),
-    **dict.fromkeys("xх×·⋅∗", "*"),
+    **dict.fromkeys(DASHES, "-"),
+    **dict.fromkeys(f"xх{TIMES}", "*"),
     **dict.fromkeys(("//", "÷", ":"), "/"),
 }
 _NO_SIGN = re.compile(r"[xх][^\W\d]|[-+*][-+*/]", re.IGNORECASE)  # a word, or as in `**2`
@@ -108,7 +109,7 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
         words = {**words, "new": changes[0][1]}
     condition = None if test is None else test.condition(words)
     if amounts and loop is None and len(changes) == 1:  # `+1..3` is shown as `+2`
-        label = re.sub(r"(?<=[-−+*/^=x×])[^^].*", "{}", label, count=1)
+        label = re.sub(rf"(?<=[-{DASHES}+*/^=x{TIMES}])[^^].*", "{}", label, count=1)
     move = Move(label, tuple(changes), amounts, condition, uses, each)
     return _with_own_heap(move, heaps, item)
 
@@ -175,9 +176,9 @@ def _parse_formula(
 
 def _refuse_missing_commas(sign: str, rest: Fragment) -> None:
     """`+1*2` and `*2 +1` are formulas, but far more likely two moves. `*2+1` is one."""
-    if not re.fullmatch(r"\d+(\s*[-−–—+*/×xх]\s*\d+)+", rest.text):
+    if not re.fullmatch(rf"\d+(\s*[-{DASHES}+*/{TIMES}xх]\s*\d+)+", rest.text):
         return
-    if sign in "+-=" or not re.fullmatch(r"\d+([-−–—+]|\s+[-−–—+]\s+)\d+", rest.text):
+    if sign in "+-=" or not re.fullmatch(rf"\d+([-{DASHES}+]|\s+[-{DASHES}+]\s+)\d+", rest.text):
         raise rest.error("put commas between moves, as in +1,*2, and dots in a range, as in +1..3")
 
 

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from ...errors import InputError
+from ...signs import AT_LEAST, AT_MOST, DASHES
 from .syntax import UNKNOWN_LETTERS, Fragment, canonical
 
 DOTS = r"\.{2,3}|…"
-_AT_MOST = r"<=|=<|[≤⩽<]"
-_AT_LEAST = r">=|=>|[≥⩾>]"
+_AT_MOST = f"<=|=<|[{AT_MOST}<]"
+_AT_LEAST = f">=|=>|[{AT_LEAST}>]"
 _SEGMENT = re.compile(r"\[\s*([0-9]{1,99})\s*(?:[;,]|\.\.)\s*([0-9]{1,99})\s*\]")
 
 
@@ -51,8 +52,8 @@ def _parse_range(item: Fragment) -> tuple[str, int, int | None]:
         return _parse_inequality(item)
     head, tail = item.partition(r"=|\bin\b")
     name, span = ("", head) if tail is None else (_letter(head), tail)
-    dashed = re.fullmatch(r"\d+\s*[-−–—]\s*\d+", span.text)
-    low, high = span.partition("[-−–—]" if dashed else DOTS)
+    dashed = re.fullmatch(rf"\d+\s*[-{DASHES}]\s*\d+", span.text)
+    low, high = span.partition(f"[-{DASHES}]" if dashed else DOTS)
     if high is None:
         return name, low.constant(), low.constant()
     return name, low.constant(), None if high.text in ("", "∞", "inf") else high.constant()

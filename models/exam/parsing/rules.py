@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from ...errors import InputError
 from ...expressions import Expression, Name
+from ...signs import AT_LEAST, AT_MOST
 from ..arithmetic import names_in
 from ..game import Counting, Stuck
 from .moves import Move, parse_moves
@@ -192,7 +193,7 @@ def _parse_condition(
                         f"{letter.upper()} is unclear here: write sum, {', '.join(heaps)} for the "
                         f"heaps as they are now, or {letter.upper()}0 for its value at the start"
                     )
-            bare = len(heaps) == 1 and re.match("[<>=≤≥⩽⩾]", text.text)
+            bare = len(heaps) == 1 and re.match(f"[<>={AT_LEAST}{AT_MOST}]", text.text)
             condition = text.condition(words, prefix=["a"] if bare else [])
             if not set(names_in(condition)) & set(heaps):
                 raise text.error("this condition names no heap: use sum, product, min, max or a")

@@ -4,17 +4,16 @@ import re
 from decimal import Decimal
 
 from ...errors import InputError
+from ...signs import AT_LEAST, DASHES, INVISIBLE, SIGNS
 
 _SIGNS = str.maketrans(
     {
-        **dict.fromkeys("−–—‑", "-"),
-        **dict.fromkeys("⩾≥", ">="),
+        **{sign: SIGNS[sign] for sign in f"{DASHES}{AT_LEAST}…"},
         **dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " "),
-        **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
+        **dict.fromkeys(INVISIBLE, ""),
         **dict.fromkeys("“”«»", '"'),
         **dict.fromkeys("│┃║", "|"),
         **{chr(0xFF10 + digit): str(digit) for digit in range(10)},  # full-width
-        "…": "...",
     }
 )
 # A spreadsheet's #REF! is a broken cell. Taken for a comment, it would shift the rows below.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from ....models.columns import aligned
 from ....models.exam.game import Outcome, Position
 from ....models.exam.questions import ANY, BAD
 from ....models.exam.task import Task, Values
@@ -35,7 +36,7 @@ def table(task: Task, lang: Language = "en") -> str:
             rows = _grid(task, outcomes, say)
         else:
             rows = _rows(task, analyst, starts, outcomes, say)
-    lines = _aligned(rows)
+    lines = aligned(rows)
     if any("?" in row for row in rows):
         lines.append(say("question mark", moves=LOOK_AHEAD))
     shown = ranges_of(task, box)
@@ -94,8 +95,3 @@ def _rows(
         first, *rest = (values for _, values in group)
         rows.append([", ".join(map(str, first)) + (f"..{rest[-1][-1]}" if rest else ""), *cells])
     return rows
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

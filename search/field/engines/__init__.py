@@ -1,1 +1,23 @@
-"""x"""
+"""The registry of the field game's engines. Reading their names loads none of them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ....models import InputError
+
+if TYPE_CHECKING:
+    from .base import Engine
+
+# The name for `--engine`, which is also that of the module, and the class.
+ENGINES = {
+    "backtrack": "Backtracking",
+    "cpsat": "CpSat",
+    "periodic": "Periodic",
+    "beam": "Beam",
+}
+
+
+def engine_class(name: str) -> "type[Engine]":
+    if name not in ENGINES:
+        raise InputError(f"--engine must be one of {', '.join(ENGINES)}, not {name!r}")
+    return getattr(import_module(f".{name}", __name__), ENGINES[name])

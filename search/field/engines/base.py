@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct, field, msgpack
 
@@ -22,11 +22,16 @@ class TaskResult(NamedTuple, Generic[State]):
 
 
 class Engine(Struct, tag_field="engine"):
-    """A search in progress, held as *states*: pieces of plain data that can advance apart.
+    """A search in progress, held as states: pieces of plain data that can advance apart.
 
     `plan` hands states out, and they come back further on. In the end an engine has a
     `solution`, or has `refuted` the question, or is merely `spent`.
     """
+
+    complete: ClassVar[bool] = False  # it can show that no table exists, and can count
+    every_s: ClassVar[bool] = False  # it finds rules, for `--max-s all`
+    in_default_team: ClassVar[bool] = False
+    delay: ClassVar[int] = 0  # the steps that the rest of the team have before it joins them
 
     solution: Solution | None = None
     confirmation: Confirmation | None = field(default=None, name="trial")  # still being verified

@@ -25,6 +25,8 @@ _REMEMBERED = 64  # rows back for which cuts are kept; older ones are found agai
 class CpSat(Engine, tag="cpsat"):
     """Each worker slides its own window, from its own seed."""
 
+    complete = True
+
     windows: list[Window] = msgspec.field(default_factory=list)
     backtracking: Backtracking | None = msgspec.field(default=None, name="judge")
 

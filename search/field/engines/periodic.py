@@ -48,6 +48,9 @@ class Shape:
 
 
 class Periodic(Engine, tag="periodic"):
+    every_s = True
+    in_default_team = True
+
     shapes: list[Shape] = msgspec.field(default_factory=list)
     begun: int = 0  # how many of `_outlines` have been made into shapes
     all_begun: bool = False

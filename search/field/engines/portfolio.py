@@ -1,7 +1,9 @@
 """One question put to a team of engines, which share the work until one of them answers."""
 
+import operator
 from collections import Counter
-from typing import Literal, get_args
+from functools import reduce
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
@@ -11,34 +13,32 @@ from ...runs.job import Task
 from ..proofs.confirm import Solution
 from ..proofs.precheck import Obstacle, Precheck
 from ..question import Question
+from . import ENGINES, engine_class
 from .backtrack import Backtracking
-from .beam import Beam
-from .cpsat import CpSat
-from .periodic import Periodic
+from .base import Engine
 
-EngineName = Literal["backtrack", "cpsat", "periodic", "beam"]
-AnyEngine = Backtracking | CpSat | Periodic | Beam
-
-_ENGINES: dict[str, type[AnyEngine]] = dict(
-    zip(get_args(EngineName), get_args(AnyEngine), strict=True)
-)
-_BEAM_DELAY = 200_000_000  # steps that the others have before the beam joins them
+_CLASSES = {name: engine_class(name) for name in ENGINES}
 _FIRST_BUDGET = 5_000_000
 
+if TYPE_CHECKING:
+    AnyEngine = Engine
+else:  # msgspec tells the members of a union apart by their tags
+    AnyEngine = reduce(operator.or_, _CLASSES.values())
 
-def team(name: EngineName | None, instance: Instance, refuting: bool = False) -> list[AnyEngine]:
+
+def team(name: str | None, instance: Instance, refuting: bool = False) -> list[Engine]:
     """The named engine, with backtracking if it must be `refuting`; by default, all that help."""
     if name is None:
-        return [Backtracking(), Periodic(), *([Beam()] if instance.max_s else [])]
-    if name not in _ENGINES:
-        raise InputError(f"--engine must be one of {', '.join(_ENGINES)}, not {name!r}")
-    if instance.max_s is None and name != "periodic":
+        chosen = (kind for kind in _CLASSES.values() if kind.in_default_team)
+        return [kind() for kind in chosen if instance.max_s or kind.every_s or kind.complete]
+    kind = engine_class(name)
+    if instance.max_s is None and not kind.every_s:
+        others = " or ".join(other for other in ENGINES if _CLASSES[other].every_s)
         raise InputError(
-            f"the {name} engine finds finite tables only. For --max-s all use --engine periodic, "
+            f"the {name} engine finds finite tables only. For --max-s all use --engine {others}, "
             "or leave --engine out"
         )
-    helper = refuting and name in ("periodic", "beam")
-    return [_ENGINES[name](), *([Backtracking()] if helper else [])]
+    return [kind(), *([Backtracking()] if refuting and not kind.complete else [])]
 
 
 class Portfolio(Struct):
@@ -73,7 +73,7 @@ class Portfolio(Struct):
         shares: Counter[int] = Counter()
 
         def served(k: int) -> int:
-            return active[k].steps + shares[k] * budget + _BEAM_DELAY * isinstance(active[k], Beam)
+            return active[k].steps + shares[k] * budget + active[k].delay
 
         for _ in range(slots):
             shares[min(range(len(active)), key=served)] += 1
@@ -86,7 +86,7 @@ class Portfolio(Struct):
     def review(self) -> None:
         for engine in self.engines:
             engine.review()
-        found = [each.solution for each in (self.precheck, *self.engines) if each.solution]
+        found = list(filter(None, (self.precheck.solution, *(e.solution for e in self.engines))))
         if found and self.refuted:
             raise RuntimeError("one engine found a table that another showed not to exist")
         if found:

@@ -16,9 +16,9 @@ from ....models.field import Instance, Table
 from ...runs.job import Snapshot, Task
 from ..proofs.confirm import verified
 from ..question import Question
-from ..results import AtlasResult, Cell
+from ..results import ATLAS, AtlasResult, Cell
+from .base import FieldJob
 from .bounds import Bounds
-from .search import FieldJob
 
 MOST_CELLS = 10_000
 
@@ -114,7 +114,7 @@ class Atlas(FieldJob, tag="atlas"):
         upper = sum(uppers) if len(uppers) == len(cells) else None
         gap = "" if upper is None else f", and the gaps add up to {upper - lower} moves"
         summary = f"{settled} of {len(cells)} cells are settled{gap}."
-        return Snapshot(result.finished, result, summary, (lower, upper), {"atlas.txt": result})
+        return Snapshot(result, summary, (lower, upper), {ATLAS: result})
 
 
 def _work_on(

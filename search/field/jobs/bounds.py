@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from ...runs.job import Task
-from ..engines.portfolio import EngineName, Portfolio, team
+from ..engines.portfolio import Portfolio, team
 from ..proofs.confirm import Solution
 from ..proofs.precheck import Obstacle
 from ..question import Question
@@ -36,9 +36,7 @@ class Bounds(Struct):
         ends = [self.portfolios.get(horizon) for horizon in (low, high)]
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
-    def plan(
-        self, question: Question, engine: EngineName | None, slots: int, budget: int
-    ) -> list[Task]:
+    def plan(self, question: Question, engine: str | None, slots: int, budget: int) -> list[Task]:
         low, high = self.lower, self.ceiling(question)
         middle = min((h for h in self.portfolios if low < h < high), default=(low + high) // 2)
         self.portfolios = {

@@ -10,18 +10,18 @@ import msgspec
 
 from ....models import InputError
 from ....models.field import Table
-from ...backtrack import Backtracker
+from ...backtrack import Backtracker, Subtrees, deal
 from ...runs.job import Snapshot, Task
-from ..engines.backtrack import Shift, Tree, deal
+from ..engines import engine_class
+from ..engines.backtrack import Tree
 from ..engines.cpsat import count_by_cuts
 from ..engines.cpsat_model import Window
-from ..engines.portfolio import EngineName
 from ..proofs.confirm import verified
 from ..proofs.precheck import Precheck
 from ..question import Question
 from ..results import CountResult
 from ..rows.problem import Choice, RowProblem, rising
-from .search import FieldJob
+from .base import FieldJob
 
 MOST_LISTED_ROWS = 1_000_000
 
@@ -48,10 +48,10 @@ class Count(FieldJob, tag="count"):
     by_cuts: int | None = None
 
     @classmethod
-    def begin(cls, question: Question, engine: EngineName | None, listing: bool) -> "Count":
+    def begin(cls, question: Question, engine: str | None, listing: bool) -> "Count":
         if question.instance.max_s is None:
             raise InputError("only tables of a finite --max-s can be counted")
-        if engine not in (None, "backtrack", "cpsat"):
+        if engine and not engine_class(engine).complete:
             raise InputError(f"counting needs a complete engine, backtrack or cpsat, not {engine}")
         window = Window(question.first_free, question.first_s, question.seed)
         return cls(
@@ -107,17 +107,18 @@ class Count(FieldJob, tag="count"):
             complete,
             tables if self.listing else None,
             finished=complete or overflows,
+            question=self.question,
         )
-        return Snapshot(result.finished, result, str(result))
+        return Snapshot(result, str(result))
 
 
 def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tuple[int, Tally]:
     """Count the tables in some trees. If there is `room`, list up to so many of them."""
     problem = RowProblem(question, rising(question, question.instance.last_s), eager=True)
-    shift, tally, steps = Shift(trees, budget), Tally(trees), 0
+    share, tally, steps = Subtrees(trees, budget), Tally(trees), 0
     choices_for = cache(problem.candidates.count)
     free_rows = question.instance.last_s - question.first_free + 1
-    for choices in shift.solutions(problem):
+    for choices in share.solutions(problem):
         unread = problem.unread(choices) if len(choices) < free_rows else ()
         tally.count += math.prod(map(choices_for, unread))
         if room:
@@ -127,9 +128,9 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
                 cost, solution = verified(table, question.instance, sure=True)
                 tally.tables += [solution.table] if solution else []
                 steps += cost
-            if len(tally.tables) == room or shift.steps + steps > budget:
+            if len(tally.tables) == room or share.steps + steps > budget:
                 break
-    return shift.steps + steps, tally
+    return share.steps + steps, tally
 
 
 def _tables(problem: RowProblem, choices: Sequence[Choice], most: int) -> Iterator[Table]:

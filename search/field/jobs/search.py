@@ -1,43 +1,24 @@
 """The jobs behind `search`: find a table, or find the fastest."""
 
-import hashlib
-import shlex
+from dataclasses import replace
 
-from msgspec import Struct, field
+from msgspec import field
 
-from ....models.field import Instance
-from ...runs.job import Snapshot, Task
-from ..engines.backtrack import Backtracking
-from ..engines.portfolio import EngineName, Portfolio, team
+from ...runs.job import Snapshot, Status, Task
+from ..engines import engine_class
+from ..engines.portfolio import Portfolio, team
+from ..proofs.certificate import Refutation
 from ..question import Question
-from ..results import Refutation, SearchResult, Status
+from ..results import BEST, SearchResult
+from .base import FieldJob
 from .bounds import Bounds
-
-
-class FieldJob(Struct, tag_field="job"):
-    question: Question
-    engine: EngineName | None
-
-    def arguments(self) -> str:
-        question = self.question
-        words = [question.instance.flags, f"--seed {question.seed}"]
-        words += [f"--engine {self.engine}"] if self.engine else []
-        words += [f"--require {shlex.quote(r.text)}" for r in question.requirements]
-        if kept := question.kept:
-            digest = hashlib.sha256(str(kept).encode()).hexdigest()[:12]
-            words.append(f"--from <{kept.plain} rows, sha256 {digest}>")
-        return " ".join(words)
-
-    def warm_up(self) -> None:
-        for task in Backtracking().plan(Question(Instance(2, 2, 4, 4)), 1, 10**6):
-            task.work()
 
 
 class Find(FieldJob, tag="search"):
     portfolio: Portfolio = field(name="attempt")
 
     @classmethod
-    def begin(cls, question: Question, engine: EngineName | None) -> "Find":
+    def begin(cls, question: Question, engine: str | None) -> "Find":
         return cls(question, engine, Portfolio(team(engine, question.instance)))
 
     def request(self) -> str:
@@ -54,7 +35,7 @@ class Find(FieldJob, tag="search"):
             result = SearchResult(
                 instance, Status.FOUND, found.table, found.worst_moves, finished=True
             )
-        elif portfolio.refuted and self.engine not in ("periodic", "beam"):
+        elif portfolio.refuted and (not self.engine or engine_class(self.engine).complete):
             proof = Refutation(self.question, portfolio.obstacle)
             result = SearchResult(
                 instance, Status.IMPOSSIBLE, reason=reason, _refutation=proof, finished=True
@@ -67,14 +48,14 @@ class Find(FieldJob, tag="search"):
                     else "no rule has any of the shapes that the periodic engine tries"
                 )
             result = SearchResult(instance, Status.UNDECIDED, reason=reason, finished=done)
-        return _snapshot(result)
+        return _snapshot(self.question, result)
 
 
 class Minimize(FieldJob, tag="minimize"):
     bounds: Bounds = field(name="squeeze")
 
     @classmethod
-    def begin(cls, question: Question, engine: EngineName | None) -> "Minimize":
+    def begin(cls, question: Question, engine: str | None) -> "Minimize":
         team(engine, question.instance)  # refuses a wrong engine now, not in the first round
         return cls(question, engine, Bounds(question.instance.distance))
 
@@ -104,9 +85,12 @@ class Minimize(FieldJob, tag="minimize"):
             Refutation(below, bounds.obstacle) if below else None,
             finished=bounds.finished(self.question),
         )
-        return _snapshot(result, (lower, bounds.upper))
+        return _snapshot(self.question, result, (lower, bounds.upper))
 
 
-def _snapshot(result: SearchResult, bounds: tuple[int, int | None] | None = None) -> Snapshot:
-    files = {"best.txt": result.table} if result.table else {}
-    return Snapshot(result.finished, result, str(result), bounds, files)
+def _snapshot(
+    question: Question, result: SearchResult, bounds: tuple[int, int | None] | None = None
+) -> Snapshot:
+    result = replace(result, question=question)
+    files = {BEST: result.table} if result.table else {}
+    return Snapshot(result, str(result), bounds, files)

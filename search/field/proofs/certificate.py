@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....models import InputError
 from ....verify.field.certificates import certificate_head
 from ....verify.field.kernels.screen import NEXT, ROW, STAGE
 from ....verify.field.kernels.simulator import LATE, LEAVES, STUCK
 from ....verify.field.playing import play_game
-from ..engines.backtrack import last_row
-from ..results import Refutation, SearchResult
+from ..question import Question
 from ..rows.problem import RowProblem, rising
+from .precheck import Obstacle
 
 MOST_CASES = 300_000
 
@@ -35,11 +34,12 @@ class _Proof:
     top: int  # the largest size that it names
 
 
-def certify(result: SearchResult) -> str:
-    """The certificate of an impossible result, or of a minimized one's lower bound."""
-    if result._refutation is None:
-        raise InputError(f"this result, {result.status}, refutes nothing, so it has no certificate")
-    return certificate(result._refutation)
+@dataclass(frozen=True)
+class Refutation:
+    """A question with no table, and why if that took no search."""
+
+    question: Question
+    obstacle: Obstacle | None = None
 
 
 def certificate(refutation: Refutation) -> str:
@@ -66,7 +66,7 @@ def certificate(refutation: Refutation) -> str:
 class _Writer:
     def __init__(self, refutation: Refutation) -> None:
         self.question = question = refutation.question
-        self.schedule = rising(question, last_row(question))
+        self.schedule = rising(question, question.last_row)
         self.problem = RowProblem(question, self.schedule)
         self.screener = self.problem.screener
         self.cases = 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ....models.field import Instance
 from ....models.field.table import Rows
-from ...compiler import part
+from ...compiler import inline, part
 
 OPEN = -1  # in rows[z, 0]: row z is not chosen yet
 
@@ -56,52 +56,73 @@ def play(
 
     A `hasty` game is LATE as soon as a pile is too far from the goal to arrive in time.
     """
-    cells, piles, arrivals, read_in, reads, tally = board
-    tally[GAME] += 1
-    tally[READS] = 0
-    goal = (n - 1) << _SHIFT | (m - 1)
-    piles[0, 0], piles[0, 1] = 0, s
+    begin(board, s)
     count, distance = 1, n + m - 2
-    for move in range(horizon + 1):
-        if hasty and move + distance > horizon:
+    for made in range(horizon + 1):
+        if hasty and made + distance > horizon:
             break
-        tally[WORK] += count + 1
-        home = count == 1 and piles[0, 0] == goal
-        reached = moved = needed = 0
-        for k in range(count):
-            cell, z = piles[k, 0], piles[k, 1]
-            if rows[z, 0] == OPEN:
-                needed = z
-                break
-            if read_in[z] != tally[GAME]:
-                read_in[z] = tally[GAME]
-                reads[tally[READS]] = z
-                tally[READS] += 1
-            i, j = cell >> _SHIFT, cell & (_DOWN - 1)
-            up = rows[z, 0] if i > 0 else 0
-            right = rows[z, 1] if j < m - 1 else 0
-            down = rows[z, 2] if i < n - 1 else 0
-            left = rows[z, 3] if j > 0 else 0
-            sent = up + right + down + left
-            moved += sent
-            reached = _drop(cells, arrivals, reached, cell - _DOWN, up)
-            reached = _drop(cells, arrivals, reached, cell + 1, right)
-            reached = _drop(cells, arrivals, reached, cell + _DOWN, down)
-            reached = _drop(cells, arrivals, reached, cell - 1, left)
-            reached = _drop(cells, arrivals, reached, cell + 0, z - sent)
-        count, distance = reached, 0
-        for k in range(count):
-            cell = arrivals[k]
-            piles[k, 0], piles[k, 1] = cell, cells[cell]
-            cells[cell] = 0
-            distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_DOWN - 1)))
+        home = not distance
+        count, distance, moved, needed = move(rows, board, n, m, count)
         if needed:
             return NEEDS_ROW, needed
         if home:
-            return (LEAVES if moved else WON), move
+            return (LEAVES if moved else WON), made
         if not moved:
-            return STUCK, move
+            return STUCK, made
     return LATE, horizon
+
+
+@inline
+def begin(board: Board, s: int) -> None:
+    """Start a game: the first pile is all `s` stones."""
+    board.tally[GAME] += 1
+    board.tally[READS] = 0
+    board.piles[0, 0], board.piles[0, 1] = 0, s
+
+
+@inline
+def move(rows: Rows, board: Board, n: int, m: int, count: int) -> tuple[int, int, int, int]:
+    """Make one move with the first `count` piles. `plain.move` is the plain version.
+
+    Gives the number of piles, the farthest one's distance from the goal, the stones that moved,
+    and an open row that the move needed, or 0.
+    """
+    cells, piles, arrivals, read_in, reads, tally = board
+    tally[WORK] += count + 1
+    reached = moved = needed = distance = 0
+    for k in range(count):
+        cell, z = piles[k, 0], piles[k, 1]
+        if rows[z, 0] == OPEN:
+            needed = z
+            break
+        if read_in[z] != tally[GAME]:
+            read_in[z] = tally[GAME]
+            reads[tally[READS]] = z
+            tally[READS] += 1
+        i, j = cell >> _SHIFT, cell & (_DOWN - 1)
+        up = rows[z, 0] if i > 0 else 0
+        right = rows[z, 1] if j < m - 1 else 0
+        down = rows[z, 2] if i < n - 1 else 0
+        left = rows[z, 3] if j > 0 else 0
+        sent = up + right + down + left
+        moved += sent
+        reached = _drop(cells, arrivals, reached, cell - _DOWN, up)
+        reached = _drop(cells, arrivals, reached, cell + 1, right)
+        reached = _drop(cells, arrivals, reached, cell + _DOWN, down)
+        reached = _drop(cells, arrivals, reached, cell - 1, left)
+        reached = _drop(cells, arrivals, reached, cell + 0, z - sent)
+    for k in range(reached):
+        cell = arrivals[k]
+        piles[k, 0], piles[k, 1] = cell, cells[cell]
+        cells[cell] = 0
+        distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_DOWN - 1)))
+    return reached, distance, moved, needed
+
+
+def position(board: Board, count: int) -> NDArray[np.int32]:
+    """The first `count` piles as lines of (row, column, stones), in reading order from (1, 1)."""
+    cells, sizes = board.piles[np.argsort(board.piles[:count, 0])].T
+    return np.column_stack([(cells >> _SHIFT) + 1, (cells & (_DOWN - 1)) + 1, sizes])
 
 
 @part
