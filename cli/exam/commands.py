@@ -39,6 +39,9 @@ def exam(
     span: Annotated[
         list[str] | None, _option("RANGE", "Values of S: 1..39 or 20.. [default: 1..]", "--range")
     ] = None,
+    start_if: Annotated[
+        list[str] | None, _option("CONDITION", "Only such starts count: K+S<=43.")
+    ] = None,
     moves: Annotated[
         list[str] | None, _option("MOVES", "+n, -n, *n, /n, /^n, +1..3, '/2 if even(heap)'.")
     ] = None,
@@ -50,7 +53,8 @@ def exam(
     ] = None,
     misere: Annotated[bool, _switch("--misere", "The last mover loses.")] = False,
     no_repeat: Annotated[
-        list[str] | None, _option("opponent|own", "Ban the kind of move that player made last.")
+        list[str] | None,
+        _option("opponent|own", "Ban that player's last move, or just one: 'own *2'."),
     ] = None,
     allowed: Annotated[
         list[str] | None, _option("CONDITION", "Moves may lead only to such positions.")
@@ -66,9 +70,9 @@ def exam(
         list[str] | None,
         _option(
             "PICK:CLASS",
-            "Print the bare answer; repeatable. PICK is all, min, max, minmax, min2, max2, count "
-            "or sum. CLASS is W1, W2, L1, L2, ..., W, L, D or BAD, joined by &. For one start, "
-            "ask winner, class, move, plays or nodes.",
+            "Print the bare answer; repeatable. PICK is all, min, max, minmax, min2, max2, count, "
+            "sum or product. CLASS is W1, W2, L1, L2, ..., W, L, D, BAD, some(CLASS) or "
+            "one(CLASS), joined by &. For one start, ask winner, class, move, plays or nodes.",
         ),
     ] = None,
     explain: Annotated[bool, _switch("--explain", "Say why, and why neighbours fail.")] = False,
@@ -100,6 +104,7 @@ def exam(
     flags = {
         "start": start,
         "range": span and [", ".join(span)],
+        "start-if": start_if,
         "moves": moves,
         "end": end,
         "win-if": win_if,

@@ -31,6 +31,10 @@ _ALIASES = {
     "формат": "format",
     "начало": "start",
     "диапазон": "range",
+    "начало-если": "start-if",
+    "счёт": "counting",
+    "счет": "counting",
+    "без-хода": "stuck",
     "ходы": "moves",
     "ход": "moves",
     "конец": "end",
@@ -89,7 +93,8 @@ def _layered(
     below: dict[str, list[Setting]], above: dict[str, list[Setting]]
 ) -> dict[str, list[Setting]]:
     """`above` on top of `below`. A start that removes the unknowns removes what was about them."""
-    plain = {key: value for key, value in below.items() if key not in ("range", "ask")} | above
+    about_unknowns = ("range", "start-if", "ask")
+    plain = {key: value for key, value in below.items() if key not in about_unknowns} | above
     numeric = any(not re.search(r"[^\W\d]", start.text) for start in above.get("start", ()))
     if numeric and "moves" in plain and not task_from(plain).unknowns:
         return plain

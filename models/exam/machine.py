@@ -58,6 +58,7 @@ class Machine:
         self.steps += [step for move in rules.moves for step in self._lower(move, opening=False)]
         self._runners = [_runner(step, self.slots) for step in self.steps]
         self._first = [evaluator(value, list(rules.unknowns)) for value in self.start.values()]
+        self._admits = rules.start_if and evaluator(rules.start_if, list(rules.unknowns))
 
     def game(self) -> Game:
         rules = self.rules
@@ -65,8 +66,10 @@ class Machine:
         return Game(self.moves, end, win_if, rules.misere, rules.counting, rules.stuck)
 
     def position(self, *values: int) -> Slots | None:
-        """The start for these values of the unknowns, or None if a heap would be negative."""
+        """The start for these values of the unknowns, or None if the rules give none."""
         try:
+            if self._admits and not self._admits(values):
+                return None
             position = tuple([first(values) for first in self._first])
         except ArithmeticError:
             return None
@@ -136,11 +139,12 @@ class Machine:
             guards.append(apply("==", Name("begun"), int(not opening)))
             notes["begun"] = Number(1)
         if self.rules.no_repeat:
-            # Never 0, which stands for no move yet, and different for every change and amount.
+            # Never 0, which stands for no ban, and different for every change and amount.
             kind: Expression = Number(self._kinds.index(move.changes) + 1)
             if move.amounts:
                 kind = apply("+", kind, apply("*", Name(AMOUNT), len(self._kinds) + 1))
-            notes["last kind"] = kind
+            free = self.rules.not_repeated and move.changes not in self.rules.not_repeated
+            notes["last kind"] = Number(0) if free else kind
             if self.rules.no_repeat == "own":
                 notes["own kind"] = Name("last kind")
             banned = "own kind" if self.rules.no_repeat == "own" else "last kind"

@@ -13,7 +13,25 @@ FACTS = ("winner", "class", "move", "plays", "nodes")
 
 _CLASS = re.compile(r"([wl])([0-9]{1,9})?|d|bad|play([1-9][0-9]?)")
 _SCHOOL_NAMES = str.maketrans("вbпн", "wwld")
-_PICK = re.compile(r"all|count|sum|minmax|(min|max)([1-9][0-9]{0,5})?")
+_PICK = re.compile(r"all|count|sum|product|minmax|(min|max)([1-9][0-9]{0,5})?")
+_QUANTIFIERS = {"some": "some", "one": "one", "есть": "some", "один": "one"}
+_MOST_NESTED = 4
+_RUSSIAN = {
+    "все": "all",
+    "количество": "count",
+    "сколько": "count",
+    "сумма": "sum",
+    "произведение": "product",
+    "минмакс": "minmax",
+    "мин": "min",
+    "макс": "max",
+    "победитель": "winner",
+    "класс": "class",
+    "ход": "move",
+    "партии": "plays",
+    "вершины": "nodes",
+    "неуд": "bad",
+}
 
 
 @dataclass(frozen=True)
@@ -32,9 +50,23 @@ class Result:
 
 @dataclass(frozen=True)
 class Play:
-    """Some play of exactly `length` moves, good or bad, is won by its last move. BAD is 2."""
+    """Some play of exactly `length` moves, good or bad, is won by its last move. BAD is 2.
+
+    The last move leads to rank 0: its maker wins, and has no further move to count.
+    """
 
     length: int
+
+
+@dataclass(frozen=True)
+class After:
+    """Some move, or with `only` exactly one, leads to a position of the class `then`.
+
+    That class is for the player who moves next. A move that loses on the spot does not count.
+    """
+
+    then: "Class"
+    only: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +77,7 @@ class Junction:
     parts: tuple["Class", ...]
 
 
-Atom = Rank | Result | Play
+Atom = Rank | Result | Play | After
 Class = Atom | Junction
 BAD = Play(2)
 ANY = Junction("and", ())  # every start
@@ -67,12 +99,15 @@ def rewrite(wanted: Class, change: Callable[[Atom], Class]) -> Class:
 
 def is_deep(wanted: Class) -> bool:
     """Whether the class looks at play of any length."""
-    return any(isinstance(atom, Result) for atom in atoms(wanted))
+    return any(
+        is_deep(atom.then) if isinstance(atom, After) else isinstance(atom, Result)
+        for atom in atoms(wanted)
+    )
 
 
 @dataclass(frozen=True)
 class Question:
-    """`pick` is all, count, sum, minmax, min or max, or one of `FACTS` with no class `wanted`.
+    """`pick` is all, count, sum, product, minmax, min or max, or one of `FACTS` with no class.
 
     min and max give `take` values. `measure` replaces each start by a number, and `order` sorts
     the starts by other keys than their own values.
@@ -97,13 +132,13 @@ def parse_question(setting: Setting, task: Task) -> Question:
         words = plain_words(*map(str.lower, task.unknowns))
         word = re.match(r"[^(]*", head.text)
         assert word is not None
-        pick = _PICK.fullmatch("".join(word[0].lower().split()))
+        pick = _PICK.fullmatch(_in_english("".join(word[0].split())))
         if pick is None:
-            picks = "all, min, max, minmax, min2, max2, count or sum"
+            picks = "all, min, max, minmax, min2, max2, count, sum or product"
             raise head.error(f"unknown pick {head.text!r}: use {picks}")
         measure = head.cut(word.end()).number(words) if word.end() < len(head.text) else None
-        if pick[0] == "sum" and len(task.unknowns) > 1 and measure is None:
-            raise head.error(f"say what to add up, as in sum({'+'.join(task.unknowns)})")
+        if pick[0] in ("sum", "product") and len(task.unknowns) > 1 and measure is None:
+            raise head.error(f"name a formula, as in {pick[0]}({'+'.join(task.unknowns)})")
         tail, keys = tail.partition(r"\b(?:by|по)\b")
         order = () if keys is None else tuple(key.number(words) for key in keys.items())
         if measure and keys:
@@ -113,21 +148,27 @@ def parse_question(setting: Setting, task: Task) -> Question:
         return Question(text.text, name, _parse_class(tail), take, measure, order, school)
 
 
+def _in_english(word: str) -> str:
+    """`мин2` is `min2`."""
+    return re.sub("[а-я]+", lambda letters: _RUSSIAN.get(letters[0], letters[0]), word.lower())
+
+
 def _parse_fact(text: Fragment, task: Task) -> Question:
-    if text.text.lower() not in FACTS:
+    if _in_english(text.text) not in FACTS:
         raise text.error(f"a question is PICK:CLASS, or for one start {', '.join(FACTS)}")
     if any(span.low != span.high for span in task.unknowns.values()):
         raise text.error("this is a question about one start: give numbers in place of unknowns")
-    return Question(text.text, text.text.lower())
+    return Question(text.text, _in_english(text.text))
 
 
 def _parse_class(text: Fragment) -> Class:
     known = {}
     for word in re.finditer(r"\w+", text.text):
         name = word[0].lower()
-        if name in ("and", "or", "not", "и", "или", "не"):
+        if name in ("and", "or", "not", "и", "или", "не", *_QUANTIFIERS):
             continue
-        match = _CLASS.fullmatch(name if name == "bad" else name.translate(_SCHOOL_NAMES))
+        bad = _in_english(name) == "bad"
+        match = _CLASS.fullmatch("bad" if bad else name.translate(_SCHOOL_NAMES))
         if match is None:
             classes = "W1, W2, L1, L2 and so on, W, L, D or BAD"
             raise text.cut(word.start()).error(f"unknown class {word[0]!r}: use {classes}")
@@ -135,15 +176,20 @@ def _parse_class(text: Fragment) -> Class:
     if not known:
         raise text.error("expected a class, such as W2, L1 or BAD")
 
-    def build(tree: Expression) -> Class:
+    def build(tree: Expression, depth: int = 0) -> Class:
         if isinstance(tree, Name):
             return known[tree.name]
-        assert isinstance(tree, Operation)
-        return Junction(tree.operator, tuple(map(build, tree.operands)))
+        if not isinstance(tree, Operation):
+            raise text.error("expected a class, such as W2, L1 or BAD")
+        if tree.operator in _QUANTIFIERS:
+            if depth == _MOST_NESTED:
+                raise text.error(f"some and one nest at most {_MOST_NESTED} deep")
+            return After(build(tree.operands[0], depth + 1), _QUANTIFIERS[tree.operator] == "one")
+        return Junction(tree.operator, tuple(build(part, depth) for part in tree.operands))
 
     if stray := re.search(r"[^\w\s&|()]", text.text):
         raise text.cut(stray.start()).error("join classes with &, | and not")
-    return build(parse_expression(text.line, known, start=text.start, end=text.stop))
+    return build(parse_expression(text.line, known, _QUANTIFIERS, start=text.start, end=text.stop))
 
 
 def _atom(match: re.Match[str]) -> Atom:

@@ -49,6 +49,8 @@ class Task:
         key, setting = self.machine.rules.origin
         try:
             with setting.reading(key) as text:
+                if key == "start-if":
+                    raise text.error("every start fails this condition, or is already final")
                 raise text.error(f"{cause}: check the {key} against the end of the game")
         except InputError as error:
             return error
@@ -90,6 +92,7 @@ def heap_task(
     misere: bool = False,
     counting: str | None = None,
     stuck: str | None = None,
+    start_if: str | None = None,
 ) -> Task:
     """A heap game, from the same texts as the flags of `stonefield exam`."""
     texts = {
@@ -97,6 +100,7 @@ def heap_task(
         "moves": moves,
         "end": end,
         "range": range,
+        "start-if": start_if,
         "win-if": win_if,
         "allowed": allowed,
         "opening": opening,

@@ -10,6 +10,7 @@ from ...models.exam.parsing.ranges import Range
 from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import (
     BAD,
+    After,
     Class,
     Junction,
     Question,
@@ -118,7 +119,9 @@ def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> I
         return
     if picked.status == "undecided":
         yield say("unproved", ranges=show_ranges(ranges_of(task, picked.searched)))
-    wanted = {"min": question.take, "max": question.take, "minmax": 2}.get(question.pick, 0)
+    wanted = {"min": question.take, "max": question.take, "minmax": 2, "product": 1}.get(
+        question.pick, 0
+    )
     if picked.items and len(picked.items) < wanted:
         yield say("too few", wanted=wanted, found=len(picked.items))
     elif wanted and not picked.items and picked.status == "complete":
@@ -132,7 +135,11 @@ def _readings(task: Task, question: Question) -> Iterator[tuple[str, Task, Class
     if BAD in atoms(wanted):
         blunder = Junction("and", (BAD, Junction("not", (Result("L"),))))
         yield "bad reading", task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
-    if game.has_gifts and not game.counting and any(isinstance(a, Rank) for a in atoms(wanted)):
+    if (
+        game.has_gifts
+        and not game.counting
+        and any(isinstance(a, Rank | After) for a in atoms(wanted))
+    ):
         other = replace(game, counting="real" if game.gift_rank == 1 else "window")
         yield f"{other.counting} reading", replace(task, game=other), wanted
     if question.school_names:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count, islice
+from math import log10, prod
 from typing import Literal
 
 from ...models import InputError
@@ -21,6 +22,7 @@ Status = Literal["complete", "infinite", "undecided"]
 
 _FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
 _MOST_STARTS = 100_000
+_MOST_DIGITS = 4_000  # of a product; Python prints no number that is much longer
 
 
 @dataclass(frozen=True)
@@ -137,8 +139,9 @@ class Picker:
         )
         if pick == "count":
             return [(len(items),)], found
-        if pick == "sum":  # over starts, even where the formula gives several the same number
-            return [(sum((key_of[v] if question.measure else v)[0] for v in found),)], found
+        if pick in ("sum", "product"):  # over starts, even where several give the same number
+            numbers = [(key_of[v] if question.measure else v)[0] for v in found]
+            return [(sum(numbers),)] if pick == "sum" else _product(numbers), found
         ends = list(dict.fromkeys(items[:1] + items[-1:]))
         items = {"all": items, "min": items[:take], "max": items[-take:], "minmax": ends}[pick]
         chosen = set(items)
@@ -162,11 +165,22 @@ def _total(pick: str, boxes: list[Box]) -> tuple[list[Values], list[Values]]:
     return [(how_many if pick == "count" else added,)], list(values_in(boxes))
 
 
+def _product(numbers: list[int]) -> list[Values]:
+    """Nothing for no numbers, where 1 would read as an answer."""
+    if 0 in numbers:
+        return [(0,)]
+    if sum(log10(abs(number)) for number in numbers) >= _MOST_DIGITS:
+        raise TooLarge(f"the product has more than {_MOST_DIGITS} digits, past the limit")
+    return [(prod(numbers),)] if numbers else []
+
+
 def _endless(pick: str, found: list[Values], span: range) -> Picked:
     """The answer when every value past `span` qualifies."""
     stop = span.stop
     while found and found[-1] == (stop - 1,):
         (stop,) = found.pop()
     starts = [*found, (stop,)]
+    if pick == "product" and starts[0] == (0,):
+        return Picked([(0,)], starts, "complete", (span,))
     items = {"all": starts, "minmax": starts[:1]}.get(pick, [])
     return Picked(items, starts, "infinite", (range(span.start, stop),))

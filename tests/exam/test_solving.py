@@ -101,7 +101,7 @@ def test_proofs_about_open_ranges_hold():
     random, proofs = Random(1), 0
     for _ in range(120):
         sample = random_sample(random)
-        if "allowed" in sample.flags or sample.question[4:] in ("W", "L", "D", "W&BAD"):
+        if "allowed" in sample.flags or sample.question[4:] in ("W", "L", "D", "W&BAD", "one(L)"):
             continue
         task, low = sample.task(), random.choice((8, 40, 150))
         wanted, lookahead = wanted_by(sample, task), Lookahead(task.game)

@@ -11,13 +11,11 @@ from typing import Any
 from ...models.exam.arithmetic import OPERATIONS
 from ...models.exam.parsing.moves import AMOUNT, Move
 from ...models.exam.parsing.rules import Rules
-from ...models.exam.questions import Class, Junction, Play, Rank
+from ...models.exam.questions import After, Class, Junction, Play, Rank
 from ...models.expressions import Expression, Name, Number
 
 History = tuple[tuple[Move, int], ...]  # each move with its amount
 State = tuple[tuple[int, ...], History]
-
-PETYA, VANYA = 0, 1
 
 
 def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
@@ -26,6 +24,8 @@ def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
     spans = [range(span.low, (span.high or 0) + 1) for span in rules.unknowns.values()]
     for values in product(*spans):
         unknowns = dict(zip(rules.unknowns, values, strict=True))
+        if rules.start_if and not value(rules.start_if, unknowns):
+            continue
         heaps = tuple(value(heap, unknowns) for heap in rules.start)
         game, start = _Referee(rules, unknowns), (heaps, ())
         if min(heaps) >= 0 and not game.holds(rules.end, heaps) and game.is_in(start, wanted):
@@ -90,7 +90,8 @@ class _Referee:
 
     def history_allows(self, history: History, move: Move, amount: int) -> bool:
         back = {None: 0, "opponent": 1, "own": 2}[self.rules.no_repeat]
-        if 0 < back <= len(history):
+        banned = not self.rules.not_repeated or move.changes in self.rules.not_repeated
+        if banned and 0 < back <= len(history):
             earlier, earlier_amount = history[-back]
             if (earlier.changes, earlier_amount) == (move.changes, amount):
                 return False
@@ -120,13 +121,17 @@ class _Referee:
         return all(self.wins_by(s, player, moves) for s in self.moves(state))
 
     def has_play(self, state: State, length: int) -> bool:
-        winner = self.winner(state)
-        if winner is not None or length == 0:
-            return length == 0 and winner == 1 - len(state[1]) % 2
-        return any(self.has_play(s, length - 1) for s in self.moves(state))
+        """Whether after some `length` moves, the last mover wins with no further move."""
+        if length == 0:
+            return self.wins_by(state, 1 - len(state[1]) % 2, 0)
+        return any(self.has_play(s, length - 1) for s in self.options(state))
+
+    def options(self, state: State) -> set[State]:
+        """One state for each move, and none once the game is over."""
+        return set(self.moves(state) if self.winner(state) is None else ())
 
     def result(self, start: State) -> str:
-        """W, L or D: mark won states over and over, until nothing changes."""
+        """W, L or D for the mover: mark won states over and over, until nothing changes."""
         states, waiting = {self.key(start): start}, [start]
         successors: dict[object, list[object]] = {}
         winners: dict[object, int] = {}
@@ -146,7 +151,8 @@ class _Referee:
                 mover, options = len(states[key][1]) % 2, {winners.get(k) for k in keys}
                 if mover in options or options == {1 - mover}:
                     winners[key] = mover if mover in options else 1 - mover
-        return {PETYA: "W", VANYA: "L", None: "D"}[winners.get(self.key(start))]
+        mover = len(start[1]) % 2
+        return {mover: "W", 1 - mover: "L", None: "D"}[winners.get(self.key(start))]
 
     def key(self, state: State) -> object:
         """The heaps, and all of the history that can still matter."""
@@ -159,8 +165,13 @@ class _Referee:
         if isinstance(wanted, Junction):
             parts = [self.is_in(start, part) for part in wanted.parts]
             return {"and": all(parts), "or": any(parts), "not": not parts[0]}[wanted.operator]
+        mover = len(start[1]) % 2
+        if isinstance(wanted, After):
+            fair = [s for s in self.options(start) if self.winner(s) != 1 - mover]
+            count = sum(self.is_in(s, wanted.then) for s in fair)
+            return count == 1 if wanted.only else count > 0
         if isinstance(wanted, Rank):
-            player, moves = PETYA if wanted.rank % 2 else VANYA, (wanted.rank + 1) // 2
+            player, moves = mover if wanted.rank % 2 else 1 - mover, (wanted.rank + 1) // 2
             return self.wins_by(start, player, moves) and not self.wins_by(start, player, moves - 1)
         if isinstance(wanted, Play):
             return self.has_play(start, wanted.length)

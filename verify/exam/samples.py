@@ -15,6 +15,7 @@ _CONDITIONS = ("even(heap)", "heap%3!=0", "heap==max", "odd(new)", "sum>4", "not
 _LIMITS = ("once", "twice", "once each")
 _CLASSES = ("W1", "W2", "W3", "L1", "L2", "BAD", "W", "L", "D", "L0", "PLAY3")
 _MIXED = ("L2&BAD", "W&BAD", "W1|L1", "not W1 & not L1", "W0|W1")
+_AFTER = ("one(L0)", "W2&one(L1)", "one(L)", "some(W2)", "one(W1|W2)", "some(one(L0))")
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ def random_sample(random: Random) -> Sample:
         flags["moves"] += ", pass once"
     if random.random() < 0.3:
         flags["no-repeat"] = random.choice(("opponent", "own"))
+        if random.random() < 0.4:
+            flags["no-repeat"] += " " + flags["moves"].partition(",")[0]
+    if random.random() < 0.15 and "N" not in flags["end"]:
+        flags["start-if"] = random.choice(("sum<=7", "odd(S)", "max>2"))
     if random.random() < 0.1:
         flags["opening"] = _random_move(random, pair, growing)
     ending = random.random()
@@ -71,7 +76,7 @@ def random_sample(random: Random) -> Sample:
         flags["counting"] = random.choice(("window", "real"))
     if random.random() < 0.1:
         flags["stuck"] = random.choice(("loses", "wins"))
-    return Sample(flags, "all:" + random.choice(_CLASSES + _MIXED))
+    return Sample(flags, "all:" + random.choice(_CLASSES + _MIXED + _AFTER))
 
 
 def _random_move(random: Random, pair: bool, growing: bool) -> str:

@@ -19,6 +19,8 @@ from .syntax import Fragment, canonical, plain_words
 
 AMOUNT = "amount"  # the variable of a move that has a range of amounts
 
+Changes = tuple[tuple[str, Expression], ...]
+
 _SIGNS = {
     **{sign: sign for sign in ("+", "-", "*", "/", "/^", "=")},
     **dict.fromkeys(DASHES, "-"),
@@ -43,7 +45,7 @@ class Move:
     """
 
     text: str = field(compare=False)
-    changes: tuple[tuple[str, Expression], ...]
+    changes: Changes
     amounts: tuple[Expression, Expression] | None = None
     condition: Expression | None = None
     uses: int | None = None
@@ -69,10 +71,12 @@ class Move:
         )
 
 
-def parse_moves(text: str, heaps: Sequence[str], words: Mapping[str, Expression]) -> list[Move]:
+def parse_moves(
+    text: Fragment, heaps: Sequence[str], words: Mapping[str, Expression]
+) -> list[Move]:
     """The moves in a list. `words` gives the names that they may use."""
     chosen = plain_words("heap", "other") if len(heaps) > 1 else plain_words("heap")
-    return [_parse_move(item, heaps, {**words, **chosen}) for item in Fragment(text).items()]
+    return [_parse_move(item, heaps, {**words, **chosen}) for item in text.items()]
 
 
 def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expression]) -> Move:

@@ -9,9 +9,9 @@ from typing import Any, Literal
 from ...errors import InputError
 from ...expressions import Expression, Name
 from ...signs import AT_LEAST, AT_MOST
-from ..arithmetic import names_in
+from ..arithmetic import names_in, substitute
 from ..game import Counting, Stuck
-from .moves import Move, parse_moves
+from .moves import Changes, Move, parse_moves
 from .ranges import Range, parse_ranges
 from .syntax import (
     MAX_HEAPS,
@@ -27,6 +27,7 @@ from .syntax import (
 EXAMPLES = {
     "start": "5,S",
     "range": "1..39",
+    "start-if": "K+S<=43",
     "moves": "+1,*2",
     "end": "sum>=45",
     "win-if": "sum<=60",
@@ -40,12 +41,18 @@ EXAMPLES = {
 }
 LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
 _CONDITIONS = ("end", "win-if", "allowed")
+_WHOSE: Mapping[str, Any] = {
+    "opponent": "opponent",
+    "own": "own",
+    "no": None,
+    "соперник": "opponent",
+    "свой": "own",
+    "нет": None,
+}
 _CHOICES: Mapping[str, Mapping[str, Any]] = {
-    "no-repeat": {"opponent": "opponent", "own": "own", "no": None}
-    | {"соперник": "opponent", "свой": "own", "нет": None},
     "misere": {"yes": True, "no": False, "true": True, "false": False, "да": True, "нет": False},
-    "counting": {"window": "window", "real": "real"},
-    "stuck": {"loses": "loses", "wins": "wins"},
+    "counting": {"window": "window", "real": "real", "окно": "window", "сделанные": "real"},
+    "stuck": {"loses": "loses", "wins": "wins", "проигрывает": "loses", "выигрывает": "wins"},
 }
 
 
@@ -83,6 +90,8 @@ class Rules:
     counting: Counting | None = None
     stuck: Stuck | None = None
     origin: tuple[str, Setting] = ("start", Setting(""))  # the setting that chose the starts
+    start_if: Expression | None = None  # names unknowns only
+    not_repeated: tuple[Changes, ...] = ()  # the moves that `no_repeat` is about, if not all
 
     @property
     def heaps(self) -> list[str]:
@@ -117,8 +126,9 @@ def parse_rules(settings: Settings) -> Rules:
             if unused := sorted(ranges.keys() - {"", *letters}):
                 raise text.error(f"the game has no unknown {unused[0].upper()}")
     unknowns = {letter: ranges.get(letter, ranges.get("", Range(1))) for letter in letters}
-    no_repeat, misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
-    chooser = "range" if ranges else "start"
+    misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
+    no_repeat, not_repeated = _parse_ban(settings, heaps, words, moves + opening)
+    chooser = next(key for key in ("start-if", "range", "start") if settings.get(key))
     return Rules(
         start=start,
         unknowns=unknowns,
@@ -132,6 +142,8 @@ def parse_rules(settings: Settings) -> Rules:
         counting=counting,
         stuck=stuck,
         origin=(chooser, settings[chooser][0]),
+        start_if=_parse_start_if(settings, start, letters),
+        not_repeated=not_repeated,
     )
 
 
@@ -201,13 +213,43 @@ def _parse_condition(
     return None
 
 
+def _parse_start_if(
+    settings: Settings, start: Sequence[Expression], letters: Sequence[str]
+) -> Expression | None:
+    """Here a letter is always its unknown, and a heap is that of the start."""
+    heaps = heap_names(len(start))
+    for setting in settings.get("start-if", ()):
+        with setting.reading("start-if") as text:
+            condition = text.condition(plain_words(*letters) | heap_words(heaps))
+            return substitute(condition, dict(zip(heaps, start, strict=True)))
+    return None
+
+
+def _parse_ban(
+    settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression], moves: Sequence[Move]
+) -> tuple[Literal["opponent", "own"] | None, tuple[Changes, ...]]:
+    """Whose last move may not be repeated, and which moves that is about: `opponent *2`."""
+    for setting in settings.get("no-repeat", ()):
+        with setting.reading("no-repeat") as text:
+            whose = re.match(r"(\w+)[\s:,]*", text.text)
+            if whose is None or whose[1].lower() not in _WHOSE:
+                raise text.error("expected opponent or own")
+            rest = text.cut(whose.end())
+            listed = parse_moves(rest, heaps, words) if rest.text else []
+            for move in listed:
+                if all(move.changes != other.changes for other in moves):
+                    raise rest.error(f"{move.text!r} is not one of the moves of the game")
+            return _WHOSE[whose[1].lower()], tuple(move.changes for move in listed)
+    return None, ()
+
+
 def _parse_all_moves(
     key: str, settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression]
 ) -> tuple[Move, ...]:
     moves = []
     for setting in settings.get(key, ()):
-        with setting.reading(key):
-            moves += parse_moves(setting.text, heaps, words)
+        with setting.reading(key) as text:
+            moves += parse_moves(text, heaps, words)
     return tuple(dict.fromkeys(moves))
 
 

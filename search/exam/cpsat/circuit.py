@@ -76,6 +76,14 @@ class Circuit:
     def some(self, literals: Iterable[Literal]) -> Literal:
         return self.negated(self.every(map(self.negated, literals)))
 
+    def one(self, literals: Iterable[Literal]) -> Literal:
+        """Exactly one holds."""
+        seen, twice = False, False
+        for literal in literals:
+            twice = self.some([twice, self.every([seen, literal])])
+            seen = self.some([seen, literal])
+        return self.every([seen, self.negated(twice)])
+
     def join(self, connective: str, literals: Sequence[Literal]) -> Literal:
         if connective == "not":
             return self.negated(literals[0])

@@ -12,7 +12,7 @@ from typing import Any
 from ortools.sat.python.cp_model import Domain
 
 from ....models.exam.game import Position, TooLarge
-from ....models.exam.questions import Class, Junction, Play, Rank, atoms, is_deep
+from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from ....models.exam.task import Task
 from ..ranges.scan import Box, size
 from .circuit import Circuit, Literal
@@ -58,8 +58,8 @@ class Tabulated:
             if (rank := self.game.leaf_rank(position)) is not None:
                 self._leaves[position] = rank
             elif depths[position] != depth:
-                self._children[position] = children = list(dict.fromkeys(self.game.moves(position)))
-                new = [child for child in children if child not in depths]
+                self._children[position] = children = list(self.game.moves(position))
+                new = [child for child in dict.fromkeys(children) if child not in depths]
                 depths.update(dict.fromkeys(new, depths[position] + 1))
                 positions += new
                 moves += len(children)
@@ -100,6 +100,10 @@ class Tabulated:
             return self.circuit.join(wanted.operator, [self._holds(start, p) for p in wanted.parts])
         if isinstance(wanted, Play):
             return self._has_play(start, wanted.length)
+        if isinstance(wanted, After):
+            children = [c for c in self._children.get(start, ()) if not self._leaves.get(c)]
+            moves = [self._holds(child, wanted.then) for child in children]
+            return (self.circuit.one if wanted.only else self.circuit.some)(moves)
         if isinstance(wanted, Rank):
             score = self._score_of(wanted.rank)
             return wanted.rank < self._top and self._test(self._scores[start], score, score)
@@ -107,6 +111,8 @@ class Tabulated:
         return self._test(self._scores[start], low, high)
 
     def _has_play(self, position: Position, length: int) -> Literal:
+        if length == 0 and position in self._children:
+            return self._holds(position, Rank(0))
         if length == 0:
             return self._leaves.get(position) == 0 and self.circuit.fresh(True)
         if (position, length) not in self._plays:
@@ -121,4 +127,5 @@ def _depth(wanted: Class) -> int | None:
     if is_deep(wanted):
         return None
     ranks = [atom.rank + 1 for atom in atoms(wanted) if isinstance(atom, Rank)]
-    return max(ranks + [atom.length for atom in atoms(wanted) if isinstance(atom, Play)])
+    ranks += [(_depth(atom.then) or 0) + 1 for atom in atoms(wanted) if isinstance(atom, After)]
+    return max(ranks + [atom.length + 1 for atom in atoms(wanted) if isinstance(atom, Play)])

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from ....models.exam.game import Game, reaches
 from ....models.exam.machine import Machine, Step
 from ....models.exam.parsing.moves import AMOUNT
-from ....models.exam.questions import Class, Junction, Play, Rank
+from ....models.exam.questions import After, Class, Junction, Play, Rank
 from ..ranges.scan import Box
 from .circuit import Circuit, Literal, Sum, Unsupported
 
@@ -33,6 +33,8 @@ class Unrolled:
         names = dict(zip(machine.rules.unknowns, unknowns, strict=True))
         start = tuple(circuit.value(value, names) for value in machine.start.values())
         exists = [*map(circuit.nonnegative, start), circuit.negated(self._final(start))]
+        if machine.rules.start_if:
+            exists.append(circuit.truth(machine.rules.start_if, names))
         circuit.require(circuit.every([*exists, self._holds(start, wanted)]))
 
     def _holds(self, node: Node, wanted: Class) -> Literal:
@@ -44,6 +46,13 @@ class Unrolled:
             return circuit.every([self._within(node, wanted.rank), circuit.negated(sooner)])
         if isinstance(wanted, Play) and wanted.length <= MAX_DEPTH:
             return self._has_play(node, wanted.length)
+        if isinstance(wanted, After):
+            moves = []
+            for legal, child in self._moves(node):
+                gift = circuit.some(over for rank, over in self._endings(child) if rank)
+                then = self._holds(child, wanted.then)
+                moves.append(circuit.every([legal, circuit.negated(gift), then]))
+            return self._unless_final(node, (circuit.one if wanted.only else circuit.some)(moves))
         raise Unsupported
 
     def _within(self, node: Node, bound: int) -> Literal:
@@ -64,7 +73,7 @@ class Unrolled:
     def _has_play(self, node: Node, length: int) -> Literal:
         circuit = self.circuit
         if length == 0:
-            return circuit.some(over for rank, over in self._endings(node) if rank == 0)
+            return self._within(node, 0)
         after = [(legal, self._has_play(child, length - 1)) for legal, child in self._moves(node)]
         return self._unless_final(node, circuit.some(map(circuit.every, after)))
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ....models.exam.game import Game, TooLarge, reaches
 from ....models.exam.machine import Machine, Step
 from ....models.exam.parsing.ranges import Range
-from ....models.exam.questions import Class, Junction, Play, Rank
+from ....models.exam.questions import After, Class, Junction, Play, Rank
 from ....models.expressions import Expression
 from .intervals import INFINITY, Form, Interval, Scope, Truth, every, negated, some
 
@@ -46,7 +46,9 @@ class Prover:
             if any(high < 0 for _, high in start):
                 return False
             box = tuple((max(low, 0), high) for low, high in start)
-            exists = every([box == tuple(start) or None, negated(self._final(box))])
+            condition = self.machine.rules.start_if
+            admitted = condition is None or scope.truth(condition)
+            exists = every([box == tuple(start) or None, admitted, negated(self._final(box))])
             return exists is not False and every([exists, self._holds(box, wanted)])
         except (ArithmeticError, TooLarge):
             return None
@@ -64,6 +66,8 @@ class Prover:
             return every([reached, negated(self._within(box, wanted.rank - 2))])
         if isinstance(wanted, Play):
             return self._has_play(box, wanted.length)
+        if isinstance(wanted, After):
+            return self._after(box, wanted)
         for letter, bound in (("W", 3), ("L", 4)):
             if self._within(box, bound):
                 return wanted.letter == letter
@@ -80,12 +84,36 @@ class Prover:
         )
 
     def _has_play(self, box: Box, length: int) -> Truth:
+        if length == 0:
+            return self._within(box, 0)
         return self._judge(
             (box, "play", length),
-            lambda rank: length == rank == 0,
-            None if length == 0 else lambda child: self._has_play(child, length - 1),
+            lambda rank: False,
+            lambda child: self._has_play(child, length - 1),
             decisive=True,
         )
+
+    def _after(self, box: Box, wanted: After) -> Truth:
+        """Boxes may overlap, so only moves of different steps are known to be different."""
+        if (final := self._final(box)) is True:
+            return False
+        scope, sure, possible = self._scope(box), 0, 0
+        for step in self.machine.steps:
+            truths = []
+            for amounts, offered in _amounts(step, scope):
+                scope.amounts = amounts
+                for child, legal in self._step(step, scope, offered):
+                    counts = not self.game.has_gifts or self._goes_on(child) or None
+                    truths.append(every([legal, counts, self._holds(child, wanted.then)]))
+            sure += some(truths) is True
+            possible += (some(truths) is not False) * (2 if step.amounts else 1)
+        if not possible or (wanted.only and sure > 1):
+            return False
+        return (final is False and sure > 0 and (possible == 1 or not wanted.only)) or None
+
+    def _goes_on(self, box: Box) -> bool:
+        """Whether every position of the box surely has a move to make."""
+        return self._final(box) is False and self._always_moves(self._scope(box), 1)
 
     def _judge(
         self,

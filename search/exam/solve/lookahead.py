@@ -1,9 +1,10 @@
 """Exact answers about single positions, in the ranks that `models.exam.game` defines."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from ....models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
-from ....models.exam.questions import Class, Junction, Play, Rank, atoms, is_deep
+from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from . import retrograde
 
 SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
@@ -15,7 +16,9 @@ def is_shallow(wanted: Class) -> bool:
 
 
 def _highest_rank(wanted: Class) -> int:
-    return max((atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)), default=0)
+    ranks = [atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)]
+    ranks += [_highest_rank(atom.then) + 1 for atom in atoms(wanted) if isinstance(atom, After)]
+    return max(ranks, default=0)
 
 
 def _shallow_needs(wanted: Class) -> list[Class]:
@@ -59,7 +62,17 @@ class Lookahead:
             return self.within(position, rank) and not self.within(position, rank - 2)
         if isinstance(wanted, Play):
             return self.has_play(position, wanted.length)
+        if isinstance(wanted, After):
+            return len(list(islice(self.moves_to(position, wanted.then), 1 + wanted.only))) == 1
         return Outcome.of_rank(self.rank(position)).result == wanted.letter
+
+    def moves_to(self, position: Position, wanted: Class) -> Iterator[Position]:
+        """Where the moves that `After` counts lead, once for each move."""
+        game = self.game
+        for child in game.moves(position) if game.final_rank(position) is None else ():
+            self.budget.spend(0, 1)
+            if not (game.has_gifts and game.leaf_rank(child)) and self.holds(child, wanted):
+                yield child
 
     def solve(self, positions: Iterable[Position], bound: int | None = None) -> None:
         unsolved = [p for p in positions if p not in self._ranks]
@@ -114,6 +127,8 @@ class Lookahead:
         """Whether some play of exactly `length` moves is won by its last move."""
         if length == 0:
             self.budget.spend(0, 1)
+            if self._lowest < 0:  # also lost without a move of the winner: every move is a gift
+                return self.within(position, 0)
             return self.game.leaf_rank(position) == 0
         if (position, length) not in self._plays:
             self.budget.spend(1, 0)
