@@ -1,45 +1,38 @@
 """Users' files as text, however an editor or a spreadsheet saved them."""
 
-import codecs
+import io
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from os import PathLike
-from pathlib import Path
+from typing import Any
 
 from .errors import InputError
 
-_MOST_UNPACKED = 1 << 28  # bytes
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+MAX_BYTES = 1 << 28
+
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251"
+_DOS_END = b"\x1a"
 
 
 def read_text(path: str | PathLike[str]) -> str:
     """The decoded text of a file, or of standard input for `-`."""
+    source = source_name(path)
     if path == "-" and sys.stdin is None:
         raise InputError("cannot read standard input: it is closed")
     try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            data = _within_limit(file, source)
     except OSError as error:
-        raise InputError(f"cannot read {source_name(path)}: {error.strerror}") from None
-    return decode(_unpacked(data, source_name(path)), source_name(path))
+        raise InputError(f"cannot read {source}: {error.strerror}") from None
+    if data.startswith(b"\xfd7zXZ\0"):  # large certificates are stored so
+        import lzma
 
-
-def _unpacked(data: bytes, source: str) -> bytes:
-    """Large certificates are stored compressed with xz."""
-    if not data.startswith(b"\xfd7zXZ\0"):
-        return data
-    import lzma
-
-    unpacker = lzma.LZMADecompressor()
-    with suppress(lzma.LZMAError):
-        data = unpacker.decompress(data, _MOST_UNPACKED)
-    if not unpacker.eof or unpacker.unused_data:
-        raise InputError(f"{source} is damaged, or too large: unpack it with `xz -d`")
-    return data
+        try:
+            with lzma.open(io.BytesIO(data)) as unpacked:
+                data = _within_limit(unpacked, source)
+        except (lzma.LZMAError, EOFError):
+            raise InputError(f"{source} is damaged: `xz` cannot unpack it") from None
+    return decode(data, source)
 
 
 def source_name(path: str | PathLike[str]) -> str:
@@ -49,23 +42,25 @@ def source_name(path: str | PathLike[str]) -> str:
 
 def decode(data: bytes, source: str) -> str:
     """Text with `\\n` line ends and no byte-order mark, from UTF-8, -16, -32 or Windows-1251."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            text = text.replace("\ufeff", "").removesuffix("\x1a")
+    import chardet
+
+    found = chardet.detect(
+        data.removesuffix(_DOS_END),
+        max_bytes=MAX_BYTES,
+        include_encodings=_ENCODINGS.split(),
+        no_match_encoding="cp1251",
+    )
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(found["encoding"] or "utf-8")):
+            text = text.replace("\ufeff", "").removesuffix(_DOS_END.decode())
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{source} is not a text file: save it as plain text or CSV, in UTF-8")
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if (
-        data.count(0) > len(data) / 32
-    ):  # UTF-16 without a mark: digits and spaces have one zero byte each
-        return ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    return ["utf-8", "cp1251"]
+def _within_limit(file: Any, source: str) -> bytes:
+    data = bytearray()
+    while chunk := file.read1(1 << 20):
+        data += chunk
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{source} is too large: the limit is {MAX_BYTES >> 20} MiB")
+    return bytes(data)
