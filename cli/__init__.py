@@ -1,5 +1,5 @@
 """The `stonefield` command. Only this package prints."""
 
-from .app import main
+from .entry import main
 
 __all__ = ["main"]

@@ -1,25 +1,17 @@
-"""What every command shares: exit codes, common flags, results, messages and progress."""
+"""What every command shares: common flags, results, messages and progress."""
 
 import json
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from enum import IntEnum
-from typing import Annotated, Any, NoReturn, TextIO
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-
-class Exit(IntEnum):
-    YES = 0
-    NO = 1
-    BAD_INPUT = 2
-    UNDECIDED = 3
-    FAULT = 70  # a fault in Stonefield itself must not read as "no"
-    INTERRUPTED = 130
-    CLOSED_PIPE = 141
-
+from .exits import Exit as Exit
+from .exits import Finished
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Random seed.")]
@@ -32,7 +24,7 @@ def finish(code: Exit, text: str, data: Mapping[str, Any], as_json: bool) -> NoR
         print(json.dumps(data))
     elif text:
         print(text.removesuffix("\n"))
-    raise typer.Exit(code)
+    raise Finished(code)
 
 
 def say(message: str) -> None:
@@ -44,13 +36,15 @@ def say(message: str) -> None:
     try:
         (bars.write if bars else print)(message, file=sys.stderr)
     except OSError:
-        discard(sys.stderr)
+        with open(os.devnull, "wb") as nowhere:  # so that no later write fails again
+            os.dup2(nowhere.fileno(), sys.stderr.fileno())
 
 
-def discard(stream: TextIO) -> None:
-    """Send a broken stream nowhere, so that flushing it at the end does not fail again."""
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())
+class Messages(logging.Handler):
+    """Shows what the library logs, such as the notice that it is compiling."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
+import time
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
+from . import shell
 from .errors import InputError
 
 
@@ -59,7 +61,7 @@ def _replace(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     with suppress(OSError):  # makes the rename durable, where folders can be opened and synced
@@ -68,3 +70,12 @@ def _replace(path: Path, data: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _rename(draft: Path, path: Path) -> None:
+    """Windows refuses while `status` or a virus scanner reads `path`, so it gets five seconds."""
+    for _ in range(100 if shell.WINDOWS else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(0.05)
+    return os.replace(draft, path)

@@ -2,6 +2,7 @@
 
 Left to itself the solver swallows Ctrl-C, takes every core, and hands out zeros after INFEASIBLE.
 Here it runs in a thread, on one core with a fixed seed, and only real solutions come back.
+Take `cp_model` from here too: where OR-Tools is missing, importing this file says so.
 """
 
 import atexit
@@ -12,9 +13,17 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from ortools.sat.python import cp_model
+from ..models import InputError
+from ..verify.workers import NAP_SECONDS, awaited
 
-_POLL_SECONDS = 0.05
+try:
+    from ortools.sat.python import cp_model as cp_model
+except ModuleNotFoundError as error:
+    raise InputError(
+        f"CP-SAT needs the package ortools, which cannot be imported ({error}). It has no build "
+        "for Python 3.15 or for Windows on Arm; every other engine works without it"
+    ) from None
+
 _running: set[cp_model.CpSolver] = set()
 
 
@@ -83,11 +92,11 @@ def _solve_interruptibly(
         with ThreadPoolExecutor(1) as pool:
             future = pool.submit(solver.solve, model, collector)
             try:
-                return future.result()
+                return awaited(future)
             finally:
                 while not future.done():  # a stop sent before the search starts is lost
                     solver.stop_search()
-                    wait([future], _POLL_SECONDS)
+                    wait([future], NAP_SECONDS)
     finally:
         _running.discard(solver)
 
@@ -98,4 +107,4 @@ def _stop_abandoned_solvers() -> None:
     while _running:
         for solver in list(_running):
             solver.stop_search()
-        time.sleep(_POLL_SECONDS)
+        time.sleep(NAP_SECONDS)

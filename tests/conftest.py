@@ -37,11 +37,16 @@ def command():
 
 @pytest.fixture
 def stonefield(command, tmp_path):
-    """Run the real command in a scratch folder. No run may end in a traceback."""
+    """Run the real command in a scratch folder, after the Python in `prelude` if there is any.
 
-    def run(*arguments, stdin="", **options):
+    No run may end in a traceback, unless its prelude has planted a fault.
+    """
+
+    def run(*arguments, stdin="", prelude="", **options):
+        code = f"import os, sys\n{prelude}\nfrom stonefield.cli import main\nmain()"
+        program = [sys.executable, "-P", "-c", code] if prelude else command
         done = subprocess.run(
-            [*command, *map(str, arguments)],
+            [*program, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             encoding="utf-8",
@@ -49,7 +54,7 @@ def stonefield(command, tmp_path):
             timeout=300,
             **options,
         )
-        assert "Traceback" not in done.stderr, done.stderr
+        assert "Traceback" not in done.stderr or (prelude and done.returncode == 70), done.stderr
         return Finished(done.args, done.returncode, done.stdout, done.stderr)
 
     return run

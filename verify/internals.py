@@ -5,23 +5,64 @@ pyproject.toml bounds those libraries from above. Go through this file before ra
 
 import atexit
 import os
+import pickle
 import threading
 from functools import cache
-from multiprocessing.connection import Connection
 from typing import Any
 
 NO_REFERENCE_COUNTS = {"_nrt": False}  # an option of `numba.njit`
+BACKGROUND = "stonefield-background"  # the name of a thread that the end does not wait for
 
 
-def workers_and_pipe(executor: Any) -> tuple[dict[int, Any], Connection]:
+class KernelCache:
+    """Takes the place of a kernel's own cache. Subclasses keep the bytes.
+
+    Numba's trusts what it reads: a damaged file raises an error on every run, or is run as code.
+    """
+
+    cache_path = None
+
+    def __init__(self, dispatcher: Any) -> None:
+        self._py_func = dispatcher.py_func
+        dispatcher._cache = self
+
+    def read(self, key: str) -> bytes | None:
+        raise NotImplementedError
+
+    def write(self, key: str, data: bytes) -> None:
+        raise NotImplementedError
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        from numba.core.compiler import CompileResult
+
+        context.refresh()
+        data = self.read(self._key(signature, context.codegen()))
+        return data and CompileResult._rebuild(context, *pickle.loads(data))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        from numba.core.serialize import dumps
+
+        if not compiled.library.has_dynamic_globals:  # addresses in this process
+            self.write(self._key(signature, compiled.codegen), dumps(compiled._reduce()))
+
+    def _key(self, signature: Any, codegen: Any) -> str:
+        """The function, its arguments' types, its closure and the CPU."""
+        from numba.core.caching import Cache
+
+        function, key = self._py_func, Cache._index_key(self, signature, codegen)
+        return f"{function.__module__} {function.__qualname__} {key}"
+
+
+def workers_and_pipe(executor: Any) -> tuple[dict[int, Any], Any]:
     """A loky executor's processes, and its own writing end of the pipe for their results."""
     return executor._processes, executor._result_queue._writer
 
 
 def run_exit_handlers() -> None:
     """What the interpreter does before its teardown. joblib ends its workers there."""
-    threading._shutdown()  # type: ignore[attr-defined]
-    atexit._run_exitfuncs()
+    if all(thread.name != BACKGROUND for thread in threading.enumerate()):  # else these may wait
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
 
 
 @cache

@@ -6,18 +6,18 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from ..models import InputError
-from .internals import hush_loky
+from .internals import BACKGROUND, hush_loky
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
-BACKGROUND = "stonefield-background"
+NAP_SECONDS = 0.05  # on Windows, Ctrl-C cannot interrupt a wait that has no time-out
 
 
 def worker_count(jobs: int | None) -> int:
@@ -95,7 +95,14 @@ def in_background(function: Callable[..., Result], *arguments: Any) -> Future[Re
 
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a long kernel. Ctrl-C would wait for it on the main thread, so it runs on another."""
-    return in_background(function, *arguments).result()
+    return awaited(in_background(function, *arguments))
+
+
+def awaited(future: Future[Result]) -> Result:
+    """The future's result, in a wait that Ctrl-C can interrupt on every platform."""
+    while not wait([future], NAP_SECONDS).done:
+        pass
+    return future.result()
 
 
 @contextmanager
@@ -113,11 +120,15 @@ def deaf_to_terminal() -> Iterator[None]:
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and exit when it is gone: loky's workers would stay."""
+    import psutil
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

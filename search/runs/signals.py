@@ -9,11 +9,9 @@ from concurrent.futures import wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ...verify.workers import in_background
+from ...verify.workers import NAP_SECONDS, in_background
 
 Value = TypeVar("Value")
-
-_NAP_SECONDS = 0.05
 
 
 class Stopped(Exception):
@@ -38,7 +36,7 @@ class Signals:
         future = None
         while not self.caught and time.monotonic() < deadline:
             future = future or in_background(function)
-            if not wait([future], _NAP_SECONDS).done:
+            if not wait([future], NAP_SECONDS).done:
                 meanwhile()
             elif not (future.exception() and self.caught):  # the signal may have hit workers too
                 return future.result()
