@@ -1,11 +1,16 @@
-"""Where compiled kernels are kept when the usual place cannot be written."""
+"""The cache of compiled kernels: where it is kept, what it is named after, and damage to it."""
 
+import ast
+import errno
 import os
+import shutil
 import tempfile
 
 import pytest
 
 from stonefield.verify import compiler
+
+cache_folder = compiler._cache_folder.__wrapped__
 
 
 @pytest.fixture
@@ -18,17 +23,100 @@ def private(tmp_path, monkeypatch):
 
 
 def test_a_private_temporary_folder_stands_in(private):
-    assert compiler._cache_folder.__wrapped__(compiler.__name__).startswith(str(private))
+    assert cache_folder().is_relative_to(private)
 
 
 def test_a_folder_that_others_may_write_is_not_trusted(private):
     private.mkdir()
     private.chmod(0o777)
-    assert compiler._cache_folder.__wrapped__(compiler.__name__) == ""
+    assert cache_folder() is None
 
 
-def test_the_first_run_says_that_it_is_compiling_and_the_second_does_not(stonefield, tmp_path):
+def test_only_a_run_without_a_sound_cache_says_that_it_is_compiling(stonefield, tmp_path):
+    def trace():
+        done = stonefield("trace", "published", 2, 2, 4, env=cold)
+        return done.returncode, done.stdout, "Compiling" in done.stderr
+
     cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    first, second = (stonefield("trace", "published", 2, 2, 4, env=cold) for _ in range(2))
-    assert "Compiling" in first.stderr and second.stderr == ""
-    assert first.stdout == second.stdout
+    code, game, compiled = trace()
+    assert (code, compiled) == (0, True)
+    for path in tmp_path.rglob("*.nbc"):
+        path.write_bytes(b"")
+    assert [trace(), trace()] == [(0, game, True), (0, game, False)]
+
+
+@pytest.fixture
+def adder(tmp_path, monkeypatch):
+    """Call a new copy of a kernel, as a new process would. Also says whether it was cached."""
+    monkeypatch.setattr(compiler, "_cache_folder", lambda: tmp_path)
+
+    def call(step=1):
+        add = compiler.kernel(lambda x: x + step)
+        return add(1), bool(add.stats.cache_hits)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: bytes(len(data)),
+        lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:],
+    ],
+    ids=["cut", "zeros", "one bit"],
+)
+def test_a_damaged_kernel_is_compiled_again(adder, tmp_path, damage):
+    assert adder() == (2, False)
+    [path] = tmp_path.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert [adder(), adder()] == [(2, False), (2, True)]
+
+
+def test_one_kernel_is_never_taken_for_another(adder, tmp_path):
+    assert [adder(1), adder(2)] == [(2, False), (3, False)]
+    shutil.copy(*tmp_path.iterdir())
+    assert [adder(1)[0], adder(2)[0]] == [2, 3]
+
+
+def test_a_full_disk_is_named_and_stops_nothing(adder, tmp_path, monkeypatch, caplog):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert adder() == (2, False)
+    assert str(tmp_path) in caplog.text and "No space left" in caplog.text
+
+
+def test_a_change_to_any_kernel_source_gives_a_new_cache(private, tmp_path, monkeypatch):
+    for part in ("models", "verify", "search"):
+        only_sources = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(compiler._PACKAGE / part, tmp_path / "copy" / part, ignore=only_sources)
+    monkeypatch.setattr(compiler, "_PACKAGE", tmp_path / "copy")
+    folders = [cache_folder()]
+    for name in ("verify/field/kernels/screen.py", "search/field/new.py", "verify/compiler.py"):
+        with (tmp_path / "copy" / name).open("a") as file:
+            file.write("\nfrom ...verify.compiler import kernel\n")
+        folders.append(cache_folder())
+    assert len(set(folders)) == 4
+
+
+def test_kernels_use_no_constant_from_outside_their_sources():
+    """Numba builds a constant into the code, so the cache must be named after its file too."""
+    sources, checked = set(compiler._sources()), 0
+    for path in sources:
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        compiled = [
+            node
+            for node in nodes
+            if {"kernel", "part", "inline"}
+            & {*map(ast.unparse, vars(node).get("decorator_list", ()))}
+        ]
+        used = {n.id for f in compiled for n in ast.walk(f) if isinstance(n, ast.Name)}
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom) and node.level and node.module:
+                home = path.parents[node.level - 1] / f"{node.module.replace('.', '/')}.py"
+                for name in used & {alias.name for alias in node.names if alias.name.isupper()}:
+                    assert home in sources, f"{path} builds in {name}"
+                    checked += 1
+    assert checked > 5

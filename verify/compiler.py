@@ -1,7 +1,8 @@
 """Compiling kernels with Numba, and caching them safely.
 
-Numba's own cache fails when no folder is writable, and misses changes in other files. Here the
-cache lies in a writable folder named after the sources that went into the kernel.
+Numba's own cache fails when no folder is writable, misses changes in other files, and checks
+nothing that it reads. Here the cache lies in a writable folder named after all the kernels'
+sources, and a file whose checksum is wrong is compiled again.
 
 Kernels allocate nothing, so they run without Numba's reference counting. They check no bounds:
 `models` validates first, and the tests also run with NUMBA_BOUNDSCHECK=1.
@@ -10,6 +11,7 @@ Kernels allocate nothing, so they run without Numba's reference counting. They c
 import hashlib
 import logging
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -23,13 +25,19 @@ import numpy as np
 from numba.core import event
 from platformdirs import user_cache_path
 
-from .internals import NO_REFERENCE_COUNTS
+from ..models import InputError
+from ..models.files import write_atomically
+from .internals import NO_REFERENCE_COUNTS, KernelCache
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {**NO_REFERENCE_COUNTS, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
+_PACKAGE = Path(__file__).parent.parent
+_COMPILES = re.compile(rb"\n *(?:from|import) .*\b(?:compiler|numba|llvmlite)\b")
+
+logger = logging.getLogger("stonefield")
 
 
 def opaque(value: Value) -> Value:
@@ -52,31 +60,61 @@ def inline(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile and cache a function that Python calls. It releases the GIL.
+    """Compile and cache a function that Python calls. It releases the GIL."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT and (folder := _cache_folder()):
+        _CheckedCache(compiled, folder)
+    return cast(Function, compiled)
 
-    Call it with one signature only: then processes that compile at once write the same files.
-    """
-    folder = _cache_folder(function.__module__)
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-    try:
-        return cast(Function, numba.njit(cache=bool(folder), nogil=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = before
+
+class _CheckedCache(KernelCache):
+    """A file for each key, which starts with the checksum of the key and the code."""
+
+    def __init__(self, dispatcher: Any, folder: Path) -> None:
+        super().__init__(dispatcher)
+        self.folder, self.name = folder, dispatcher.__name__
+
+    def path(self, key: str) -> Path:
+        return self.folder / f"{self.name}-{_digest(key.encode()).hex()[:16]}.nbc"
+
+    def read(self, key: str) -> bytes | None:
+        with suppress(OSError):
+            stored = self.path(key).read_bytes()
+            if stored[:32] == _digest(key.encode(), stored[32:]):
+                return stored[32:]
+        return None
+
+    def write(self, key: str, data: bytes) -> None:
+        try:
+            write_atomically(self.path(key), _digest(key.encode(), data) + data)
+        except InputError as error:
+            logger.warning("The next run will compile again: %s", error)
+
+
+def _digest(*parts: bytes) -> bytes:
+    return hashlib.sha256(b"\0".join(parts)).digest()
+
+
+def _sources() -> Iterator[Path]:
+    """The files that compile something, and those whose constants a kernel may have built in."""
+    yield from sorted(_PACKAGE.glob("models/field/*.py"))
+    for path in sorted([*_PACKAGE.glob("verify/**/*.py"), *_PACKAGE.glob("search/**/*.py")]):
+        if path.parent.name == "kernels" or _COMPILES.search(path.read_bytes()):
+            yield path
 
 
 @cache
-def _cache_folder(module: str) -> str:
-    """A writable folder for this version of the module's kernels, or "" if there is none."""
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for name in sorted(_compiled_sources(module) | {__name__}):
-        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+def _cache_folder() -> Path | None:
+    """A writable folder for this version of the kernels, if there is one."""
+    settings = (sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+    digest = _digest(repr(settings).encode(), *map(Path.read_bytes, _sources()))
     for base in _cache_homes():
-        folder = Path(base, "kernels", digest.hexdigest()[:16])
+        folder = Path(base, "kernels", digest.hex()[:16])
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
-            return os.fspath(folder)
-    return ""
+            return folder
+    return None
 
 
 def _cache_homes() -> Iterator[Path]:
@@ -92,13 +130,6 @@ def _cache_homes() -> Iterator[Path]:
             yield home
 
 
-def _compiled_sources(module: str) -> set[str]:
-    """The module, and every module whose compiled functions it imports."""
-    values = vars(sys.modules[module]).values()
-    imported = {v.__module__ for v in values if isinstance(v, numba.core.dispatcher.Dispatcher)}
-    return {module}.union(*map(_compiled_sources, imported - {module}))
-
-
 class _Notice(event.Listener):
     """Says once that the wait is for the compiler."""
 
@@ -108,8 +139,8 @@ class _Notice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__
         if module.startswith("stonefield.") and not self.said:
             self.said = True
-            once = "Later runs reuse them." if _cache_folder(module) else "No cache is writable."
-            logging.getLogger("stonefield").info("Compiling kernels for this machine. %s", once)
+            once = "Later runs reuse them." if _cache_folder() else "No cache is writable."
+            logger.info("Compiling kernels for this machine. %s", once)
 
     def on_end(self, ended: Any) -> None:
         pass
