@@ -2,6 +2,7 @@
 
 import typer
 
+from ..contest import commands as contest
 from . import reproducing, searching, verifying
 
 
@@ -19,4 +20,6 @@ def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
         searching.resume,
     ):
         app.command()(command)
+    app.add_typer(contest.judge, name="judge")
+    app.add_typer(contest.package, name="package")
     crosscheck.command("field")(verifying.crosscheck_field)

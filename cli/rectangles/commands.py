@@ -13,6 +13,17 @@ from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
 
 if TYPE_CHECKING:
     from ...search.rectangles import Report
+    from ...verify.rectangles import Counterexample
+
+MaxPoints = Annotated[
+    int, typer.Option(metavar="N", help="The size of the largest shapes and random sets.")
+]
+ShrinkTime = Annotated[
+    float, typer.Option(metavar="SECONDS", help="The limit for shrinking a set of over 100 points.")
+]
+InputOut = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a counterexample's input here.")
+]
 
 
 def rectangles(
@@ -57,19 +68,12 @@ def crosscheck_rectangles(
         int,
         typer.Option(metavar="N", help="Try every subset of N x N; 3 at most for CP-SAT and you."),
     ] = 4,
-    max_points: Annotated[
-        int, typer.Option(metavar="N", help="The size of the largest shapes and random sets.")
-    ] = 100_000,
+    max_points: MaxPoints = 100_000,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The limit for one run of your program.")
     ] = 10,
-    shrink_time: Annotated[
-        float,
-        typer.Option(metavar="SECONDS", help="The limit for shrinking a set of over 100 points."),
-    ] = 20,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a counterexample's input here.")
-    ] = None,
+    shrink_time: ShrinkTime = 20,
+    out: InputOut = None,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -78,9 +82,8 @@ def crosscheck_rectangles(
     The cases are every subset of a small grid, seeded random sets, and hard shapes up to the
     contest's full size. The first failure is shrunk and shown. Exit code 0 if all agree, 1 if not.
     """
-    from ...models.rectangles import format_points
     from ...search.rectangles import crosscheck
-    from .describe import SHOWN_POINTS, describe_agreement, describe_failure
+    from .describe import describe_agreement, describe_failure
 
     if out:
         check_writable(out)
@@ -99,13 +102,21 @@ def crosscheck_rectangles(
     example = report.counterexample
     if example is None:
         finish(Exit.YES, describe_agreement(report), _as_data(report), as_json)
-    if out or (len(example.points) > SHOWN_POINTS and not as_json):
-        out = _save(format_points(example.points), out)
+    out = save_input(example, out, as_json)
     finish(Exit.NO, describe_failure(example, out), _as_data(report), as_json)
 
 
-def _save(text: str, path: Path | None) -> Path | None:
-    """Write to `path` or a new temporary file. A failure here must not cost the user the result."""
+def save_input(example: "Counterexample", path: Path | None, as_json: bool) -> Path | None:
+    """Write to `path`, or to a new temporary file if the input is too long to show.
+
+    A failure here must not cost the user the result.
+    """
+    from ...models.rectangles import format_points
+    from .describe import SHOWN_POINTS
+
+    if not path and (len(example.points) <= SHOWN_POINTS or as_json):
+        return None
+    text = format_points(example.points)
     try:
         if path:
             write_atomically(path, text)

@@ -26,14 +26,17 @@ def describe_agreement(report: Report) -> str:
     return f"All solvers agree on {sets:,} sets.\n\n{_table([['', *names], *rows])}"
 
 
-def describe_failure(example: Counterexample, saved: Path | None) -> str:
-    """What went wrong, the input to paste, the answers that differ, and a picture."""
+def describe_failure(example: Counterexample, saved: Path | None, verdict: str = "") -> str:
+    """What went wrong, the input to paste, the answers that differ, and a picture.
+
+    A contest's `verdict` takes the place of the fault's own name.
+    """
     wrong: list[tuple[Point, int, int]] = []
     if example.got is not None:
         answers = zip(example.points, example.expected, example.got, strict=True)
         wrong = [(point, expected, got) for point, expected, got in answers if expected != got]
     parts = [
-        _headline(example),
+        _headline(example, verdict),
         _input(example, saved),
         _differences(example, wrong) if wrong else "",
         picture(example.points, [point for point, _, _ in wrong]),
@@ -41,8 +44,8 @@ def describe_failure(example: Counterexample, saved: Path | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _headline(example: Counterexample) -> str:
-    fault = example.fault.capitalize()
+def _headline(example: Counterexample, verdict: str) -> str:
+    fault = (verdict or example.fault).capitalize()
     lines = [f"{fault} from your program, on {example.case}.", example.detail]
     if example.solver != USER:
         pair = f"{example.reference} and {example.solver}"
@@ -50,9 +53,9 @@ def _headline(example: Counterexample) -> str:
     size = f"{len(example.points):,} point{'s' * (len(example.points) != 1)}"
     if example.minimal:
         lines.append(f"Shrunk to {size}, and no point can be removed.")
-    elif example.fault is Fault.TIME_OUT:
+    elif example.fault is Fault.TIME_OUT and not verdict:
         lines.append("Allow more time with --timeout, or keep the cases smaller with --max-points.")
-    else:
+    elif example.fault not in (Fault.TIME_OUT, Fault.OUT_OF_MEMORY):
         lines.append(f"Shrinking stopped at {size}; more --shrink-time may remove some.")
     return "\n".join(filter(None, lines))
 

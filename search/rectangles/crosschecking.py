@@ -8,9 +8,9 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from ...models import InputError
 from ...models.rectangles.points import CONTEST_POINTS, Point, PointSet, within_contest_limits
 from ...verify.crosscheck import first_disagreement
+from ...verify.programs.judgement import MAX_SECONDS, check_range
 from ...verify.rectangles.compare import (
     LITERAL_POINTS,
     Counterexample,
@@ -19,11 +19,13 @@ from ...verify.rectangles.compare import (
     compare,
     method_solvers,
 )
-from ...verify.rectangles.program import MAX_SECONDS, Function, Program, guarded
+from ...verify.rectangles.program import Function, Program, guarded
 from ...verify.rectangles.shrink import shrink
 from ...verify.workers import worker_count
 from .cases import SLOW_GRID, Case, Family, families
 from .cpsat import count_with_cpsat
+
+Progress = Callable[[int, int | None, str], None]
 
 USER = "yours"
 _CPSAT_POINTS = 30
@@ -51,7 +53,7 @@ def crosscheck(
     timeout: float = 10,
     shrink_time: float = 20,
     jobs: int | None = None,
-    progress: Callable[[int, int | None, str], None] = lambda done, total, note: None,
+    progress: Progress = lambda done, total, note: None,
 ) -> Report:
     """Compare the four methods, CP-SAT and `solver`, and shrink the first failure.
 
@@ -61,12 +63,12 @@ def crosscheck(
     `max_points`. A counterexample of over 100 points is shrunk for at most `shrink_time` seconds.
     `progress` is told the sets done and their total in the present stage, and that stage's name.
     """
-    _check_range("--cases", cases, 0, 10**9)
-    _check_range("--seed", seed, 0, 2**63)
-    _check_range("--grid", grid, 1, SLOW_GRID + 1)
-    _check_range("--max-points", max_points, 1, CONTEST_POINTS)
-    _check_range("--timeout", timeout, 0.001, MAX_SECONDS)
-    _check_range("--shrink-time", shrink_time, 0, MAX_SECONDS)
+    check_range("--cases", cases, 0, 10**9)
+    check_range("--seed", seed, 0, 2**63)
+    check_range("--grid", grid, 1, SLOW_GRID + 1)
+    check_range("--max-points", max_points, 1, CONTEST_POINTS)
+    check_range("--timeout", timeout, 0.001, MAX_SECONDS)
+    check_range("--shrink-time", shrink_time, 0, MAX_SECONDS)
     jobs = worker_count(jobs)
     plan = families(cases, seed, grid, max_points)
     run = _Run(plan, progress, shrink_time)
@@ -102,7 +104,7 @@ class _Result(NamedTuple):
 @dataclass
 class _Run:
     plan: list[Family]
-    progress: Callable[[int, int | None, str], None]
+    progress: Progress
     shrink_time: float
     passed: dict[str, Counter[str]] = field(default_factory=dict)
 
@@ -154,16 +156,23 @@ class _Run:
         return found[1].counterexample if found else None
 
     def _shrink(self, found: Counterexample, solvers: list[Solver]) -> Counterexample:
-        if found.fault is Fault.TIME_OUT:  # each attempt would cost the limit, and be a coin toss
-            return found
         rivals = [s for s in solvers if s.name in ("literal", found.reference, found.solver)]
-        deadline, attempts = time.monotonic() + self.shrink_time, count(1)
+        return shrink_against(found, rivals, self.shrink_time, self.progress)
 
-        def give_up(size: int) -> bool:
-            self.progress(next(attempts), None, f"shrinking a counterexample of {size} points")
-            return size > LITERAL_POINTS and time.monotonic() >= deadline
 
-        return shrink(found, partial(_compare_on, solvers=rivals), give_up)
+def shrink_against(
+    found: Counterexample, solvers: list[Solver], seconds: float, progress: Progress
+) -> Counterexample:
+    """Shrink `found`, for at most `seconds` while it has over 100 points."""
+    if found.fault in (Fault.TIME_OUT, Fault.OUT_OF_MEMORY):
+        return found  # each attempt would cost the limit, and be a coin toss
+    deadline, attempts = time.monotonic() + seconds, count(1)
+
+    def give_up(size: int) -> bool:
+        progress(next(attempts), None, f"shrinking a counterexample of {size} points")
+        return size > LITERAL_POINTS and time.monotonic() >= deadline
+
+    return shrink(found, partial(_compare_on, solvers=solvers), give_up)
 
 
 def _check(task: _Task) -> _Result:
@@ -184,8 +193,3 @@ def _compare_on(part: list[Point], solvers: list[Solver]) -> Counterexample | No
 
 def _taking(points: PointSet, solvers: list[Solver]) -> list[Solver]:
     return [solver for solver in solvers if solver.takes(points)]
-
-
-def _check_range(flag: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{flag} must be from {low:,} to {high:,}, not {value}")

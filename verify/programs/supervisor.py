@@ -5,7 +5,7 @@ escapes by leaving its parent or its session. And it sees its owner's pipe close
 ends, SIGKILL included, and cleans up then too.
 
 It is run as a script and imports nothing of Stonefield. On standard input it takes pickled
-requests, the arguments of `Supervisor.run`, and answers each with a pickled `Execution`.
+`Request`s, and answers each with a pickled `Execution`.
 """
 
 import ctypes
@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Literal, NoReturn, TypedDict
@@ -24,14 +25,25 @@ import psutil
 
 _ERROR_BYTES = 2000
 _SWEEPS = 200  # bounded, as another user's process (sudo) cannot be ended
+_TICK = 0.05  # seconds between two looks at a program under a contest's limits
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+class Request(TypedDict):
+    command: list[str]
+    data: bytes  # its input
+    max_bytes: int  # of output
+    clock: float  # the most seconds from start to end
+    limits: tuple[float, int] | None  # seconds of CPU time, and bytes of memory
+
+
 class Execution(TypedDict):
-    end: Literal["exited", "timed out", "flooded", "not started"]
+    end: Literal["exited", "timed out", "idle", "over a limit", "flooded", "not started"]
     code: int
     output: bytes
     errors: bytes  # the end of standard error, or why the program could not start
+    seconds: float  # of CPU time
+    memory: int  # the most resident bytes that were seen
 
 
 class Supervisor:
@@ -39,11 +51,11 @@ class Supervisor:
         self._starting = threading.Lock()
         self._group: int | None = None
 
-    def run(self, command: list[str], data: bytes, seconds: float, max_bytes: int) -> Execution:
-        """Run `command` on `data` for at most `seconds`, reading at most `max_bytes` of output."""
-        outcome = Execution(end="exited", code=0, output=b"", errors=b"")
+    def run(self, request: Request) -> Execution:
+        outcome = Execution(end="exited", code=0, output=b"", errors=b"", seconds=0, memory=0)
+        max_bytes, spent = request["max_bytes"], _reaped_seconds()
         try:
-            program = self._start(command, data)
+            program = self._start(request["command"], request["data"])
         except OSError as error:
             outcome["end"], outcome["errors"] = "not started", str(error.strerror).encode()
             return outcome
@@ -59,17 +71,27 @@ class Supervisor:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 outcome["errors"] = (outcome["errors"] + chunk)[-_ERROR_BYTES:]
 
+        peaks = [0]
+
         def wait() -> None:
-            outcome["code"] = program.wait()
+            with suppress(ChildProcessError):  # `quit` was first
+                peaks.append(_wait(program))
             stop.set()
 
         readers = [_thread(read_output, program.stdout), _thread(read_errors, program.stderr)]
         waiter = _thread(wait)
-        if not stop.wait(seconds):
+        if request["limits"]:
+            _watch(stop, request["clock"], *request["limits"], outcome)
+        elif not stop.wait(request["clock"]):
             outcome["end"] = "timed out"
-        program.kill()
+        if sys.platform == "win32":
+            program.kill()
+        self._end_group()
         waiter.join()
         self._end_descendants()
+        outcome["code"] = program.returncode
+        outcome["seconds"] = max(outcome["seconds"], _reaped_seconds() - spent)
+        outcome["memory"] = max(outcome["memory"], *peaks)
         for reader in readers:
             reader.join(10)  # at once, unless a process that we cannot see holds the pipe
         return outcome
@@ -90,11 +112,14 @@ class Supervisor:
             self._group = program.pid
             return program
 
-    def _end_descendants(self) -> None:
+    def _end_group(self) -> None:
         group, self._group = self._group, None
         if group is not None and sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(group, signal.SIGKILL)
+
+    def _end_descendants(self) -> None:
+        self._end_group()
         # A listing misses those whose parent dies while it is made, so an empty one proves
         # nothing. On Linux the kernel says when none is left, mostly before the first listing.
         for _ in range(_SWEEPS):
@@ -107,6 +132,67 @@ class Supervisor:
                 with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                     process.kill()
             psutil.wait_procs(descendants, timeout=0.05)
+
+
+def _watch(
+    stop: threading.Event, clock: float, seconds: float, memory: int, outcome: Execution
+) -> None:
+    """Measure the program until it stops or passes a limit.
+
+    A hung program uses no CPU time, so the ticks that it sleeps through are limited too. Waiting
+    for a core or a disk is not sleep, so a busy machine fails no program.
+    """
+    deadline, asleep, before = time.monotonic() + clock, 0.0, 0
+    while not stop.wait(_TICK):
+        used, sizes, awake = 0.0, [0], False
+        processes = psutil.Process().children(recursive=True)  # parents first: none counts twice
+        for process in processes:
+            with suppress(psutil.Error):
+                used += sum(process.cpu_times()[:4])
+                shared = len(processes) > 1 and sys.platform == "linux"
+                sizes.append(
+                    process.memory_full_info().pss if shared else process.memory_info().rss
+                )
+                awake = awake or _is_awake(process)
+        asleep += _TICK * (not awake and used <= outcome["seconds"])
+        outcome["seconds"] = max(outcome["seconds"], used)
+        # A sum must be seen twice: between vfork and exec, two processes report the same pages.
+        outcome["memory"] = max(outcome["memory"], *sizes, min(before, sum(sizes)))
+        before = sum(sizes)
+        if used > seconds or outcome["memory"] > memory:
+            outcome["end"] = "over a limit"
+        elif asleep > max(seconds, 1):
+            outcome["end"] = "idle"
+        elif time.monotonic() > deadline:
+            outcome["end"] = "timed out"
+        else:
+            continue
+        return
+
+
+def _is_awake(process: psutil.Process) -> bool:
+    threads = [process]
+    if sys.platform == "linux":  # where a process's status is only that of its first thread
+        threads = [psutil.Process(thread.id) for thread in process.threads()]
+    return any(t.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) for t in threads)
+
+
+def _wait(program: "subprocess.Popen[bytes]") -> int:
+    """Wait for the program. Give the peak of its memory in bytes, or 0 if that is unknown."""
+    if sys.platform != "linux":
+        program.wait()
+        return 0
+    _, status, usage = os.wait4(program.pid, 0)
+    program.returncode = os.waitstatus_to_exitcode(status)
+    # A child's peak starts from its parent's, so it says something only when well above ours.
+    with open("/proc/self/status", "rb") as lines:
+        ours = next(int(line.split()[1]) for line in lines if line.startswith(b"VmHWM"))
+    return usage.ru_maxrss * 1024 if usage.ru_maxrss > ours + 2048 else 0
+
+
+def _reaped_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _has_children() -> bool:
@@ -128,9 +214,9 @@ def main() -> NoReturn:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     supervisor = Supervisor()
 
-    def answer(request: tuple[list[str], bytes, float, int]) -> None:
+    def answer(request: Request) -> None:
         try:
-            pickle.dump(supervisor.run(*request), sys.stdout.buffer)
+            pickle.dump(supervisor.run(request), sys.stdout.buffer)
             sys.stdout.buffer.flush()
         except BrokenPipeError:
             supervisor.quit()

@@ -2,29 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from ...models.rectangles import Point, PointSet
+from ..programs.judgement import Fault, NoAnswer
 from .methods.registry import SOLVERS, segment_count
 
 LITERAL_POINTS = 100
-
-
-class Fault(StrEnum):
-    """How a solver failed."""
-
-    WRONG_ANSWER = "wrong answer"
-    CRASH = "crash"
-    TIME_OUT = "time-out"
-    MALFORMED_OUTPUT = "malformed output"
-
-
-class NoAnswer(Exception):
-    """A solver gave nothing that could be compared."""
-
-    def __init__(self, fault: Fault, detail: str) -> None:
-        super().__init__(fault, detail)
-        self.fault, self.detail = fault, detail
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,163 @@
+"""The flags of `judge` and `package`, and their results as exit codes and JSON."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from ...models import InputError
+from ...models.files import check_writable
+from ...verify.programs import Judgement, Limits
+from ..field.options import Horizon, MaxM, MaxN, MinS
+from ..output import Exit, JsonFlag, Seed, finish, progress_bar, say
+from ..rectangles.commands import InputOut, MaxPoints, ShrinkTime, save_input
+
+judge = typer.Typer(no_args_is_help=True, help="Judge a program by the contest's rules.")
+package = typer.Typer(no_args_is_help=True, help="Write a problem package in the Kattis format.")
+
+Solver = Annotated[str, typer.Option(metavar="COMMAND", help="The program, run without a shell.")]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier package.")]
+MaxS = Annotated[int, typer.Option(metavar="S", help="The most stones.")]
+CpuTime = Annotated[str, typer.Option(metavar="SECONDS", help="CPU time for one test.")]
+Memory = Annotated[str, typer.Option(metavar="MB", help="Memory for one test.")]
+
+
+@judge.command("field")
+def judge_field(
+    solver: Solver,
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: MaxS = 100,
+    horizon: Horizon = 300,
+    time_limit: CpuTime = "1",
+    memory_limit: Memory = "64",
+    as_json: JsonFlag = False,
+) -> None:
+    """Judge a program that prints a table. Exit code 0 if it is accepted, 1 if not.
+
+    This is no sandbox: the program has your rights.
+    """
+    from ...models.field import Instance
+
+    instance = Instance(max_n, max_m, min_s, max_s, horizon)
+    limits = _limits(time_limit, memory_limit)
+    from ...verify.field import judging
+
+    with progress_bar("games") as progress:
+        judged = judging.judge_field(solver, instance, limits=limits, progress=progress)
+    text, lost = str(judged), judged.failure
+    if lost:
+        flag = f" --horizon {horizon}" * (horizon != 300)
+        text += (
+            f"\nTo see it, pipe the table to: stonefield trace - {lost.n} {lost.m} {lost.s}{flag}"
+        )
+    _announce(judged, text, {"failure": lost and vars(lost)}, as_json)
+
+
+@judge.command("rectangles")
+def judge_rectangles(
+    solver: Solver,
+    max_points: MaxPoints = 100_000,
+    seed: Seed = 0,
+    time_limit: CpuTime = "3",
+    memory_limit: Memory = "256",
+    shrink_time: ShrinkTime = 10,
+    out: InputOut = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Judge a program that counts rectangles. Exit code 0 if it is accepted, 1 if not.
+
+    This is no sandbox: the program has your rights.
+    """
+    from ...search.rectangles import judging
+    from ..rectangles.describe import describe_failure
+
+    limits = _limits(time_limit, memory_limit)
+    if out:
+        check_writable(out)
+    with progress_bar("tests") as progress:
+        judged = judging.judge_rectangles(
+            solver,
+            limits=limits,
+            max_points=max_points,
+            seed=seed,
+            shrink_time=shrink_time,
+            progress=progress,
+        )
+    text, example = str(judged), judged.counterexample
+    if example:
+        text = describe_failure(example, save_input(example, out, as_json), judged.verdict)
+    data = {"passed": judged.passed, "counterexample": example and vars(example)}
+    _announce(judged, text, data, as_json)
+
+
+@package.command("field")
+def package_field(
+    folder: Folder,
+    max_n: MaxN = 50,
+    max_m: MaxM = 50,
+    min_s: MinS = 4,
+    max_s: MaxS = 100,
+    horizon: Horizon = 300,
+    table: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The jury's table. [default: shipped, or searched for]"),
+    ] = None,
+    time_limit: CpuTime = "1",
+    memory_limit: Memory = "64",
+    as_json: JsonFlag = False,
+) -> None:
+    """Package the field game, with a checker in C++. Exit code 1 if no table can win."""
+    from ...models.field import Instance
+    from ...results import load_table
+    from . import packages
+
+    instance = Instance(max_n, max_m, min_s, max_s, horizon)
+    limits = _limits(time_limit, memory_limit)
+    jury = load_table(table, max_s) if table else None
+    try:
+        files = packages.package_field(folder, instance, table=jury, limits=limits)
+    except packages.Unsolved as unsolved:
+        code = Exit.NO if unsolved.impossible else Exit.UNDECIDED
+        status = "impossible" if unsolved.impossible else "undecided"
+        finish(code, str(unsolved), {"status": status, "files": []}, as_json)
+    _written(folder, files, as_json)
+
+
+@package.command("rectangles")
+def package_rectangles(
+    folder: Folder,
+    max_points: MaxPoints = 100_000,
+    seed: Seed = 0,
+    time_limit: CpuTime = "3",
+    memory_limit: Memory = "256",
+    as_json: JsonFlag = False,
+) -> None:
+    """Package the rectangle problem, with the tests that `judge rectangles` runs."""
+    from . import packages
+
+    limits = _limits(time_limit, memory_limit)
+    files = packages.package_rectangles(folder, limits=limits, max_points=max_points, seed=seed)
+    _written(folder, files, as_json)
+
+
+def _limits(time_limit: str, memory_limit: str) -> Limits:
+    if not (seconds := re.fullmatch(r"([0-9]*\.?[0-9]+) ?s?", time_limit.strip())):
+        raise InputError(f"--time-limit must be seconds, like 2 or 0.5s, not {time_limit!r}")
+    if not (megabytes := re.fullmatch(r"([0-9]+) ?(M|MB|MIB)?", memory_limit.strip().upper())):
+        raise InputError(f"--memory-limit must be megabytes, like 64 or 64MB, not {memory_limit!r}")
+    return Limits(float(seconds[1]), int(megabytes[1]))
+
+
+def _announce(judged: Judgement, text: str, more: dict[str, Any], as_json: bool) -> NoReturn:
+    data = {key: getattr(judged, key) for key in ("verdict", "detail", "seconds", "megabytes")}
+    finish(Exit.YES if judged else Exit.NO, text, data | more, as_json)
+
+
+def _written(folder: Path, files: list[str], as_json: bool) -> NoReturn:
+    if not re.fullmatch("[a-z0-9]+", folder.resolve().name):
+        say("Kattis wants a package's folder named with only a to z and 0 to 9, so rename it.")
+    data = {"status": "written", "folder": str(folder), "files": files}
+    finish(Exit.YES, f"Wrote {len(files)} files to {folder}.", data, as_json)

@@ -1,0 +1,177 @@
+"""Problem packages in the `legacy` version of the Kattis format."""
+
+import hashlib
+import re
+import uuid
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ...models import InputError
+from ...models.field import Instance, Table
+from ...models.field.formula import Formula
+from ...models.field.programs import table_program
+from ...models.files import write_atomically
+from ...models.rectangles.formats import format_points
+from ...models.rectangles.points import CONTEST_COORDINATE, CONTEST_POINTS
+from ...verify.programs.judgement import FIELD_LIMITS, RECTANGLE_LIMITS, Limits
+
+SEARCH_SECONDS = 60
+_MANIFEST = "stonefield.sha256"  # tells our files from the setter's, and from those since edited
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    variable_start_string="@{",  # C++ and TeX are full of double braces
+    variable_end_string="}@",
+    undefined=jinja2.StrictUndefined,
+    keep_trailing_newline=True,
+)
+
+
+class Unsolved(InputError):
+    """No winning table is known, so there is no package. If `impossible`, none exists."""
+
+    impossible = False
+
+
+def package_field(
+    folder: str | PathLike[str],
+    instance: Instance,
+    *,
+    table: Table | None = None,
+    limits: Limits = FIELD_LIMITS,
+) -> list[str]:
+    """Write the field game's package, and give the names of its files.
+
+    The jury's answer is `table`, or a shipped rule that wins, or what a minute's search finds.
+    """
+    from ...results.shipped import FOLDER, load_table
+    from ...verify.field import verify
+    from ...verify.field.judging import Bounds
+
+    bounds = Bounds.of(instance)
+    _earlier_files(Path(folder))  # refuses before the work
+    none = Formula(0, 0)
+    known = {name: load_table(FOLDER / f"{name}.rule") for name in ("published", "every-s-100")}
+    known["all-right"] = Table([], [(none, Formula(1, 0), none, none)])
+    losers = {name: rule for name, rule in known.items() if not verify(rule, instance)}
+    if table is None:
+        table = next((known[name] for name in known if name not in losers), None)
+        table = table or _search(instance)
+    elif not (verdict := verify(table, instance)):
+        raise InputError(f"the jury's table must win, but it loses {verdict.failure}")
+    values: dict[str, Any] = {"bounds": bounds, "limits": limits}
+    # The checker plays game by game. This allows it half a microsecond for every possible move.
+    checking = max(60, (instance.games or 0) * bounds.horizon // 2_000_000)
+    files = _common("field", "Stones on a Field", bounds.input, checking=checking, **values) | {
+        "output_validators/checker/checker.cpp": _fill("checker.cpp", **values),
+        "data/secret/1.in": bounds.input,
+        "data/secret/1.ans": str(table.first(bounds.max_s)),
+        "submissions/accepted/jury.cpp": table_program(table, bounds.max_s, "cpp"),
+    }
+    wrong = {name: table_program(rule, bounds.max_s, "cpp") for name, rule in losers.items()}
+    wrong["silent"] = "// Prints no table.\nint main() {}\n"
+    files |= {f"submissions/wrong_answer/{name}.cpp": text for name, text in wrong.items()}
+    return _write(Path(folder), files)
+
+
+def package_rectangles(
+    folder: str | PathLike[str],
+    *,
+    limits: Limits = RECTANGLE_LIMITS,
+    max_points: int = CONTEST_POINTS,
+    seed: int = 0,
+) -> list[str]:
+    """Write the rectangle problem's package, and give the names of its files."""
+    from ...search.rectangles.judging import SAMPLES, contest_tests
+    from ...verify.rectangles.methods.corners import count_by_corners
+
+    _earlier_files(Path(folder))  # refuses before the work
+    largest = 0
+    values: dict[str, Any] = {
+        "limits": limits,
+        "max_points": max_points,
+        "coordinate": CONTEST_COORDINATE,
+    }
+    files = _common("rectangles", "Points and Rectangles", str(max_points), checking=0, **values)
+    for number, (name, points) in enumerate(contest_tests(max_points, seed), 1):
+        group = "sample" if number <= len(SAMPLES) else "secret"
+        words = re.findall("[a-z0-9]+", re.sub("^(a|the shape) |with n = ", "", name))
+        stem, answers = f"data/{group}/{number:03}-{'-'.join(words)}", count_by_corners(points)
+        files[f"{stem}.in"] = format_points(points)
+        files[f"{stem}.ans"] = "".join(f"{answer}\n" for answer in answers)
+        largest = max(largest, *answers)
+    solutions = {"accepted/corners": "", "wrong_answer/segments": "segments"}
+    if largest >= 2**31:
+        solutions["wrong_answer/overflow"] = "overflow"
+    for name, mistake in solutions.items():
+        files[f"submissions/{name}.cpp"] = _fill("corners.cpp", mistake=mistake)
+    return _write(Path(folder), files)
+
+
+def _search(instance: Instance) -> Table:
+    from ...search.field import search
+
+    result = search(instance, time_limit=SEARCH_SECONDS)
+    if result.table:
+        return result.table
+    impossible = result.status == "impossible"
+    advice = "" if impossible else " Find a table with `search`, and give it with --table."
+    unsolved = Unsolved(f"{result} No package is written.{advice}")
+    unsolved.impossible = impossible
+    raise unsolved
+
+
+def _common(
+    problem: str, title: str, variant: str, *, limits: Limits, **values: object
+) -> dict[str, str]:
+    """The files of both problems. Each `variant` is another problem to an archive."""
+    identity = uuid.uuid5(uuid.NAMESPACE_OID, f"stonefield {problem} {variant}")
+    values |= {"title": title, "uuid": identity, "limits": limits}
+    return {
+        "problem.yaml": _fill("problem.yaml", **values),
+        ".timelimit": f"{limits.seconds:g}\n",
+        "problem_statement/problem.en.tex": _fill(f"{problem}.tex", **values),
+        "input_validators/validator.cpp": _fill(f"{problem}-input.cpp", **values),
+    }
+
+
+def _fill(name: str, **values: object) -> str:
+    return _TEMPLATES.get_template(f"{name}.jinja").render(values)
+
+
+def _entry(name: str, content: bytes) -> str:
+    """A line as `sha256sum` writes it."""
+    return f"{hashlib.sha256(content).hexdigest()}  {name}\n"
+
+
+def _earlier_files(folder: Path) -> list[Path]:
+    """The files of a package in `folder`, just as they were written. Any other is an error."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"cannot write a package to {folder}: it is not a folder")
+    manifest = folder / _MANIFEST
+    listed = manifest.read_text("utf-8", "replace").splitlines(True) if manifest.is_file() else []
+    files = []
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if not path.is_symlink() and (path.is_dir() or path == manifest):
+            continue
+        known = not path.is_symlink() and any(line.endswith(f"  {name}\n") for line in listed)
+        if not known or _entry(name, path.read_bytes()) not in listed:
+            cause = "has been edited" if known else "is not from an earlier package"
+            raise InputError(f"{path} {cause}, so nothing is written. Name a new folder")
+        files.append(path)
+    return files
+
+
+def _write(folder: Path, files: dict[str, str]) -> list[str]:
+    """The manifest goes first, so a package that is cut short can be written again."""
+    for path in _earlier_files(folder):
+        path.unlink()
+    manifest = "".join(_entry(name, text.encode()) for name, text in files.items())
+    files = {_MANIFEST: manifest, **files}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / name, text)
+    return sorted(files)

@@ -1,0 +1,162 @@
+"""Running a user's program on an input, and naming the way in which it failed."""
+
+import os
+import pickle
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Self
+
+from ...models import InputError
+from . import supervisor
+from .judgement import MEGABYTE, Fault, Limits, NoAnswer
+
+_INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,39}")
+_REFUSED_MEMORY = re.compile(r"MemoryError\b|\bstd::bad_alloc\b")  # Python, Java and C++
+
+
+class Runner:
+    """Runs a command once for each input, without a shell. Several threads may call it at once.
+
+    `limit` is a contest's limits, or only seconds by the clock. `seconds` and `megabytes` are the
+    most that a run has used. Leaving the `with` block ends every run, and returns once all their
+    processes are gone.
+    """
+
+    def __init__(self, command: str | Sequence[str], limit: Limits | float) -> None:
+        self.command, self.limit = _arguments(command), limit
+        self.seconds = self.megabytes = 0.0
+        self._supervisors: list[subprocess.Popen[bytes]] = []
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+        for process in self._supervisors:
+            assert process.stdin
+            with suppress(OSError):
+                process.stdin.close()
+        for process in self._supervisors:
+            assert process.stdout
+            process.wait()
+            process.stdout.close()
+
+    def output(self, text: str, values: int) -> bytes:
+        """What the program prints on the input `text`, which should be `values` numbers."""
+        max_bytes = 2**16 + 64 * values
+        request = supervisor.Request(
+            command=self.command, data=text.encode(), max_bytes=max_bytes, clock=0, limits=None
+        )
+        if isinstance(self.limit, Limits):
+            request["clock"] = 30 * self.limit.seconds + 60  # for what no measurement sees
+            request["limits"] = self.limit.seconds, self.limit.megabytes * MEGABYTE
+        else:
+            request["clock"] = self.limit
+        outcome = self._run(request)
+        self.seconds = max(self.seconds, outcome["seconds"])
+        self.megabytes = max(self.megabytes, outcome["memory"] / MEGABYTE)
+        self._check(request, outcome)
+        return outcome["output"]
+
+    def _check(self, request: supervisor.Request, outcome: supervisor.Execution) -> None:
+        """Raise the first fault that applies. Passing a limit comes before how it then ended."""
+        errors = outcome["errors"].decode(errors="replace")
+        if outcome["end"] == "not started":
+            raise InputError(_cannot_start(self.command[0], errors))
+        if isinstance(limit := self.limit, Limits):
+            if outcome["memory"] > limit.megabytes * MEGABYTE:
+                raise NoAnswer(Fault.OUT_OF_MEMORY, f"It used more than {limit.megabytes} MB.")
+            if outcome["end"] == "exited" and outcome["code"] and _REFUSED_MEMORY.search(errors):
+                raise NoAnswer(Fault.OUT_OF_MEMORY, "It was refused memory." + last_lines(errors))
+            if outcome["seconds"] > limit.seconds:
+                detail = f"It used more than {limit.seconds:g} s of CPU time."
+                raise NoAnswer(Fault.TIME_OUT, detail)
+        if outcome["end"] == "idle":
+            raise NoAnswer(Fault.TIME_OUT, "It slept or waited for longer than the limit.")
+        if outcome["end"] == "timed out":
+            raise NoAnswer(Fault.TIME_OUT, f"It was still running after {request['clock']:g} s.")
+        if outcome["end"] == "flooded":
+            detail = f"It printed more than {request['max_bytes']:,} bytes."
+            raise NoAnswer(Fault.MALFORMED_OUTPUT, detail)
+        if outcome["code"]:
+            raise NoAnswer(Fault.CRASH, _exit_cause(outcome["code"]) + last_lines(errors))
+
+    def _run(self, request: supervisor.Request) -> supervisor.Execution:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the program was called after it was closed")
+            process = self._idle.pop() if self._idle else self._start_supervisor()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            outcome: supervisor.Execution = pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError) as error:
+            raise RuntimeError("the process that watches the program has ended") from error
+        self._idle.append(process)
+        return outcome
+
+    def _start_supervisor(self) -> "subprocess.Popen[bytes]":
+        """In a session of its own, so that what ends our process group leaves it to clean up."""
+        script, pipe = [sys.executable, "-P", supervisor.__file__], subprocess.PIPE
+        process = subprocess.Popen(script, stdin=pipe, stdout=pipe, start_new_session=True)
+        self._supervisors.append(process)
+        return process
+
+
+def _arguments(command: str | Sequence[str]) -> list[str]:
+    if isinstance(command, str):
+        try:  # a backslash separates folders on Windows
+            command = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        except ValueError as error:
+            raise InputError(f"cannot read --solver {command!r}: {str(error).lower()}") from None
+    arguments = [os.fspath(argument) for argument in command]
+    if not arguments or not arguments[0] or "\0" in "".join(arguments):
+        raise InputError('--solver needs a command, such as "./a.out" or "python3 solution.py"')
+    return arguments
+
+
+def _cannot_start(name: str, cause: str) -> str:
+    message = f"cannot run --solver {name!r}: {cause}"
+    if os.path.isfile(name) and not os.access(name, os.X_OK):
+        return f'{message}. Compile it, or name its interpreter, as in "python3 solution.py"'
+    if os.path.isfile(name) and not os.path.dirname(name):
+        return f"{message}. For the file in this folder, write {'./' + name!r}"
+    return message
+
+
+def integers(words: Iterable[bytes], place: str = "its output") -> list[int]:
+    """The words as judges read integers: with no plus sign and no leading zero."""
+    values = []
+    for number, word in enumerate(words, 1):
+        if not _INTEGER.fullmatch(word):
+            shown = word[:50].decode(errors="replace")
+            detail = f"Word {number} of {place} is {shown!r}, which is not a plain integer."
+            raise NoAnswer(Fault.MALFORMED_OUTPUT, detail)
+        values.append(int(word))
+    return values
+
+
+def _exit_cause(code: int) -> str:
+    with suppress(ValueError):
+        return f"It was ended by {signal.Signals(-code).name}."
+    return f"It ended with exit code {code}."
+
+
+def last_lines(errors: str) -> str:
+    lines = [f"\n  | {printable(line[:200])}" for line in errors.strip().splitlines()[-8:]]
+    return " Its last messages:" * bool(lines) + "".join(lines)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text.expandtabs(4))
