@@ -2,8 +2,13 @@
 
 import operator
 from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import InputError
+from .horizon import MAX_COEFFICIENT, parse_horizon
 
 MAX_SIDE = 1_000
 MAX_STONES = 1_000_000
@@ -61,8 +66,100 @@ class Instance:
         )
 
     def __str__(self) -> str:
-        stones = f"S = {self.min_s} to {self.max_s}" if self.max_s else f"every S >= {self.min_s}"
-        return f"fields up to {self.max_n} x {self.max_m}, {stones}, H = {self.horizon}"
+        return f"fields up to {self.max_n} x {self.max_m}, {_stones(self)}, H = {self.horizon}"
+
+
+@dataclass(frozen=True)
+class GeneralInstance:
+    """An instance whose `horizon` is an expression in N and M, and whose fields may be of any
+    size. None for a bound means that there is none."""
+
+    max_n: int | None = None
+    max_m: int | None = None
+    min_s: int = 4
+    max_s: int | None = None
+    horizon: str = "2*max(N,M)"
+
+    def __post_init__(self) -> None:
+        sides = (1 if side is None else side for side in (self.max_n, self.max_m))
+        numbers = Instance(next(sides), next(sides), self.min_s, self.max_s)
+        for name in ("max_n", "max_m", "min_s", "max_s"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, getattr(numbers, name))
+        object.__setattr__(self, "horizon", parse_horizon(str(self.horizon)).text)
+        if self.max_n and self.max_m:
+            longest = int(self.horizons(self.max_n, self.max_m).max())
+            within(f"the largest value of --horizon {self.horizon}", longest, 0, MAX_HORIZON)
+
+    def horizon_at(self, n: int, m: int) -> int:
+        """The most moves allowed on the n x m field."""
+        return parse_horizon(self.horizon)(n, m)
+
+    def horizons(self, max_n: int, max_m: int) -> NDArray[np.int64]:
+        """The horizon of the n x m field at [n - 1, m - 1]."""
+        n, m = np.arange(1, max_n + 1, dtype=np.int64), np.arange(1, max_m + 1, dtype=np.int64)
+        largest = (
+            reduce(np.maximum, (a * n[:, None] + b * m + c for a, b, c in group))
+            for group in parse_horizon(self.horizon).groups
+        )
+        return reduce(np.minimum, largest)
+
+    def corner(self, max_n: int, max_m: int) -> Instance | None:
+        """Its games on fields up to max_n x max_m, each with the longest of their horizons. What
+        wins this instance wins that one. None if that horizon is past the limit."""
+        n, m = min(max_n, self.max_n or max_n), min(max_m, self.max_m or max_m)
+        longest = max(0, int(self.horizons(n, m).max()))
+        return Instance(n, m, self.min_s, self.max_s, longest) if longest <= MAX_HORIZON else None
+
+    @property
+    def games(self) -> int | None:
+        """How many games there are, if finitely many."""
+        if self.max_n and self.max_m and self.max_s:
+            return self.max_n * self.max_m * (self.max_s - self.min_s + 1)
+        return None
+
+    @property
+    def last_s(self) -> int:
+        """`max_s`, or for every S the largest that can be played."""
+        return self.max_s or MAX_STONES
+
+    @property
+    def flags(self) -> str:
+        """The instance as words of the command line. A shell needs the horizon in quotes."""
+        return (
+            f"--max-n {self.max_n or 'all'} --max-m {self.max_m or 'all'} --min-s {self.min_s} "
+            f"--max-s {self.max_s or 'all'} --horizon {self.horizon}"
+        )
+
+    def __str__(self) -> str:
+        if self.max_n and self.max_m:
+            fields = f"fields up to {self.max_n} x {self.max_m}"
+        elif self.max_n or self.max_m:
+            fields = f"every field with {'N' if self.max_n else 'M'} <= {self.max_n or self.max_m}"
+        else:
+            fields = "every field"
+        return f"{fields}, {_stones(self)}, H = {self.horizon}"
+
+
+def _stones(instance: Instance | GeneralInstance) -> str:
+    low, high = instance.min_s, instance.max_s
+    return f"S = {low} to {high}" if high else f"every S >= {low}"
+
+
+def make_instance(
+    max_n: int | None = 50,
+    max_m: int | None = 50,
+    min_s: int = 4,
+    max_s: int | None = 100,
+    horizon: int | str = 300,
+) -> Instance | GeneralInstance:
+    """An ordinary instance if these values make one, and otherwise a general one."""
+    parsed = parse_horizon(str(horizon))
+    if max_n is not None and max_m is not None and parsed.is_constant:
+        return Instance(max_n, max_m, min_s, max_s, parsed(1, 1))
+    if parsed.is_constant:
+        within("--horizon", parsed(1, 1), 0, MAX_COEFFICIENT)
+    return GeneralInstance(max_n, max_m, min_s, max_s, parsed.text)
 
 
 def within(name: str, value: int, low: int, high: int) -> int:

@@ -5,7 +5,7 @@ from .crosscheck import Disagreement, crosscheck_field
 from .kernels.screen import winning_rows
 from .playing import game_lengths
 from .replaying import Frame, Replay, replay
-from .verdict import Failure, Reason, Verdict
+from .verdict import Failure, Glider, GliderVerdict, Reason, Verdict
 from .verifier import verify
 
 __all__ = [
@@ -13,6 +13,8 @@ __all__ = [
     "Disagreement",
     "Failure",
     "Frame",
+    "Glider",
+    "GliderVerdict",
     "Reason",
     "Replay",
     "Verdict",

@@ -2,38 +2,99 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import overload
 
 import numpy as np
 
 from ...models import InputError
-from ...models.field import Instance, Table
-from ...models.field.instance import MAX_STONES
+from ...models.field import GeneralInstance, Instance, Table
+from ...models.field.arguments import expect_instance, expect_table
+from ...models.field.instance import MAX_SIDE, MAX_STONES
 from ..workers import worker_count
+from .general import first_loss, lost_game
+from .gliders.prover import Prover, too_far
 from .playing import batches
-from .verdict import Verdict
+from .verdict import Failure, GliderVerdict, Verdict
 
 Progress = Callable[[int, int | None], None]
 
 _SAMPLE = 2_000  # values of S tried for a loss when the argument does not apply
+_SAMPLE_SIDES = (4, 50)  # and the fields, where they may be of any size
+_SAMPLE_STEPS = 100_000_000
 
 
+@overload
 def verify(
     table: Table, instance: Instance, *, jobs: int | None = None, progress: Progress | None = None
-) -> Verdict:
-    """Play every game of `instance`. For every S, play those that prove the rest.
+) -> Verdict: ...
+@overload
+def verify(
+    table: Table,
+    instance: Instance | GeneralInstance,
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Verdict | GliderVerdict: ...
+def verify(
+    table: Table,
+    instance: Instance | GeneralInstance,
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Verdict | GliderVerdict:
+    """Play every game of `instance`. Where there is no end to them, play those that prove the rest.
 
-    `progress` is given the games played so far and, if it is known, how many there are.
+    `progress` is given the games played so far and, if it is known, how many there are. On fields
+    of any size it is given the values of S instead, and the result is a `GliderVerdict`.
     """
+    expect_table(table)
+    expect_instance(instance, general=True)
     if jobs is not None:
         worker_count(jobs)
-    if instance.max_s is not None:
-        table = table.first(instance.max_s)
-    elif not table.period:
+    if instance.max_s is None and not table.period:
         raise InputError(
             f"a table of {table.plain} rows cannot be verified for every S. Use --max-s "
             f"{table.plain}, or extend it to a rule with `search --from TABLE --max-s all`"
         )
-    return settle(table, instance, jobs, progress)[0]
+    finite = table if instance.max_s is None else table.first(instance.max_s)
+    if isinstance(instance, Instance):
+        return settle(finite, instance, jobs, progress)[0]
+    if instance.max_n and instance.max_m:
+        return _bounded(finite, instance, jobs, progress)
+    report = progress or (lambda done, total: None)
+    verdict = Prover(table, instance).verdict(lambda done: report(done, None))
+    if verdict.wins is None and (lost := _any_loss(table, instance, verdict.played_to + 1)):
+        return GliderVerdict(instance, False, verdict.played_to, lost)
+    return verdict
+
+
+def _bounded(
+    table: Table, instance: GeneralInstance, jobs: int | None, progress: Progress | None
+) -> Verdict:
+    """The verdict under the longest of the horizons, and then under each field's own."""
+    corner = instance.corner(MAX_SIDE, MAX_SIDE)
+    assert corner
+    verdict = settle(table, corner, jobs, progress)[0]
+    if not (lost := first_loss(table, instance, verdict)):
+        return replace(verdict, instance=instance)
+    if lost.s <= verdict.played_to:  # its figures must cover only the games before the loss
+        verdict = Verdict(corner, True, lost.s - 1, 0, 0)
+        if lost.s > corner.min_s:
+            verdict = settle(table.first(lost.s - 1), replace(corner, max_s=lost.s - 1), jobs)[0]
+    return replace(verdict, instance=instance, wins=False, failure=lost, argument="")
+
+
+def _any_loss(table: Table, instance: GeneralInstance, first_s: int) -> Failure | None:
+    """A loss of a table that is outside the argument: on a small field, or for want of time."""
+    rest = replace(instance, min_s=min(first_s, instance.last_s))
+    rest = replace(rest, max_s=min(rest.min_s + _SAMPLE, instance.last_s))
+    corners = (rest.corner(side, side) for side in _SAMPLE_SIDES)
+    for corner in filter(None, corners):
+        verdict = settle(table, corner, pause=(_SAMPLE_STEPS, 0))[0]
+        if lost := first_loss(table, instance, verdict):
+            return lost
+    field = too_far(instance)
+    return field and lost_game(table, instance, *field, instance.min_s)
 
 
 def settle(

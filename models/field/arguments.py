@@ -1,0 +1,28 @@
+"""Clear errors for what Python callers most often pass in place of a table or an instance."""
+
+from os import PathLike
+
+from ..errors import InputError
+from .instance import GeneralInstance, Instance
+from .table import Table
+
+
+def expect_table(table: object) -> None:
+    if isinstance(table, str | PathLike):
+        raise InputError(
+            "expected a Table, not text. `stonefield.results.load_table` reads a file or a shipped "
+            "name, and `stonefield.models.field.parse_table` reads the rows themselves"
+        )
+    if not isinstance(table, Table):
+        raise InputError(f"expected a Table, not {type(table).__name__}: Table(rows) makes one")
+
+
+def expect_instance(instance: object, *, general: bool = False) -> None:
+    """`general` says whether the caller takes a `GeneralInstance` too."""
+    if isinstance(instance, GeneralInstance) and not general:
+        raise InputError(
+            "this needs a number for each of --max-n, --max-m and --horizon. Only verify, check "
+            "and search without --minimize take `all` there, or a horizon in N and M"
+        )
+    if not isinstance(instance, Instance | GeneralInstance):
+        raise InputError(f"expected an Instance, not {type(instance).__name__}")

@@ -1,0 +1,38 @@
+"""Holding each game of a table to the horizon of its own field."""
+
+import numpy as np
+
+from ...models.field import GeneralInstance, Instance, Table
+from ...models.field.instance import MAX_HORIZON, MAX_SIDE
+from .playing import game_lengths
+from .replaying import replay
+from .verdict import Failure, Reason, Verdict
+
+
+def first_loss(table: Table, instance: GeneralInstance, verdict: Verdict) -> Failure | None:
+    """The first game that `instance` loses, given the `verdict` on a corner of it.
+
+    Only games that were won there are played again, since lost ones can take very long.
+    """
+    corner, lost = verdict.instance, verdict.failure
+    assert isinstance(corner, Instance)
+    boxes = [(corner.max_n, corner.max_m, s) for s in range(corner.min_s, verdict.played_to + 1)]
+    if lost:
+        boxes += [(lost.n - 1, corner.max_m, lost.s), (lost.n, lost.m - 1, lost.s)]
+    horizons = instance.horizons(corner.max_n, corner.max_m)
+    for n, m, s in filter(all, boxes):
+        late = game_lengths(table, Instance(n, m, s, s, corner.horizon), s) > horizons[:n, :m]
+        for i, j in np.argwhere(late)[:1].tolist():
+            return lost_game(table, instance, i + 1, j + 1, s)
+    return lost and lost_game(table, instance, lost.n, lost.m, lost.s)
+
+
+def lost_game(table: Table, instance: GeneralInstance, n: int, m: int, s: int) -> Failure:
+    """How a game that is not won in time is lost. One too large to play is just called late."""
+    horizon = instance.horizon_at(n, m)
+    if max(n, m) > MAX_SIDE or not 0 <= horizon <= MAX_HORIZON:
+        return Failure(n, m, s, Reason.HORIZON, max(horizon, 0))
+    game = replay(table, n, m, s, horizon, frames=2)
+    if game.reason is None:
+        raise RuntimeError(f"game {n} {m} {s} was taken for lost, and is won")
+    return Failure(n, m, s, game.reason, game.moves)

@@ -1,0 +1,1 @@
+"""Proving a rule on fields of any size: see docs/proofs.md."""
