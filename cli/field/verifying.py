@@ -114,23 +114,33 @@ def export(
         str | None,
         typer.Option(metavar="K|all", help="Rows to print. [default: a table's own, or 100]"),
     ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option("--as", metavar="python|cpp", help="Write a program that prints it."),
+    ] = None,
     out: Out = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Print a table or a rule in the contest's format; `--max-s all` prints a rule as a rule."""
     from ...models.field.instance import MAX_STONES, within
+    from ...models.field.programs import table_program
     from ...results import load_table
 
     last = stones(max_s) if max_s else None
     loaded = load_table(table, last if last is None else within("--max-s", last, 1, MAX_STONES))
     if max_s and last is None and not loaded.period:
         raise InputError(f"{table} has {loaded.plain} rows, not all: use --max-s {loaded.plain}")
-    if last or (loaded.period and not max_s):
-        loaded = loaded.first(last or 100)
-    text = str(loaded.shortest())
+    if not max_s:
+        last = 100 if loaded.period else loaded.plain
+    if language is None:
+        text = str((loaded.first(last) if last else loaded).shortest())
+    elif last:
+        text = table_program(loaded, last, language)
+    else:
+        raise InputError("a program cannot print every row: give --max-s a number")
     if out:
         write_atomically(out, text)
-    finish(Exit.YES, "" if out else text, {"table": text}, as_json)
+    finish(Exit.YES, "" if out else text, {"program" if language else "table": text}, as_json)
 
 
 def crosscheck_field(
