@@ -8,6 +8,7 @@ import typer
 
 from ...models import InputError
 from ...models.files import check_writable
+from ...models.shell import command_line
 from ...verify.programs import Judgement, Limits
 from ..field.options import Horizon, MaxM, MaxN, MinS
 from ..output import Exit, JsonFlag, Seed, finish, progress_bar, say
@@ -49,10 +50,9 @@ def judge_field(
         judged = judging.judge_field(solver, instance, limits=limits, progress=progress)
     text, lost = str(judged), judged.failure
     if lost:
-        flag = f" --horizon {horizon}" * (horizon != 300)
-        text += (
-            f"\nTo see it, pipe the table to: stonefield trace - {lost.n} {lost.m} {lost.s}{flag}"
-        )
+        flag = ["--horizon", horizon] * (horizon != 300)
+        trace = command_line("trace", "-", lost.n, lost.m, lost.s, *flag)
+        text += f"\nTo see it, pipe the table to: {trace}"
     _announce(judged, text, {"failure": lost and vars(lost)}, as_json)
 
 

@@ -9,6 +9,7 @@ import typer
 
 from ...models import InputError
 from ...models.files import check_writable, write_atomically
+from ...models.shell import end_of_input
 from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def rectangles(
 
     check_method(method)
     if file == "-" and sys.stdin and sys.stdin.isatty():
-        say("Type the count n, then n lines `x y`. End with Ctrl-D.")
+        say(f"Type the count n, then n lines `x y`. End with {end_of_input()}.")
     answers = count_rectangles(read_points(file), method)
     text = "" if as_json else "\n".join(map(str, answers))
     finish(Exit.YES, text, {"answers": answers}, as_json)

@@ -29,9 +29,7 @@ def good_rectangles(points: Iterable[Iterable[int]]) -> list[Rectangle]:
     The model knows nothing of runs or stacks: a rectangle is two intervals, and for each integer
     point that is missing from the set, one of the two must leave it out.
     """
-    from ortools.sat.python.cp_model import CpModel
-
-    from ..cpsat import enumerate_solutions
+    from ..cpsat import cp_model, enumerate_solutions
 
     given = as_point_set(points)
     if len(given) > MAX_POINTS:
@@ -39,7 +37,7 @@ def good_rectangles(points: Iterable[Iterable[int]]) -> list[Rectangle]:
     column_of, row_of = close_gaps(x for x, _ in given), close_gaps(y for _, y in given)
     present = {(column_of[x], row_of[y]) for x, y in given}
 
-    model = CpModel()
+    model = cp_model.CpModel()
     left, right, in_columns = _interval(model, max(column_of.values()))
     bottom, top, in_rows = _interval(model, max(row_of.values()))
     for column, row in product(range(len(in_columns)), range(len(in_rows))):

@@ -1,10 +1,12 @@
 """The cross-check: every solver on every case that it takes, until two of them differ."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib.util import find_spec
 from itertools import count
 from typing import NamedTuple
 
@@ -29,6 +31,7 @@ Progress = Callable[[int, int | None, str], None]
 
 USER = "yours"
 _CPSAT_POINTS = 30
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,11 @@ class _Run:
 
     def check_methods(self, jobs: int) -> Counterexample | None:
         methods = method_solvers()
-        solvers = [*methods, Solver("cpsat", count_with_cpsat, lambda p: len(p) <= _CPSAT_POINTS)]
+        solvers = methods.copy()
+        if find_spec("ortools"):
+            solvers.append(Solver("cpsat", count_with_cpsat, lambda p: len(p) <= _CPSAT_POINTS))
+        else:
+            _log.warning("CP-SAT is left out: the package ortools is not installed.")
         tasks = (
             _Task(family, batch, methods if family.methods_only else solvers)
             for family in self.plan

@@ -90,10 +90,11 @@ def test_waiting_for_a_core_costs_nothing():
     """The program gives way to a rival on its core, and so lasts far longer than its limit."""
     core = f"import os, time; os.sched_setaffinity(0, [{psutil.Process().cpu_affinity()[0]}])\n"
     code = "end = time.monotonic() + 1.6\nwhile time.monotonic() < end: os.sched_yield()"
-    idle = "os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))\n"
     rival = psutil.Popen(python(core + "while True: pass"))
     try:
-        judged = judge_field(python(core + idle + code + ANSWER), SMALL, limits=Limits(1, 64))
+        judged = judge_field(
+            python(core + "os.nice(19)\n" + code + ANSWER), SMALL, limits=Limits(1, 64)
+        )
     finally:
         rival.kill()
         rival.wait()
