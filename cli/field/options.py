@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +12,7 @@ from ...models import InputError
 from ...search.field.engines import ENGINES
 
 if TYPE_CHECKING:
-    from ...models.field import Instance
+    from ...models.field import GeneralInstance, Instance
 
 _STARTED = time.monotonic()
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -34,6 +35,11 @@ MaxM = Annotated[int, _flag("M", "The most columns of a field.")]
 MinS = Annotated[int, _flag("S", "The fewest stones.")]
 MaxS = Annotated[str, _flag("S|all", "The most stones; all means every S.")]
 Horizon = Annotated[int, _flag("H", "The most moves that a game may take.")]
+AnyN = Annotated[str, _flag("N|all", "The most rows of a field; all means any number.")]
+AnyM = Annotated[str, _flag("M|all", "The most columns of a field; all means any number.")]
+AnyHorizon = Annotated[
+    str, _flag("H", 'The most moves that a game may take: a number, or like "2*max(N,M)".')
+]
 EngineFlag = Annotated[
     str | None, _flag("|".join(ENGINES), "[default: the best for the job]", "--engine")
 ]
@@ -53,20 +59,36 @@ TimeLimit = Annotated[str | None, _flag("TIME", "Stop after this long: 90s, 30m 
 Scheduler = Annotated[str | None, _flag("ADDRESS", "Work on this Dask scheduler's cluster.")]
 
 
-def stones(max_s: str) -> int | None:
-    """The value of `--max-s`."""
-    if max_s.strip().lower() == "all":
+def bound(flag: str, text: int | str) -> int | None:
+    """The value of a flag that may be `all`."""
+    if str(text).strip().lower() == "all":
         return None
     try:
-        return int(max_s)
+        return int(text)
     except ValueError:
-        raise InputError(f"--max-s must be a whole number or `all`, not {max_s!r}") from None
+        raise InputError(f"{flag} must be a whole number or `all`, not {text!r}") from None
+
+
+def stones(max_s: str) -> int | None:
+    """The value of `--max-s`."""
+    return bound("--max-s", max_s)
 
 
 def instance_of(max_n: int, max_m: int, min_s: int, max_s: str, horizon: int) -> "Instance":
     from ...models.field import Instance
 
     return Instance(max_n, max_m, min_s, stones(max_s), horizon)
+
+
+def any_instance(
+    max_n: str, max_m: str, min_s: int, max_s: str, horizon: str
+) -> "Instance | GeneralInstance":
+    from ...models.field.instance import make_instance
+
+    with suppress(ValueError):
+        horizon = str(int(horizon))  # which reads 1_000 too
+    sides = bound("--max-n", max_n), bound("--max-m", max_m)
+    return make_instance(*sides, min_s, stones(max_s), horizon)
 
 
 def seconds_left(time_limit: str | None) -> float | None:

@@ -52,8 +52,8 @@ def read_horizon(node: ast.expr, factor: int = 1) -> Horizon:
         return {frozenset((a + d, b + e, c + f) for (a, b, c), (d, e, f) in p) for p in pairs}
 
     match node:
-        case ast.Constant(int(number)):
-            return {frozenset({(0, 0, factor * number)})}
+        case ast.Constant(int(whole)):
+            return {frozenset({(0, 0, factor * whole)})}
         case ast.Name("N" | "M" as side):
             return {frozenset({(factor, 0, 0) if side == "N" else (0, factor, 0)})}
         case ast.BinOp(x, ast.Add() | ast.Sub() as sign, y):
