@@ -1,0 +1,186 @@
+"""What a question says about the players, as a class of positions such as `L2` or `BAD`."""
+
+from dataclasses import dataclass, replace
+
+from .facts import Doubts, Fact, Said, Unclear
+
+_LETTERS = "WL"
+_DEEPEST = 20
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The `player`, 0 for the one who moves first, wins by one of these `moves` of his, or by any.
+
+    `manner` is "sure" against every defence, "lucky" after a mistake, and otherwise the bare verb:
+    "wins", "can" or "won". With `at_most`, the text counts the quicker wins in so many words.
+    """
+
+    player: int
+    manner: str
+    moves: frozenset[int] | None
+    negated: bool = False
+    at_most: bool = False
+
+
+class Claims:
+    """`names` are the players, the first to move first. `first` is his index among the tokens."""
+
+    def __init__(self, names: tuple[str, ...], first: int, doubts: Doubts, clause: str) -> None:
+        self.names, self.first, self.doubts, self.clause = names, first, doubts, clause
+        self.blunder: Fact | None = None  # the statement's own definition of a bad move
+
+    def said(self, facts: list[Fact]) -> Said:
+        claims = self._read(facts)
+        wins = [x for x in claims if not x.negated and x.manner != "lucky"]
+        lucky = [x for x in claims if not x.negated and x.manner == "lucky"]
+        denials = [x for x in claims if x.negated]
+        if len({x.player for x in wins}) > 1 or not wins + lucky:
+            raise Unclear("непонятно, кто должен выиграть")
+        parts = [self._forced(wins, denials, lucky)] if wins else []
+        parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
+        for claim in denials:
+            if not wins or claim.manner == "lucky":
+                formula, words = self._denied(claim)
+                parts.append(Said(f"not {_bracketed(formula)}", f"неверно, что {words}"))
+        formulas = [_bracketed(x) if len(parts) > 1 else x for x, _ in parts]
+        return Said(" & ".join(formulas), ", и ".join(words for _, words in parts))
+
+    def _read(self, facts: list[Fact]) -> list[Claim]:
+        claims: list[Claim] = []
+        player, erred, moved = None, None, {}
+        for fact in facts:
+            subjects = {self._player(x) for x in fact.all("subject")}
+            player = subjects.pop() if subjects else player
+            against = {self._player(x) for x in fact.within("against")}
+            if player is None or subjects or player in against:
+                raise Unclear("непонятно, о ком из игроков речь")
+            moves, at_most = _moves(fact)
+            if fact.get("mood") == "erred":
+                erred = player
+            elif fact.get("mood") == "moved":
+                moved[player] = moves
+            else:
+                manner = _manner(fact)
+                if erred == 1 - player and manner in ("won", "wins", "can"):
+                    made = moved.pop(player, None)
+                    manner, moves = "lucky", moves or made
+                claims.append(Claim(player, manner, moves, fact.has("not"), at_most))
+        if moved or (erred is not None and all(x.manner != "lucky" for x in claims)):
+            raise Unclear("непонятно, чем закончилась игра")
+        sure = {x.player for x in claims if x.manner == "sure" and not x.negated}
+        return [self._settled(x, x.player in sure, claims) for x in claims]
+
+    def _player(self, fact: Fact) -> int:
+        return int(fact.inner - 1 if fact.has("ORDINAL") else fact.inner != self.first)
+
+    def _settled(self, claim: Claim, has_strategy: bool, claims: list[Claim]) -> Claim:
+        """The claim with a bare verb read as "sure" or "lucky", as publishers mean it."""
+        if claim.manner in ("sure", "lucky"):
+            return claim
+        at_once = claim.moves == {1}
+        options = ["sure"]
+        if claim.negated:
+            options = ["sure", "lucky"] if claim.player and at_once else options
+        elif has_strategy or (at_once and not claim.player) or claim.moves is None:
+            pass
+        elif claim.manner == "won":
+            options = ["lucky"] if at_once else ["sure", "lucky"]
+        elif claim.manner == "can" and claim.player:
+            options = ["sure", "lucky"]
+        return replace(claim, manner=self.doubts.either(self.clause, *options))
+
+    def _forced(self, wins: list[Claim], denials: list[Claim], lucky: list[Claim]) -> Said:
+        player = wins[0].player
+        denied = [x for x in denials if x.player == player and x.manner == "sure"]
+        if any(x.moves is None for x in denied):
+            raise Unclear("условия противоречат друг другу")
+        slower = max((max(x.moves) for x in denied if x.moves), default=0)
+        if any(x.player == player and x.moves == {1} for x in lucky):
+            slower = max(slower, 1)  # he needs a mistake to win at once
+        listed = [x.moves for x in wins if x.moves]
+        if not listed:
+            formula, words = self._wins(player, None)
+            if not slower:
+                return Said(formula, words)
+            quick = self._wins(player, frozenset(range(1, slower + 1))).formula
+            return Said(
+                f"{formula} & not {_bracketed(quick)}", f"{words}, но позже {slower}-го хода"
+            )
+        moves = frozenset(x for x in frozenset.intersection(*listed) if x > slower)
+        if not moves:
+            raise Unclear("условия противоречат друг другу")
+        if not slower and not any(x.at_most for x in wins):
+            moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
+        said = self._wins(player, moves)
+        if player and moves == {2} and not slower:  # «вторым ходом»: at the latest, or only?
+            only = Said("L2 & not BAD", f"{said.words}, и никогда 1-м")
+            return self.doubts.either(self.clause, said, only)
+        return said
+
+    def _wins(self, player: int, moves: frozenset[int] | None) -> Said:
+        letter, words = (
+            _LETTERS[player],
+            f"{self.names[player]} выигрывает при любой игре противника",
+        )
+        if moves is None:
+            return Said(letter, words)
+        turns = " или ".join(f"{x}-м" for x in sorted(moves))
+        later = " (раньше — не наверняка)" if min(moves) > 1 else ""
+        return Said(
+            "|".join(f"{letter}{x}" for x in sorted(moves)), f"{words} своим {turns} ходом{later}"
+        )
+
+    def _by_luck(self, claim: Claim) -> Said:
+        winner = self.names[claim.player]
+        if claim.player == 1 and claim.moves in ({1}, None):
+            words = f"{winner} выигрывает 1-м ходом после неудачного хода противника"
+            options = [Said("BAD", words)]
+            if self.blunder:
+                options.append(Said("BAD & not L1", f"{words}, у которого был ход лучше"))
+            if self.blunder and not self.blunder.has("quicker"):
+                options.append(Said("BAD & not L", f"{words}, который мог не проиграть"))
+            return self.doubts.either(self.clause, *options)
+        if (claim.player, claim.moves) == (0, {2}):
+            return Said("PLAY3", f"{winner} выигрывает 2-м ходом после неудачного хода противника")
+        if (claim.player, claim.moves) == (1, {2}):
+            formula = self.doubts.either(self.clause, "some(W2)", "PLAY4")
+            return Said(formula, f"{winner} выигрывает 2-м ходом после неудачного хода противника")
+        raise Unclear("непонятно, кто и когда ошибся")
+
+    def _denied(self, claim: Claim) -> Said:
+        if claim.manner == "lucky":
+            return self._by_luck(claim)
+        return self._wins(claim.player, claim.moves and frozenset(range(1, max(claim.moves) + 1)))
+
+
+def _bracketed(formula: str) -> str:
+    return f"({formula})" if "|" in formula else formula
+
+
+def _manner(fact: Fact) -> str:
+    sure = fact.has("sure") or fact.get("mood") == "sure"
+    if after := fact.one("after"):
+        if sure or after.get("nth") not in (None, 1):
+            raise Unclear("непонятно, выигрыш здесь вынужденный или после ошибки")
+        if after.has("bad") or fact.has("past"):
+            return "lucky"
+        return "can"
+    if sure:
+        return "sure"
+    return "won" if fact.has("past") else "can" if fact.has("mood") else "wins"
+
+
+def _moves(fact: Fact) -> tuple[frozenset[int] | None, bool]:
+    """The numbers of the winner's last move, and whether they were given by an upper bound."""
+    when = fact.one("when")
+    if when is None:
+        return None, False
+    numbers = when.values("nth") + when.values("count")
+    if not all(x in range(1, _DEEPEST + 1) for x in numbers):
+        raise Unclear("такого числа ходов быть не может")
+    if not when.has("op"):
+        return frozenset(numbers), False
+    if (when.get("op") == ">") != when.has("not") or numbers[0] == (when.get("op") == "<"):
+        raise Unclear("число ходов должно быть ограничено сверху")
+    return frozenset(range(1, numbers[0] + when.has("not"))), True

@@ -1,0 +1,109 @@
+"""Plays through a statement's own example, which must fit the rules as they were read."""
+
+from itertools import islice
+
+from ..game import Position
+from ..parsing.rules import Setting
+from ..task import Task, task_from
+from .facts import Doubts, Fact, Said, Unclear
+from .moves import Moves
+from .rules import Rules
+
+Heaps = tuple[int, ...]
+
+_MOST_MOVES = 1000
+
+
+class Example:
+    """The position that an example has come to. `first` is the player who moves first."""
+
+    def __init__(self, rules: Rules, first: int) -> None:
+        self.rules, self.first = rules, first
+        self.task: Task | None = None
+        self.position: Position = None
+        self.turn = first
+
+    def check(self, example: Fact) -> None:
+        if not example.has("marked") and self.task is None:
+            raise Unclear("не удалось понять это место")
+        for event in example.parts:
+            if event.label in ("at", "final"):
+                getattr(self, f"_{event.label}")(event)
+            elif event.label != "marked":
+                _require(self.task is not None)
+                getattr(self, f"_{event.label}")(event)
+
+    def _begin(self, heaps: Heaps, settings: dict[str, list[Said]]) -> Task:
+        _require(len(heaps) == self.rules.heaps)
+        known = {key: [Setting(x) for x, _ in said] for key, said in settings.items()}
+        if self.rules.thresholds:
+            known = {key: known[key] for key in known.keys() & {"moves", "no-repeat"}}
+        return task_from(known | {"start": [Setting(", ".join(map(str, heaps)))]})
+
+    def _heaps(self, position: Position) -> Heaps:
+        return tuple(position[: self.rules.heaps])
+
+    def _children(self, task: Task | None, position: Position) -> dict[Heaps, Position]:
+        assert task is not None
+        return {self._heaps(x): x for x in islice(task.game.moves(position), _MOST_MOVES)}
+
+    def _after(self, action: Fact, verb: str = "") -> set[Heaps]:
+        """Where an action that the example names would lead."""
+        moves = Moves(self.rules.heaps, self.rules.moves.colours, Doubts())
+        moves.add("", action, [], verb)
+        task = self._begin(self._heaps(self.position), {"moves": moves.said()})
+        return set(self._children(task, task.start()))
+
+    def _at(self, event: Fact) -> None:
+        heaps, *again = _positions(event)
+        _require(all(other == heaps for other in again))
+        self.task = self._begin(heaps, self.rules.settings)
+        self.position, self.turn = self.task.start(), self.first
+
+    def _did(self, event: Fact) -> None:
+        children = self._children(self.task, self.position)
+        reached = set(_positions(event) or children) & children.keys()
+        for action in event.all("action"):
+            reached &= self._after(action)
+        _require(len(reached) == 1 and event.values("WHO") in ([], [self.turn]))
+        self.position, self.turn = children[reached.pop()], 1 - self.turn
+
+    def _can(self, event: Fact) -> None:
+        assert self.task is not None
+        listed, verb = set(_positions(event)), ""
+        if event.has("action"):
+            reached: set[Heaps] = set()
+            for action in event.all("action"):
+                verb = action.get("verb") or verb
+                reached |= self._after(action, verb)
+            _require(listed <= reached)
+            listed = reached
+        _require(listed == self._children(self.task, self.position).keys())
+        _require(set(event.values("WHO")) <= {self.turn})
+        moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
+        _require(event.get("count") in (None, len(listed), moves))
+
+    def _cannot(self, event: Fact) -> None:
+        (heaps,) = _positions(event)
+        _require(heaps not in self._children(self.task, self.position))
+        _require(all(heaps in self._after(action) for action in event.all("action")))
+
+    def _result(self, event: Fact) -> None:
+        assert self.task is not None
+        rank = self.task.game.final_rank(self.position)
+        _require(rank is not None and event.get("WHO") == (self.turn if rank else 1 - self.turn))
+
+    def _final(self, event: Fact) -> None:
+        for heaps in _positions(event):
+            task = self._begin(heaps, self.rules.settings)
+            _require(task.game.final_rank(task.start()) is not None)
+
+
+def _positions(event: Fact) -> list[Heaps]:
+    _require(not any(event.within("LETTER")))
+    return [tuple(position.values("size")) for position in event.all("position")]
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise Unclear("пример не сходится с правилами")

@@ -1,0 +1,90 @@
+"""What the parser finds in a clause, and what reading it may raise or leave in doubt."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Unclear(Exception):
+    """A `cause` in Russian, and the `clause` that it is about."""
+
+    def __init__(self, cause: str, clause: str = "") -> None:
+        self.cause, self.clause = cause, clause
+
+
+class Fact(NamedTuple):
+    """A token's or a mark's `value`, or the `parts` that grammar.txt gathers under a label."""
+
+    label: str
+    value: Any = None
+    parts: tuple["Fact", ...] = ()
+
+    def all(self, label: str) -> list["Fact"]:
+        return [part for part in self.parts if part.label == label]
+
+    def has(self, label: str) -> bool:
+        return any(part.label == label for part in self.parts)
+
+    def one(self, label: str) -> "Fact | None":
+        """The part with this label. A clause may say it twice, but not in two ways."""
+        found = set(self.all(label))
+        if len(found) > 1:
+            raise Unclear("здесь об одном и том же сказано по-разному")
+        return found.pop() if found else None
+
+    def get(self, label: str) -> Any:
+        """The value of `one`, or of the token under it. None if there is no such part."""
+        found = self.one(label)
+        return found and found.inner
+
+    def values(self, label: str) -> list[Any]:
+        return [part.inner for part in self.all(label)]
+
+    @property
+    def inner(self) -> Any:
+        return self.parts[0].inner if self.parts else self.value
+
+    def within(self, label: str) -> Iterator["Fact"]:
+        """The parts with this label, at any depth."""
+        for part in self.parts:
+            yield from [part] if part.label == label else part.within(label)
+
+
+class Clause(NamedTuple):
+    fact: Fact
+    text: str
+
+    @contextmanager
+    def reading(self) -> Iterator[Fact]:
+        """The fact, with this clause's text added to any refusal."""
+        try:
+            yield self.fact
+        except Unclear as refusal:
+            refusal.clause = refusal.clause or self.text
+            raise
+
+
+class Said(NamedTuple):
+    """One thing as a game file writes it, and in Russian."""
+
+    formula: str
+    words: str
+
+
+class Doubts:
+    """The places that publishers mean in more than one way.
+
+    A reading takes the first option everywhere, except at the clause and option that `other` names.
+    """
+
+    def __init__(self, other: tuple[str, int] | None = None) -> None:
+        self._other = other
+        self.others: dict[tuple[str, int], None] = {}
+
+    def either(self, clause: str, *options: T) -> T:
+        self.others |= dict.fromkeys((clause, index) for index in range(1, len(options)))
+        if self._other and self._other[0] == clause and self._other[1] < len(options):
+            return options[self._other[1]]
+        return options[0]

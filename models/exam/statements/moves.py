@@ -1,0 +1,319 @@
+"""The moves of a statement, with their rounding, conditions and limits."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from ..parsing.syntax import heap_names
+from .conditions import ORDINALS, Condition, Test, read_condition
+from .facts import Clause, Doubts, Fact, Said, Unclear
+
+Place = str | int  # the index of a heap, or a key of `_PLACES`
+
+_PLACES = {
+    "any": "в одной из куч",
+    "each": "в каждой куче",
+    "other": "в другой куче",
+    "max": "в большей куче",
+    "min": "в меньшей куче",
+}
+_TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не равны")
+_ROUNDINGS = {"down": "с округлением вниз", "up": "с округлением вверх"}
+
+
+@dataclass(frozen=True)
+class Change:
+    """What happens to one heap. A `formula` that divides by `divisor` still needs its rounding."""
+
+    verb: str
+    formula: str
+    words: str
+    place: Place | None = None
+    divisor: int = 1
+
+
+@dataclass
+class Move:
+    """`changes` follow one another on one heap, or happen `together` on several."""
+
+    clause: str
+    changes: list[Change]
+    together: bool = False
+    conditions: list[Condition | Said] = field(default_factory=list)
+    rounding: Fact | None = None
+    uses: Said | None = None
+
+
+class Moves:
+    """Collects moves clause by clause. `colours` are the kinds of stones, one for each heap."""
+
+    def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
+        self.heaps, self.colours, self.doubts = heaps, colours, doubts
+        self.moves: list[Move] = []
+        self._rounding: Fact | None = None
+        self._ties: bool | None = None  # whether equal heaps are both the larger and the smaller
+
+    @property
+    def direction(self) -> int:
+        """1 if every move adds stones, -1 if every move takes some, and otherwise 0."""
+        signs = {"add": 1, "grow": 1, "level": 1, "take": -1, "shrink": -1, "pass": None}
+        found = {signs[move.changes[0].verb] for move in self.moves} - {None}
+        return found.pop() or 0 if len(found) == 1 else 0
+
+    def add_list(self, clause: Clause) -> None:
+        verb = ""
+        for fact in clause.fact.all("move"):
+            test = fact.one("if")
+            condition = test and self._condition(test)
+            if condition is _TIE:
+                self._ties = False
+            verb = self.add(clause.text, fact, [condition] if condition else [], verb)
+            if otherwise := fact.one("else"):
+                if not isinstance(condition, Condition):
+                    raise Unclear("непонятно, к чему относится «иначе»")
+                self.add(clause.text, otherwise, [condition.opposite()], verb)
+        if clause.fact.get("kinds") not in (None, len(clause.fact.all("move"))):
+            raise Unclear("ходов перечислено не столько, сколько обещано")
+        places = [move.changes[0].place for move in self.moves if move.changes[0].verb != "level"]
+        named = [x for x in self.moves if x.changes[0].place in ("max", "min", 0, 1, 2)]
+        if self.heaps > 1 and named and None in places[1:] and "any" not in places:
+            loose = [
+                x for x in self.moves if x.changes[0].place is None and x.changes[0].verb != "level"
+            ]
+            for move in loose:  # «… в первую кучу или удвоить»: the same heap, or any?
+                place = self.doubts.either(clause.text, "any", named[0].changes[0].place)
+                move.changes[0] = replace(move.changes[0], place=place)
+
+    def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
+        """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
+        actions = fact.all("action") or [fact]
+        verb = actions[0].get("verb") or verb
+        if verb == "towards":
+            self._add_towards(clause, actions[0], conditions)
+            return verb
+        options = [self._changes(action, action.get("verb") or verb) for action in actions]
+        if len(options) > 1 and max(map(len, options)) > 1:
+            raise Unclear("непонятно, какие из этих действий делаются за один ход")
+        rounding = fact.one("rounding") or actions[0].one("floor")
+        if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
+            options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
+        in_one = [[x for changes in options for x in changes]]
+        for changes in in_one if options[1:] else [[x] for x in options[0]]:
+            self.moves.append(Move(clause, changes, fact.has("together"), [*conditions], rounding))
+        if rounding and all(change.divisor == 1 for changes in options for change in changes):
+            self.round(rounding)  # a note at the end of the list
+        return verb
+
+    def _add_towards(self, clause: str, action: Fact, conditions: list[Condition | Said]) -> None:
+        goal = action.get("goal")
+        for verb, test in (("add", Test("<=", goal - 1)), ("take", Test(">=", goal + 1))):
+            for change in self._changes(action, verb):
+                self.moves.append(
+                    Move(clause, [change], False, [*conditions, Condition("heap", (test,))])
+                )
+
+    def round(self, fact: Fact) -> None:
+        """Take in a rounding for every division that has none of its own."""
+        if self._rounding and _way(self._rounding, 0) != _way(fact, 0):
+            raise Unclear("об округлении уже сказано иначе")
+        self._rounding = fact
+
+    def limit(self, fact: Fact) -> None:
+        if fact.has("either"):
+            self._ties = True
+        elif fact.has("frozen"):
+            other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
+            if any(change.place != other for move in self.moves for change in move.changes):
+                raise Unclear("это противоречит списку ходов")
+        elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
+            if not any(move.changes[0].verb == "level" for move in self.moves):
+                raise Unclear("непонятно, о каком ходе речь")
+        else:
+            for move in self.named(fact):
+                self._restrict(move, fact)
+
+    def _restrict(self, move: Move, fact: Fact) -> None:
+        if uses := fact.get("uses"):
+            each = fact.has("each") or self.doubts.either(
+                move.clause, False, not fact.has("shared")
+            )
+            formula = f"{uses} times{' each' * each}"
+            move.uses = Said(formula, f"раз за игру {'у каждого' if each else 'на двоих'}: {uses}")
+            return
+        test = fact.one("if")
+        if test is None:
+            raise Unclear("это противоречит списку ходов")
+        earlier = [
+            x.conditions[0] for x in self.moves if x.conditions and x.conditions[0] is not _NO_TIE
+        ]
+        if test.has("same") and not earlier:
+            raise Unclear("непонятно, о какой ситуации речь")
+        condition = earlier[-1] if test.has("same") else self._condition(test)
+        if fact.has("never"):
+            condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
+        move.conditions.append(condition)
+
+    def named(self, fact: Fact) -> list[Move]:
+        """The moves that a later clause means by «удвоение» or «добавить 2 камня»."""
+        action = fact.one("action")
+        formulas = {x.formula for x in self._changes(action, action.get("verb"))} if action else ()
+        found = [
+            move
+            for move in self.moves
+            if move.changes[0].formula in formulas or move.changes[0].verb == fact.get("verb")
+        ]
+        if not found or (action and self._place(action) not in (None, "any")):
+            raise Unclear("такого хода в правилах нет")
+        return found
+
+    def _condition(self, fact: Fact) -> Condition | Said:
+        if fact.has("tie"):
+            if self.heaps != 2:
+                raise Unclear("здесь говорится о двух кучах")
+            return _TIE
+        condition = read_condition(fact)
+        return replace(condition, gauge="heap") if condition.gauge is None else condition
+
+    def _place(self, action: Fact) -> Place | None:
+        places = {x.get("heap") or x.get("ORDINAL") - 1 for x in action.all("target")}
+        if len(places) > 1:
+            raise Unclear("непонятно, какую кучу меняет этот ход")
+        return places.pop() if places else None
+
+    def _changes(self, action: Fact, verb: str) -> list[Change]:
+        """One for each amount that the action offers."""
+        place = self._place(action)
+        if verb == "pass":
+            return [Change(verb, "pass", "пропустить ход")]
+        if verb == "level":
+            return [Change(verb, "=other", "дополнить меньшую кучу до большей")]
+        if action.has("factor") and verb in ("grow", "shrink"):
+            return [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
+        if not action.has("amount") or not verb:
+            raise Unclear("непонятно, что делает этот ход")
+        changes = []
+        for amount in action.all("amount"):
+            if amount.has("COLOUR") != bool(self.colours) or amount.get("COLOUR") not in (
+                None,
+                *self.colours,
+            ):
+                raise Unclear("непонятно, камни какого цвета имеются в виду")
+            where = self.colours.index(amount.get("COLOUR")) if self.colours else place
+            changes.append(replace(_shifted(verb in ("add", "grow"), amount), place=where))
+        return changes
+
+    def said(self) -> list[Said]:
+        said = []
+        for move in self.moves:
+            with Clause(Fact(""), move.clause).reading():
+                said.append(self.say(move))
+        return list(dict.fromkeys(said))
+
+    def say(self, move: Move) -> Said:
+        conditions = [*move.conditions]
+        changes = [self._rounded(move, change, conditions) for change in move.changes]
+        if not move.together:
+            changes = [_in_turn(changes)]
+        elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
+            raise Unclear("непонятно, один это ход или два разных")
+        parts = [self._on_heap(move, change, conditions) for change in changes]
+        formula, words = " and ".join(x for x, _ in parts), " и ".join(x for _, x in parts)
+        tests = [x.said(self.heaps) if isinstance(x, Condition) else x for x in conditions]
+        if tests:
+            formula += " if " + " and ".join(f"({x})" if " or " in x else x for x, _ in tests)
+        if spoken := [x for _, x in tests if x]:
+            words += ", если " + " и ".join(spoken)
+        if move.uses:
+            return Said(f"{formula} {move.uses.formula}", f"{words} ({move.uses.words})")
+        return Said(formula, words)
+
+    def _on_heap(self, move: Move, change: Change, conditions: list[Condition | Said]) -> Said:
+        place = "any" if change.place is None else change.place
+        if self.heaps == 1 and change.place in (None, 0) and "other" not in change.formula:
+            return Said(change.formula, change.words)
+        if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
+            raise Unclear("этому ходу нужно больше куч, чем есть в начале игры")
+        if change.verb in ("level", "pass"):
+            conditions += [Said("heap<other", "")] * (change.verb == "level")
+            return Said(change.formula, change.words)
+        if isinstance(place, int):
+            where = f"в {ORDINALS[place]} куче".replace("в вт", "во вт")
+            return Said(heap_names(self.heaps)[place] + change.formula, f"{where}: {change.words}")
+        if place in ("max", "min"):
+            ties = (
+                self.doubts.either(move.clause, True, False) if self._ties is None else self._ties
+            )
+            conditions.append(Said(f"heap=={place}", ""))
+            conditions += [] if ties or _NO_TIE in conditions else [Said("min!=max", _NO_TIE.words)]
+        prefix = {"each": "all", "other": "other"}.get(place, "")
+        return Said(prefix + change.formula, f"{_PLACES[place]}: {change.words}")
+
+    def _rounded(self, move: Move, change: Change, conditions: list[Condition | Said]) -> Change:
+        tests = [
+            x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
+        ]
+        multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
+        if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
+            return change
+        rounding = move.rounding or self._rounding
+        if rounding and rounding.has("for") and change.place not in (0, 1):
+            raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
+        way = rounding and _way(rounding, change.place)
+        if rounding and rounding.has("keeps") and change.divisor != 2:
+            raise Unclear("такое округление возможно только при делении пополам")
+        if not way or (change.verb == "take" and not (rounding and rounding.has("keeps"))):
+            way = self.doubts.either(move.clause, "down", "up", "exact")
+        if way == "exact":
+            conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
+            return change
+        formula = change.formula.replace("/", "/^") if way == "up" else change.formula
+        return replace(change, formula=formula, words=f"{change.words} {_ROUNDINGS[way]}")
+
+
+def _way(rounding: Fact, place: Place | None) -> str | None:
+    own = [x.get("way") for x in rounding.all("for") if x.get("ORDINAL") - 1 == place]
+    return "down" if rounding.label == "floor" else own[0] if own else rounding.get("way")
+
+
+def _scaled(verb: str, factor: Fraction | int) -> Change:
+    if factor <= 1:
+        raise Unclear("во столько раз кучу изменить нельзя")
+    top, bottom = factor.as_integer_ratio()
+    words = (
+        f"{'умножить' if verb == 'grow' else 'разделить'} на {top if bottom == 1 else top / bottom}"
+    )
+    top, bottom = (top, bottom) if verb == "grow" else (bottom, top)
+    return Change(verb, _times(top, bottom), words.replace(".", ","), divisor=bottom)
+
+
+def _times(top: int, bottom: int) -> str:
+    return f"*{top}" if bottom == 1 else f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
+
+
+def _shifted(adding: bool, amount: Fact) -> Change:
+    verb, sign, words = ("add", "+", "добавить") if adding else ("take", "-", "убрать")
+    if share := amount.one("share"):
+        top, bottom = share.get("top") or 1, share.get("of")
+        if top >= bottom:
+            raise Unclear("такую долю кучи взять нельзя")
+        formula = _times(bottom + top if adding else bottom - top, bottom)
+        return Change(verb, formula, f"{words} {top}/{bottom} кучи", divisor=bottom)
+    if amount.has("other"):
+        return Change(verb, f"{sign}other", f"{words} столько, сколько в другой куче")
+    if amount.has("low") or amount.has("high"):
+        low, high = amount.get("low") if amount.has("low") else 1, amount.get("high")
+        top = Said("heap", "размера кучи") if high is None else Said(str(high), str(high))
+        return Change(verb, f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}")
+    if amount.has("heap"):
+        return Change(verb, f"{sign}heap", f"{words} столько, сколько в куче")
+    return Change(verb, f"{sign}{amount.get('NUMBER')}", f"{words} {amount.get('NUMBER')}")
+
+
+def _in_turn(changes: list[Change]) -> Change:
+    """One change that makes these on the same heap, one after another."""
+    first, *rest = changes
+    for change in rest:
+        if change.place not in (None, first.place) or {*first.formula, *change.formula} & {*"=.p"}:
+            raise Unclear("такой составной ход не читается")
+        formula = f"=(heap{first.formula}){change.formula}"
+        first = replace(first, formula=formula, words=f"{first.words}, затем {change.words}")
+    return first

@@ -1,0 +1,297 @@
+"""Finds the cheapest readings of tokens as a sequence of clauses. grammar.txt gives the notation.
+
+It is a memoized top-down parser that follows every alternative, so the order of rules never
+decides anything, and an ambiguous text is seen to be ambiguous.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .facts import Clause, Fact, Unclear
+from .words import Token, vocabulary
+
+_CLAUSE_PRICE = 6
+_MARKED_PRICE = 3  # of `~`; a skipped word costs 1
+_TITLE_PRICE = 10  # for each token
+_LONGEST_TITLE = 30
+_TITLE_SENSES = {
+    ".",
+    "HEADING",
+    "NUMBER",
+    "LETTER",
+    "задание",
+    "тип",
+    "вариант",
+    "выигрышный",
+    "стратегия",
+}
+_MOST_TIES = 8
+_MOST_SKIPPED = 12
+
+Facts = tuple[Fact, ...]
+Readings = dict[int, tuple[int, list[Facts]]]  # by their end: the least price, and all that cost it
+
+
+class Parse(NamedTuple):
+    """The `clauses` of a cheapest reading, as far as any goes: `stuck` tells why none goes on.
+
+    Each of the `ties` is a reading that costs the same, with the clause at which it parts.
+    """
+
+    clauses: list[Clause]
+    ties: list[tuple[str, list[Clause]]]
+    stuck: Unclear | None
+
+
+class _Node(NamedTuple):
+    """`first` holds the senses that it can begin with, and None if it can match nothing."""
+
+    match: Callable[["_Chart", int], Readings]
+    first: frozenset[str | None]
+
+
+class _Chart:
+    """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.furthest = tokens, 0
+        self.memo: dict[tuple[str, int], Readings] = {}
+        light = vocabulary().light
+        self.light = [
+            bool(x.senses.keys() & light) and x.senses.keys() <= light | {"LETTER"} for x in tokens
+        ]
+        self.ahead: list[dict[str | None, list[int]]] = []
+        for at in range(len(tokens) + 1):
+            self.ahead.append({None: []})
+            for index in range(at, min(at + _MOST_SKIPPED, len(tokens))):
+                for sense in tokens[index].senses:
+                    self.ahead[at].setdefault(sense, []).append(index)
+                if not self.light[index]:
+                    break
+
+
+def _offer(readings: Readings, end: int, price: int, facts: list[Facts]) -> None:
+    known = readings.get(end)
+    if known is None or price < known[0]:
+        readings[end] = price, facts
+    elif price == known[0]:
+        readings[end] = price, (known[1] + [x for x in facts if x not in known[1]])[:_MOST_TIES]
+
+
+def _then(chart: _Chart, before: Readings, node: _Node) -> Readings:
+    readings: Readings = {}
+    for middle, (price, heads) in before.items():
+        if not node.first.isdisjoint(chart.ahead[middle]):
+            for end, (more, tails) in node.match(chart, middle).items():
+                _offer(readings, end, price + more, [a + b for a in heads for b in tails])
+    return readings
+
+
+def _word(sense: str) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        readings: Readings = {}
+        for index in chart.ahead[at].get(sense, ()):
+            value = chart.tokens[index].senses[sense]
+            readings[index + 1] = index - at, [() if value is None else (Fact(sense, value),)]
+            chart.furthest = max(chart.furthest, index + 1)
+        return readings
+
+    return _Node(match, frozenset([sense]))
+
+
+def _nothing(facts: Facts = (), price: int = 0, unless: str = "") -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        barred = unless and at < len(chart.tokens) and unless in chart.tokens[at].senses
+        return {} if barred else {at: (price, [facts])}
+
+    return _Node(match, frozenset([None]))
+
+
+def _sequence(nodes: list[_Node]) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        readings = nodes[0].match(chart, at)
+        for node in rest:
+            if not readings:
+                break
+            readings = _then(chart, readings, node)
+        return readings
+
+    rest, first = nodes[1:], nodes[0].first
+    for node in rest:
+        first = first - {None} | node.first if None in first else first
+    return _Node(match, first) if rest else nodes[0]
+
+
+def _choice(nodes: list[_Node]) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        readings: Readings = {}
+        for node in nodes:
+            if not node.first.isdisjoint(chart.ahead[at]):
+                for end, (price, facts) in node.match(chart, at).items():
+                    _offer(readings, end, price, facts)
+        return readings
+
+    return _Node(match, frozenset().union(*(x.first for x in nodes))) if nodes[1:] else nodes[0]
+
+
+def _repeated(node: _Node) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        readings: Readings = {at: (0, [()])}
+        waiting = {at}
+        while waiting:
+            waiting.remove(start := min(waiting))
+            for end, (price, facts) in _then(chart, {start: readings[start]}, node).items():
+                if end > start:
+                    _offer(readings, end, price, facts)
+                    waiting.add(end)
+        return readings
+
+    return _Node(match, node.first | {None})
+
+
+def _labelled(label: str, node: _Node) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        return {
+            end: (price, [(Fact(label, None, parts),) for parts in facts])
+            for end, (price, facts) in node.match(chart, at).items()
+        }
+
+    return _Node(match, node.first)
+
+
+def _memoized(name: str, node: _Node) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        if (name, at) not in chart.memo:
+            chart.memo[name, at] = node.match(chart, at)
+        return chart.memo[name, at]
+
+    return _Node(match, node.first)
+
+
+class Grammar:
+    """The rules of a grammar's text, none of which refers to itself. `words` are its senses."""
+
+    def __init__(self, text: str) -> None:
+        rules = re.split(r"^(\w+) =", re.sub("#.*", "", text), flags=re.MULTILINE)[1:]
+        self._texts = dict(zip(rules[::2], rules[1::2], strict=True))
+        self._rules: dict[str, _Node] = {}
+        self.words: set[str] = set()
+
+    def rule(self, name: str) -> _Node:
+        if name not in self._rules:
+            items = re.findall(r'"."|\{.*?\}|!?[\w.]+:?|\S', self._texts[name])
+            self._rules[name] = _memoized(name, self._alternatives([")", *reversed(items)]))
+        return self._rules[name]
+
+    def _alternatives(self, stack: list[str]) -> _Node:
+        options: list[list[_Node]] = [[]]
+        while stack[-1] != ")":
+            if stack[-1] == "|":
+                stack.pop()
+                options.append([])
+            else:
+                options[-1].append(self._item(stack))
+        stack.pop()
+        return _choice([_sequence(nodes) for nodes in options])
+
+    def _item(self, stack: list[str]) -> _Node:
+        node = self._atom(stack)
+        if stack[-1] not in "?*+":
+            return node
+        times = stack.pop()
+        if times == "?":
+            return _choice([node, _nothing()])
+        return _repeated(node) if times == "*" else _sequence([node, _repeated(node)])
+
+    def _atom(self, stack: list[str]) -> _Node:
+        item = stack.pop()
+        if item == "(":
+            return self._alternatives(stack)
+        if item == "~":
+            return _nothing(price=_MARKED_PRICE)
+        if item.endswith(":"):
+            return _labelled(item[:-1], self._atom(stack))
+        if item.startswith("{"):
+            label, _, text = item[1:-1].partition(" ")
+            value: Any = int(text) if text.isdigit() else text
+            return _nothing((Fact(label, value),))
+        if item.startswith("!"):
+            return _nothing(unless=item[1:])
+        if re.fullmatch("[a-z_]+", item):
+            return self.rule(item)
+        self.words.add(item.strip('"'))
+        return _word(item.strip('"'))
+
+
+@cache
+def grammar() -> Grammar:
+    return Grammar((Path(__file__).parent / "grammar.txt").read_text(encoding="utf-8"))
+
+
+def parse(text: str, tokens: list[Token]) -> Parse:
+    chart, clause, between = _Chart(tokens), grammar().rule("clause"), grammar().rule("between")
+    best = {at: _TITLE_PRICE * at for at in _title_ends(text, chart)}
+    ways: dict[int, list[tuple[int, Facts]]] = {}  # the cheapest last steps to each place
+    for at in range(len(tokens)):
+        for node, fee in ((clause, _CLAUSE_PRICE), (between, 0)) if at in best else ():
+            for end, (price, readings) in node.match(chart, at).items():
+                if best[at] + price + fee < best.get(end, inf):
+                    best[end], ways[end] = best[at] + price + fee, []
+                if best[at] + price + fee == best[end]:
+                    ways.setdefault(end, []).extend((at, facts) for facts in readings)
+
+    def clauses(start: int, facts: Facts, end: int) -> list[Clause]:
+        return [Clause(fact, _quote(text, tokens[start], tokens[end - 1])) for fact in facts]
+
+    def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
+        """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""
+        after: list[Clause] = []
+        while end in ways:
+            yield end, after
+            start, facts = ways[end][0]
+            end, after = start, clauses(start, facts, end) + after
+        yield end, after
+
+    end = max(at for at in best if at == 0 or "." in tokens[at - 1].senses)
+    *places, (_, first) = path(end)
+    ties = [
+        (tied[0].text if tied else "", [*path(start)][-1][1] + tied + after)
+        for at, after in places
+        for start, facts in ways[at][1:]
+        for tied in [clauses(start, facts, at)]
+    ]
+    ties = [tie for tie in ties if [x.fact for x in tie[1]] != [x.fact for x in first]]
+    stuck = None if end == len(tokens) else _stuck(text, tokens, end, chart.furthest)
+    return Parse(first, ties, stuck)
+
+
+def _title_ends(text: str, chart: _Chart) -> Iterator[int]:
+    """Where the statement may begin, after a number, an author or a source that tells no rule."""
+    yield 0
+    for at, token in enumerate(chart.tokens[:-1][:_LONGEST_TITLE]):
+        if token.senses and not chart.light[at] and not token.senses.keys() & _TITLE_SENSES:
+            return
+        if (
+            token.senses.keys() & {".", ")", ":"}
+            or "\n" in text[token.end : chart.tokens[at + 1].start]
+        ):
+            yield at + 1
+
+
+def _quote(text: str, first: Token, last: Token) -> str:
+    return " ".join(text[first.start : last.end].split()).strip(" ,;:-–—−")
+
+
+def _stuck(text: str, tokens: list[Token], start: int, furthest: int) -> Unclear:
+    """The refusal for the sentence at which every reading stops."""
+    furthest = max(start, min(furthest, len(tokens) - 1))
+    stop = next(at for at in range(furthest, len(tokens)) if "." in tokens[at].senses)
+    unknown = next((token for token in tokens[start:stop] if not token.senses), None)
+    cause = "не удалось понять это место"
+    if unknown:
+        cause = f"незнакомое слово или знак «{text[unknown.start : unknown.end][:40]}»"
+    return Unclear(cause, _quote(text, tokens[start], tokens[stop]))

@@ -1,0 +1,146 @@
+"""A question of a statement: which values it asks for, and how the answer is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .claims import Claims
+from .facts import Clause, Fact, Said, Unclear
+from .starts import Start
+
+_GLUES = {"none": "", "space": " ", "comma": ", "}
+_SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
+_PICKS = {
+    "all": "значения",
+    "count": "количество значений",
+    "sum": "сумма значений",
+    "product": "произведение значений",
+    "min": "наименьшее значение",
+    "max": "наибольшее значение",
+    "minmax": "наименьшее и наибольшее значения",
+}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One question: its `clause` in the statement, and `ask`, the same in a game file.
+
+    `words` say it in Russian. The statement promises `count` numbers, if it says how many. They are
+    written `falling` or rising with `glue` between them, and `if_none` stands for none at all.
+    """
+
+    heading: str
+    clause: str
+    ask: str
+    words: str
+    count: int | None = None
+    falling: bool = False
+    glue: str = " "
+    if_none: str | None = None
+
+    def write(self, numbers: Sequence[int]) -> str:
+        """The answer as the statement asks for it, from its numbers in rising order."""
+        if not numbers:
+            return self.if_none or ""
+        return self.glue.join(map(str, numbers[::-1] if self.falling else numbers))
+
+
+def read_question(
+    heading: str, clauses: list[Clause], start: Start, unknowns: list[str], claims: Claims
+) -> Asked:
+    (ask,) = (clause for clause in clauses if clause.fact.label == "ask")
+    known = [clause.fact for clause in clauses if clause.fact.label == "known"]
+    form = Fact(
+        "format", parts=sum((x.fact.parts for x in clauses if x.fact.label == "format"), ())
+    )
+    with ask.reading() as fact:
+        if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
+            raise Unclear(f"непонятно, что такое {stray.pop()}")
+        wanted = claims.said(_claims(known, fact))
+        pick, count, falling = _pick(fact, form)
+        measure = _measure(fact, start, unknowns, pick)
+        falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+    name = pick.rstrip("0123456789")
+    words = _PICKS[name] if name == pick else f"{_SEVERAL[name]} ({count}) значения"
+    which = "котором" if pick in ("min", "max") else "которых"
+    words = f"{words} {measure.words}, при {which} {wanted.words}"
+    return Asked(
+        heading=heading,
+        clause=ask.text,
+        ask=f"{pick}{measure.formula}:{wanted.formula}",
+        words=words + "; по убыванию" * falling,
+        count=count,
+        falling=falling,
+        glue=_GLUES[form.get("glue") or "space"],
+        if_none=str(form.get("none")) if form.has("none") else None,
+    )
+
+
+def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
+    """The claims of a question, with those that «это возможно» refers back to."""
+    for fact in (*known, ask):
+        promised = [at for at, part in enumerate(fact.parts) if part.label == "conditions"]
+        for at in promised:
+            if sum(x.label == "claim" for x in fact.parts[at:]) != fact.parts[at].inner:
+                raise Unclear("условий перечислено не столько, сколько обещано")
+    earlier = [claim for fact in known for claim in fact.all("claim")]
+    if not earlier and (ask.has("that") or not ask.has("claim")):
+        raise Unclear("непонятно, о какой ситуации спрашивают")
+    if not ask.has("that") and ask.has("claim") and not all(x.has("marked") for x in known):
+        raise Unclear("непонятно, к какому вопросу относится сказанное перед этим")
+    if added := tuple(x for x in ask.parts if x.label in ("when", "sure", "against", "after")):
+        earlier[-1] = earlier[-1]._replace(parts=earlier[-1].parts + added)
+    return earlier + ask.all("claim")
+
+
+def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
+    """The pick, the number of values that it promises, and whether the larger is named first."""
+    ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
+    if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
+        again = form.values("extreme") or ends or ["min"]
+        if pick or ends not in ([], again):
+            raise Unclear("вопрос и указание к ответу просят разного")
+        ends = again
+    if form.has("ends") and not ends and not pick:
+        ends = ["min", "max"]
+    if pick and form.has("order"):
+        raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
+    if pick:
+        count = 1
+    elif len(ends) == 2 and ends[0] != ends[1] and take in (None, 2):
+        pick, count = "minmax", 2
+    elif len(ends) == 1 and take != 0:
+        pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
+    elif not ends:
+        several = ask.has("plural") or ask.has("every")
+        pick, count = (
+            "all",
+            take if take is not None else form.get("take") or (None if several else 1),
+        )
+    else:
+        raise Unclear("непонятно, какие значения нужно найти")
+    if form.get("take") not in (None, count) or (form.has("ends") and count != 2):
+        raise Unclear("вопрос и указание к ответу просят разного")
+    return pick, count, ends == ["max", "min"]
+
+
+def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
+    """What is picked: the one unknown, the stones in all heaps, or pairs to be counted."""
+    letters = {*ask.values("LETTER")}
+    if not unknowns:
+        raise Unclear("в условии нет неизвестного")
+    if ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
+        if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
+            return Said(f"({'+'.join(start.heaps)})", "+".join(start.heaps))
+        if len(start.heaps) > 1:
+            raise Unclear("непонятно, в какой куче считаются камни")
+    elif ask.has("ORDINAL"):
+        letters = {*start.heaps[ask.get("ORDINAL") - 1 :][:1]}
+        if not letters or not letters <= {*unknowns}:
+            raise Unclear("число камней в этой куче известно")
+    if len(unknowns) == 1:
+        return Said("", unknowns[0])
+    if pick == "count" and len(letters) != 1:
+        return Said("", f"({', '.join(unknowns)})")
+    if len(letters) != 1:
+        raise Unclear("непонятно, о каком из неизвестных спрашивают")
+    return Said(f"({min(letters)})", min(letters))

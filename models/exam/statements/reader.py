@@ -1,0 +1,220 @@
+"""From the text of a statement to a game file, its questions, and an account of both."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from ...errors import InputError
+from ..files import parse_game
+from .claims import Claims
+from .conditions import Test
+from .examples import Example
+from .facts import Clause, Doubts, Unclear
+from .parser import parse
+from .questions import read_question
+from .rules import LABELS, Rules
+from .starts import Start
+from .statement import MAX_LENGTH, NotUnderstood, Statement
+from .words import Lexer, clean
+from .writing import Section, account, game_file
+
+_MOST_READINGS = 24
+
+
+def read(text: str) -> Statement:
+    if len(text) > MAX_LENGTH:
+        raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
+    lexer = Lexer(text := clean(text))
+    if not any(
+        token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
+    ):
+        raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
+    parsed = parse(text, lexer.tokens)
+    first = _Reading(lexer.names, Doubts())
+    if parsed.stuck:
+        with suppress(Unclear):
+            first.read(parsed.clauses)
+        raise first.refusal(parsed.stuck)
+    outcomes = [("", first.outcome(parsed.clauses))]
+    others = [(clause, Doubts((clause, x)), parsed.clauses) for clause, x in first.doubts.others]
+    others += [(clause, Doubts(), clauses) for clause, clauses in parsed.ties]
+    if len(others) > _MOST_READINGS:
+        raise first.refusal(Unclear("слишком многое можно понять по-разному", others[-1][0]))
+    outcomes += [
+        (x, _Reading(lexer.names, doubts).outcome(clauses)) for x, doubts, clauses in others
+    ]
+    readings = [(clause, x) for clause, x in outcomes if isinstance(x, Statement)]
+    if not readings:
+        assert isinstance(outcomes[0][1], NotUnderstood)
+        raise outcomes[0][1]
+    (_, main), *rivals = readings
+    different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
+    different.pop((main.game, main.questions), None)
+    return replace(main, rivals=tuple(different.values()))
+
+
+@dataclass
+class _Group:
+    """The clauses of one question, with any rules that stand before it."""
+
+    heading: str = ""
+    clauses: list[Clause] = field(default_factory=list)
+
+    def labelled(self, *labels: str) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.fact.label in labels]
+
+
+def _groups(clauses: list[Clause]) -> list[_Group]:
+    groups = [_Group()]
+    for clause in clauses:
+        label, group = clause.fact.label, groups[-1]
+        if group.labelled("ask") and label not in ("format", "filler", "blunder"):
+            groups.append(group := _Group())
+        if label == "heading" and (unasked := group.labelled("known", "format")):
+            raise Unclear("здесь нет вопроса", unasked[0].text)
+        if label == "heading":
+            group.heading = clause.fact.inner
+        else:
+            group.clauses.append(clause)
+    return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
+
+
+class _Reading:
+    """One way to read the clauses. `sections` grow as it goes, so a refusal can show them."""
+
+    def __init__(self, names: tuple[str, ...], doubts: Doubts) -> None:
+        self.names, self.doubts, self.first = names, doubts, 0
+        self.sections: list[Section] = []
+        self.rules = Rules(1, [], doubts)
+        self.start = Start()
+        self._least = 0  # stones in each heap, if the statement says so
+
+    def outcome(self, clauses: list[Clause]) -> Statement | NotUnderstood:
+        try:
+            self.read(clauses)
+            game = game_file(self.sections)
+            parse_game(game)
+        except Unclear as refusal:
+            return self.refusal(refusal)
+        except InputError as error:
+            return self.refusal(Unclear(f"из условия не получается игра: {error}"))
+        questions = tuple(section.asked for section in self.sections if section.asked)
+        return Statement(game, questions, account(self.sections, self._movers))
+
+    def refusal(self, unclear: Unclear) -> NotUnderstood:
+        settings = dict(self.rules.settings)
+        with suppress(Unclear):
+            if self.start.heaps:
+                settings |= {key: [x] for key, x in self.start.said(self.start.letters).items()}
+        sections = self.sections or [Section(settings, None)]
+        return NotUnderstood(unclear.cause, unclear.clause, game_file(sections))
+
+    @property
+    def _movers(self) -> tuple[str, ...]:
+        return self.names[::-1] if self.first else self.names
+
+    def read(self, clauses: list[Clause]) -> None:
+        groups = _groups(clauses)
+        if not groups[0].labelled("moves", "end", "winner"):
+            raise Unclear(
+                "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
+                "вставьте перед ними и его"
+            )
+        starts = [_start(group) for group in groups]
+        moved = Start()  # as the last question that changed the start left it
+        for index, (group, own) in enumerate(zip(groups, starts, strict=True)):
+            if index == 0 or group.labelled("moves"):
+                self.start, moved = own, Start()
+                self._read_rules(group, next((x.heaps for x in starts[index:] if x.heaps), []))
+                own = Start()
+            elif stray := group.labelled(*LABELS, "example"):
+                raise Unclear(
+                    "правила меняются посреди задания: повторите их целиком", stray[0].text
+                )
+            if not group.labelled("ask"):
+                raise Unclear("в тексте нет вопроса", group.clauses[-1].text if index else "")
+            clause = group.labelled("ask")[0]
+            with clause.reading():
+                if not own.heaps and moved.heaps and not group.labelled("refer"):
+                    own = self.doubts.either(clause.text, own, moved)
+                moved = own if own.heaps else moved
+                self._read_question(group, own, clauses)
+
+    def _read_rules(self, group: _Group, heaps: list[str]) -> None:
+        count, colours = len(heaps), []
+        for clause in group.labelled("heaps"):
+            with clause.reading() as fact:
+                colours = [
+                    x for part in fact.all("colours") for x in part.values("COLOUR")
+                ] or colours
+                told = len(colours) or fact.get("count")
+                if told and count not in (0, told):
+                    raise Unclear("в начальной позиции другое число куч")
+                count, self._least = told or count, self._least or int(fact.has("least"))
+        for clause in group.labelled("players"):
+            if clause.fact.has("first"):
+                self.first = clause.fact.get("first")
+        self.rules = Rules(count or 1, colours, self.doubts)
+        self.rules.read(group.clauses)
+        example = Example(self.rules, self.first)
+        for clause in group.labelled("example"):
+            with clause.reading() as fact:
+                example.check(fact)
+
+    def _read_question(self, group: _Group, own: Start, clauses: list[Clause]) -> None:
+        clause = group.labelled("ask")[0]
+        start = self._start_for(clause, own)
+        for fact in [x.fact for x in group.labelled("known", "ask")]:
+            for inner in fact.within("start"):
+                if inner.has("position"):
+                    start.heaps = []
+                start.read(inner)
+        start = start.fixed()
+        unknowns = start.letters + self.rules.thresholds
+        for only in clause.fact.all("only"):
+            start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
+        if not start.heaps and clause.fact.has("total") and self.rules.heaps == 2:
+            start, unknowns = self._any_start(clause), ["K", "S"]
+        if not start.heaps and self.rules.heaps == 1 and not unknowns:
+            start.heaps = unknowns = [*{*clause.fact.values("LETTER")}]  # «найдите S» of one heap
+        if len(start.heaps) != self.rules.heaps:
+            raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
+        claims = Claims(self._movers, self.first, self.doubts, clause.text)
+        claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
+        heading = group.heading or str(len(self.sections) + 1)
+        settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
+        self.sections.append(
+            Section(settings, read_question(heading, group.clauses, start, unknowns, claims))
+        )
+
+    def _start_for(self, clause: Clause, own: Start) -> Start:
+        """The start of the game, with what one question changes in it."""
+        kept = {x: [*tests] for x, tests in self.start.tests.items()}
+        if own.heaps and own.heaps != self.start.heaps:
+            kept = {
+                x: tests for x, tests in kept.items() if x in own.letters and x not in own.tests
+            }
+            kept = self.doubts.either(clause.text, kept, {}) if kept else kept
+        for letter, tests in own.tests.items():
+            kept[letter] = kept.get(letter, []) + tests
+        return Start(own.heaps or [*self.start.heaps], kept)
+
+    def _any_start(self, clause: Clause) -> Start:
+        """Two heaps of any size, for «сколько камней могло быть в двух кучах»."""
+        end = self.rules.end
+        if end is None or end.tests[0].kind != ">=" or end.gauge not in ("sum", "any", "max"):
+            raise Unclear("не сказано, сколько камней может быть в кучах")
+        least = self._least or self.doubts.either(clause.text, 1, 0)
+        return Start(["K", "S"], {x: [Test(">=", least), end.tests[0].opposite()] for x in "KS"})
+
+
+def _start(group: _Group) -> Start:
+    start = Start()
+    for clause in group.labelled("start"):
+        with clause.reading() as fact:
+            start.read(fact)
+    if not start.heaps:  # a start inside the question tells at least the number of heaps
+        for clause in group.labelled("known", "ask"):
+            for inner in clause.fact.within("start"):
+                if inner.has("position"):
+                    start.read(inner)
+    return start

@@ -1,0 +1,187 @@
+"""The clauses that tell the rules, as the settings of a game file."""
+
+from dataclasses import replace
+
+from .conditions import Condition, Test, read_condition
+from .facts import Clause, Doubts, Fact, Said, Unclear
+from .moves import Moves
+
+LABELS = (
+    "moves",
+    "rounding",
+    "limit",
+    "repeat",
+    "supply",
+    "ban",
+    "end",
+    "winner",
+    "otherwise",
+    "moved",
+)
+
+_REPEATS = {
+    "opponent": "ход, который только что сделал противник",
+    "own": "свой предыдущий ход",
+}
+
+
+class Rules:
+    """Reads clauses into `settings`, which hold what was understood even after a refusal."""
+
+    def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
+        self.heaps, self.doubts = heaps, doubts
+        self.moves = Moves(heaps, colours, doubts)
+        self.settings: dict[str, list[Said]] = {}
+        self.end: Condition | None = None
+        self._endings: list[tuple[Clause, Condition]] = []
+        self._last_wins: bool | None = None
+        self._win_if: tuple[Clause, Condition, bool] | None = (
+            None  # and whether it was said of a win
+        )
+        self._stuck: bool | None = None
+        self._moved = False
+
+    @property
+    def thresholds(self) -> list[str]:
+        """The unknowns that stand in the end of the game."""
+        return [x.value for x in self.end.tests if isinstance(x.value, str)] if self.end else []
+
+    def read(self, clauses: list[Clause]) -> None:
+        for clause in clauses:
+            if clause.fact.label in LABELS:
+                with clause.reading():
+                    getattr(self, f"_read_{clause.fact.label}")(clause)
+        if not self.moves.moves:
+            raise Unclear("не сказано, какие ходы можно делать")
+        self.settings["moves"] = self.moves.said()
+        self._settle_end()
+        self._settle_winner()
+
+    def _set(self, key: str, said: Said) -> None:
+        if self.settings.setdefault(key, [said]) != [said]:
+            raise Unclear("об этом уже сказано иначе")
+
+    def _read_moves(self, clause: Clause) -> None:
+        self.moves.add_list(clause)
+
+    def _read_rounding(self, clause: Clause) -> None:
+        self.moves.round(clause.fact)
+
+    def _read_limit(self, clause: Clause) -> None:
+        self.moves.limit(clause.fact)
+
+    def _read_repeat(self, clause: Clause) -> None:
+        whose = clause.fact.get("whose")
+        if not clause.fact.has("allows"):
+            self._set("no-repeat", Said(whose, _REPEATS[whose]))
+        elif [x for x, _ in self.settings.get("no-repeat", [])] in ([], [whose]):
+            raise Unclear("непонятно, какие ходы повторять нельзя")
+
+    def _read_supply(self, clause: Clause) -> None:
+        test = Test("<=", clause.fact.get("NUMBER"))
+        self._allow(Condition("sum", (test,)))
+
+    def _read_ban(self, clause: Clause) -> None:
+        condition = read_condition(clause.fact)
+        self._allow(condition.opposite() if clause.fact.has("not") else condition)
+
+    def _allow(self, condition: Condition) -> None:
+        self._set("allowed", condition.said(self.heaps))
+
+    def _read_end(self, clause: Clause) -> None:
+        self._endings.append((clause, read_condition(clause.fact)))
+
+    def _read_moved(self, clause: Clause) -> None:
+        self._moved = True
+
+    def _read_winner(self, clause: Clause) -> None:
+        fact, wins = clause.fact, _last_wins(clause.fact)
+        self._endings += [(clause, read_condition(state)) for state in fact.all("state")]
+        if test := fact.one("if"):
+            condition = read_condition(test)
+            condition = condition if wins else condition.opposite()
+            if fact.get("who") == "stuck" or (
+                self._win_if and self._win_if[1].tests != condition.tests
+            ):
+                raise Unclear("о победителе уже сказано иначе")
+            self._win_if = self._win_if or (clause, condition, wins)
+        elif fact.get("who") == "stuck":
+            self._stuck = wins
+        elif self._last_wins is (not wins):
+            raise Unclear("о победителе уже сказано иначе")
+        else:
+            self._last_wins = wins
+
+    def _read_otherwise(self, clause: Clause) -> None:
+        if self._win_if is None:
+            raise Unclear("непонятно, к чему относится «иначе»")
+        fact = clause.fact
+        if not fact.has("fate"):  # «…, иначе его противник»
+            fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))
+        if _last_wins(fact) == self._win_if[2] or fact.has("state") or fact.get("who") == "stuck":
+            raise Unclear("в обоих случаях победитель получается один и тот же")
+
+    def _settle_end(self) -> None:
+        """The end, which every clause that restates it must tell in the same way."""
+        if not self._endings:
+            return
+        first, end = self._endings[0]
+        for clause, again in self._endings[1:]:
+            with clause.reading():
+                end = _merged(end, again)
+        if end.gauge in (None, "both") and self.heaps > 1:
+            other = "any" if end.gauge is None else "each"
+            gauge = "sum" if self.moves.colours else self.doubts.either(first.text, "sum", other)
+            end = replace(end, gauge=gauge)
+        test, sign = end.tests[0], {1: ">=", -1: "<=", 0: "=="}[self.moves.direction]
+        if test.kind in ("bare", "reach") and not test.negated:
+            sure = (test.kind, sign) == ("reach", ">=")
+            test = Test(sign if sure else self.doubts.either(first.text, sign, "=="), test.value)
+        self.end = replace(end, tests=(test, *end.tests[1:]))
+        with first.reading():
+            self._set("end", self.end.said(self.heaps))
+
+    def _settle_winner(self) -> None:
+        if self._stuck is not None:
+            fate = Said("wins", "выигрывает") if self._stuck else Said("loses", "проигрывает")
+            self._set("stuck", fate)
+        if self.end is None and (self._stuck is None or self._win_if or self._last_wins is False):
+            raise Unclear("не сказано, когда игра заканчивается")
+        if self._win_if:
+            clause, condition, _ = self._win_if
+            with clause.reading():
+                if self._last_wins is False:
+                    raise Unclear("о победителе уже сказано иначе")
+                if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
+                    condition = replace(condition, gauge="sum")
+                self._set("win-if", condition.said(self.heaps))
+            # Publishers count a move past an upper limit as the opponent's move, but not one
+            # that leaves the wrong parity.
+            if condition.tests[0].kind == "multiple" and not self._moved:
+                self._set("counting", Said("real", "считаются только сделанные ходы"))
+        elif self._last_wins is False:
+            self._set("misere", Said("yes", "проигрывает"))
+        elif self._last_wins is None and self.end:
+            raise Unclear("не сказано, кто побеждает")
+        if self._moved and {"win-if", "misere"} & self.settings.keys():
+            self._set("counting", Said("window", "проигрышный ход считается и за ход противника"))
+
+
+def _last_wins(fact: Fact) -> bool:
+    """Whether the clause gives the win to the player that it describes, and not to his rival."""
+    return (fact.get("fate") == "wins") != (fact.get("who") == "rival")
+
+
+def _merged(end: Condition, again: Condition) -> Condition:
+    """The end as two clauses tell it. One may say less than the other, but nothing else."""
+    gauges = {end.gauge, again.gauge} - {None}
+    gauges = gauges - {"both"} or gauges
+    if gauges in ({"any", "max"}, {"any", "min"}):
+        gauges -= {"any"}
+    vague, exact = sorted((end, again), key=lambda x: x.tests[0].kind not in ("bare", "reach"))
+    same_number = (
+        vague.tests[0].kind in ("bare", "reach") and vague.tests[0].value == exact.tests[0].value
+    )
+    if len(gauges) > 1 or not (end.tests == again.tests or same_number):
+        raise Unclear("это расходится с тем, когда заканчивается игра")
+    return Condition(gauges.pop() if gauges else None, exact.tests)
