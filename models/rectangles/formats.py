@@ -17,7 +17,8 @@ from ..signs import DASHES
 from ..text import read_text, source_name
 from .points import MAX_COORDINATE, MAX_POINTS, Integers, Point, PointSet, RepeatedPoint
 
-_SEPARATORS = ',;()[]"\ufeff'
+_SEPARATORS = ',;|()[]"\ufeff'
+_MOST_WORDS = 1 + 2 * MAX_POINTS
 _PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(DASHES, "-"))
 _COMMENT = re.compile(r"(?<!\S)#(?![A-ZА-Я/]{3}).*")  # but not a spreadsheet's #REF! or #N/A
 _WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
@@ -63,7 +64,9 @@ class _Words:
 
     def integers(self) -> Integers:
         """Every word as a number. `int` alone would also take 1_000 and other scripts' digits."""
-        words = self.text.split()
+        words = self.text.split(maxsplit=_MOST_WORDS)
+        if len(words) > _MOST_WORDS:
+            raise InputError(f"{self.source} holds more than {MAX_POINTS:,} points, the limit")
         if "_" not in self.text and (self.text.isascii() or all(map(str.isascii, words))):
             with suppress(ValueError, OverflowError):
                 numbers = np.fromiter(map(int, words), np.int64, len(words))

@@ -277,7 +277,7 @@ def test_runs_of_lines_are_read_as_single_lines_are():
 def test_a_million_rows_are_read_and_no_more():
     table = RULE.first(1_000_000)
     assert parse_table(str(table)) == table
-    with pytest.raises(InputError, match="1,000,000"):
+    with pytest.raises(InputError, match=r"^the table has more than 1,000,000 rows"):
         parse_table("0 0 0 0\n" * 1_000_001)
 
 

@@ -1,11 +1,12 @@
 """The lines above a table's rows: telling titles from headers, and both from the first row.
 
 A row taken for a title would shift every row, and a header taken for one could swap columns.
-So a line that might be either is refused.
+So a line that might be either is refused. The columns come from a header, or else from the number
+of cells, and then only if nothing above the rows suggests another order.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...errors import InputError
 from ..table import RULE_TITLE, RULE_VERSION, Row
@@ -28,7 +29,7 @@ _FILLERS = {"to", "the", "of", "number", "num", "send", "sent", "move", "moved",
 _UNNAMED = {3: ("z", "right", "down"), 5: ("z", *Row._fields)}
 
 _WORD = re.compile(r"[^\W_]+|[←↑→↓]")
-_NAMELESS = re.compile(r"\W*(?:\w|\D*\d+)\W*")  # such as `a` or `Column 1`
+_MARGIN = re.compile(r"[\s,;|\"']*")
 _FIELD_SEPARATORS = (r"\s*[,;|\t]\s*", r'\s{2,}|"', r"[\s,;|:]+")
 _DATES_AND_SIZES = re.compile(r"\d+([-./])\d+\1\d+|\d\d?:\d\d(?::\d\d)?|\d+\s*[xх×]\s*\d\d+")
 _THREE_NUMBERS = re.compile(r"""(?<![\w.])\d+(?:\.\d*)?(?:[\s,;|"']+-?\d+(?:\.\d*)?){2}""")
@@ -39,19 +40,24 @@ class Heading:
     """What the lines so far say about the columns."""
 
     header: Columns = ()
-    remarked: Columns = ()  # a header in a comment, as NumPy writes it
-    mentioned: Columns = ()  # the directions in the order of a title or a comment
+    remarked: set[Columns] = field(default_factory=set)  # headers in comments, as NumPy's
+    mentioned: list[Columns] = field(default_factory=list)  # the columns that any text lists
+    stacked: Columns = ()  # the last titles, if each is just the name of a column
     title: str = ""  # the last one
+    margin: int = 0  # the empty cells before the header's first
 
-    def read_comment(self, comment: str) -> None:
-        names, _ = _named_fields(comment)
-        if {"right", "down"} <= set(names) and "" not in names and len(set(names)) == len(names):
-            self.remarked = names
-        self._note_directions(comment)
+    def read_comment(self, comment: str, alone: bool) -> None:
+        """Only a comment that is `alone` on its line can be a header."""
+        if alone and (names := header_in_comment(comment)):
+            self.remarked.add(names)
+            self.margin = margin(comment)
+        self._note_parts(comment)
 
     def takes(self, line: str) -> bool:
         """Whether `line` is a title or a header, and so no row."""
         if header := header_in(line):
+            if self.header not in ((), header):
+                raise InputError("this header differs from the one above it")
             self.header = header
             return True
         version = re.match(rf"\W*{RULE_TITLE}\W+(\d+)", line)
@@ -61,7 +67,8 @@ class Heading:
         words = _WORD.findall(rest)
         wordy = any(re.search(r"[^\W\d]{3}", word) for word in words)
         numbers = sum(word[0].isdigit() for word in words)
-        if self.header and (numbers or not wordy):
+        noted = any(NOTE in names for names in self.remarked)
+        if (self.header or noted) and (numbers or not wordy):
             return False
         if wordy and (3 * numbers >= 2 * len(words) or _THREE_NUMBERS.search(rest)):
             raise InputError(
@@ -70,20 +77,25 @@ class Heading:
             )
         if numbers and not wordy and ("=" not in line or _THREE_NUMBERS.search(rest)):
             return False
-        self._note_directions(line)
+        self._note_parts(line)
         self.title = line
+        self.stacked = (*self.stacked[-9:], line) if _column(line) else ()
         return True
+
+    def close(self) -> None:
+        """The rows begin. A web page may have given each cell of the header a line."""
+        self.header = self.header or header_in("|".join(self.stacked))
 
     def columns(self, width: int) -> Columns:
         """The names of the columns, given how many cells the first row has."""
-        remarked = self.remarked
-        if remarked[:1] == ("z",) and width == len(remarked) - 1:
-            remarked = remarked[1:]
-        for names in filter(None, (self.header, remarked)):
-            if not {"z", NOTE} & set(names) and width == len(names) + 1:
-                return ("z", *names)
-            if self.header or width == len(names):
-                return names
+        if self.header:
+            return _fitted(self.header, width) or self.header
+        fitting = {_fitted(names, width) or _unlabelled(names, width) for names in self.remarked}
+        if len(fitting := fitting - {()}) > 1:
+            raise InputError("the comments above name the columns in two ways: keep one")
+        return fitting.pop() if fitting else self._by_width(width)
+
+    def _by_width(self, width: int) -> Columns:
         if width == 2:
             raise InputError(
                 "two columns without a header could be right and down in either order, or z "
@@ -91,23 +103,73 @@ class Heading:
             )
         names = _UNNAMED.get(width, Row._fields)
         assumed = tuple(name for name in names if name != "z")
-        if len(self.mentioned) == len(assumed) and self.mentioned != assumed:
+        rivals = [said for said in self.mentioned if _rivals(said, names)]
+        rivals += (tuple(n for n in said if n not in ("z", NOTE)) for said in sorted(self.remarked))
+        if rival := next((parts for parts in rivals if parts != assumed), None):
             raise InputError(
-                f"the text above says {', '.join(self.mentioned)}, but columns without a header "
+                f"the text above says {', '.join(rival)}, but columns without a header "
                 f"are read as {', '.join(names)}: add a header that names them"
             )
-        fields = [field for field in re.split("[,;|\t]", self.title) if _WORD.search(field)]
-        if len(fields) == width and not all(map(_NAMELESS.fullmatch, fields)):
+        if _may_be_header(self.title, width):
             raise InputError(
                 "the line above looks like a header, but its names are unknown: use z, up, right, "
                 "down and left, or start it with # if it is a title"
             )
         return names
 
-    def _note_directions(self, text: str) -> None:
-        names = (_COLUMNS.get(w) for w in _WORD.findall(text) if len(w) > 1)
-        if len(found := tuple(dict.fromkeys(n for n in names if n and n in Row._fields))) > 1:
-            self.mentioned = found
+    def _note_parts(self, text: str) -> None:
+        names = dict.fromkeys(_COLUMNS.get(word, "") for word in _WORD.findall(text))
+        for parts in (Row._fields, (*Row._fields, "stay"), ("z", *Row._fields, "stay")):
+            found = tuple(name for name in names if name in parts)
+            if found not in self.mentioned:
+                self.mentioned.append(found)
+
+
+def _fitted(names: Columns, width: int) -> Columns:
+    """The columns of a row of `width` cells under `names`, or none if it does not fit.
+
+    A note may be missing or have many words. The index of the rows may have no name.
+    """
+    if NOTE in names:
+        return names if width >= len(names) - 1 else ()
+    if "z" not in names and width == len(names) + 1:
+        return ("z", *names)
+    return names if width == len(names) else ()
+
+
+def _unlabelled(names: Columns, width: int) -> Columns:
+    """`# z: up right down left` also stands over rows that leave their z out."""
+    return names[1:] if names[0] == "z" and NOTE not in names and width == len(names) - 1 else ()
+
+
+def _rivals(said: Columns, names: Columns) -> bool:
+    """Whether a text that lists `said` could mean them as the columns, in place of `names`."""
+    if "z" in said:
+        return said[0] == "z" != names[0] and len(said) == len(names)
+    return len(said) in (len(names), len(names) - ("z" in names))
+
+
+def _may_be_header(title: str, width: int) -> bool:
+    """Whether `title` has a name for each column. `a b c d` and `Column 1` name nothing."""
+    for separator in ("[,;|\t]", r"\s"):
+        names = [name for part in re.split(separator, title) if (name := part.strip(" \"',;|"))]
+        if len(names) == width:
+            numbered = all(re.fullmatch(r"\D*\d+\W*|[xх×]", name) for name in names)
+            return not numbered and "".join(names) not in "abcde"
+    return False
+
+
+def margin(line: str) -> int:
+    """How many separators stand before the first cell."""
+    before = _MARGIN.match(line)
+    return sum(map(before[0].count, ",;|\t")) if before else 0
+
+
+def header_in_comment(comment: str) -> Columns:
+    """The columns that a comment names, if it holds nothing else."""
+    names, _ = _named_fields(comment)
+    sound = "" not in names and NOTE not in names[:-1] and len(set(names)) == len(names)
+    return names if sound and {"right", "down"} <= set(names) else ()
 
 
 def header_in(line: str) -> Columns:
@@ -132,7 +194,7 @@ def header_in(line: str) -> Columns:
 def _named_fields(line: str) -> tuple[Columns, list[str]]:
     """The line cut at the firmest separator that parts right from down, and each field's column."""
     for separator in _FIELD_SEPARATORS:
-        fields = [field for field in re.split(separator, line) if _WORD.search(field)]
+        fields = [part for part in re.split(separator, line) if _WORD.search(part)]
         names = tuple(map(_column, fields))
         if set(Row._fields) <= set(names) and not names[-1]:
             names = (*names[:-1], NOTE)
@@ -141,9 +203,9 @@ def _named_fields(line: str) -> tuple[Columns, list[str]]:
     return names, fields
 
 
-def _column(field: str) -> str:
-    """The column that a field such as `Right`, `pile size` or `stones_down` names, or ""."""
-    words = _WORD.findall(re.sub(r"(?<=\w)\s*\(.*\)", "", field))
+def _column(cell: str) -> str:
+    """The column that a cell such as `Right`, `pile size` or `stones_down` names, or ""."""
+    words = _WORD.findall(re.sub(r"(?<=\w)\s*\(.*\)", "", cell))
     names = {_COLUMNS.get(word, "") for word in words if word not in _FILLERS}
     if len(names) > 1 and "z" not in words:
         names.discard("z")

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...text import read_text, source_name
 from ..formula import Formula, parse_formula
+from ..instance import MAX_STONES
 from ..table import Row, Table, TailRow, row_fault, tail_fault
 from .cells import cells_of, split_comment, whole_number
-from .heading import NOTE, Columns, Heading, header_in
+from .heading import NOTE, Columns, Heading, header_in, header_in_comment, margin
 
 _TAIL_LABEL = re.compile(
     r"""[\s|"']*(?: (\d+)\s*,\s*(\d+)\s*,\s*\.\.\. | z?\s*>=\s*(\d+) | (\d+)\+(?![\dz]) )""", re.X
 )
 _EMPTY_CELL = re.compile(r"[\w\"'] *([,;|\t]) *\1[\s,;|]*[-\w\"']")
 _BETWEEN_ROWS = re.compile(r"(?<=[\]}])\s*,\s*(?=[\[{])")
+_COUNTING = re.compile(r"\W*1[\s,;|]+2[\s,;|]")  # no row starts so: a pile of 1 cannot send 2
 _DIGITS = re.compile("[0-9]+")
 _DIGITS_ONLY = bytes(c if chr(c) in "0123456789" else ord(" ") for c in range(256))
 _LONGEST = 1_000  # characters in a row or a title
@@ -48,6 +50,8 @@ def parse_table(
         except InputError as error:
             raise InputError(f"{source}, line {reader.line}: {error}") from None
         at = reader.read_alike(text, end + 1)
+        if reader.count - len(reader.tail) > MAX_STONES and not max_s:
+            raise InputError(f"{source} has more than {MAX_STONES:,} rows, which is the limit")
     try:
         return reader.table(partial)
     except InputError as error:
@@ -63,6 +67,9 @@ class _Reader:
     heading: Heading = field(default_factory=Heading)
     columns: Columns = ()
     decimals: bool = False
+    upright: list[list[str]] = field(default_factory=list)  # columns that were given a line each
+    has_row_0: bool = False
+    may_lack_z: bool = False  # every row so far could also be z and the values, with a shorter note
     shape: str = ""  # a pattern for lines that differ from the last one only in their numbers
     rows: "array[int]" = field(default_factory=lambda: array("q"))  # z, line, up, right, down, left
     tail: dict[int, tuple[int, TailRow]] = field(default_factory=dict)  # start: period, entries
@@ -79,38 +86,77 @@ class _Reader:
         self.line += 1
         said, comment = split_comment(line)
         self.shape = ""
-        if comment and not self.columns:
-            self.heading.read_comment(comment[:_LONGEST])
+        if comment and not (self.columns and said):
+            self.read_comment(comment[:_LONGEST], alone=not said)
         for part in _BETWEEN_ROWS.split(said) if said else ():
             if len(part) > _LONGEST:
                 raise InputError("this is too long for a row: give each row a line of its own")
-            if label := _TAIL_LABEL.match(part):
-                start = int((label[1] or label[3] or label[4])[:18])
-                period = int(label[2][:18]) - start if label[2] else 1
-                self.read_tail(start, period, [str(start), *cells_of(part[label.end() :])])
-            elif not self.full and self.is_row(part):
-                cells, columns = cells_of(part), self.columns or self.heading.header
-                if _EMPTY_CELL.search(part) and (len(cells) != len(columns) or NOTE in columns):
-                    raise InputError("a cell is empty, so the columns are unclear: write 0 there")
-                self.read_plain(cells)
-                alone = len(line) <= _LONGEST and len(cells) == len(self.columns)
-                if alone and cells == _DIGITS.findall(line):
-                    self.shape = _shape(line)
+            if self.upright:
+                self.read_upright(part)
+            elif label := _TAIL_LABEL.match(part):
+                self.read_tail(label, cells_of(part[label.end() :]))
+            elif not self.full and self.is_row(part, line):
+                self.read_row(part, line)
 
-    def is_row(self, line: str) -> bool:
+    def read_comment(self, comment: str, alone: bool) -> None:
+        if not self.columns:
+            self.heading.read_comment(comment, alone)
+        elif names := header_in_comment(comment):
+            said = [name for name in names if name in Row._fields]
+            if said != [name for name in self.columns if name in said]:
+                raise InputError("this comment names the columns in another order than above")
+
+    def is_row(self, part: str, line: str) -> bool:
         """Titles may stand only above the rows. The header may come again, as on a new page."""
         if not self.columns:
-            return not self.heading.takes(line)
-        header = () if _DIGITS.search(line) else header_in(line)
+            if not self.heading.takes(part):
+                self.heading.close()
+                return True
+            if self.heading.header and header_in(part):
+                self.heading.margin = margin(line)
+            return False
+        header = () if _DIGITS.search(part) else header_in(part)
         if header and header != self.columns[-len(header) :]:
             raise InputError("this header differs from the columns above it")
         return not header
+
+    def read_row(self, part: str, line: str) -> None:
+        if not self.columns and self.heading.header[:1] == ("z",) and _COUNTING.match(part):
+            self.read_upright(part)
+            return
+        cells = cells_of(part)
+        columns = self.columns or self.heading.columns(len(cells))
+        hole = _EMPTY_CELL.search(part) and (len(cells) != len(columns) or NOTE in columns)
+        if hole or (NOTE in columns and margin(line) > self.heading.margin):
+            raise InputError("a cell is empty, so the columns are unclear: write 0 there")
+        self.read_plain(cells)
+        alone = len(line) <= _LONGEST and len(cells) == len(self.columns)
+        if alone and not self.may_lack_z and cells == _DIGITS.findall(line):
+            self.shape = _shape(line)
+
+    def read_upright(self, part: str) -> None:
+        """A web page may give a whole column as one cell, the sizes first."""
+        part = re.sub(r"z? *>= *", " >=", part)
+        fields = list(filter(None, map(cells_of, part.split("|"))))
+        self.upright += fields if all(len(cells) > 1 for cells in fields) else [cells_of(part)]
+        width, height = len(self.heading.header), len(self.upright[0])
+        if len(self.upright) > width or any(len(cells) != height for cells in self.upright):
+            raise InputError(
+                f"this is read as a column to a line, so it needs {width} of {height} values each"
+            )
+        for size, *cells in zip(*self.upright, strict=True) if len(self.upright) == width else ():
+            if label := _TAIL_LABEL.fullmatch(size):
+                self.read_tail(label, cells)
+            else:
+                self.read_plain([size, *cells])
 
     def named(self, cells: list[str]) -> dict[str, str]:
         """The cells by the names of their columns."""
         if not self.columns:
             self.columns = self.heading.columns(len(cells))
-            self.decimals = any("." in cell for cell in cells)
+            values = cells[: len(self.columns) - (NOTE in self.columns)]
+            self.decimals = any("." in cell for cell in values)
+            self.may_lack_z = NOTE in self.columns and "z" not in self.columns
         names = [name for name in self.columns if name != NOTE]
         if len(cells) < len(names) or (len(cells) > len(names) and NOTE not in self.columns):
             hint = ". Start a title with #" * (not self.count and not self.heading.header)
@@ -121,6 +167,8 @@ class _Reader:
 
     def read_plain(self, cells: list[str]) -> None:
         named, z = self.named(cells), self.count + 1
+        if self.may_lack_z:
+            self.may_lack_z = cells[0] == str(z) and "".join(cells[len(named) :][:1]).isdigit()
         if "z" in named:
             z = whole_number(named.pop("z").removeprefix("z="), self.decimals)
         if z < 0 or (z == 0 and "z" not in self.heading.header):
@@ -128,6 +176,9 @@ class _Reader:
                 f"the first column is read as z, and there is no pile of {z}. Number the rows "
                 "from 1, or add a header that names the columns"
             )
+        if z == 0 and self.has_row_0:
+            raise InputError("the first column is read as z, and row 0 is already above")
+        self.has_row_0 |= z == 0
         if z > (self.max_s or z):
             named = {}
         values = {name: whole_number(cell, self.decimals) for name, cell in named.items()}
@@ -158,12 +209,14 @@ class _Reader:
         self.line += good
         return run.end() - len(run[0].split("\n", good)[-1])
 
-    def read_tail(self, start: int, period: int, cells: list[str]) -> None:
+    def read_tail(self, label: re.Match[str], entries: list[str]) -> None:
+        start = int((label[1] or label[3] or label[4])[:18])
+        period = int(label[2][:18]) - start if label[2] else 1
         if start < 1 or period < 1:
             raise InputError("a tail row starts with rising sizes from 1 on, such as `7, 9, ...:`")
         if self.columns and "z" not in self.columns:
             self.columns = ("z", *self.columns)
-        named = self.named(cells)
+        named = self.named([str(start), *entries])
         if self.columns[0] != "z":
             raise InputError("a tail row needs z in the first column, and an entry in each other")
         formulas = tuple(
@@ -177,11 +230,15 @@ class _Reader:
 
     def table(self, partial: bool) -> Table:
         """The whole table. Errors here begin with their place, to follow the source's name."""
+        if self.upright and not self.count:
+            raise InputError(f", line {self.line}: a column is missing, if each line is one")
         if not self.count:
             raise InputError(" has no rows: line z should hold `up right down left`")
         rows = np.frombuffer(self.rows, np.int64).reshape(-1, 6)
         rows = rows[np.argsort(rows[:, 0], kind="stable")]
         sizes, lines = rows[:, 0], rows[:, 1]
+        if self.may_lack_z:
+            raise InputError(f", line {lines[0]}: the first column may be z: add z to the header")
         wanted = len(rows) if self.tail or not self.max_s else self.max_s
         _check_sizes(sizes, lines, wanted)
         plain = min(self.tail, default=len(rows) + 1) - 1
