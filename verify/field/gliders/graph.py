@@ -61,13 +61,14 @@ class Graph:
         self.moves: dict[State, Move] = {}
         self.parts = cache(self._parts)
         self.steady = True
+        self.outside = ""  # why some games with the present S were given up on
         self.width = 1
         self.cycles: set[tuple[str, Span]] = set()
 
     def starts(self, s: int) -> Iterator[State]:
         """The start, with each choice of whether the first row and column are also the last."""
         self.moves.clear()
-        self.steady = True
+        self.steady, self.outside = True, ""
         start = State(frozenset({((0, 0), s)}), (0, 0), None, None)
         return self._choices(Move(NOTHING, (0, 0), True, True, start), Span(1, 1, 0))
 
@@ -76,13 +77,19 @@ class Graph:
         there plus any number of `turns`.
 
         It follows the games that meet no further edge until they recur, and then each branch.
+        If it must give up on the former, it notes that in `outside`: a branch may still be lost.
         """
         seen: dict[State, Span] = {}
         branches: list[tuple[State, Span]] = []
         ahead: State | None = state
         while ahead and ahead not in seen:
             state, seen[ahead], ahead = ahead, at, None
-            move = self._move(state, at)
+            self.spend(len(state.piles))
+            try:
+                move = self._move(state, at)
+            except Outside as cause:
+                self.outside = self.outside or str(cause)
+                break
             if move.shift[:2] == (0, 0) and move.state.piles == state.piles:
                 yield self._end(state, at, turns)
                 break
@@ -118,7 +125,6 @@ class Graph:
             yield state if edges == state[2:] else State(state.piles, state.heavy, *edges)
 
     def _move(self, state: State, at: Span) -> Move:
-        self.spend(len(state.piles))
         if state not in self.moves:
             # A way back is shut for good only in a field of one row or one column.
             one_row = state.last_row == 0 and at.down == 1

@@ -44,15 +44,16 @@ class Prover:
     def lost_game(self, s: int) -> Failure | None:
         """A loss stands even if other games with that S are outside the argument."""
         lost: list[tuple[Span, bool]] = []
-        outside = None
-        for start in self.graph.starts(s):
-            try:
-                lost += filter(None, map(self.loss, self.graph.ends(start, Span(1, 1, 0))))
-            except Outside as cause:
-                outside = outside or cause
+        graph = self.graph
+        try:
+            for start in graph.starts(s):
+                for end in graph.ends(start, Span(1, 1, 0)):
+                    lost += filter(None, [self.loss(end)])
+        except Outside as cause:
+            graph.outside = graph.outside or str(cause)
         if not lost:
-            if outside:
-                raise outside
+            if graph.outside:
+                raise Outside(graph.outside)
             return None
         (n, m, moves), home = min(lost, key=lambda loss: size(loss[0]))
         horizon = self.instance.horizon_at(n, m)
