@@ -1,5 +1,6 @@
 """What `stonefield exam` prints."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -50,6 +51,8 @@ def answer(
         from .pictures import save
 
         save(parts[0].task, wishes.picture, report.pictured, wishes.lang)
+    if wishes.lang == "ru" and report.reasoned:
+        report.lines.append(report.voice("legend"))
     decided = all(entry["status"] != "undecided" for entry in report.answers)
     data = {"answers": report.answers, "complete": decided, "tables": report.tables}
     text = "".join(f"{line}\n" for line in report.lines)  # an empty answer is an empty line
@@ -65,18 +68,24 @@ class _Report:
         self.pictured: tuple[int, ...] | None = None
         self._first: Task | None = None
 
+    @property
+    def reasoned(self) -> bool:
+        """Whether an explanation or a tree names a class."""
+        texts = [x for a in self.answers for x in (a.get("explanation", ""), *a.get("trees", ()))]
+        return any(re.search(r"\b[ВП]\d|это Н", text) for text in texts)
+
     def add(self, part: Part) -> None:
         task = part.task
         self._first = self._first or task
         if part.heading and not part.questions:
             self.lines.append(f"[{part.heading}]")
         for question in part.questions:
-            found = self._ask(task, question)
+            found = self._ask(part, question)
             self._show(part, found, found.text, self.wishes.explain)
         if not part.questions and task.unknowns:
             self._exam_tasks(part)
         elif not part.questions:
-            found = self._ask(task, "class")
+            found = self._ask(part, "class")
             self._show(part, found, explain(task, found, self.wishes.lang), False)
         if self.wishes.table:
             self.tables.append(table(task, self.wishes.lang))
@@ -85,8 +94,7 @@ class _Report:
     def _exam_tasks(self, part: Part) -> None:
         voice = self.voice
         for name, number in _EXAM_TASKS.items():
-            # The whole BAD set nearly always depends on the reading, which is no news.
-            found = self._ask(part.task, f"all:{name}", other_readings=name != "BAD")
+            found = self._ask(part, f"all:{name}")
             if len(part.task.unknowns) > 1:
                 listed = " ".join(f"({', '.join(map(str, values))})" for values in found.starts)
             elif found.status == "infinite":
@@ -99,18 +107,20 @@ class _Report:
             listed = f"{listed} …".lstrip() if found.status == "undecided" else listed
             self._show(part, found, f"{title}: {listed or voice('none')}", self.wishes.explain)
 
-    def _ask(self, task: Task, question: str, other_readings: bool = True) -> Answer:
+    def _ask(self, part: Part, question: str) -> Answer:
         wishes = self.wishes
         found = ask(
-            task,
+            part.task,
             question,
             engine=wishes.engine,
             lang=wishes.lang,
             max_positions=wishes.max_positions or MAX_POSITIONS,
-            other_readings=other_readings,
         )
+        place = f"[{part.heading}] " * bool(part.heading) + found.question
         for warning in found.warnings:
-            say(f"{self.voice('warning')}: {found.question}: {warning}")
+            say(f"{self.voice('warning')}: {place}: {warning}")
+        if self.voice.russian and found.text in ("first", "second", "draw", "infinite"):
+            say(f"{found.text} — {self.voice(f'means {found.text}')}")  # scripts read the word
         return found
 
     def _show(self, part: Part, found: Answer, line: str, explained: bool) -> None:
@@ -123,7 +133,10 @@ class _Report:
             self.lines.append(entry["explanation"])
         if self.wishes.tree:
             starts = found.starts[:_MOST_TREES]
-            entry["trees"] = [strategy_text(task, *values, lang=lang) for values in starts]
+            entry["trees"] = [
+                strategy_text(task, *values, lang=lang, question=found.question)
+                for values in starts
+            ]
             self.lines += entry["trees"]
         if found.starts and task is self._first:
             self.pictured = found.starts[0]

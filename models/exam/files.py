@@ -1,7 +1,8 @@
 """Game files: one `key: value` a line, with the keys of the flags of `stonefield exam`.
 
 Lines before the first `[heading]` hold for the whole file. A heading opens a part with questions
-of its own, which may replace any rule.
+of its own, which may replace any rule. Where the top is no whole game, its questions are for the
+parts that have none.
 """
 
 import re
@@ -80,13 +81,26 @@ def parse_game(
     flags = _as_settings(overrides or {})
     shared = {key: value for key, value in common.items() if key != "ask"}
     parts = [(heading, _layered(shared, own)) for heading, own in sections]
-    if "ask" in common or not parts:
+    if _only_a_template(common | flags, [own for _, own in sections]):
+        parts = [(heading, _layered(common, own)) for heading, own in sections]
+    elif "ask" in common or not parts:
         parts.insert(0, ("", common))
     elif "ask" in flags and {"start", "moves"} <= (common | flags).keys():
         parts = [("", common)]
     if "ask" in flags and not parts[0][0]:
         del parts[1:]  # the user's own questions are about the main game
     return [_part(heading, _layered(own, flags), source) for heading, own in parts]
+
+
+def _only_a_template(top: Settings, parts: Sequence[Settings]) -> bool:
+    """Whether the top asks questions, but leaves it to every part to complete the game."""
+    if "ask" not in top or not parts:
+        return False
+    if all("ask" in own for own in parts) and {"start", "moves"} <= top.keys():
+        return False
+    return any(
+        key not in top and all(key in own for own in parts) for key in ("start", "moves", "end")
+    )
 
 
 def _layered(

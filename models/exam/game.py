@@ -97,9 +97,12 @@ def reaches(rank: int, bound: int) -> bool:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Best play from a position: won, lost or drawn, and how many moves the winner needs."""
+    """Best play from a position: won, lost or drawn, and how many moves the winner needs.
 
-    result: Literal["W", "L", "D"]
+    "?" is only a label in a tree, for a position that is too large to solve.
+    """
+
+    result: Literal["W", "L", "D", "?"]
     moves: int | None = None
 
     @classmethod
@@ -114,7 +117,7 @@ class Outcome:
 
     @property
     def winner(self) -> str:
-        return {"W": "first", "L": "second", "D": "draw"}[self.result]
+        return {"W": "first", "L": "second", "D": "draw", "?": "unknown"}[self.result]
 
     def __str__(self) -> str:
         return self.result if self.moves is None else f"{self.result}{self.moves}"

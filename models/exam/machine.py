@@ -85,13 +85,26 @@ class Machine:
                     if child := run((*position, amount)):
                         yield child
 
+    def width(self, position: Slots) -> int:
+        """How many moves `moves` tries, legal or not."""
+        return sum(len(amounts(position)) if amounts else 1 for _, amounts in self._runners)
+
+    def allows(self, position: Slots, step: int, amount: int) -> bool:
+        """Whether the step of that number is legal with this amount."""
+        run, amounts = self._runners[step]
+        return (not amounts or amount in amounts(position)) and bool(run((*position, amount)))
+
     def name_move(self, position: Slots, child: Slots) -> str:
-        """How the user wrote the move from `position` to `child`."""
+        for name in self.name_moves(position, child):
+            return name
+        raise ValueError(f"no move leads from {position} to {child}")
+
+    def name_moves(self, position: Slots, child: Slots) -> Iterator[str]:
+        """How the user wrote each move from `position` to `child`."""
         for step, (run, amounts) in zip(self.steps, self._runners, strict=True):
             for amount in [0] if amounts is None else amounts(position):
                 if run((*position, amount)) == child:
-                    return step.text.replace("{}", str(amount))
-        raise ValueError(f"no move leads from {position} to {child}")
+                    yield step.text.replace("{}", str(amount))
 
     def show(self, position: Slots) -> str:
         heaps = ", ".join(map(str, position[: len(self.heaps)]))
@@ -170,6 +183,12 @@ class Machine:
                 raise InputError(f"{key} has no value at {self.show(position)}: {error}") from None
 
         return test
+
+
+def machine_of(game: Game) -> Machine | None:
+    """The formulas behind a game's moves, and None for a game of Python functions."""
+    owner = getattr(game.moves, "__self__", None)
+    return owner if isinstance(owner, Machine) else None
 
 
 def _one_change(

@@ -27,6 +27,8 @@ from .solve.plays import count_plays
 from .solve.solver import Solver
 from .text.phrases import Language, Voice
 
+Reading = tuple[str, Task, Class]  # another way to read a question, after the phrase that tells it
+
 _POSITIONS_FOR_READINGS = 40_000  # a warning must not make a quick question slow
 _LONGEST_QUOTE = 80
 
@@ -64,7 +66,7 @@ def ask(
 ) -> Answer:
     """Answer a question such as `min:BAD`. `lang` is the language of the warnings.
 
-    With `other_readings`, it warns when another usual reading would change the answer.
+    With `other_readings`, it warns when the asker may well mean a reading with another answer.
     """
     say, parsed = Voice(lang), parse_question(Setting(question), task)
     picker = Picker(task, max_positions, engine)
@@ -75,19 +77,37 @@ def ask(
     text = _text(parsed, picked)
     warnings = list(_shortfalls(task, parsed, picked, say))
     limit = min(max_positions, max(_POSITIONS_FOR_READINGS, 2 * picker.lookahead.budget.positions))
-    for phrase, other_task, wanted in _readings(task, parsed) if other_readings else ():
-        with suppress(TooLarge):
-            other = Picker(other_task, limit).pick(parsed, wanted)
-            comparable = other.status != "undecided" or other.searched == picked.searched
-            if comparable and (quote := _text(parsed, other)) != text:
-                if len(quote) > _LONGEST_QUOTE:
-                    quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
-                warnings.append(say(phrase, other=quote or say("none")))
     numbers = tuple(number for item in picked.items for number in item)
     searched = ranges_of(task, picked.searched)
-    return Answer(
-        parsed.text, text, numbers, picked.status, (*picked.starts,), searched, (*warnings,)
-    )
+    answer = Answer(parsed.text, text, numbers, picked.status, (*picked.starts,), searched)
+    if other_readings:
+        readings = [*_counting_reading(task, parsed)]
+        if picked.status == "complete" and (warnings or not picked.starts):  # too few values
+            readings += _name_reading(task, parsed)
+        warnings += _other_answers(readings, parsed, answer, limit, say)
+    return replace(answer, warnings=(*warnings,))
+
+
+def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
+    """What the unlikely readings of the question would give, which `ask` does not warn of."""
+    question = parse_question(Setting(answer.question), task)
+    readings = [*_bad_reading(task, question), *_name_reading(task, question)]
+    notes = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, Voice(lang))
+    return [note for note in notes if note not in answer.warnings]
+
+
+def _other_answers(
+    readings: Iterable[Reading], question: Question, answer: Answer, limit: int, say: Voice
+) -> Iterator[str]:
+    for phrase, task, wanted in readings:
+        with suppress(TooLarge):
+            other = Picker(task, limit).pick(question, wanted)
+            if other.status == "undecided" and ranges_of(task, other.searched) != answer.searched:
+                continue
+            if (quote := _text(question, other)) != answer.text:
+                if len(quote) > _LONGEST_QUOTE:
+                    quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
+                yield say(phrase, other=quote or say("none"))
 
 
 def ranges_of(task: Task, box: Box) -> dict[str, Range]:
@@ -128,13 +148,15 @@ def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> I
         yield say("nothing")
 
 
-def _readings(task: Task, question: Question) -> Iterator[tuple[str, Task, Class]]:
-    """The other usual ways to read the question, each with the phrase that describes it."""
-    wanted, game = question.wanted, task.game
-    assert wanted is not None
-    if BAD in atoms(wanted):
+def _bad_reading(task: Task, question: Question) -> Iterator[Reading]:
+    if (wanted := question.wanted) and BAD in atoms(wanted):
         blunder = Junction("and", (BAD, Junction("not", (Result("L"),))))
         yield "bad reading", task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
+
+
+def _counting_reading(task: Task, question: Question) -> Iterator[Reading]:
+    wanted, game = question.wanted, task.game
+    assert wanted is not None
     if (
         game.has_gifts
         and not game.counting
@@ -142,8 +164,11 @@ def _readings(task: Task, question: Question) -> Iterator[tuple[str, Task, Class
     ):
         other = replace(game, counting="real" if game.gift_rank == 1 else "window")
         yield f"{other.counting} reading", replace(task, game=other), wanted
-    if question.school_names:
-        yield "name reading", task, rewrite(wanted, _for_the_other_player)
+
+
+def _name_reading(task: Task, question: Question) -> Iterator[Reading]:
+    if question.wanted and question.school_names:
+        yield "name reading", task, rewrite(question.wanted, _for_the_other_player)
 
 
 def _for_the_other_player(atom: Class) -> Class:

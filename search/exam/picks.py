@@ -9,7 +9,8 @@ from typing import Literal
 from ...models import InputError
 from ...models.exam.arithmetic import evaluator
 from ...models.exam.game import TooLarge
-from ...models.exam.questions import ANY, Class, Question
+from ...models.exam.parsing.ranges import Range
+from ...models.exam.questions import ANY, Class, Question, is_deep
 from ...models.exam.task import Task, Values
 from ...models.expressions import Expression
 from .ranges.prover import Prover
@@ -21,7 +22,7 @@ EngineName = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
 _FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
-_MOST_STARTS = 100_000
+_MOST_STARTS, _SAMPLE = 100_000, 32
 _MOST_DIGITS = 4_000  # of a product; Python prints no number that is much longer
 
 
@@ -54,6 +55,8 @@ class Picker:
         starts = qualifying(self.task, self.lookahead, prover, ANY, where.box)
         if where.beyond == "none" and next(starts, None) is None:
             raise self.task.no_starts()
+        if prover and prover.never_ends(list(self.task.unknowns.values())):
+            raise InputError('this game never ends: give --end, as in --end "sum>=45"')
 
     def pick(self, question: Question, wanted: Class) -> Picked:
         prover = self._new_prover()
@@ -80,12 +83,24 @@ class Picker:
             return Picked(found, found, "complete", box)
         if where.beyond != "unknown":
             require_affordable(prover, wanted, box, self.lookahead.budget.limit)
+            self._foresee(prover, wanted, box)
         if in_order and pick in ("count", "sum"):
             items, starts = _total(pick, list(boxes()))
         else:
             items, starts = self._reduce(question, self._listed(boxes()))
         status: Status = "complete" if where.beyond == "none" else "undecided"
         return Picked(items, starts, status, self._searched)
+
+    def _foresee(self, prover: Prover | None, wanted: Class, box: Box) -> None:
+        """Judge a large question by starts that are spread evenly over its box."""
+        if not _SAMPLE**2 <= size(box) <= self.lookahead.budget.limit or not is_deep(wanted):
+            return
+        if prover and prover.verdict([Range(s.start, s.stop - 1) for s in box], wanted) is not None:
+            return
+        parts = range(1, 2 * _SAMPLE, 2)
+        spread = [tuple(s[(s.stop - s.start) * i // parts.stop] for s in box) for i in parts]
+        sample = [start for start in map(self.task.position, spread) if start is not None]
+        self.lookahead.foresee(sample, size(box) * len(sample) // _SAMPLE, wanted)
 
     def _new_prover(self) -> Prover | None:
         return Prover(self.task.machine, self.task.game) if self.task.machine else None

@@ -1,11 +1,11 @@
 """Small random games that use every feature of the rules, with a question about each."""
 
-import shlex
 from dataclasses import dataclass
 from random import Random
 
 from ...models.exam.parsing.rules import Setting
 from ...models.exam.task import Task, task_from
+from ...models.shell import command_line
 
 _GROWING = ("+1", "+2", "+3", "*2", "*3", "+1..3", "*2+1", "+heap/2", "*1.5", "+k*k for k in 1..2")
 _SHRINKING = ("-1", "-2", "-3", "/2", "/3", "/^2", "-1..2", "-1..heap/2", "/1.5", "=0..heap/3")
@@ -33,7 +33,7 @@ class Sample:
         flags = [
             f"--{key}={text}".replace("misere=yes", "misere") for key, text in self.flags.items()
         ]
-        return shlex.join(["stonefield", "exam", *flags, f"--ask={self.question}"])
+        return command_line("exam", *flags, f"--ask={self.question}")
 
 
 def random_sample(random: Random) -> Sample:

@@ -4,10 +4,11 @@
 
 A change is a formula for the new heap, which starts with the heap that it changes: `a*2`. Without
 that name it acts on `heap`, a heap of the mover's choice, so `*2+1` is `heap*2+1`.
+Pupils' forms are read too: `x+1` and `2s` for that heap, and `(a+1,b)` for the whole position.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -27,7 +28,10 @@ _SIGNS = {
     **dict.fromkeys(f"xх{TIMES}", "*"),
     **dict.fromkeys(("//", "÷", ":"), "/"),
 }
-_NO_SIGN = re.compile(r"[xх][^\W\d]|[-+*][-+*/]", re.IGNORECASE)  # a word, or as in `**2`
+_OPERATOR = f"[-{DASHES}+*/÷:^={TIMES}]"
+_WORD_WITH_X = re.compile(r"[xх][^\W\d]", re.IGNORECASE)
+_NUMBER_FIRST = re.compile(rf"\d+\s*[*+{TIMES}]?\s*([^\W\d]\w*)")  # `2x`, `3*heap+1`
+_LETTER_FIRST = re.compile(rf"([^\W\d])\s*{_OPERATOR}")  # `x+1`
 _EVERY_HEAP = ("all", "both", "все", "обе")
 _USES = re.compile(
     r"\s(?:(once|однажды)|(twice|дважды)|(\d{1,9})\s*(?:times?|раза?))"
@@ -72,11 +76,23 @@ class Move:
 
 
 def parse_moves(
-    text: Fragment, heaps: Sequence[str], words: Mapping[str, Expression]
+    text: Fragment, heaps: Sequence[str], words: Mapping[str, Expression], spare: Collection[str]
 ) -> list[Move]:
-    """The moves in a list. `words` gives the names that they may use."""
+    """The moves in a list. `words` gives the names that they may use.
+
+    A `spare` letter that begins a move is the chosen heap. In `(x+1,y)` they are heaps in order.
+    """
+    items = text.items()
     chosen = plain_words("heap", "other") if len(heaps) > 1 else plain_words("heap")
-    return [_parse_move(item, heaps, {**words, **chosen}) for item in text.items()]
+    for item in items:
+        first = _LETTER_FIRST.match(item.text) or _NUMBER_FIRST.match(item.text)
+        if first and canonical(first[1]) in {*spare} - {"y", "z"}:  # `x+1, y+2` are two heaps
+            chosen[canonical(first[1])] = Name("heap")
+    in_order = {x: Name(heap) for x, heap in zip("xyz", heaps, strict=False) if x in spare}
+    return [
+        _parse_move(item, heaps, {**words, **chosen, **(in_order if item.text[:1] == "(" else {})})
+        for item in items
+    ]
 
 
 def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expression]) -> Move:
@@ -98,7 +114,9 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
         )
     changes: list[tuple[str, Expression]] = []
     passes = body.text.lower() in ("pass", "пропуск")
-    for part in [] if passes else body.split(r"&|\b(?:and|и)\b"):
+    if whole := re.fullmatch(r"\(.*\)", body.text):
+        changes = _parse_position(body, heaps, words)
+    for part in [] if passes or whole else body.split(r"&|\b(?:and|и)\b"):
         more, span_of_part = _parse_change(part, heaps, words)
         if span_of_part and amounts:
             raise part.error("a move has one range: write 'a-k and b+k for k in 1..3'")
@@ -129,19 +147,39 @@ def _with_own_heap(move: Move, heaps: Sequence[str], item: Fragment) -> Move:
     return move.on_heaps(own, heaps[heaps.index(own) - 1])
 
 
+def _parse_position(
+    body: Fragment, heaps: Sequence[str], words: Mapping[str, Expression]
+) -> list[tuple[str, Expression]]:
+    """The changes in `(a+1,b)`."""
+    items = body.cut(1, -1).items()
+    signed = any(re.match(_OPERATOR, item.text) for item in items)  # `+1` would set a heap to 1
+    values = [] if signed else [item.number(words) for item in items]
+    if len(values) != len(heaps) or not set(names_in(*values)) & set(heaps):
+        raise body.error("a move in brackets gives a formula for every heap, as in (a+1,b)")
+    changes = [(heap, new) for heap, new in zip(heaps, values, strict=True) if new != Name(heap)]
+    if not changes:
+        raise body.error("this move changes nothing: write pass if you mean that")
+    return changes
+
+
 def _parse_change(
     part: Fragment, heaps: Sequence[str], words: Mapping[str, Expression]
 ) -> tuple[list[tuple[str, Expression]], tuple[Expression, Expression] | None]:
     """The heaps that one change sets, and its range of amounts if it has one."""
-    known = [name for name, meaning in words.items() if meaning in [Name(heap) for heap in heaps]]
+    subjects = [Name(heap) for heap in (*heaps, "heap", "other")]
+    known = [name for name, meaning in words.items() if meaning in subjects]
+    if (first := _NUMBER_FIRST.match(part.text)) and canonical(first[1]) in known:
+        return [(next(names_in(words[canonical(first[1])])), part.number(words))], None
     word = re.match(r"[^\W\d]\w*", part.text)
     target = canonical(word[0]) if word else ""
-    if word and target in (*known, *_EVERY_HEAP, *(words.keys() & {"heap", "other"})):
+    if word and target in (*known, *_EVERY_HEAP):
         rest = part.cut(word.end())
     else:
         target, rest = "heap", part
     sign = max((s for s in _SIGNS if rest.text.lower().startswith(s)), key=len, default=None)
-    if sign is None or not rest.cut(len(sign)).text or _NO_SIGN.match(rest.text):
+    operand = "" if sign is None else rest.cut(len(sign)).text
+    # Two signs in a row, as in `x+1` or `**2`, never mean "times +1".
+    if not sign or not operand or re.match(_OPERATOR, operand) or _WORD_WITH_X.match(rest.text):
         shown = f"unknown move {part.text!r}" if part.text else "a move is missing"
         raise part.error(f"{shown}: a move is +n, -n, *n, /n or /^n")
     subject = "heap" if target in _EVERY_HEAP else next(names_in(words[target]))

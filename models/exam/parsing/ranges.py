@@ -11,6 +11,9 @@ DOTS = r"\.{2,3}|…"
 _AT_MOST = f"<=|=<|[{AT_MOST}<]"
 _AT_LEAST = f">=|=>|[{AT_LEAST}>]"
 _SEGMENT = re.compile(r"\[\s*([0-9]{1,99})\s*(?:[;,]|\.\.)\s*([0-9]{1,99})\s*\]")
+_FROM_TO = re.compile(
+    r"(?i)(?:(\w)\s*[\s=]\s*)?(?:от|from)\s*([0-9]{1,99})(?:\s*(?:до|to)\s*([0-9]{1,99}))?"
+)
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,9 @@ class Range:
         return f"{self.low}..{'' if self.high is None else self.high}"
 
 
-def parse_ranges(text: str) -> dict[str, Range]:
+def parse_ranges(whole: Fragment) -> dict[str, Range]:
     """Ranges by the letter of their unknown. One that names no letter stands under ``""``."""
     ranges: dict[str, Range] = {}
-    whole = Fragment(text).cut(0)
     for item in [whole] if _SEGMENT.fullmatch(whole.text) else whole.items():
         name, low, high = _parse_range(item)
         if name in ranges:
@@ -48,6 +50,9 @@ def parse_ranges(text: str) -> dict[str, Range]:
 def _parse_range(item: Fragment) -> tuple[str, int, int | None]:
     if segment := _SEGMENT.fullmatch(item.text):
         return "", int(segment[1]), int(segment[2])
+    if words := _FROM_TO.fullmatch(item.text):
+        name = _letter(item.cut(0, 1)) if words[1] else ""
+        return name, int(words[2]), int(words[3]) if words[3] else None
     if re.search(f"{_AT_MOST}|{_AT_LEAST}", item.text):
         return _parse_inequality(item)
     head, tail = item.partition(r"=|\bin\b")
@@ -70,7 +75,8 @@ def _parse_inequality(item: Fragment) -> tuple[str, int, int | None]:
     if len(parts) not in (2, 3) or parts[0].text.isalpha():
         raise item.error("a range needs one lower bound, and at most one upper bound")
     high = parts[2].constant() - strict[1] if len(parts) == 3 else None
-    return _letter(parts[1]), parts[0].constant() + strict[0], high
+    name = _letter(parts[1]) if parts[1].text or rising else ""  # `>= 20` names no letter
+    return name, parts[0].constant() + strict[0], high
 
 
 def _letter(fragment: Fragment) -> str:

@@ -1,9 +1,10 @@
 """The rules of a heap game, read from the settings that flags and game files share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from ...errors import InputError
@@ -22,6 +23,7 @@ from .syntax import (
     heap_names,
     heap_words,
     plain_words,
+    with_signs,
 )
 
 EXAMPLES = {
@@ -68,7 +70,7 @@ class Setting:
         """The text, with the place and a correct example added to any error in it."""
         example = f"{key}: {EXAMPLES[key]}" if self.place else f'--{key} "{EXAMPLES[key]}"'
         with explained(self.place or f"--{key}", example):
-            yield Fragment(self.text).cut(0)
+            yield Fragment(with_signs(self.text)).cut(0)
 
 
 Settings = Mapping[str, Sequence[Setting]]
@@ -110,12 +112,13 @@ def parse_rules(settings: Settings) -> Rules:
         start = _parse_start(text)
     ranges: dict[str, Range] = {}
     for setting in settings.get("range", ()):
-        with setting.reading("range"):
-            ranges = parse_ranges(setting.text)
+        with setting.reading("range") as text:
+            ranges = parse_ranges(text)
     heaps = heap_names(len(start))
     words = heap_words(heaps) | _letters(start, ranges, settings)
     end, win_if, allowed = (_parse_condition(key, settings, heaps, words) for key in _CONDITIONS)
-    moves, opening = (_parse_all_moves(key, settings, heaps, words) for key in ("moves", "opening"))
+    read = partial(parse_moves, heaps=heaps, words=words, spare=_spare(start, ranges, words))
+    moves, opening = (_parse_all_moves(key, settings, read) for key in ("moves", "opening"))
     used = [*names_in(*start, end, win_if, allowed)]
     used += [name for move in moves + opening for name in sorted(move.names)]
     letters = [name for name in dict.fromkeys(used) if name in set(UNKNOWN_LETTERS)]
@@ -127,7 +130,7 @@ def parse_rules(settings: Settings) -> Rules:
                 raise text.error(f"the game has no unknown {unused[0].upper()}")
     unknowns = {letter: ranges.get(letter, ranges.get("", Range(1))) for letter in letters}
     misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
-    no_repeat, not_repeated = _parse_ban(settings, heaps, words, moves + opening)
+    no_repeat, not_repeated = _parse_ban(settings, read, moves + opening)
     chooser = next(key for key in ("start-if", "range", "start") if settings.get(key))
     return Rules(
         start=start,
@@ -181,11 +184,24 @@ def _letters(
     letters = in_start if tuple(map(Name, in_start)) == tuple(start) else []
     if len(heaps) == 1 and not in_start and "s" in in_end and not in_end & named:
         letters = ["s"]
+    pupils = list("xyz"[: len(heaps)])
+    if in_end >= {*pupils} and not in_end & {*named, *in_start, *letters} and len(heaps) <= 3:
+        letters = letters if ranges.keys() & pupils else pupils
     conditions = [_words_in(settings, key) for key in _CONDITIONS]
     mixed = any(used & named and used & {*letters} for used in conditions)
     if not mixed and (len(heaps) == 1 or in_end >= {*letters}):
         words |= {letter: Name(heap) for letter, heap in zip(letters, heaps, strict=False)}
     return words
+
+
+def _spare(
+    start: Sequence[Expression], ranges: Mapping[str, Range], words: Mapping[str, Expression]
+) -> set[str]:
+    """The letters that a move may use for a heap, since they mean nothing else."""
+    heaps = [Name(heap) for heap in heap_names(len(start))]
+    taken = {*names_in(*start), *ranges, *(x for x, meaning in words.items() if meaning in heaps)}
+    own = {start[0].name} if len(start) == 1 and isinstance(start[0], Name) else set()
+    return set("sxyz") - taken | own
 
 
 def _words_in(settings: Settings, *keys: str) -> set[str]:
@@ -226,7 +242,7 @@ def _parse_start_if(
 
 
 def _parse_ban(
-    settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression], moves: Sequence[Move]
+    settings: Settings, read: Callable[[Fragment], list[Move]], moves: Sequence[Move]
 ) -> tuple[Literal["opponent", "own"] | None, tuple[Changes, ...]]:
     """Whose last move may not be repeated, and which moves that is about: `opponent *2`."""
     for setting in settings.get("no-repeat", ()):
@@ -235,7 +251,7 @@ def _parse_ban(
             if whose is None or whose[1].lower() not in _WHOSE:
                 raise text.error("expected opponent or own")
             rest = text.cut(whose.end())
-            listed = parse_moves(rest, heaps, words) if rest.text else []
+            listed = read(rest) if rest.text else []
             for move in listed:
                 if all(move.changes != other.changes for other in moves):
                     raise rest.error(f"{move.text!r} is not one of the moves of the game")
@@ -244,12 +260,12 @@ def _parse_ban(
 
 
 def _parse_all_moves(
-    key: str, settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression]
+    key: str, settings: Settings, read: Callable[[Fragment], list[Move]]
 ) -> tuple[Move, ...]:
     moves = []
     for setting in settings.get(key, ()):
         with setting.reading(key) as text:
-            moves += parse_moves(text, heaps, words)
+            moves += read(text)
     return tuple(dict.fromkeys(moves))
 
 

@@ -29,7 +29,14 @@ _ALIASES = {
     "с": "c",
     "к": "k",
     "х": "x",
+    "у": "y",
 }
+_IN_WORDS = re.compile(
+    r"(?i)\b(?:(?:(не\s*мен(?:ьше|ее)|больше\s+или\s+равн[оа])|(не\s*бол(?:ьше|ее)"
+    r"|меньше\s+или\s+равн[оа])|(мен(?:ьше|ее))|(бол(?:ьше|ее)))(?:,?\s+чем)?"
+    r"|(не\s+равн[оа])|(равн[оа]))(?![^\W\d])"
+)
+_COMPARISONS = ("", ">=", "<=", "<", ">", "!=", "==")  # by the group of `_IN_WORDS`
 
 
 def heap_names(count: int) -> list[str]:
@@ -50,6 +57,11 @@ def plain_words(*names: str) -> dict[str, Expression]:
 
 def canonical(word: str) -> str:
     return _ALIASES.get(word.lower(), word.lower())
+
+
+def with_signs(text: str) -> str:
+    """`не меньше 57` as `>= 57`, padded so that every column stays where it was."""
+    return _IN_WORDS.sub(lambda m: _COMPARISONS[m.lastindex or 0].ljust(len(m[0])), text)
 
 
 @contextmanager

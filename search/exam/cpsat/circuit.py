@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ortools.sat.python import cp_model
-
 from ....models.exam.arithmetic import OPERATIONS
 from ....models.expressions import Expression, Name, Number, Operation
+from ...cpsat import cp_model
 
 Literal = Any  # True, False, or a literal of the model
 

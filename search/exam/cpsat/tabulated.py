@@ -9,11 +9,10 @@ equations have exactly one solution, cycles or not. The unknowns select a start.
 from itertools import product
 from typing import Any
 
-from ortools.sat.python.cp_model import Domain
-
 from ....models.exam.game import Position, TooLarge
 from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from ....models.exam.task import Task
+from ...cpsat import cp_model
 from ..ranges.scan import Box, size
 from .circuit import Circuit, Literal
 
@@ -84,7 +83,7 @@ class Tabulated:
 
     def _test(self, score: Any, low: int | None, high: int | None) -> Literal:
         """The literal for `low <= score <= high`."""
-        inside = Domain(
+        inside = cp_model.Domain(
             -2 * self._top if low is None else low, 2 * self._top if high is None else high
         )
         if isinstance(score, int):

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ortools.sat.python.cp_model import IntVar
-
 from ....models.exam.game import TooLarge
 from ....models.exam.questions import Class
 from ....models.exam.task import Task, Values
-from ...cpsat import enumerate_solutions
+from ...cpsat import cp_model, enumerate_solutions
 from ..ranges.scan import Box
 from .circuit import Circuit, Unsupported
 from .tabulated import Tabulated
@@ -31,7 +29,7 @@ def tabulated_values(task: Task, wanted: Class, box: Box) -> list[Values]:
     return [table.values[index] for (index,) in _solutions(table.circuit, [table.choice])]
 
 
-def _solutions(circuit: Circuit, variables: Sequence[IntVar]) -> list[Values]:
+def _solutions(circuit: Circuit, variables: Sequence[cp_model.IntVar]) -> list[Values]:
     found = enumerate_solutions(
         circuit.model,
         variables,

@@ -75,6 +75,7 @@ class Scope:
     def __init__(self, box: Mapping[str, Interval]) -> None:
         self.box = box
         self.amounts: tuple[Form, Form] = (Form(0, 0), Form(0, 0))
+        self._quotients: dict[str, tuple[Form, Form]] = {}  # terms that lie between two forms
         self.remainders: dict[Expression, int] = {}
         self.undecided: tuple[Expression, int] | None = None
 
@@ -87,11 +88,12 @@ class Scope:
         )
 
     def _extent(self, form: Form) -> Interval:
-        if AMOUNT in form.terms:
-            terms = dict(form.terms)
-            factor, rest = terms.pop(AMOUNT), Form(form.low, form.high, terms)
-            (a, b), (c, d) = (self._extent(rest + end * factor) for end in self.amounts)
-            return min(a, c), max(b, d)
+        for name in form.terms:
+            if ends := self.amounts if name == AMOUNT else self._quotients.get(name):
+                terms = dict(form.terms)
+                factor, rest = terms.pop(name), Form(form.low, form.high, terms)
+                (a, b), (c, d) = (self._extent(rest + end * factor) for end in ends)
+                return min(a, c), max(b, d)
         low, high = form.low, form.high
         for name, factor in form.terms.items():
             least, most = self.box[name] if factor > 0 else self.box[name][::-1]
@@ -144,7 +146,15 @@ class Scope:
             return x * second[0]
         if symbol in ("/", "/^", "%") and 0 < second[0] == second[1]:
             return self._by_constant(expression, x, second[0])
-        return Form(*_binary(symbol, first, second))
+        if symbol in ("/", "/^", "%") and x == y and x.low == x.high and second[0] > 0:
+            return Form(0, 0) if symbol == "%" else Form(1, 1)
+        low, high = _binary(symbol, first, second)
+        if symbol in ("/", "/^") and second[0] > 1 and not self._quotients.keys() & x.terms.keys():
+            # At most the quotient by the least divisor: `heap - heap/k` keeps half of the heap.
+            name = f"quotient {len(self._quotients)}"
+            self._quotients[name] = Form(low, low), self._by_constant(expression, x, second[0])
+            return Form(0, 0, {name: 1})
+        return Form(low, high)
 
     def _by_constant(self, expression: Operation, form: Form, divisor: int) -> Form:
         slack = Fraction(divisor - 1, divisor)

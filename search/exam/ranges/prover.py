@@ -6,6 +6,7 @@ perhaps only in a part. True and False then hold for every position of a box; No
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from ....models.exam.game import Game, TooLarge, reaches
 from ....models.exam.machine import Machine, Step
@@ -39,10 +40,8 @@ class Prover:
     def verdict(self, ranges: Sequence[Range], wanted: Class) -> Truth:
         """Whether the values in `ranges` give starts of the class: all of them, or none."""
         self._limit = min(len(self._verdicts) + _BOXES_PER_PROOF, _BOXES_IN_ALL)
-        spans = [(span.low, INFINITY if span.high is None else span.high) for span in ranges]
-        scope = Scope(dict(zip(self.machine.rules.unknowns, spans, strict=True)))
         try:
-            start = [scope.interval(scope.value(value)) for value in self.machine.start.values()]
+            scope, start = self._start(ranges)
             if any(high < 0 for _, high in start):
                 return False
             box = tuple((max(low, 0), high) for low, high in start)
@@ -52,6 +51,32 @@ class Prover:
             return exists is not False and every([exists, self._holds(box, wanted)])
         except (ArithmeticError, TooLarge):
             return None
+
+    def never_ends(self, ranges: Sequence[Range]) -> bool:
+        """Whether the game has no end, and there is surely a move wherever play can get to."""
+        if self.game.end is not None:
+            return False
+        count = len(self.machine.heaps)
+
+        def widened(box: Sequence[Interval]) -> Box:
+            heaps = [(min(max(low, 0), 2), INFINITY) for low, _ in box[:count]]
+            return (*heaps, *box[count:])
+
+        with suppress(ArithmeticError, TooLarge):
+            boxes = [widened(self._start(ranges)[1])]
+            for box in boxes:
+                if len(boxes) > _FEW_CASES or not self._always_moves(self._scope(box), 1):
+                    return False
+                after = {widened(child) for child, _ in self._all_steps(self._scope(box))}
+                boxes += after.difference(boxes)
+            return True
+        return False
+
+    def _start(self, ranges: Sequence[Range]) -> tuple[Scope, list[Interval]]:
+        """The scope of the unknowns, and the slots that they give."""
+        spans = [(span.low, INFINITY if span.high is None else span.high) for span in ranges]
+        scope = Scope(dict(zip(self.machine.rules.unknowns, spans, strict=True)))
+        return scope, [scope.interval(scope.value(value)) for value in self.machine.start.values()]
 
     def _holds(self, box: Box, wanted: Class) -> Truth:
         if isinstance(wanted, Junction):

@@ -1,13 +1,18 @@
 """Exact answers about single positions, in the ranks that `models.exam.game` defines."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ....models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
+from ....models.exam.machine import Machine, machine_of
 from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from . import retrograde
+from .sieve import Sieve
 
 SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
+_TRIES_PER_MOVE = 4  # amounts that are tried, perhaps in vain, for one move of the budget
 
 
 def is_shallow(wanted: Class) -> bool:
@@ -42,6 +47,38 @@ class Lookahead:
         self._tested: dict[Position, int] = {}  # two bits for each shallow bound: asked, holds
         self._plays: dict[tuple[Position, int], bool] = {}
         self._lowest = game.lowest_rank
+        machine = machine_of(game)
+        self._sieve = Sieve(machine, game, self.budget) if machine else None
+        if machine and any(step.amounts and step.guard for step in machine.steps):
+            self.game = replace(game, moves=partial(self._metered_moves, machine))
+
+    def _metered_moves(self, machine: Machine, position: Position) -> Iterator[Position]:
+        """Amounts that a condition rejects take time too, so they count towards the limit."""
+        made = 0
+        for child in machine.moves(position):
+            made += 1
+            yield child
+        self.budget.spend(0, (machine.width(position) - made) // _TRIES_PER_MOVE)
+
+    def foresee(self, sample: Sequence[Position], starts: int, wanted: Class) -> None:
+        """Refuse at once if `starts` like the `sample` have far more moves than the limit allows.
+
+        Only their own moves are counted, and only for a class that needs every start solved.
+        """
+        if not is_deep(wanted) or _shallow_needs(wanted) or self._sieved(sample):
+            return
+        before = self.budget.moves
+        for position in sample:
+            for child in self.game.moves(position):
+                self.budget.spend(0, 1)
+                if self.game.final_rank(child) == 0:
+                    break
+            forecast = (self.budget.moves - before) * starts // len(sample)
+            if forecast > 1.5 * self.budget.limit * retrograde.MOVES_PER_POSITION:
+                raise retrograde.past_the_limit(self.budget.limit)
+
+    def _sieved(self, positions: Collection[Position]) -> bool:
+        return bool(self._sieve and positions and self._sieve.suits(max(positions)[0]))
 
     def members(self, positions: Collection[Position], wanted: Class) -> set[Position]:
         """The positions that are of the class. Any deep work is done in one pass."""
@@ -77,6 +114,9 @@ class Lookahead:
     def solve(self, positions: Iterable[Position], bound: int | None = None) -> None:
         unsolved = [p for p in positions if p not in self._ranks]
         unsolved = [p for p in unsolved if self.game.final_rank(p) is None]
+        if self._sieve and bound is None and self._sieved(unsolved):
+            self._sieve.extend(max(unsolved)[0], self._ranks)
+            return
         retrograde.solve(self.game, unsolved, self._ranks, self.budget, bound)
         if bound is not None:
             self._above.update((p, bound) for p in unsolved if p not in self._ranks)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
+from ....models.exam.questions import After, Class, Junction, Play, Rank
 from ....models.exam.task import Task
 from .lookahead import Lookahead
 
@@ -25,6 +26,14 @@ class Branch:
     move: str = ""
     children: list["Branch"] = field(default_factory=list)
     note: str = ""
+
+    @property
+    def mover_wins(self) -> bool:
+        """Whether the plays below end in a win for the player who moves here."""
+        branch, moves = self, 0
+        while branch.children:
+            branch, moves = branch.children[0], moves + 1
+        return (moves % 2 == 0) == (branch.outcome.result == "W")
 
 
 class Analyst:
@@ -74,6 +83,38 @@ class Analyst:
                     next(c for c in self.game.moves(line[-1]) if self.near.has_play(c, left))
                 )
         return line[1:]
+
+    def lead(self, position: Position, wanted: Class) -> list[Position]:
+        """The positions after the moves, good or bad, that put `position` in the class.
+
+        There are none for a class that is about best play.
+        """
+        if isinstance(wanted, Play):
+            return self.play(position, wanted.length)
+        if isinstance(wanted, After):
+            for child in self.near.moves_to(position, wanted.then):
+                return [child, *self.lead(child, wanted.then)]
+        if isinstance(wanted, Junction) and wanted.operator != "not":
+            leads = [
+                (part, self.lead(position, part))
+                for part in wanted.parts
+                if self.near.holds(position, part)
+            ]
+            if not any(isinstance(part, Rank) for part, _ in leads):
+                return next((line for _, line in leads if line), [])
+        return []
+
+    def witness(
+        self, position: Position, wanted: Class | None, max_nodes: int = MAX_NODES
+    ) -> Branch | None:
+        """The tree that shows the class: its `lead`, such as the bad move, and then best play."""
+        line = [position, *(self.lead(position, wanted) if wanted else ())]
+        branch = self.tree(line[-1], max_nodes - len(line) + 1)
+        for parent in reversed(line[:-1]):
+            if branch is not None:
+                branch.move = self.task.name_move(parent, branch.position)
+                branch = Branch(parent, self.outcome(parent) or Outcome("?"), children=[branch])
+        return branch
 
     def tree(self, position: Position, max_nodes: int = MAX_NODES) -> Branch | None:
         """None if no win is known for either player."""

@@ -65,6 +65,20 @@ _PHRASES = {
         "From {position}, {winner} wins after {moves}.",
         "Из {position} {winner} выигрывает так: {moves}.",
     ),
+    "play, then gift": (
+        "From {position}, {winner} wins after {moves}, since every reply loses.",
+        "Из {position} {winner} выигрывает так: {moves}, и любой ответ соперника проигрывает.",
+    ),
+    "moves to": (
+        "From {position}, the moves to a position of class {label}: {moves}.",
+        "Ходы из {position} в позицию класса {label}: {moves}.",
+    ),
+    "no start": ("The rules give no such start.", "Такой начальной позиции по условию нет."),
+    "some": ("some", "есть"),
+    "one": ("one", "один"),
+    "and": ("and", "и"),
+    "or": ("or", "или"),
+    "not": ("not", "не"),
     "given": (
         "{position} is {label}: {winner} wins without making a move.",
         "{position} — это {label}: {winner} выигрывает, не сделав ни одного хода.",
@@ -79,11 +93,21 @@ _PHRASES = {
     ),
     "won": (
         "{position} is {label}: Petya wins by his move {moves} and cannot force it sooner.",
-        "{position} — это {label}: Петя выигрывает своим {moves}-м ходом, а быстрее не может.",
+        "{position} — это {label}: Петя выигрывает своим {moves} ходом при любой игре Вани, "
+        "а раньше выиграть наверняка не может.",
+    ),
+    "won at once": (
+        "{position} is {label}: Petya wins with his first move.",
+        "{position} — это {label}: Петя выигрывает первым ходом.",
+    ),
+    "lost at once": (
+        "{position} is {label}: Vanya wins with his first move, whatever Petya does.",
+        "{position} — это {label}: Ваня выигрывает первым ходом при любом ходе Пети.",
     ),
     "lost": (
         "{position} is {label}: Vanya wins by his move {moves} and cannot force it sooner.",
-        "{position} — это {label}: Ваня выигрывает своим {moves}-м ходом, а быстрее не может.",
+        "{position} — это {label}: Ваня выигрывает своим {moves} ходом или раньше при любой игре "
+        "Пети, но выиграть раньше наверняка не может.",
     ),
     "drawn": (
         "{position} is {label}: neither player can force a win.",
@@ -118,11 +142,23 @@ _PHRASES = {
     "branches": ("The loser's choices", "Варианты проигрывающего"),
     "start": ("start", "начало"),
     "start number": ("Starts, in order", "Начальные позиции по порядку"),
+    "legend": (
+        "Wk: the player to move wins by his move k. Lk: he loses to the opponent's move k. "
+        "D: a draw.",
+        "Обозначения: В1, В2, … — тот, кто ходит, выигрывает первым, вторым, … ходом; "
+        "П1, П2, … — так выигрывает его соперник; Н — ничья.",
+    ),
+    "means first": ("Petya wins", "выигрывает Петя"),
+    "means second": ("Vanya wins", "выигрывает Ваня"),
+    "means draw": ("neither player can force a win", "ничья"),
+    "means infinite": ("there is no finite answer", "конечного ответа нет"),
+    "error": ("Error", "Ошибка"),
     "warning": ("Warning", "Внимание"),
     "lost heaps": ("Lost for the player to move: {heaps}", "Проигрышные позиции: {heaps}"),
     "bachet won": ("Petya wins: take {take}.", "Выигрывает Петя: нужно взять {take}."),
     "bachet lost": ("Vanya wins, whatever Petya takes.", "Выигрывает Ваня при любом ходе Пети."),
 }
+_ORDINALS = ("первым", "вторым", "третьим", "четвёртым", "пятым")
 _SCHOOL_NAMES = str.maketrans("WLD", "ВПН")
 
 
@@ -139,6 +175,18 @@ class Voice:
 
     def player(self, moves_made: int) -> str:
         return self(f"player {moves_made % 2}")
+
+    def ordinal(self, number: int) -> str:
+        """The number of a move, as in "by his move 2" or «своим вторым ходом»."""
+        if not self.russian:
+            return str(number)
+        return _ORDINALS[number - 1] if 0 < number <= len(_ORDINALS) else f"{number}-м"
+
+    def move(self, text: str) -> str:
+        """A move as the user wrote it, but a pass as a verb that can follow a player's name."""
+        if text.lower() in ("pass", "пропуск"):
+            return "пропускает ход" if self.russian else "passes"
+        return text
 
     def label(self, name: object) -> str:
         """A class such as W1, under its school name in Russian."""
