@@ -1,5 +1,6 @@
 """Writing the head of a certificate, and checking one with the plain checker."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,7 +61,8 @@ def refutes(text: str, instance: Instance) -> Checked:
         kind == "impossible"
         and not (claim.rows or claim.requirements)
         and all(proved <= asked for proved, asked in fields)
-        and instance.min_s <= claim.min_s <= (claim.max_s or 0) <= instance.last_s
+        and instance.min_s <= claim.min_s
+        and (claim.max_s or math.inf) <= (instance.max_s or math.inf)
         and instance.horizon <= claim.horizon
     )
     return checked if applies else Checked(False, f"it does not refute {instance}")
@@ -71,10 +73,10 @@ _check_once = lru_cache(maxsize=1)(check_certificate)  # one certificate often s
 
 def is_certificate(text: str, source: str) -> bool:
     """Whether `text` is meant as a certificate, sound or not."""
-    title = re.search(r"^\s*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
-    if title and int(title[1]) > int(plain.TITLE.split()[-1]):
+    title = re.search(r"^[^\S\n]*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
+    if title and int(title[1]) > int(plain.FORMATS[-1]):
         raise InputError(f"{source}: certificate format {title[1]} needs a newer Stonefield")
-    return bool(title or re.search(r"^\s*(claim|max-n|split) ", text, re.MULTILINE))
+    return bool(title or re.search(r"^[^\S\n]*(claim|max-n|split) ", text, re.MULTILINE))
 
 
 def claim_of_win(table: Table, instance: Instance) -> str:
@@ -91,10 +93,13 @@ def claim_of_win(table: Table, instance: Instance) -> str:
 
 
 def certificate_head(
-    instance: Instance, table: Table | None, requirements: Sequence[Requirement] = ()
+    instance: Instance,
+    table: Table | None,
+    requirements: Sequence[Requirement] = (),
+    version: int = 1,
 ) -> list[str]:
     """The lines that state an instance, users' requirements and a table's plain rows."""
-    lines = [plain.TITLE, instance.flags.replace("--", "")]
+    lines = [f"{plain.TITLE} {version}", instance.flags.replace("--", "")]
     for requirement in requirements:
         lines.append(f"# {requirement}")
         high = requirement.high or instance.last_s

@@ -5,12 +5,14 @@ It shares no code with the rest of Stonefield, so it can be copied out and run b
     python3 plain.py CERTIFICATE
 
 A *position* maps each occupied cell (i, j), from (1, 1), to its pile. A *row* is (up, right, down,
-left). A *table* is a function from a pile's size to its row. A *certificate* claims that a table
-wins an instance or that none does; docs/formats.md describes its text.
+left), and an entry that is not known yet is None. A *table* is a function from a pile's size to its
+row. A *certificate* claims that a table wins an instance or that none does. docs/formats.md
+describes its text, and docs/proofs.md says why a valid one is a proof.
 """
 
 import functools
 import itertools
+import math
 import operator
 import sys
 from collections.abc import Callable, Iterator
@@ -19,9 +21,14 @@ from dataclasses import dataclass, field
 Cell = tuple[int, int]
 Position = dict[Cell, int]
 Row = tuple[int, ...]
-Table = Callable[[int], Row]
+Partial = tuple[int | None, ...]
+Table = Callable[[int], Partial]
+Stream = list[int]  # how many stones cross a border after 0, 1, 2, ... moves spent waiting
 
-TITLE = "stonefield certificate 1"
+TITLE, FORMATS = "stonefield certificate", ("1", "2")
+MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_ROWS_TO_TRY = 1_000, 1_000_000, 100_000, 10_000_000
+UP, RIGHT, DOWN, LEFT = range(4)
+UNSET: Partial = (None, None, None, None)
 PARTS = ("up", "right", "down", "left", "stay")
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
 RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
@@ -47,12 +54,15 @@ def move(position: Position, table: Table, n: int, m: int) -> tuple[Position, bo
     after: Position = {}
     moved = False
     for cell, z in position.items():
-        row = table(z)
-        for step, part in zip(STEPS, (*row, z - sum(row)), strict=True):
-            if part:
-                there = target(cell, step, n, m)
+        rest = z
+        for step, part in zip(STEPS, table(z), strict=False):
+            if part != 0 and (there := target(cell, step, n, m)) != cell:
+                if part is None:
+                    raise Invalid(f"the game reads row {z}, which is not set")
                 after[there] = after.get(there, 0) + part
-                moved = moved or there != cell
+                rest, moved = rest - part, True
+        if rest:
+            after[cell] = after.get(cell, 0) + rest
     return after, moved
 
 
@@ -80,6 +90,7 @@ class Claim:
     min_s: int
     max_s: int | None
     horizon: int
+    format: int = 1
     rows: dict[int, Row] = field(default_factory=dict)
     tail: list[tuple[int, Row]] = field(default_factory=list)  # (which part grows, first row)
     requirements: list[tuple[int, int, Row, str]] = field(default_factory=list)
@@ -128,63 +139,198 @@ def keeps_heavy_pile(claim: Claim, n: int, m: int, s: int, length: int) -> bool:
     return True
 
 
-def possible_parts(claim: Claim, z: int, way: int) -> list[int]:
+def possible_parts(claim: Claim, z: int, way: int) -> range:
     """The stones that row z may send one way, by the game with S = z on a field of two cells.
 
     Each cell there has one way out. The pile must leave the start, and must rest in the goal.
     """
-    n, m = (1, 2) if way % 2 else (2, 1)
-    if z < claim.min_s or n > claim.max_n or m > claim.max_m:
-        return list(range(z + 1))
-    onward = sum(STEPS[way]) > 0
-    rows = [{z: tuple(part * (k == way) for k in range(4))} for part in range(z + 1)]
-    position = {(1, 1) if onward else (n, m): z}
-    return [r[z][way] for r in rows if move(position, r.__getitem__, n, m)[1] == onward]
+    if z < claim.min_s or (claim.max_m if way in (RIGHT, LEFT) else claim.max_n) == 1:
+        return range(z + 1)
+    return range(1, z + 1) if way in (RIGHT, DOWN) else range(1)
 
 
-def possible_rows(claim: Claim, z: int) -> set[Row]:
-    """Every row for z that a split must cover."""
-    parts = [possible_parts(claim, z, way) for way in range(4)]
-    if z in claim.rows:
-        parts = [[part] * (part in ok) for part, ok in zip(claim.rows[z], parts, strict=True)]
-    rules = [(terms, sign) for low, high, terms, sign in claim.requirements if low <= z <= high]
-    return {
-        row
-        for row in itertools.product(*parts)
-        if sum(row) <= z
-        and all(RELATIONS[r](sum(map(operator.mul, terms, (*row, z, 1))), 0) for terms, r in rules)
-    }
+class Cases:
+    """The tables that are left at one place in a case split."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.chosen: dict[int, Partial] = dict(claim.rows)
+        self.narrowed = functools.lru_cache(100_000)(self.narrow)
+
+    def narrow(self, z: int, chosen: Partial) -> tuple[list[range], Partial]:
+        """The values that each entry of a row may take, and the entries that have only one."""
+        own = [possible_parts(self.claim, z, way) for way in range(4)]
+        for way, part in enumerate(chosen):
+            if part is not None:
+                own[way] = range(part, part + (part in own[way]))
+        spare = z - sum(values.start for values in own)
+        ranges = [values[: max(spare + 1, 0)] for values in own]
+        only = (r[0] if len(r) == 1 else part for r, part in zip(ranges, chosen, strict=True))
+        return ranges, tuple(only)
+
+    def ranges(self, z: int) -> list[range]:
+        return self.narrowed(z, self.chosen.get(z, UNSET))[0]
+
+    def row(self, z: int) -> Partial:
+        return self.narrowed(z, self.chosen.get(z, UNSET))[1]
+
+    def breaks(self, z: int, row: Partial) -> bool:
+        """Whether the known entries of `row` break a requirement."""
+        for low, high, terms, sign in self.claim.requirements:
+            used = [(c, x) for c, x in zip(terms, (*row, z, 1), strict=True) if c]
+            known = [c * x for c, x in used if x is not None]
+            if low <= z <= high and len(known) == len(used) and not RELATIONS[sign](sum(known), 0):
+                return True
+        return False
+
+    def allows(self, z: int, row: Row) -> bool:
+        inside = len(row) == 4 and all(map(operator.contains, self.ranges(z), row))
+        return inside and sum(row) <= z and not self.breaks(z, row)
+
+    def due(self, z: int, way: int | None) -> Iterator[Row]:
+        """The cases of a split on one entry, or on the whole row."""
+        if way is not None:
+            return ((part,) for part in self.ranges(z)[way])
+        return (row for row in itertools.product(*self.ranges(z)) if self.allows(z, row))
+
+    def widest(self, way: int, s: int) -> int:
+        """The largest pile, up to s, that may go wholly one way. 0 if there is none."""
+        if min(self.claim.max_n, self.claim.max_m) > 1:  # from MINS on a row sends stones both ways
+            s = min(s, self.claim.min_s - 1)
+        whole = (z for z in range(s, 0, -1) if self.allows(z, (*[0] * way, z, *[0] * (3 - way))))
+        return next(whole, 0)
+
+
+def envelope(inflow: Stream, c: int) -> Stream:
+    """What leaves a cell that passes on a whole pile of up to c, and all but one of a larger."""
+    outflow, pile = [], 0
+    for arriving in inflow:
+        pile += arriving
+        outflow.append(pile if pile <= c else pile - 1)
+        pile -= outflow[-1]
+    return outflow
+
+
+def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
+    """Whether a game is late with every table that is left, by the slow-column bound.
+
+    Cells are played one after another, each for the whole game, until one needs an unknown entry.
+    From there on only the last column is played, by the envelope. If `way` is RIGHT, rows and
+    columns change places.
+    """
+    delays = max(cases.claim.horizon - (n + m - 2) + 1, 0)  # a stone that waits so often is late
+    back = [UP] * (n > 1) + [LEFT] * (m > 1)  # from MINS on, no row sends stones these ways
+    exact = all(cases.row(z)[k] == 0 for z in range(1, cases.claim.min_s) for k in back)
+    n, m, across = (n, m, RIGHT) if way == DOWN else (m, n, DOWN)
+    c, nothing = cases.widest(way, s), [0] * delays
+    above = [[s, *nothing][:delays], *[nothing] * (m - 1)]
+    for i, j in itertools.product(range(n), range(m)):
+        if j == 0:
+            beside = nothing
+        if (i, j) == (n - 1, m - 1):
+            break
+        inflow = list(map(operator.add, above[j], beside))
+        above[j], beside, pile = nothing.copy(), nothing.copy(), 0
+        for delay in range(delays if exact else 0):
+            if pile := pile + inflow[delay]:
+                row = cases.row(pile)
+                onward, aside = row[way] if i < n - 1 else 0, row[across] if j < m - 1 else 0
+                if onward is None or aside is None:
+                    exact, inflow = False, [0] * delay + [pile] + inflow[delay + 1 :]
+                    break
+                above[j][delay], beside[delay], pile = onward, aside, pile - onward - aside
+        if exact and pile:
+            return True
+        if not exact and j == m - 1:
+            outflow = envelope(inflow, c)
+            if sum(outflow) < sum(inflow):
+                return True
+            above[j] = list(map(operator.add, above[j], outflow))
+    return not delays
+
+
+def is_slower(cases: Cases, way: int, k: int) -> bool:
+    """Whether the longest single column is late for a pile that leaves k stones behind at once.
+
+    Some row sends at least k stones across, or the field of two cells would take too long.
+    """
+    claim = cases.claim
+    enough = claim.max_s is None or claim.max_s > claim.horizon * (k - 1)
+    need(min(claim.max_n, claim.max_m) > 1 and k >= claim.min_s and enough, "no such pile")
+    cells = (claim.max_n if way == DOWN else claim.max_m) - 1
+    stream = [0, k, *[0] * claim.horizon][: max(claim.horizon - cells + 1, 0)]
+    c = cases.widest(way, claim.min_s)
+    for _ in range(cells):
+        stream = envelope(stream, c)
+    return sum(stream) < k
+
+
+def check_leaf(cases: Cases, words: list[str]) -> None:
+    """Confirm that none of the tables that are left wins."""
+    claim = cases.claim
+
+    def game(*numbers: str) -> tuple[int, int, int]:
+        n, m, s = map(int, numbers)
+        inside = 1 <= n <= claim.max_n and 1 <= m <= claim.max_m
+        need(inside and claim.min_s <= s <= (claim.max_s or MAX_STONES), "no such game")
+        return n, m, s
+
+    match words:
+        case [("stuck" | "late" | "leaves") as reason, n, m, s]:
+            result = play(cases.row, *game(n, m, s), claim.horizon, hasty=True)
+            need(result == reason, f"game {n} {m} {s} does not end as `{reason}`")
+        case ["slow", ("down" | "right") as way, n, m, s] if claim.format > 1:
+            late = is_slow(cases, PARTS.index(way), *game(n, m, s))
+            need(late, f"the envelope is not late in game {n} {m} {s}")
+        case ["slower", ("down" | "right") as way, k] if claim.format > 1:
+            need(is_slower(cases, PARTS.index(way), int(k)), f"the envelope is not late with {k}")
+        case ["barred", size] if claim.format > 1:
+            z = row_number(claim, size)
+            need(cases.breaks(z, cases.row(z)), f"row {z} breaks no requirement")
+        case _:
+            raise Invalid("expected `split Z`, `end` or a lost game")
+
+
+def row_number(claim: Claim, word: str) -> int:
+    need(1 <= int(word) <= (claim.max_s or MAX_STONES), f"the table has no row {word}")
+    return int(word)
 
 
 def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Callable[[int], None]) -> str:
-    """Walk the case split. `splits` holds, for each open one, its row and the cases still due."""
-    need(claim.max_s and not claim.tail, "this claim needs a finite max-s and no tail")
-    table, cases = dict(claim.rows), functools.cache(lambda z: possible_rows(claim, z))
-    splits: list[tuple[int, set[Row]]] = []
+    """Walk the case split. `splits` holds, for each open one, its row, its entry if it has one,
+    what was chosen of that row before, and the cases seen."""
+    need(not claim.tail, "this claim takes no tail")
+    need(claim.max_s or claim.format > 1, "in format 1 this claim needs a finite max-s")
+    cases = Cases(claim)
+    splits: list[tuple[int, int | None, Partial, set[Row]]] = []
+    covered: dict[tuple[int, int | None, Partial], set[Row]] = {}  # cases found to be all
     for count, words in enumerate(lines, 1):
+        if splits:
+            z, way, before, seen = splits[-1]
+            cases.chosen[z] = before
         if splits and words != ["end"]:
-            z, due = splits[-1]
-            table[z], words = tuple(map(int, words[:4])), words[4:]
-            need(table[z] in due and words != ["end"], f"no such case of row {z} is due")
-            due.remove(table[z])
+            width = 4 if way is None else 1
+            case, words = tuple(map(int, words[:width])), words[width:]
+            fits = cases.allows(z, case) if way is None else case[0] in cases.ranges(z)[way]
+            need(fits and case not in seen and words != ["end"], f"no such case of row {z} is due")
+            seen.add(case)
+            cases.chosen[z] = case if way is None else (*before[:way], *case, *before[way + 1 :])
         match words:
-            case ["split", size]:
-                z = int(size)
-                need(1 <= z <= (claim.max_s or 0), f"the table has no row {z}")
-                need(all(z != other for other, _ in splits), f"row {z} is already split")
-                splits.append((z, set(cases(z))))
+            case ["split", size, *part] if not part or (claim.format > 1 and len(part) == 1):
+                z, way = row_number(claim, size), PARTS[:4].index(part[0]) if part else None
+                again = any(z == a and (way == b or None in (way, b)) for a, b, _, _ in splits)
+                need(not again, f"row {z} is already split")
+                few = part or math.prod(map(len, cases.ranges(z))) <= MAX_ROWS_TO_TRY
+                need(few, f"row {z} is past the limit of {MAX_ROWS_TO_TRY:,} values to try")
+                splits.append((z, way, cases.chosen.get(z, UNSET), set()))
             case ["end"] if splits:
-                z, due = splits.pop()
-                need(not due, f"row {z} lacks the case {min(due, default=())}")
-                table.pop(z, None)
-            case [("stuck" | "late" | "leaves") as reason, *game]:
-                n, m, s = map(int, game)
-                inside = 1 <= n <= claim.max_n and 1 <= m <= claim.max_m
-                need(inside and claim.min_s <= s <= (claim.max_s or 0), "no such game")
-                result = play(table.__getitem__, n, m, s, claim.horizon, hasty=True)
-                need(result == reason, f"game {n} {m} {s} does not end as `{reason}`")
+                splits.pop()
+                if covered.get((z, way, before)) != seen:
+                    lacking = next((case for case in cases.due(z, way) if case not in seen), None)
+                    need(lacking is None, f"row {z} lacks the case {lacking}")
+                    covered[z, way, before] = seen
             case _:
-                raise Invalid("expected `split Z`, `end` or a lost game")
+                check_leaf(cases, words)
         progress(count)
         if not splits:
             return "no table wins"
@@ -197,7 +343,8 @@ def split_line(line: str) -> list[str]:
 
 def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
     """The head of a certificate, and its last word: `wins` or `impossible`."""
-    need(next(lines, None) == TITLE.split(), f"the first line must be `{TITLE}`")
+    *title, version = next(lines, [""])
+    need(title == TITLE.split() and version in FORMATS, f"the first line must be `{TITLE} 1` or 2")
     match next(lines, None):
         case ["max-n", n, "max-m", m, "min-s", low, "max-s", high, "horizon", h]:
             claim = Claim(int(n), int(m), int(low), None if high == "all" else int(high), int(h))
@@ -205,6 +352,10 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
             raise Invalid("expected `max-n N max-m M min-s S max-s S horizon H`")
     sane = min(claim.max_n, claim.max_m, claim.min_s) >= 1 and claim.horizon >= 0
     need(sane and (claim.max_s is None or claim.min_s <= claim.max_s), "this is no instance")
+    need(max(claim.max_n, claim.max_m) <= MAX_SIDE, f"sides go up to {MAX_SIDE:,}")
+    need((claim.max_s or claim.min_s) <= MAX_STONES, f"S goes up to {MAX_STONES:,}")
+    need(claim.horizon <= MAX_HORIZON, f"horizons go up to {MAX_HORIZON:,}")
+    claim.format = int(version)
     for words in lines:
         z = len(claim.rows) + len(claim.tail) + 1
         match words:
@@ -231,8 +382,8 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
         nonlocal number
         for line in text.split("\n"):
             number += 1
-            if split_line(line):
-                yield split_line(line)
+            if words := split_line(line):
+                yield words
 
     lines = read()
     try:
@@ -241,8 +392,6 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
             check_wins(claim, progress) if kind == "wins" else check_cases(claim, lines, progress)
         )
         need(next(lines, None) is None, "the proof is over before this line")
-    except KeyError as error:
-        raise Invalid(f"line {number}: the game reads row {error}, which is not set") from None
     except (Invalid, ValueError) as error:
         raise Invalid(f"line {number}: {error}") from None
     return f"{scope(claim, kind)}: {proved}"

@@ -1,57 +1,130 @@
-"""The complete engine: pruned backtracking over rows, in subtrees that workers share."""
+"""The complete engine: pruned backtracking, in subtrees that workers share.
 
+Two searches take turns. The one over rows finds a table or shows that there is none. The one over
+entries only refutes, but knows the slow-column bound and is far faster on small fields.
+"""
+
+import pickle
 from functools import partial
+from typing import TypeVar
 
 from msgspec import field
 
 from ...backtrack import Backtracker, Subtrees, deal
 from ...runs.job import Task
 from ..proofs.confirm import offer
+from ..proofs.entries import EntrySearch, Outcome, Subtree
+from ..proofs.slow import DOWN, RIGHT, slow_bound
 from ..question import Question
 from ..rows.problem import Choice, RowProblem, rising
 from .base import Engine, TaskResult
 
 Tree = Backtracker[Choice]
+Part = TypeVar("Part", Tree, Subtree)
+
+_SMALL_FIELD = 150  # cells
+_HEAD_START = 200_000_000  # steps that rows have to themselves where entries seldom pay
 
 
 class Backtracking(Engine, tag="backtrack"):
-    """For every S it can only refute: no table for a finite MAXS means no rule."""
+    """For every S it can only refute: no table for a finite MAXS means no rule.
+
+    A subtree stays here until its task reports, so a lost task never reads as a refutation.
+    """
 
     complete = True
     in_default_team = True
 
     trees: list[Tree] = field(default_factory=lambda: [Backtracker()])
     out_of_reach: bool = False
+    entry_trees: list[Subtree] | None = field(default_factory=lambda: [Subtree()])  # None: gave up
+    entry_steps: int = 0
+    row_steps: int = 0
 
     @property
     def refuted(self) -> bool:
-        return not (self.trees or self.solution or self.confirmation or self.out_of_reach)
+        found = self.solution or self.confirmation or self.out_of_reach
+        return self.entry_trees == [] or not (self.trees or found)
 
     @property
     def spent(self) -> bool:
         return self.out_of_reach
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
-        def take(report: TaskResult[Tree] | None) -> None:
-            if report is None:
-                self.out_of_reach = True
-            else:
-                self.trees += report.states
-                self.accept(report.found)
+        if self.entry_trees and self._is_turn_of_entries(question):
+            return [
+                Task(partial(_refute, question, group, budget), partial(self._take_entries, group))
+                for group in _lend(self.entry_trees, slots)
+            ]
+        return [
+            Task(partial(_search, question, group, budget), partial(self._take_rows, group))
+            for group in _lend(self.trees, slots)
+        ]
 
-        groups = deal(self.trees, slots, slots)
-        return [Task(partial(_search, question, group, budget), take) for group in groups]
+    def _is_turn_of_entries(self, question: Question) -> bool:
+        instance = question.instance
+        small = instance.max_n * instance.max_m <= _SMALL_FIELD
+        if small or slow_bound(instance, DOWN) or slow_bound(instance, RIGHT):
+            return self.entry_steps < self.row_steps * (1 if instance.max_s else 16)
+        return self.entry_steps * 8 < self.row_steps - _HEAD_START
+
+    def _take_rows(self, lent: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
+        steps, report = outcome
+        self.row_steps += steps
+        if report is None:
+            self.out_of_reach = True
+        else:
+            self.trees = _without(self.trees, lent) + report.states
+            self.accept(report.found)
+
+    def _take_entries(self, lent: list[Subtree], outcome: tuple[int, list[Subtree] | None]) -> None:
+        steps, left = outcome
+        self.entry_steps += steps
+        if left is None or self.entry_trees is None:
+            self.entry_trees = None
+        else:
+            self.entry_trees = _without(self.entry_trees, lent) + left
+
+
+def _lend(trees: list[Part], slots: int) -> list[list[Part]]:
+    """Groups of subtrees, one for each slot if they split so far. `trees` keeps them all."""
+    groups: list[list[Part]] = deal(trees.copy(), slots, slots)  # type: ignore[arg-type,assignment]
+    trees[:] = [tree for group in groups for tree in group]
+    return groups
+
+
+def _without(trees: list[Part], lent: list[Part]) -> list[Part]:
+    return [tree for tree in trees if not any(tree is other for other in lent)]
+
+
+def _copied(trees: list[Part]) -> list[Part]:
+    """A task may run in this process, and must not change what the engine keeps."""
+    copies: list[Part] = pickle.loads(pickle.dumps(trees))
+    return copies
 
 
 def _search(
     question: Question, trees: list[Tree], budget: int
-) -> tuple[int, TaskResult[Tree] | None]:
+) -> tuple[int, tuple[int, TaskResult[Tree] | None]]:
     last = question.last_row
-    problem, share = RowProblem(question, rising(question, last)), Subtrees(trees, budget)
+    problem, share = RowProblem(question, rising(question, last)), Subtrees(_copied(trees), budget)
     for choices in share.solutions(problem):
         if question.instance.max_s is None:
-            return share.steps, None
+            return share.steps, (share.steps, None)
         if table := problem.table(choices, last):
             steps, solution = offer(table, question.instance, sure=True)
-            return share.steps + steps, TaskResult([], solution)
-    return share.steps, TaskResult(share.trees)
+            return share.steps + steps, (share.steps, TaskResult([], solution))
+    return share.steps, (share.steps, TaskResult(share.trees))
+
+
+def _refute(
+    question: Question, trees: list[Subtree], budget: int
+) -> tuple[int, tuple[int, list[Subtree] | None]]:
+    search, left = EntrySearch(question), _copied(trees)
+    while left and search.steps < budget:
+        outcome = search.advance(left[0], budget - search.steps)
+        if outcome == Outcome.SURVIVED:
+            return search.steps, (search.steps, None)
+        if outcome == Outcome.REFUTED:
+            del left[0]
+    return search.steps, (search.steps, left)

@@ -1,7 +1,8 @@
-"""Turning `impossible` into a certificate: a case split over rows whose leaves are lost games.
+"""Turning `impossible` into a certificate: a case split whose leaves are lost games.
 
-The search keeps no record, so the refutation is run again here. A split whose row turns out not
-to matter to one of its cases is replaced by that case, which keeps certificates short.
+The searches keep no record, so a refutation is run again here: over whole rows if that is short,
+and otherwise over single entries. A split that turns out not to matter to one of its cases is
+replaced by that case, which keeps certificates short.
 """
 
 from dataclasses import dataclass, replace
@@ -14,10 +15,14 @@ from ....verify.field.kernels.simulator import LATE, LEAVES, STUCK
 from ....verify.field.playing import play_game
 from ..question import Question
 from ..rows.problem import RowProblem, rising
+from .entries import EntrySearch, Outcome, Subtree
 from .precheck import Obstacle
 
-MOST_CASES = 300_000
+MOST_CASES = 1_000_000
 
+_FEW_CASES = 2_500  # a split over rows that is no longer is preferred: format 1 can hold it
+_MOST_ROW_CASES = 300_000
+_MOST_STEPS = 2_000_000_000
 _MOST_DEPTH = 500
 _MOST_ROWS_TO_COVER = 5_000_000  # that the checker must run through to list one row's cases
 _WORDS = {STUCK: "stuck", LATE: "late", LEAVES: "leaves"}
@@ -31,7 +36,8 @@ class TooLargeToCertify(Exception):
 class _Proof:
     lines: list[str]
     rows: set[int]  # the rows that it relies on
-    top: int  # the largest size that it names
+    top: int | None  # the largest size that it needs; None if it needs every S
+    format: int = 1
 
 
 @dataclass(frozen=True)
@@ -44,28 +50,47 @@ class Refutation:
 
 def certificate(refutation: Refutation) -> str:
     question, obstacle = refutation.question, refutation.obstacle
-    writer = _Writer(refutation)
     instance = question.instance
     if instance.distance > instance.horizon:
-        proof = writer.lost(instance.max_n, instance.max_m, instance.min_s)
+        proof = _RowWriter(question).lost(instance.max_n, instance.max_m, instance.min_s)
     elif obstacle and obstacle.game:
-        proof = writer.lost(*obstacle.game)
+        proof = _RowWriter(question).lost(*obstacle.game)
     elif obstacle:
-        writer.check_size(obstacle.row, 0)
+        _RowWriter(question).check_size(obstacle.row, 0)
         proof = _Proof([f"split {obstacle.row}", "end"], set(), obstacle.row)
     else:
-        proof = writer.split(question.first_s, 0, 0)
-    top = max(proof.top, instance.min_s)
-    kept = question.kept and question.kept.first(min(question.kept.plain, top))
-    relevant = [requirement for requirement in question.requirements if requirement.low <= top]
-    head = certificate_head(replace(instance, max_s=top), kept, relevant)
+        try:
+            proof = _by_rows(question, _FEW_CASES)
+        except TooLargeToCertify:
+            proof = _by_entries(question) or _by_rows(question, _MOST_ROW_CASES)
+    top = proof.top and max(proof.top, instance.min_s)
+    last = top or instance.last_s
+    kept = question.kept and question.kept.first(min(question.kept.plain, last))
+    relevant = [requirement for requirement in question.requirements if requirement.low <= last]
+    head = certificate_head(replace(instance, max_s=top), kept, relevant, proof.format)
     note = [f"# No table for MAXS = {top} means none for a larger MAXS."] * (top != instance.max_s)
     return "\n".join([*head, *note, "claim impossible", *proof.lines, ""])
 
 
-class _Writer:
-    def __init__(self, refutation: Refutation) -> None:
-        self.question = question = refutation.question
+def _by_rows(question: Question, most: int) -> _Proof:
+    return _RowWriter(question, min(most, MOST_CASES)).split(question.first_s, 0, 0)
+
+
+def _by_entries(question: Question) -> _Proof | None:
+    """None if the games that the entry search plays do not suffice."""
+    search = EntrySearch(question, MOST_CASES)
+    outcome = search.advance(Subtree(), _MOST_STEPS)
+    if outcome == Outcome.UNFINISHED:
+        raise TooLargeToCertify(f"no proof of up to {MOST_CASES:,} cases was found")
+    if outcome == Outcome.SURVIVED:
+        return None
+    lines, top = search.proof()
+    return _Proof(lines, set(), top, 2)
+
+
+class _RowWriter:
+    def __init__(self, question: Question, most: int = 0) -> None:
+        self.question, self.most = question, most
         self.schedule = rising(question, question.last_row)
         self.problem = RowProblem(question, self.schedule)
         self.screener = self.problem.screener
@@ -97,7 +122,7 @@ class _Writer:
                 proof.lines.append("  {} {} {} {}  {}".format(*candidate[ROW], case.lines[0]))
                 proof.lines += ("  " + line for line in case.lines[1:])
                 proof.rows |= case.rows - {z}
-                proof.top = max(proof.top, case.top)
+                proof.top = max(proof.top or 0, case.top or 0)
         proof.lines.append("end")
         return proof
 
@@ -111,5 +136,5 @@ class _Writer:
 
     def count_case(self) -> None:
         self.cases += 1
-        if self.cases > MOST_CASES:
-            raise TooLargeToCertify(f"it has more than {MOST_CASES:,} cases")
+        if self.cases > self.most:
+            raise TooLargeToCertify(f"it has more than {self.most:,} cases")

@@ -1,0 +1,161 @@
+"""Refuting a question by a search over single entries, such as down[7].
+
+It plays a fixed family of games, the longest fields with the smallest S, and so finds no table.
+It either shows that every table loses one of them, or meets one that does not and gives up.
+`entry_kernel` does the work; here it is set up, saved, divided and written out as a proof.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from ..question import Question
+from ..rows.candidates import Candidates
+from . import entry_kernel as k
+from .slow import DOWN, RIGHT, WAYS, may_go_wholly, slow_bound
+
+_SIZES = 27  # values of S that are played
+_WIDTHS = 12  # the narrowest fields are played, and the widest if it has few enough cells
+_MOST_CELLS = 2_500
+_MOST_DEPTH = 200
+_EVERYTHING = -1  # as a blame
+
+
+class Outcome(IntEnum):
+    UNFINISHED, REFUTED, SURVIVED = k.UNFINISHED, k.REFUTED, k.SURVIVED
+
+
+@dataclass
+class Subtree:
+    """A search in progress, about to look at the node below `levels`.
+
+    A level is an entry, its present value, the last value to try, and the blame so far. `weights`
+    counts how often each game has been lost.
+    """
+
+    levels: list[tuple[int, int, int, int]] = field(default_factory=list)
+    weights: list[int] = field(default_factory=list)
+
+    def split(self) -> "Subtree | None":
+        """Give away half the untried values nearest the root, or None if there are none."""
+        for depth, (entry, value, last, _) in enumerate(self.levels):
+            if value < last:
+                # Neither half sees every case at this level, so both blame all that is above.
+                middle = (value + last) // 2
+                self.levels[depth] = entry, value, middle, _EVERYTHING
+                closed = [(e, v, v, _EVERYTHING) for e, v, _, _ in self.levels[:depth]]
+                return Subtree([*closed, (entry, middle + 1, last, _EVERYTHING)], [*self.weights])
+        return None
+
+
+class EntrySearch:
+    """With `room` for so many lines, it also records its proof."""
+
+    def __init__(self, question: Question, room: int = 0) -> None:
+        instance = question.instance
+        self.top = top = min(instance.last_s, question.first_s + _SIZES - 1)
+        self.games = _games(question, top)
+        self.bounds = {way: slow_bound(instance, way) for way in (RIGHT, DOWN)}
+        self.steps = 0
+        low, high = _ranges(question, top)
+        whole, slow_up_to = _whole_piles(question, low, high), np.full(4, -1, np.int64)
+        for way, bound in self.bounds.items():
+            # With one row or column, piles past `top` are free to go wholly one way.
+            beyond = range(top + 1, (bound and bound.top or 0) + 1)
+            two_ways = min(instance.max_n, instance.max_m) > 1
+            if bound and (two_ways or not any(may_go_wholly(question, z, way) for z in beyond)):
+                slow_up_to[way] = bound.c
+        self.hopeless = not len(self.games) or bool((low.sum(1) > np.arange(top + 1)).any())
+        self.space = k.new_space(
+            instance,
+            low,
+            high,
+            whole,
+            slow_up_to,
+            Candidates(question).constraints,
+            self.games,
+            _MOST_DEPTH,
+            room,
+        )
+
+    def advance(self, tree: Subtree, budget: int) -> Outcome:
+        """Search on from `tree` for about `budget` steps, and leave it where that ends."""
+        if self.hopeless:
+            return Outcome.SURVIVED
+        space = self.space
+        space.levels[: len(tree.levels), :4] = np.reshape(tree.levels, (-1, 4))
+        space.weights[:] = tree.weights or self.games[:, k.AWAKE]
+        space.order[:] = np.argsort(-space.weights, kind="stable")
+        outcome, depth, steps = k.search(space, len(tree.levels), budget)
+        tree.levels = list(map(tuple, space.levels[:depth, :4].tolist()))
+        tree.weights = space.weights.tolist()
+        self.steps += steps
+        return Outcome(outcome)
+
+    def proof(self) -> tuple[list[str], int | None]:
+        """The lines of a refutation that took one call, and the least MAXS that they need."""
+        records = self.space.log[: self.space.tally[k.LOGGED]]
+        steps = {step: self._step(*step) for step in set(map(tuple, records[:, 1:].tolist()))}
+        lines = [
+            steps[kind, detail][0] if value < 0 else f"{value} {steps[kind, detail][0]}"
+            for value, kind, detail in records.tolist()
+        ]
+        tops = [top for _, top in steps.values()]
+        return lines, None if None in tops else max(filter(None, tops))
+
+    def _step(self, kind: int, detail: int) -> tuple[str, int | None]:
+        if kind == k.SPLIT:
+            return f"split {detail // 4} {WAYS[detail % 4]}", detail // 4
+        if kind == k.END:
+            return "end", 1
+        if kind == k.BARRED:
+            return f"barred {detail}", detail
+        if kind == k.BOUND and (bound := self.bounds[detail]):
+            return bound.leaf, bound.top
+        way, length, width, s, _ = self.games[detail].tolist()
+        n, m = (length, width) if way == DOWN else (width, length)
+        words = {k.SLOW: f"slow {WAYS[way]}", k.STUCK: "stuck", k.LATE: "late", k.LEAVES: "leaves"}
+        return f"{words[kind]} {n} {m} {s}", s
+
+
+def _games(question: Question, top: int) -> k.Integers:
+    """Lines of (way, length, width, S, awake), for fields of full length either way.
+
+    Across the shorter side, all but the thinnest field sleep until the others are won.
+    """
+    n, m = question.instance.max_n, question.instance.max_m
+    fields = []
+    for way, length, most in ((DOWN, n, m), (RIGHT, m, n)):
+        main = way == (DOWN if n >= m else RIGHT)
+        for width in range(1, most + 1 if main else most):
+            if length > 1 and (width <= _WIDTHS or (width == most and n * m <= _MOST_CELLS)):
+                fields.append((way, length, width, main or width == 1))
+    sizes = range(question.first_s, top + 1)
+    games = [(*shape, s, awake) for s in sizes for *shape, awake in fields]
+    return np.array(games, np.int64).reshape(-1, 5)
+
+
+def _ranges(question: Question, top: int) -> tuple[k.Integers, k.Integers]:
+    """The least and the largest value of each entry, by the derived constraints and kept rows."""
+    instance = question.instance
+    low, high = np.zeros((top + 1, 4), np.int64), np.arange(top + 1).repeat(4).reshape(-1, 4)
+    for way, side in ((DOWN, instance.max_n), (RIGHT, instance.max_m)):
+        if side > 1:
+            low[instance.min_s :, way], high[instance.min_s :, way ^ 2] = 1, 0
+    if kept := question.kept:
+        low[: kept.plain + 1] = high[: kept.plain + 1] = kept.array(kept.plain)
+    return low, high
+
+
+def _whole_piles(question: Question, low: k.Integers, high: k.Integers) -> k.Integers:
+    """For each entry: 1 if it may take the whole pile."""
+    sizes = np.arange(len(low))
+    whole = (high == sizes[:, None]) & (low == low.sum(1, keepdims=True))
+    for requirement in question.requirements:
+        free = (sizes < requirement.low) | (sizes > (requirement.high or len(sizes)))
+        for way in (RIGHT, DOWN):
+            row = [sizes * (way == other) for other in range(4)]
+            for comparison in requirement.comparisons:
+                whole[:, way] &= free | comparison.holds(row, sizes)
+    return np.asarray(whole, np.int64)
