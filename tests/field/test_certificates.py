@@ -90,7 +90,7 @@ def test_the_cases_due_hold_every_row_of_every_winning_table():
         sizes = range(1, max_s + 1)
         rows = [[r for r in itertools.product(range(4), repeat=4) if sum(r) <= z] for z in sizes]
         games = [*itertools.product(range(1, max_n + 1), range(1, max_m + 1), sizes[min_s - 1 :])]
-        due, winners = [plain.possible_rows(claim, z) for z in sizes], 0
+        due, winners = [set(plain.Cases(claim).due(z, None)) for z in sizes], 0
         for table in itertools.product(*rows):
             row = (None, *table).__getitem__
             if all(isinstance(plain.play(row, *game, horizon), int) for game in games):

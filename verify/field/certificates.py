@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...models import InputError
-from ...models.field import Instance, Requirement, Table
-from . import plain
+from ...models.field import GeneralInstance, Instance, Requirement, Table
+from ...models.field.arguments import expect_instance, expect_table
+from . import plain, plain_gliders
 from .verifier import verify
 
 
@@ -28,32 +29,44 @@ class Checked:
 
 def check_certificate(text: str, progress: Callable[[int], None] | None = None) -> Checked:
     """Check a certificate with the plain checker, which uses no solver and no kernel."""
+    title = next(filter(None, map(plain.split_line, text.split("\n"))), None)
+    check = plain_gliders.check if title == plain_gliders.TITLE.split() else plain.check
     try:
-        return Checked(True, plain.check(text, progress or (lambda done: None)))
-    except plain.Invalid as fault:
+        return Checked(True, check(text, progress or (lambda done: None)))
+    except (plain.Invalid, plain_gliders.Invalid) as fault:
         return Checked(False, str(fault))
 
 
 def check_table(
-    table: Table, instance: Instance, progress: Callable[[int], None] | None = None
+    table: Table,
+    instance: Instance | GeneralInstance,
+    progress: Callable[[int], None] | None = None,
 ) -> Checked:
     """Have the plain checker judge a table or a rule.
 
     It could take hours to reach a late loss, so it first tries the S that the fast verifier
     suspects. The answer is the plain checker's either way.
     """
+    checked = None
     if lost := verify(table, instance).failure:
-        suspect = Instance(lost.n, lost.m, lost.s, lost.s, instance.horizon)
-        if not (checked := check_certificate(claim_of_win(table, suspect))):
-            return checked
-    return check_certificate(claim_of_win(table, instance), progress)
+        suspect = replace(instance, min_s=lost.s, max_s=lost.s)
+        if isinstance(suspect, Instance):
+            suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
+        checked = check_certificate(claim_of_win(table, suspect))
+    if checked is None or checked.valid:
+        checked = check_certificate(claim_of_win(table, instance), progress)
+    # The lines are those of a certificate that the user never sees.
+    return replace(checked, message=re.sub(r"^line \d+: ", "", checked.message))
 
 
 def refutes(text: str, instance: Instance) -> Checked:
     """Check a certificate, and also that what it proves leaves no table at all for `instance`."""
     if not (checked := _check_once(text)):
         return checked
-    claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
+    try:
+        claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
+    except plain.Invalid:  # it is for the other checker
+        return Checked(False, f"it does not refute {instance}")
     fields = zip(
         sorted((claim.max_n, claim.max_m)), sorted((instance.max_n, instance.max_m)), strict=True
     )
@@ -74,13 +87,15 @@ _check_once = lru_cache(maxsize=1)(check_certificate)  # one certificate often s
 def is_certificate(text: str, source: str) -> bool:
     """Whether `text` is meant as a certificate, sound or not."""
     title = re.search(r"^[^\S\n]*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
-    if title and int(title[1]) > int(plain.FORMATS[-1]):
+    if title and int(title[1]) > int(plain_gliders.TITLE.split()[-1]):
         raise InputError(f"{source}: certificate format {title[1]} needs a newer Stonefield")
     return bool(title or re.search(r"^[^\S\n]*(claim|max-n|split) ", text, re.MULTILINE))
 
 
-def claim_of_win(table: Table, instance: Instance) -> str:
+def claim_of_win(table: Table, instance: Instance | GeneralInstance) -> str:
     """A certificate that says `table` wins `instance`, for `check_certificate` to judge."""
+    expect_table(table)
+    expect_instance(instance, general=True)
     if instance.max_s is not None and (not table.period or table.heavy_loss is None):
         table = table.first(instance.max_s)
     if instance.max_s is None and table.heavy_loss is None:
@@ -93,13 +108,14 @@ def claim_of_win(table: Table, instance: Instance) -> str:
 
 
 def certificate_head(
-    instance: Instance,
+    instance: Instance | GeneralInstance,
     table: Table | None,
     requirements: Sequence[Requirement] = (),
     version: int = 1,
 ) -> list[str]:
     """The lines that state an instance, users' requirements and a table's plain rows."""
-    lines = [f"{plain.TITLE} {version}", instance.flags.replace("--", "")]
+    title = f"{plain.TITLE} {version}" if isinstance(instance, Instance) else plain_gliders.TITLE
+    lines = [title, instance.flags.replace("--", "")]
     for requirement in requirements:
         lines.append(f"# {requirement}")
         high = requirement.high or instance.last_s
