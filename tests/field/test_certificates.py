@@ -178,7 +178,7 @@ def test_a_proof_that_is_too_large_is_said_to_be(monkeypatch):
     with pytest.raises(TooLargeToCertify, match="row 5000 has too many cases"):
         certify(search(Instance(3, 3, 4, 5000), require="z=5000: up=1", jobs=1))
     monkeypatch.setattr(certificate, "MOST_CASES", 5)
-    with pytest.raises(TooLargeToCertify, match="more than 5 cases"):
+    with pytest.raises(TooLargeToCertify, match="up to 5 cases"):
         certify(search(SMALL, jobs=1))
 
 

@@ -62,7 +62,7 @@ class EntrySearch:
         whole, slow_up_to = _whole_piles(question, low, high), np.full(4, -1, np.int64)
         for way, bound in self.bounds.items():
             # With one row or column, piles past `top` are free to go wholly one way.
-            beyond = range(top + 1, (bound and bound.top or 0) + 1)
+            beyond = range(top + 1, ((bound and bound.top) or 0) + 1)
             two_ways = min(instance.max_n, instance.max_m) > 1
             if bound and (two_ways or not any(may_go_wholly(question, z, way) for z in beyond)):
                 slow_up_to[way] = bound.c
