@@ -1,13 +1,14 @@
 """Measure the exam solver. Run it with the project's Python, on an idle machine.
 
-    python benchmarks/exam.py [usual] [published] [growth] [refusal]
+    python benchmarks/exam.py [usual] [published] [growth] [wide] [refusal]
 
 usual      the whole process on a usual task, which should take under 0.5 s
 published  the whole process on every published game of the tests; none should take over 5 s
 growth     time and memory against the number of positions
+wide       games with very many moves from each position
 refusal    how soon a game past the limit is refused
 
-Without arguments it runs all four. Exit code 1 means that a promised limit was broken.
+Without arguments it runs all five. Exit code 1 means that a promised limit was broken.
 """
 
 import statistics
@@ -82,6 +83,19 @@ def growth(folder: Path) -> bool:
     return True
 
 
+def wide(folder: Path) -> bool:
+    squares, divisors = "-k^2 for k in 1..isqrt(heap)", "-heap/k for k in 2..heap if heap%k==0"
+    for moves, span, end, question, code in (
+        (divisors, "13..", "S<13", "count:L1", 0),
+        (squares, "1..100000", "S==0", "count:L", 0),
+        (divisors, "1..100000", "S==0", "count:L", 2),
+    ):
+        flags = ("--start", "S", "--range", span, "--moves", moves, "--end", end, "--ask", question)
+        seconds, output = timed(*flags, code=code)
+        print(f"{' '.join(flags)}: {output.strip() or 'refused'} in {seconds:.1f} s")
+    return True
+
+
 def refusal(folder: Path) -> bool:
     for start, span, end in (("S", "1..10^9", "a>=10^9"), ("5,S", "1..10^5", "sum>=10^5")):
         flags = ("--start", start, "--range", span, "--moves", "+1,*2", "--end", end)
@@ -91,4 +105,4 @@ def refusal(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    main(__doc__, (usual, published, growth, refusal))
+    main(__doc__, (usual, published, growth, wide, refusal))

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ..output import Exit, JsonFlag, Seed, finish, progress_bar
+from .russian import Bilingual
 
 
 class EngineChoice(StrEnum):
@@ -81,7 +82,7 @@ def exam(
     picture: Annotated[
         Path | None, _option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
     ] = None,
-    lang: Annotated[Language, typer.Option(help="The language of explanations.")] = Language.en,
+    lang: Annotated[Language, typer.Option(help="Of explanations, errors and help.")] = Language.en,
     engine: Annotated[
         EngineChoice, typer.Option(help="cpsat is a second opinion.")
     ] = EngineChoice.backtrack,
@@ -190,7 +191,7 @@ def crosscheck_exam(
 
 def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
     """Add this package's commands to the program."""
-    app.command(no_args_is_help=True)(exam)
-    app.command()(bachet)
+    app.command(cls=Bilingual, no_args_is_help=True)(exam)
+    app.command(cls=Bilingual)(bachet)
     app.command(context_settings={"ignore_unknown_options": True})(minimax)  # a leaf such as -1
     crosscheck.command("exam")(crosscheck_exam)

@@ -6,6 +6,8 @@ from .crosschecking import crosscheck
 from .solve.plays import TreeSize, count_plays
 from .solve.solver import Solver
 from .solve.strategies import Branch, strategy
+from .statements import answer_statement
+from .text.errors import error_text
 from .text.explanations import explain, strategy_text
 from .text.tables import table
 
@@ -16,10 +18,12 @@ __all__ = [
     "Minimax",
     "Solver",
     "TreeSize",
+    "answer_statement",
     "ask",
     "bachet",
     "count_plays",
     "crosscheck",
+    "error_text",
     "explain",
     "minimax",
     "strategy",

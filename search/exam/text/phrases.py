@@ -152,7 +152,6 @@ _PHRASES = {
     "means second": ("Vanya wins", "выигрывает Ваня"),
     "means draw": ("neither player can force a win", "ничья"),
     "means infinite": ("there is no finite answer", "конечного ответа нет"),
-    "error": ("Error", "Ошибка"),
     "warning": ("Warning", "Внимание"),
     "lost heaps": ("Lost for the player to move: {heaps}", "Проигрышные позиции: {heaps}"),
     "bachet won": ("Petya wins: take {take}.", "Выигрывает Петя: нужно взять {take}."),
