@@ -3,12 +3,21 @@
 from os import PathLike
 from typing import TYPE_CHECKING, Literal
 
-from .commands import register
+import typer
+
+from . import commands
+from .worksheets import worksheet
 
 if TYPE_CHECKING:
     from ...models.exam import Task
 
 __all__ = ["register", "save_picture"]
+
+
+def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
+    """Add this package's commands to the program."""
+    commands.register(app, crosscheck)
+    app.command()(worksheet)
 
 
 def save_picture(

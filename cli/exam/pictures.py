@@ -1,165 +1,192 @@
-"""A picture of a game's positions, above the tree of a winning strategy."""
+"""A picture of the positions around a game's answers, above the play that shows each answer."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from os import PathLike
 
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import MaxNLocator
+from matplotlib.patches import Rectangle
 
-from ...models.exam import Outcome, Task
+from ...models.exam import Task
+from ...models.exam.questions import Class
+from ...models.exam.task import Values
 from ...models.files import write_atomically
+from ...search.exam import Answer
 from ...search.exam.solve.strategies import Analyst, Branch
+from ...search.exam.text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
 from ...search.exam.text.phrases import Language, Voice
-from ...search.exam.text.survey import classify, heap_plane, starts_in, window
-from ..views import palette
+from ...search.exam.text.survey import Grid, Label, Strip, chart, class_of, depth_of, marks_of
 from ..views.formats import PICTURES, check_output
-from ..views.style import encoded
+from ..views.style import encoded, literal
 
-Outcomes = Mapping[tuple[int, ...], Outcome | None]
-
-_MOST_NODES, _WIDTH = 90, 11
-
-# Cold colours for won positions, warm for lost ones.
-_COLOURS = {
-    "W1": palette.SKY,
-    "W2": palette.BLUE,
-    "W": palette.GREEN,
-    "L1": palette.YELLOW,
-    "L2": palette.ORANGE,
-    "L": palette.VERMILION,
-    "D": palette.PURPLE,
-    "?": "#BBBBBB",
-}
+_MOST_NODES, _MOST_TREES = 90, 4
+# Everything is measured in cells. The sheet is this many across, and a ply of a tree takes some.
+_CELL_INCHES, _WIDTH, _PLY, _LINE = 0.36, 27, 4.6, 0.75
+_FILLS = {"won": "#DEDEDE", "lost": "#6B6B6B", "lost-soon": "black"}
 
 
 def save(
-    task: Task, path: str | PathLike[str], values: tuple[int, ...] | None, lang: Language
+    task: Task,
+    path: str | PathLike[str],
+    values: Values | None,
+    lang: Language,
+    answers: Sequence[Answer] = (),
 ) -> None:
     kind = check_output(path, PICTURES).removeprefix(".")
-    write_atomically(path, encoded(draw(task, values, lang), kind))
+    write_atomically(path, encoded(draw(task, values, lang, answers), kind))
 
 
-def draw(task: Task, values: tuple[int, ...] | None = None, lang: Language = "en") -> Figure:
-    say, analyst = Voice(lang), Analyst(task)
-    start = None if values is None else task.position(values)
-    root = None if start is None else analyst.tree(start, _MOST_NODES)
-    heights = [5.5] if root is None else [5.5, max(3, 1.2 + 0.4 * _leaves(root))]
-    figure = Figure(dpi=130, figsize=(_WIDTH, sum(heights)), layout="constrained")
-    panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
-    _positions(panels[0], task, analyst, say)
-    if root is not None:
-        _tree(panels[1], task, root, say)
-        figure.set_figwidth(max(_WIDTH, 1.6 * len(panels[1].get_xticks())))
-    return figure
-
-
-def _group(outcome: Outcome | None) -> str:
-    if outcome is None:
-        return "?"
-    return outcome.result + (str(outcome.moves or 1) if outcome.moves in (0, 1, 2) else "")
-
-
-def _positions(axes: Axes, task: Task, analyst: Analyst, say: Voice) -> None:
-    starts, names = starts_in(task, window(task)), list(task.unknowns)
-    marks = []
-    if plane := heap_plane(task, starts):
-        outcomes = classify(analyst, plane)
-        if task.machine and len(task.machine.heaps) == 1:
-            _bars(axes, outcomes, say("heap", name="a"), say)
-        else:
-            _cells(axes, outcomes, say("heap", name="a"), say("heap", name="b"))
-            if len(names) < 2:
-                squares = [_square(*start[:2]) for start in starts.values()]
-                axes.add_collection(PatchCollection(squares, fc="none", ec="black", lw=0.8))
-                marks = [Patch(fc="none", ec="black", label=say("start"))]
-    else:
-        outcomes = classify(analyst, starts)
-        if len(names) == 2:
-            _cells(axes, outcomes, *names)
-        elif len(names) == 1:
-            _bars(axes, outcomes, names[0], say)
-        else:
-            numbered: Outcomes = {(i,): outcome for i, outcome in enumerate(outcomes.values(), 1)}
-            _bars(axes, numbered, say("start number"), say)
-    groups = {_group(outcome) for outcome in outcomes.values()}
-    names_of = {"W": "W3+", "L": "L3+"}
-    names_of |= {
-        f"{o.result}1": f"{o.result}0, {o.result}1" for o in outcomes.values() if o and o.moves == 0
-    }
-    keys = [
-        Patch(fc=colour, label=say.label(names_of.get(group, group)))
-        for group, colour in _COLOURS.items()
-        if group in groups
+def draw(
+    task: Task, values: Values | None = None, lang: Language = "en", answers: Sequence[Answer] = ()
+) -> Figure:
+    """The strategy is drawn from `values`, and from the first start of each of the `answers`."""
+    sheet, analyst = _Sheet(Voice(lang)), Analyst(task)
+    depth = depth_of(task, answers)
+    marks = marks_of((a.question.rpartition(":")[2] * bool(task.unknowns), a) for a in answers)
+    plays: list[tuple[Values, Class | None]] = [
+        (answer.starts[0], class_of(task, answer)) for answer in answers if answer.starts
     ]
-    axes.legend(handles=keys + marks, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    axes.set_title(say("positions"))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if values is not None:
+        marks, plays = {values: ""} | marks, [(values, None), *plays]
+    for answer in answers:
+        text = answer.text if len(answer.text) < 40 else answer.text[:36].rpartition(" ")[0] + " …"
+        undecided = " ?" * (answer.status == "undecided")
+        sheet.heading(f"{literal(answer.question)} = {text or sheet.say('none')}{undecided}", 12, 0)
+    if positions := chart(task, analyst, marks, depth):
+        sheet.heading(sheet.say("positions"))
+        if isinstance(positions, Strip):
+            sheet.strip(positions)
+        else:
+            sheet.grid(positions)
+        sheet.legend(legend(positions.labels, depth, sheet.say))
+    for chosen, wanted in list(dict.fromkeys(plays))[:_MOST_TREES]:
+        start = task.position(chosen)
+        if start is not None and (root := analyst.witness(start, wanted, _MOST_NODES)):
+            sheet.tree(task, root)
+    return sheet.finished()
 
 
-def _square(row: int, column: int) -> Rectangle:
-    return Rectangle((column - 0.5, row - 0.5), 1, 1)
+class _Sheet:
+    """Draws one thing under another. `y` is where the next one starts."""
 
+    def __init__(self, say: Voice) -> None:
+        self.say, self.y, self.width = say, 0.0, float(_WIDTH)
+        self.figure = Figure(dpi=130)
+        self.axes: Axes = self.figure.add_axes((0, 0, 1, 1))
 
-def _cells(axes: Axes, outcomes: Outcomes, rows: str, columns: str) -> None:
-    colours = [_COLOURS[_group(outcome)] for outcome in outcomes.values()]
-    squares = [_square(*cell) for cell in outcomes]
-    axes.add_collection(PatchCollection(squares, fc=colours, ec="white", lw=0.2))
-    axes.autoscale_view()
-    axes.set(xlabel=columns, ylabel=rows)
+    def finished(self) -> Figure:
+        self.axes.set_axis_off()
+        self.axes.set(xlim=(-0.7, self.width + 0.3), ylim=(self.y + 0.5, -0.5))
+        self.figure.set_size_inches((self.width + 1) * _CELL_INCHES, (self.y + 1) * _CELL_INCHES)
+        return self.figure
 
+    def text(self, x: float, y: float, text: str, ha: str = "center", **style: object) -> None:
+        self.axes.text(x, y, text, {"size": 9, "va": "center", "ha": ha, **style})
 
-def _bars(axes: Axes, outcomes: Outcomes, name: str, say: Voice) -> None:
-    """Wins point up and losses down. A start with no winner is a stub across the axis."""
-    bars = []
-    for (x,), outcome in outcomes.items():
-        low, height = -0.2, 0.4
-        if outcome and outcome.moves is not None:
-            low, height = 0, (outcome.moves or 0.2) * (1 if outcome.result == "W" else -1)
-        bars.append(Rectangle((x - 0.5, low), 1, height))
-    colours = [_COLOURS[_group(outcome)] for outcome in outcomes.values()]
-    axes.add_collection(PatchCollection(bars, fc=colours, ec="white", lw=0.5 * (len(bars) < 200)))
-    axes.autoscale_view()
-    axes.axhline(0, color="black", lw=0.8)
-    axes.yaxis.set_major_formatter(lambda y, _: f"{abs(y):.0f}")
-    axes.set(xlabel=name, ylabel=say("winner's moves"))
+    def heading(self, text: str, size: int = 10, above: float = 0.6) -> None:
+        self.y += above + 0.8
+        self.text(0, self.y - 0.4, text, "left", size=size, weight="bold")
 
+    def cell(
+        self,
+        x: float,
+        y: float,
+        label: Label,
+        width: float = 1,
+        height: float = 0.8,
+        marked: bool = False,
+    ) -> None:
+        look = shade(label)
+        fill, ink = _FILLS.get(look, "white"), "white" if "lost" in look else "black"
+        self.axes.add_patch(Rectangle((x, y), width, height, fc=fill, ec="#555555", lw=0.6))
+        if marked:  # inside the cell, or one between two answers would look framed too
+            size = width - 0.16, height - 0.16
+            self.axes.add_patch(Rectangle((x + 0.08, y + 0.08), *size, fill=False, ec=ink, lw=2.2))
+        name = cell_text(label, self.say)
+        self.text(
+            x + width / 2, y + height / 2, name, color=ink, size=min(9, 30 / (len(name) or 1))
+        )
 
-def _leaves(branch: Branch) -> int:
-    return sum(map(_leaves, branch.children)) or 1
+    def strip(self, strip: Strip) -> None:
+        x = 1.0
+        self.text(0, self.y + 0.4, strip.name, "left", style="italic")
+        for cell in strip.cells:
+            values = cell.values if cell else range(0)
+            number = " … ".join(map(str, dict.fromkeys([*values[:1], *values[-1:]]))) or "…"
+            width = max(1, 0.2 + 0.21 * len(number))
+            if x + width > _WIDTH:
+                x, self.y = 1, self.y + 2.2
+            self.text(x + width / 2, self.y + 0.4, number)
+            if cell:
+                self.cell(x, self.y + 0.7, cell.label, width, marked=cell.mark is not None)
+                self.text(x + width / 2, self.y + 1.85, literal((cell.mark or "")[:12]), size=7)
+            x += width
+        self.y += 2.2
 
+    def grid(self, grid: Grid) -> None:
+        down, across = (axis_title(name, self.say) for name in grid.names)
+        self.text(0, self.y + 0.35, f"↓ {down}     → {across}", "left", style="italic")
+        digits = max(len(str(number)) for number in grid.rows + grid.columns if number is not None)
+        width = max(1, 0.2 + 0.21 * digits)
+        lefts = [width]
+        for column in grid.columns:
+            step = 0.6 if column is None else width
+            self.text(lefts[-1] + step / 2, self.y + 1.1, "…" if column is None else str(column))
+            lefts.append(lefts[-1] + step)
+        self.width, self.y = max(self.width, lefts[-1]), self.y + 1.4
+        for row in grid.rows:
+            height = 0.45 if row is None else 0.8
+            self.text(width - 0.2, self.y + height / 2, "…" if row is None else str(row), "right")
+            for column, x in zip(grid.columns, lefts, strict=False):
+                if row is not None and column is not None and (row, column) in grid.cells:
+                    marked = (row, column) in grid.marks
+                    self.cell(x, self.y, grid.cells[row, column], width, marked=marked)
+            self.y += height
+        self.y += 0.3
 
-def _tree(axes: Axes, task: Task, root: Branch, say: Voice) -> None:
-    """Play runs from left to right, with one row for each way that it can end."""
-    rows = depth_reached = 0
+    def legend(self, lines: Sequence[tuple[Label, str]]) -> None:
+        rows = (len(lines) + 1) // 2
+        for index, (label, meaning) in enumerate(lines):
+            x, y = index // rows * _WIDTH / 2, self.y + index % rows * _LINE
+            self.cell(x, y, label, height=0.6)
+            self.text(x + 1.3, y + 0.3, meaning, "left")
+        self.y += rows * _LINE
 
-    def place(branch: Branch, depth: int) -> float:
-        nonlocal rows, depth_reached
-        below = [place(child, depth + 1) for child in branch.children]
-        rows, depth_reached = rows + (not below), max(depth_reached, depth)
-        row = (below[0] + below[-1]) / 2 if below else rows
-        for other in below:
-            bend = depth + 0.5
-            axes.plot([depth, bend, bend, depth + 1], [row, row, other, other], c="#777777", lw=1)
-        text = f"{branch.move} → " * bool(branch.move) + task.show(branch.position)
-        edge = "black" if branch.note == "end" else _COLOURS[_group(branch.outcome)]
-        if branch.note != "end":
-            text += f"  {say.label(branch.outcome)}"
-        if branch.note in ("repeat", "cut"):
-            text += f"\n{say(branch.note)}"
-        box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": edge, "lw": 1.6}
-        axes.text(depth, row, text, ha="center", va="center", size=8, bbox=box, parse_math=False)
-        return row
+    def tree(self, task: Task, root: Branch) -> None:
+        """Play runs from left to right, with one line for each way that it can end."""
+        say, winner = self.say, self.say.player(not root.mover_wins)
+        title = say("strategy", player=winner, position=task.show_start(root.position))
+        slip = root.outcome.result != "L" and not root.mover_wins
+        self.heading(
+            title.replace("$", r"\$")
+            + (" after a bad move", " после неудачного хода")[say.russian] * slip
+        )
+        top, self.y, plies = self.y + 0.35, self.y + 0.8, 0
 
-    place(root, 0)
-    movers = [say("start"), *(f"{n + 1}: {say.player(n)}" for n in range(depth_reached))]
-    axes.set_xticks(range(depth_reached + 1), movers)
-    winner = say.player(root.outcome.result == "L")
-    axes.set_title(
-        say("strategy", player=winner, position=task.show_start(root.position)), parse_math=False
-    )
-    axes.set(xlim=(-0.5, depth_reached + 0.5), ylim=(rows + 0.7, 0.3), yticks=[])
-    axes.set(xlabel=say("moves made"), ylabel=say("branches"))
+        def place(branch: Branch, ply: int) -> float:
+            nonlocal plies
+            below = [place(child, ply + 1) for child in branch.children]
+            self.y, plies = self.y + _LINE * (not below), max(plies, ply)
+            y, x = (below[0] + below[-1]) / 2 if below else self.y - _LINE / 2, ply * _PLY
+            for other in below:
+                bend = x + _PLY - 0.3
+                self.axes.plot(
+                    [x + 1, bend, bend, bend + 1.3], [y, y, other, other], c="black", lw=0.7
+                )
+            text = f"{move_name(branch.move)} → " * bool(branch.move) + task.show(branch.position)
+            over = branch.note == "end"
+            if over:
+                text += "  " + say("wins", player=say.player(ply + (branch.outcome.result == "L")))
+            else:
+                text += f"  {say.label(branch.outcome)}"
+                text += f", {say(branch.note)}" if branch.note else ""
+            look = "end" if over else shade(branch.outcome)
+            box = {"fc": _FILLS.get(look, "white"), "lw": 1.4 if over else 0.6, "pad": 2}
+            ink = "white" if "lost" in look else "black"
+            self.text(x, y, text, "left", size=8, color=ink, bbox=box, parse_math=False)
+            self.width = max(self.width, x + 0.2 * len(text))
+            return y
+
+        place(root, 0)
+        for ply in range(plies + 1):
+            self.text(ply * _PLY, top, turn_title(ply, say), "left", style="italic")

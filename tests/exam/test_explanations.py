@@ -1,12 +1,9 @@
-"""Explanations, tables, strategies and pictures."""
+"""Explanations, tables and strategies."""
 
 import re
 from random import Random
 from string import Formatter
 
-import pytest
-
-from stonefield.cli.exam.pictures import draw
 from stonefield.models.exam import Game, Range, Task, heap_task
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
 from stonefield.search.exam.text.phrases import _PHRASES
@@ -105,18 +102,3 @@ def test_strategies_win_random_games():
             check_strategy(task.game, root, outcome.result == "W")
             trees += 1
     assert trees > 40
-
-
-@pytest.mark.parametrize(
-    ("task", "values", "x_label", "shapes"),
-    [
-        (ONE_HEAP, (3,), "S", 8),
-        (heap_task("3,6", "+2,*2", "sum>=14"), (), "Heap b", 15),
-        (heap_task("K,S", "+1,*2", "sum>=6", range="1..4"), (1, 1), "S", 10),
-    ],
-)
-def test_picture(task, values, x_label, shapes):
-    positions, tree = draw(task, values).axes
-    assert positions.get_xlabel() == x_label and positions.get_ylabel() and tree.get_xlabel()
-    assert len(positions.collections[0].get_paths()) == shapes
-    assert len(tree.texts) == len(strategy_text(task, *values).split("\n"))

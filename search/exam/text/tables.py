@@ -7,10 +7,25 @@ from ....models.columns import aligned
 from ....models.exam.game import Outcome, Position
 from ....models.exam.questions import ANY, BAD
 from ....models.exam.task import Task, Values
-from ..answers import ranges_of, show_ranges
+from ..answers import Answer, ranges_of, show_ranges
 from ..solve.strategies import LOOK_AHEAD, Analyst
+from .legend import cell_text, legend
 from .phrases import Language, Voice
-from .survey import classify, last_value, starts_in, window
+from .survey import (
+    Grid,
+    Label,
+    Marks,
+    chart,
+    classify,
+    depth_of,
+    last_value,
+    marks_of,
+    starts_in,
+    window,
+)
+
+_SHORT = 20  # a table of up to this many starts in a row hides no answer, so it is given whole
+_LATER = "·"
 
 
 def runs(numbers: Iterable[int]) -> list[str]:
@@ -22,76 +37,114 @@ def runs(numbers: Iterable[int]) -> list[str]:
     return parts
 
 
-def table(task: Task, lang: Language = "en") -> str:
-    """The class of every start, or for a single start the class after each move."""
+def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) -> str:
+    """The class of every start, or for a single start the class after each move.
+
+    The starts of `answers` are marked, and a long table leaves out what is far from them.
+    """
     say, analyst, box = Voice(lang), Analyst(task), window(task)
-    starts = starts_in(task, box)
     if not task.unknowns:
-        if not starts:
+        if (start := task.position(())) is None:
             raise task.no_starts()
-        rows = _moves(task, analyst, starts[()], say)
+        return "\n".join(aligned(_moves(task, analyst, start, say)))
+    marks = marks_of((answer.question, answer) for answer in answers)
+    long = any(span[_SHORT:] for span in box)
+    depth = depth_of(task, answers) if long else None
+    shown, whole = ranges_of(task, box), len(box) == 1 and last_value(task, ANY) == box[0][-1]
+    if (
+        len(box) == 2
+        and long
+        and marks
+        and isinstance(grid := chart(task, analyst, marks, depth), Grid)
+    ):
+        rows, labels, whole = _grid(grid, say), grid.cells, True
     else:
-        outcomes = classify(analyst, starts)
+        starts = starts_in(task, box)
+        starts |= {values: task.position(values) for values in sorted(marks)}
+        labels = classify(analyst, starts, depth)
         if len(box) == 2:
-            rows = _grid(task, outcomes, say)
+            down, across = (sorted({values[axis] for values in labels}) for axis in (0, 1))
+            first, second = task.unknowns
+            rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
         else:
-            rows = _rows(task, analyst, starts, outcomes, say)
+            rows = _rows(task, analyst, starts, labels, marks, say)
     lines = aligned(rows)
-    if any("?" in row for row in rows):
+    if "later" in labels.values():
+        lines += [f"{_LATER} {meaning}" for _, meaning in legend(["later"], depth, say)]
+    if "?" in labels.values():
         lines.append(say("question mark", moves=LOOK_AHEAD))
-    shown = ranges_of(task, box)
-    if shown != task.unknowns and not (len(box) == 1 and last_value(task, ANY) == box[0][-1]):
+    if shown != task.unknowns and not whole:
         lines.append(say("shown", ranges=show_ranges(shown)))
     return "\n".join(lines)
 
 
-def _label(outcome: Outcome | None, say: Voice) -> str:
-    return "?" if outcome is None else say.label(outcome)
+def _text(label: Label | None, say: Voice) -> str:
+    return "." if label == "end" else cell_text(label or "?", say) or _LATER
 
 
 def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[list[str]]:
     rows = [[say("a move"), say("position"), say("class")]]
-    rows.append(["", task.show(start), _label(analyst.outcome(start), say)])
+    rows.append(["", task.show(start), _text(analyst.outcome(start), say)])
     for child in dict.fromkeys(task.game.moves(start)):
-        label = _label(analyst.outcome(child), say)
+        label = _text(analyst.outcome(child), say)
         rows.append([task.name_move(start, child), task.show(child), label])
     return rows
 
 
-def _grid(task: Task, outcomes: dict[Values, Outcome | None], say: Voice) -> list[list[str]]:
-    down, across = (sorted({values[axis] for values in outcomes}) for axis in (0, 1))
-    rows = [["\\".join(task.unknowns), *map(str, across)]]
-    for y in down:
-        cells = [_label(outcomes[y, x], say) if (y, x) in outcomes else "." for x in across]
-        rows.append([str(y), *cells])
-    return rows
+def _grid(grid: Grid, say: Voice) -> list[list[str]]:
+    def cell(y: int | None, x: int | None) -> str:
+        if y is None or x is None:
+            return ""
+        text = _text(grid.cells.get((y, x), "end"), say)
+        return f"[{text}]" if (y, x) in grid.marks else text
+
+    def head(number: int | None) -> str:
+        return "…" if number is None else str(number)
+
+    rows = [[head(y), *(cell(y, x) for x in grid.columns)] for y in grid.rows]
+    return [["\\".join(grid.names), *map(head, grid.columns)], *rows]
 
 
 def _rows(
     task: Task,
     analyst: Analyst,
     starts: dict[Values, Position],
-    outcomes: dict[Values, Outcome | None],
+    labels: dict[Values, Label],
+    marks: Marks,
     say: Voice,
 ) -> list[list[str]]:
-    """One row for each run of starts that are alike."""
+    """One row for each run of starts that are alike, and one for each answer.
 
-    def move(start: Position, line: Sequence[Position]) -> str:
-        return (task.name_move(start, line[0]) or task.show(line[0])) if line else ""
+    With several heaps the name of a move does not say which it changes, so its result stands there.
+    """
+    heaps = len(task.machine.heaps) if task.machine else 0
 
-    def likeness(numbered: tuple[int, Values]) -> tuple[Values, list[str]]:
+    def moves(values: Values) -> list[Position | None]:
+        start, label = starts[values], labels[values]
+        won = isinstance(label, Outcome) and label.result == "W"
+        best = analyst.best_moves(start, label) if isinstance(label, Outcome) and won else []
+        return [next(iter(line), None) for line in (best, analyst.play(start, BAD.length))]
+
+    def kind(start: Position, child: Position) -> object:
+        changed = [start[heap] != child[heap] for heap in range(heaps)]
+        return (task.name_move(start, child), changed) if heaps else child
+
+    def likeness(numbered: tuple[int, Values]) -> object:
         index, values = numbered
-        start, outcome = starts[values], outcomes[values]
-        best = analyst.best_moves(start, outcome) if outcome and outcome.result == "W" else []
-        cells = [
-            _label(outcome, say),
-            move(start, best),
-            move(start, analyst.play(start, BAD.length)),
-        ]
-        return (*values[:-1], values[-1] - index), cells
+        kinds = [None if child is None else kind(starts[values], child) for child in moves(values)]
+        return values[:-1], values[-1] - index, labels[values], kinds, values in marks and values
 
-    rows = [[", ".join(task.unknowns), say("class"), say("best move"), say("bad move")]]
-    for (_, cells), group in groupby(enumerate(starts), likeness):
+    rows = [[", ".join(task.unknowns), say("class"), say("best move"), say("bad move"), ""]]
+    for _, group in groupby(enumerate(starts), likeness):
         first, *rest = (values for _, values in group)
-        rows.append([", ".join(map(str, first)) + (f"..{rest[-1][-1]}" if rest else ""), *cells])
+        row = [", ".join(map(str, first)) + (f"..{rest[-1][-1]}" if rest else "")]
+        row.append(_text(labels[first], say))
+        for children in zip(*map(moves, [first, *rest[-1:]]), strict=True):
+            if children[0] is None:
+                row.append("")
+            elif heaps == 1:
+                row.append(task.name_move(starts[first], children[0]))
+            else:
+                row.append("..".join(dict.fromkeys(map(task.show, children))))
+        rows.append([*row, f"← {marks[first]}" if first in marks else ""])
     return rows

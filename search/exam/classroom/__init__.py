@@ -1,0 +1,16 @@
+"""Worked solutions and worksheets in Russian, as HTML. All of it is pure Python."""
+
+from .markup import document, stylesheet
+from .solutions import handout, solution_html, value_html
+from .worksheets import Variant, worksheet, worksheet_html
+
+__all__ = [
+    "Variant",
+    "document",
+    "handout",
+    "solution_html",
+    "stylesheet",
+    "value_html",
+    "worksheet",
+    "worksheet_html",
+]

@@ -1,0 +1,283 @@
+"""The reasoning of a solution: class by class from the end of the game, with its inequalities.
+
+Every set of values comes from the solver. A formula is written beside a set only after it has been
+evaluated for every start and found to describe exactly that set.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import gt, lt
+
+from ....models.exam.arithmetic import apply, evaluator, fold, substitute
+from ....models.exam.game import Outcome, Position
+from ....models.exam.machine import Machine
+from ....models.exam.parsing.moves import AMOUNT
+from ....models.exam.questions import ANY, BAD, Class, Rank, atoms
+from ....models.expressions import Expression, Name, Number
+from ..solve.strategies import Analyst
+from ..text.legend import move_name
+from ..text.survey import EXAM_CLASSES, EXAM_DEPTH, last_value, starts_in, window
+from .algebra import among, negated, simplified, written
+from .figures import class_name
+from .markup import Content, Html, join, scrolling, tag
+from .wording import listed, ordinal
+
+Values = frozenset[int]
+Columns = dict[str, Sequence[Values | str]]  # under each title, a cell for each move
+
+_MOST_MOVES, _DEEPEST = 8, 8
+_TRUE, _FALSE = Number(1), Number(0)
+_ROUNDING = {"⌊": "⌊x⌋ — это x, округлённое вниз.", "⌈": "⌈x⌉ — это x, округлённое вверх."}
+_NOTES = {
+    1: "В условиях записано, что ход Пети игру не заканчивает, а самый сильный ответ Вани "
+    "приносит победу.",
+    2: "В условиях записано, что даже самый сильный ход Вани не приносит победы, но и после самого "
+    "осторожного его хода Петя выигрывает.",
+}
+
+
+@dataclass(frozen=True)
+class _Move:
+    """A move with its result as formulas in the unknown. It can be made where `guard` holds."""
+
+    name: str
+    guard: Expression
+    slots: Mapping[str, Expression]
+
+
+def _moves(machine: Machine, slots: Mapping[str, Expression]) -> list[_Move]:
+    """Nothing if the moves are too many, or if their number depends on the unknown."""
+    moves = []
+    for step in machine.steps:
+        bounds = [simplified(substitute(x, slots)) for x in step.amounts or (_FALSE, _FALSE)]
+        low, high = bounds
+        if not isinstance(low, Number) or not isinstance(high, Number):
+            return []
+        for amount in range(low.value, high.value + 1)[: _MOST_MOVES + 1]:
+            known = {**slots, AMOUNT: Number(amount)}
+            guard = simplified(substitute(step.guard or _TRUE, known))
+            new = {x: simplified(substitute(to, known)) for x, to in step.changes + step.notes}
+            if guard != _FALSE:
+                name = move_name(step.text.replace("{}", str(amount)))
+                moves.append(_Move(name, guard, {**slots, **new}))
+    return moves if len(moves) <= _MOST_MOVES else []
+
+
+class Reasoning:
+    """The steps for the questions about one task. Each step is given once."""
+
+    def __init__(self, analyst: Analyst) -> None:
+        self.task, self.near = analyst.task, analyst.near
+        self.name = next(iter(self.task.unknowns), "")
+        self.starts: dict[int, Position] = {}
+        self.moves: dict[int, tuple[_Move, dict[int, Position]]] = {}
+        self.done: set[Class] = set()
+        self.deepest = 0
+        if self.task.machine and len(self.task.unknowns) == 1:
+            self.machine = self.task.machine
+            self._look()
+
+    def _look(self) -> None:
+        """Find the starts that matter, if they are few enough, and where each move leads."""
+        task, (span,) = self.task, window(self.task)
+        if span[-1] in (task.unknowns[self.name].high, last_value(task, ANY)):
+            self.deepest = _DEEPEST
+        elif (last := last_value(task, EXAM_CLASSES)) is not None and last in span:
+            self.deepest = EXAM_DEPTH
+        else:
+            return
+        self.starts = {x: start for (x,), start in starts_in(task, (span,)).items()}
+        legal = {x: set(task.game.moves(start)) for x, start in self.starts.items()}
+        for index, move in enumerate(_moves(self.machine, self.machine.start)):
+            slots = [self._values(move.slots[slot]) for slot in self.machine.slots]
+            after = {x: tuple(s.get(x) for s in slots) for x in sorted(self._where(move.guard))}
+            if children := {x: child for x, child in after.items() if child in legal[x]}:
+                self.moves[index] = move, children
+
+    def covers(self, wanted: Class) -> bool:
+        return bool(self.moves) and all(
+            atom == BAD or (isinstance(atom, Rank) and 0 <= atom.rank <= self.deepest)
+            for atom in atoms(wanted)
+        )
+
+    def members(self, wanted: Class) -> Values:
+        return frozenset(x for x, start in self.starts.items() if self.near.holds(start, wanted))
+
+    def steps(self, wanted: Class) -> Iterator[Html]:
+        """The steps that `wanted` needs and that were not given before."""
+        ranks = [atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)]
+        first = 0 if self.members(Rank(0)) else 1
+        needed: list[Class] = [*map(Rank, range(first, max([1, *ranks]) + 1))]
+        if BAD in atoms(wanted):
+            needed.insert(2 - first, BAD)
+        if not self.done and self.deepest == EXAM_DEPTH:
+            last = max(self.starts)
+            rest = "при бо́льших нет ни позиций В1, П1, В2 и П2, ни неудачного хода"
+            yield tag("p", f"Рассматриваем только {self.name} ≤ {last}: {rest}.")
+        for step in needed:
+            if step not in self.done:
+                content = self._rank(step.rank) if isinstance(step, Rank) else self._bad_move()
+                yield tag("div.step", content)
+                self.done.add(step)
+
+    def _rank(self, rank: int) -> Iterator[Content]:
+        name, found, won = _name(rank), self.members(Rank(rank)), rank % 2 == 1
+        yield tag("p", tag("b", f"Позиции {name}. "), self._rule(rank))
+        if rank == 0 and not self.task.game.has_gifts:
+            yield tag("p", "Ходов нет вовсе: ", tag("b", f"П0 при {among(self.name, found)}"), ".")
+            return
+        columns: Columns = {}
+        if won or (rank == 2 and BAD not in self.done):
+            columns |= self._with_reasons(rank - 1)
+        else:
+            columns |= {f"Это {_name(r)} при": self._sets(r) for r in range(1, rank, 2)}
+        if not won and self.task.game.has_gifts:
+            columns["Ход проигрывает при"] = self._each(self._loses)
+        yield self._table(columns)
+        yield self._note(rank - 1, columns)
+        how = "Объединяем строки" if won else "Оставляем значения, которые есть в каждой строке"
+        if not won and any(len(to) < len(self.starts) for _, to in self.moves.values()):
+            how += " (невозможный ход не в счёт)"
+        if sooner := [_name(r) for r in range(rank % 2, rank, 2) if self.members(Rank(r))]:
+            how += f", исключая {listed(sooner)}"
+        result = (
+            f"{name} при {among(self.name, found)}"
+            if found
+            else f"ни при каком {self.name} начальная позиция не {name}"
+        )
+        yield tag("p", f"{how}: ", tag("b", result), ".")
+
+    def _rule(self, rank: int) -> str:
+        game, won = self.task.game, listed([_name(r) for r in range(1, max(rank, 2), 2)], "или")
+        if rank == 0:
+            return "Петя проигрывает сразу, если у него нет хода, который не ведёт к поражению."
+        if rank == 1 and game.lowest_rank < 0:
+            return "Петя выигрывает одним ходом, если после этого хода Ваня сразу проигрывает."
+        if rank == 1:
+            return "Петя выигрывает первым ходом, если хотя бы один его ход заканчивает игру" + (
+                " победой." if game.has_gifts else "."
+            )
+        player, move = "Петя" if rank % 2 else "Ваня", ordinal((rank + 1) // 2, "ым")
+        if rank % 2:
+            return (
+                f"Петя выигрывает {move} ходом, если у него есть ход в позицию {_name(rank - 1)}."
+            )
+        gift = " или сразу проигрывает" * game.has_gifts
+        move = f"{move} ходом" if rank == 2 else f"не позже чем {move} ходом"
+        return f"{player} выигрывает {move}, если любой ход Пети ведёт в позицию {won}{gift}."
+
+    def _bad_move(self) -> Iterator[Content]:
+        rule = (
+            "Нужен хотя бы один ход Пети в позицию В1: игра не окончена, и Ваня выигрывает сразу."
+        )
+        yield tag("p", tag("b", "Неудачный ход. "), rule)
+        yield self._table(columns := self._with_reasons(1))
+        yield self._note(1, columns)
+        if found := self.members(BAD):
+            result = tag("b", f"неудачный ход есть при {among(self.name, found)}")
+            yield tag("p", "Объединяем строки: ", result, ".")
+        else:
+            yield tag("p", tag("b", "Неудачного хода нет"), " ни при каком значении.")
+
+    def _with_reasons(self, rank: int) -> Columns:
+        """For each move, when it leads to a position of this rank."""
+        sets, what = self._sets(rank), f"Это {_name(rank)}" if rank else "Ход выигрывает"
+        reasons = [self._reason(index, rank, found) for index, found in enumerate(sets)]
+        if not any(reasons):
+            return {f"{what} при": sets}
+        return {f"{what}, если": [reason or "—" for reason in reasons], "То есть при": sets}
+
+    def _note(self, rank: int, columns: Columns) -> Html | None:
+        """How to read the inequalities about the position after a move, where there are some."""
+        written_out = rank in _NOTES and "То есть при" in columns and not self._is_the_heap()
+        return tag("p.aside", _NOTES[rank]) if written_out else None
+
+    def _is_the_heap(self) -> bool:
+        """Whether the unknown is the whole position, so that a move leads to another start."""
+        return self.machine.start == {"a": Name(self.name.lower())}
+
+    def _sets(self, rank: int) -> list[Values]:
+        return self._each(lambda p: self.near.holds(p, Rank(rank)) and not self._loses(p))
+
+    def _loses(self, child: Position) -> bool:
+        """Whether the move to `child` loses on the spot."""
+        return self.task.game.leaf_rank(child) not in (None, 0)
+
+    def _each(self, holds: Callable[[Position], bool]) -> list[Values]:
+        return [frozenset(x for x in to if holds(to[x])) for _, to in self.moves.values()]
+
+    def _table(self, columns: Columns) -> Html:
+        rows = [tag("tr", (tag("th", title) for title in ("Ход Пети", "Позиция", *columns)))]
+        for (move, _), *cells in zip(self.moves.values(), *columns.values(), strict=True):
+            heaps = ", ".join(written(move.slots[heap]) for heap in self.machine.heaps)
+            name = move.name + f", если {written(move.guard)}" * (move.guard != _TRUE)
+            texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
+            position = f"({heaps})" if self.machine.heaps[1:] else heaps
+            rows.append(tag("tr", (tag("td", text) for text in (name, position, *texts))))
+        table = scrolling("Разбор ходов", tag("table.cases", rows))
+        new = [sign for sign in _ROUNDING if sign in table and not self.done]
+        return join(table, (tag("p.aside", _ROUNDING[sign]) for sign in new))
+
+    def _reason(self, index: int, rank: int, found: Values) -> str:
+        """The arithmetic that says when a move leads to this rank, or nothing."""
+        move, _ = list(self.moves.values())[index]
+        if rank > 0 or self.task.game.misere:
+            known = self.members(Rank(rank))
+            if known and self._is_the_heap():
+                heaps = self._values(move.slots["a"])
+                if found == {x for x in self._where(move.guard) if heaps.get(x) in known}:
+                    return among(written(move.slots["a"]), known)
+        if self.machine.rules.end is None or rank > 2:
+            return ""
+        end, replies = self._end(move), _moves(self.machine, move.slots)
+        if rank == 0:
+            parts = [self._win(move)]
+        elif not replies:
+            return ""
+        elif rank == 1:
+            parts = [negated(end), self._can_win(replies)]
+        else:
+            then = [_moves(self.machine, reply.slots) for reply in replies]
+            wins = [
+                simplified(apply("or", negated(reply.guard), self._can_win(answers)))
+                for reply, answers in zip(replies, then, strict=True)
+            ]
+            parts = [negated(self._can_win(replies)), fold("and", self._needed(wins, "and"))]
+        if found != self._where(fold("and", [move.guard, *parts])):
+            return ""
+        condition = simplified(fold("and", parts))
+        return "" if isinstance(condition, Number) else written(condition)
+
+    def _end(self, move: _Move) -> Expression:
+        return simplified(substitute(self.machine.rules.end or _FALSE, move.slots))
+
+    def _win(self, move: _Move) -> Expression:
+        fair = substitute(self.machine.rules.win_if or _TRUE, move.slots)
+        return simplified(apply("and", self._end(move), fair))
+
+    def _can_win(self, moves: Sequence[_Move]) -> Expression:
+        wins = [simplified(apply("and", move.guard, self._win(move))) for move in moves]
+        return fold("or", self._needed(wins, "or") or [_FALSE])
+
+    def _needed(self, conditions: Sequence[Expression], word: str) -> list[Expression]:
+        """The conditions that no other one makes needless: the strongest or the weakest move."""
+        sets = {self._where(condition): condition for condition in reversed(conditions)}
+        beats = gt if word == "or" else lt
+        return [x for own, x in reversed(sets.items()) if not any(beats(s, own) for s in sets)]
+
+    def _values(self, expression: Expression) -> dict[int, int]:
+        """Its value for each start at which it has one."""
+        value, values = evaluator(expression, [self.name.lower()]), {}
+        for x in self.starts:
+            try:
+                values[x] = value((x,))
+            except ArithmeticError:
+                continue
+        return values
+
+    def _where(self, condition: Expression) -> Values:
+        return frozenset(x for x, holds in self._values(condition).items() if holds)
+
+
+def _name(rank: int) -> str:
+    return class_name(Outcome.of_rank(rank))

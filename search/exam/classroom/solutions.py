@@ -1,0 +1,268 @@
+"""The worked solution of a game's questions, in Russian."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from ....models.exam.files import Part
+from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
+from ....models.exam.parsing.rules import Setting
+from ....models.exam.questions import BAD, Class, Question, Rank, parse_question
+from ....models.exam.task import Task, Values
+from ..answers import Answer, ask
+from ..solve.plays import count_plays
+from ..solve.strategies import Analyst, Branch
+from ..text.survey import chart, depth_of, marks_of
+from .algebra import among
+from .figures import (
+    chart_html,
+    moves_table_html,
+    outcome_text,
+    pruned,
+    tree_html,
+)
+from .markup import Content, Html, document, tag, unbroken
+from .reasoning import Reasoning
+from .wording import class_text, pick_text, question_text, rules_text
+
+_USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
+_NUMBERS: dict[Class | None, str] = {BAD: "19", Rank(2): "19", Rank(3): "20", Rank(4): "21"}
+_TOTALS = ("count", "sum", "product")
+_WINNERS = {"first": "Петя", "second": "Ваня", "draw": "никто", "infinite": "бесконечно много"}
+_STRATEGY_NODES, _LONGEST_LIST, _MOST_LISTED = 100, 6, 40
+_WHOLE_TREE_PLAYS, _WHOLE_TREE_NODES = 48, 150  # as much as one sheet holds
+_METHOD = (
+    "Размечаем позиции от конца игры. Позиция выигрышная (В), если есть ход в проигрышную, и "
+    "проигрышная (П), если все ходы ведут в выигрышные. Число при букве — за сколько своих ходов "
+    "победитель выигрывает при лучшей защите соперника."
+)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    number: str
+    task: Task
+    question: Question
+    answer: Answer
+
+    @property
+    def title(self) -> str:
+        return f"Задание {self.number}" if self.number[0].isdigit() else self.number
+
+
+def handout(
+    parts: Sequence[Part],
+    *,
+    statement: str | None = None,
+    answers: Sequence[Answer] | None = None,
+    max_positions: int = MAX_POSITIONS,
+) -> str:
+    """`solution_html` as a whole page, ready to print."""
+    fragment = solution_html(
+        parts, statement=statement, answers=answers, max_positions=max_positions
+    )
+    return document("Игра с камнями: решение", fragment)
+
+
+def solution_html(
+    parts: Sequence[Part],
+    *,
+    statement: str | None = None,
+    answers: Sequence[Answer] | None = None,
+    max_positions: int = MAX_POSITIONS,
+) -> str:
+    """The statement, the answers, the positions, and each question's reasoning and strategy.
+
+    A `statement` is shown in place of the rules in Stonefield's words. `answers`, one for each
+    question in order, are used as they are. A part with no questions gets tasks 19 to 21.
+    """
+    asked = _ask_all(parts, answers, max_positions)
+    games = [list(group) for _, group in groupby(asked, lambda item: _rules(item.task))]
+    content: list[Content] = [tag("h1", "Игра с камнями: решение")]
+    if statement or _rules(asked[0].task):
+        lines = (statement or _rules(asked[0].task)).splitlines()
+        content.append(
+            tag("div.statement", (tag("p", unbroken(line)) for line in lines if line.strip()))
+        )
+    key = (tag("div", tag("dt", item.title), tag("dd", answer_text(item.answer))) for item in asked)
+    content.append(tag("dl.answers", key))
+    content.append(tag("p", _METHOD, _counting(asked[0].task)))
+    for group in games:
+        if group is not games[0]:
+            content += _changes(asked[0].task, group)
+        content += _game(group)
+    return tag("article.sheet", content, lang="ru")
+
+
+def value_html(task: Task, question: str, values: Values) -> str:
+    """Whether the start that `values` give is of the question's class, and the play that shows it.
+
+    This says nothing of whether it is the least or the greatest such start.
+    """
+    wanted, analyst = parse_question(Setting(question), task).wanted, Analyst(task)
+    spans = zip(values, task.unknowns.values(), strict=False)
+    start = task.position(values)
+    content: list[Content]
+    if any(x < span.low or (span.high is not None and x > span.high) for x, span in spans):
+        content = [tag("p", f"{task.name(values)} не подходит: по условию такого начала нет.")]
+    elif start is None:
+        content = [tag("p", f"{task.name(values)} не подходит: с такой позиции игра не начнётся.")]
+    else:
+        content = [*_verdict(analyst, wanted, values), *_strategy(analyst, wanted, values, True)]
+    return tag("article.sheet", content, lang="ru")
+
+
+def answer_text(answer: Answer) -> str:
+    """An answer as it stands on paper."""
+    text = answer.text
+    if len(answer.starts) > _LONGEST_LIST and answer.starts == tuple(zip(answer.numbers)):
+        text = among("S", answer.numbers, most_runs=len(answer.numbers)).removeprefix("S = ")
+        text = text.replace(" ≤ S ≤ ", "–") + ".." * (answer.status == "infinite")
+    if named := re.fullmatch(r"([WВ]|[LП])(\d+)|[DН]", text):
+        rank = named[2] and 2 * int(named[2]) - (named[1] in "WВ")
+        return outcome_text(Outcome.of_rank(rank)).rpartition(": ")[2]
+    words = [_WINNERS.get(word, word) for word in text.split(" ")]
+    text = " ".join(words).replace("..", " и все большие") or "таких нет"
+    return text + " (не доказано)" * (answer.status == "undecided")
+
+
+def _rules(task: Task) -> str:
+    return rules_text(task.machine.rules) if task.machine else ""
+
+
+def _ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[_Asked]:
+    given, asked = iter(answers or ()), []
+    for part in parts:
+        usual = _USUAL if part.task.unknowns else {"": "class"}
+        heading = part.heading if len(part.questions) == 1 else ""
+        for number, text in [(heading, text) for text in part.questions] or usual.items():
+            answer = next(given, None) if part.questions else None
+            answer = answer or ask(part.task, text, max_positions=limit, other_readings=False)
+            asked.append(
+                _Asked(number, part.task, parse_question(Setting(text), part.task), answer)
+            )
+    numbers = [_NUMBERS.get(item.question.wanted, "") for item in asked]
+    if len(asked) == 3 and numbers[0] == "19":
+        numbers = ["19", "20", "21"]
+    elif not all(numbers) or len(set(numbers)) < len(numbers):
+        numbers = [str(n) for n in range(1, len(asked) + 1)] if asked[1:] else ["Вопрос"]
+    return [replace(item, number=item.number or n) for item, n in zip(asked, numbers, strict=True)]
+
+
+def _changes(first: Task, asked: Sequence[_Asked]) -> Iterator[Html]:
+    """How the game of these questions differs from the first."""
+    task = asked[0].task
+    before, now = (re.split(r"(?<=\.) ", _rules(game)) for game in (first, task))
+    if len(before) == len(now):
+        now = [new for old, new in zip(before, now, strict=True) if new != old]
+    text = " ".join(now) or "Снова те же, что в начале."
+    yield tag("h2", f"Условия: {', '.join(item.title for item in asked)}")
+    yield tag("p", unbroken(text), _counting(task) if _counting(task) != _counting(first) else None)
+
+
+def _game(asked: Sequence[_Asked]) -> Iterator[Content]:
+    """The questions about one game, which share its chart and the steps of the reasoning."""
+    task, answers = asked[0].task, [item.answer for item in asked]
+    analyst, depth = Analyst(task), depth_of(task, answers)
+    captions = ["".join(re.findall(r"^\d{1,2}[аб]?", item.number)) for item in asked]
+    marks = marks_of(zip(captions, answers, strict=True)) if task.unknowns else {(): ""}
+    if positions := chart(task, analyst, marks, depth):
+        yield chart_html(task, positions, depth)
+    reasoning, shown = Reasoning(analyst), set[tuple[Values, Class | None]]()
+    for item in asked:
+        wanted, starts = item.question.wanted, item.answer.starts
+        content = [*_question(item, reasoning)]
+        for values in dict.fromkeys(starts[:1] + starts[-1:]):
+            if (values, wanted) not in shown:
+                shown.add((values, wanted))
+                content += _strategy(analyst, wanted, values, with_tree=values == starts[0])
+        yield tag("section", content)
+    if starts := answers[-1].starts:
+        yield _whole_tree(analyst, task.position(starts[0]))
+
+
+def _question(item: _Asked, reasoning: Reasoning) -> Iterator[Html]:
+    question, wanted, answer = item.question, item.question.wanted, item.answer
+    yield tag("h2", item.title)
+    yield tag("p.question", question_text(question, list(item.task.unknowns)))
+    if wanted is not None and reasoning.covers(wanted):
+        yield from reasoning.steps(wanted)
+        found = reasoning.members(wanted)
+        if found and not isinstance(wanted, Rank) and wanted != BAD:
+            yield tag("p", f"Всему условию отвечают {among(reasoning.name, found)}.")
+        if found and found != set(answer.numbers) and not question.measure:
+            yield tag("p.lead", f"В ответ записываем {pick_text(question)}.")
+    elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
+        found_at = "; ".join(map(item.task.name, answer.starts))
+        yield tag("p", f"Ответ получается из таких начал: {found_at}.")
+    yield tag("p.answer", "Ответ: ", tag("b", answer_text(answer)))
+    if answer.status == "undecided":
+        yield tag("p", "Просмотрены не все значения: бо́льшие тоже могут подойти.")
+
+
+def _counting(task: Task) -> str | None:
+    if not task.game.has_gifts:
+        return None
+    if task.game.gift_rank == 1:
+        return " Ход, проигрышный для сделавшего его, считаем выигрышем соперника следующим ходом."
+    return " Считаем только те ходы, которые победитель действительно делает."
+
+
+def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[Html]:
+    if wanted is not None:
+        fits = analyst.near.holds(analyst.task.position(values), wanted)
+        verdict = f"{analyst.task.name(values)} {'подходит' if fits else 'не подходит'}"
+        reason = f": {'' if fits else 'неверно, что '}{class_text(wanted)}."
+        yield tag("p", tag("b", verdict), reason if fits or wanted == BAD else ".")
+
+
+def _strategy(
+    analyst: Analyst, wanted: Class | None, values: Values, with_tree: bool
+) -> Iterator[Html]:
+    task = analyst.task
+    start = task.position(values)
+    where = f"При {task.name(values)}" if values else "В начале игры"
+    outcome, root = analyst.outcome(start), analyst.witness(start, wanted, _STRATEGY_NODES)
+    if root and wanted and analyst.lead(start, wanted):
+        if with_tree:
+            yield tree_html(task, pruned(root), f"{where} игра может пойти так", named_root=False)
+        return
+    itself = (task.show(start),) == tuple(map(str, values))
+    subject = task.name(values) if itself else f"{where} позиция {task.show(start)}"
+    about = f"{subject} — {outcome_text(outcome)}"
+    if root is None or not root.children:
+        yield tag("p", about + ".")
+        return
+    winner = "Пети" if root.outcome.result == "W" else "Вани"
+    root = pruned(root)
+    yield moves_table_html(task, root, about)
+    if with_tree:
+        yield tree_html(task, root, f"Та же стратегия {winner} в виде дерева")
+
+
+def _whole_tree(analyst: Analyst, start: Position) -> Html | None:
+    task, game = analyst.task, analyst.game
+
+    def grown(position: Position, move: str, ply: int) -> Branch:
+        outcome = analyst.outcome(position)
+        if outcome is None or ply > (8 if len(task.show(position)) < 4 else 6):
+            raise TooLarge("the tree is too deep")
+        if game.leaf_rank(position) is not None:
+            return Branch(position, outcome, move, note="end")
+        below = [grown(c, task.name_move(position, c), ply + 1) for c in game.moves(position)]
+        return Branch(position, outcome, move, below)
+
+    with suppress(TooLarge):
+        size = count_plays(game, start, _WHOLE_TREE_NODES)
+        plays = (size.plays or 0) + (size.dead_ends or 0)
+        if (
+            size.nodes is not None
+            and size.nodes <= _WHOLE_TREE_NODES
+            and plays <= _WHOLE_TREE_PLAYS
+        ):
+            caption = f"Все партии из позиции {task.show_start(start)}"
+            tree = tree_html(task, grown(start, "", 0), caption)
+            return tag("section", tag("h2", "Полное дерево игры"), tree)
+    return None

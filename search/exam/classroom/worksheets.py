@@ -1,0 +1,189 @@
+"""Variants of tasks 19 to 21, each with a confirmed key."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+from random import Random
+
+from ....models import InputError
+from ....models.exam.files import Part, parse_game
+from ....models.exam.parsing.ranges import Range
+from ....models.exam.parsing.rules import Rules, Setting
+from ....models.exam.questions import Question, parse_question
+from ....models.exam.statements.statement import NotUnderstood, read_statement
+from ....models.exam.task import Task
+from ....verify.exam.naive import naive_values
+from ..answers import Answer, ask
+from ..text.survey import last_value
+from . import families
+from .families import Draft, Kind, Size
+from .markup import Html, tag, unbroken
+from .wording import question_text, rules_text
+
+MOST_VARIANTS = 200
+
+_NUMBERS = (19, 20, 21)
+_PATIENCE = 300  # drafts in a row that may fail before a family counts as used up
+_MOST_STARTS, _MOST_NUMBERS, _MOST_POSITIONS = 3_000, 4, 200_000
+_PICKS: dict[str, Callable[[list[int], int], list[int]]] = {
+    "all": lambda found, _: found,
+    "min": lambda found, take: found[:take],
+    "max": lambda found, take: found[-take:],
+    "minmax": lambda found, _: found[:1] + found[-1:],
+    "count": lambda found, _: [len(found)],
+    "sum": lambda found, _: [sum(found)],
+    "product": lambda found, _: [prod(found)],
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A `statement` in Russian, the text of its `game` file, and the `answers` to its three tasks.
+
+    The statement has four lines: the rules, and tasks 19, 20 and 21.
+    """
+
+    statement: str
+    game: str
+    answers: tuple[str, ...]
+
+
+def worksheet(
+    count: int = 30,
+    seed: int = 0,
+    *,
+    kind: Kind = "one-heap",
+    size: Size = "medium",
+    like: Sequence[Part] | None = None,
+) -> list[Variant]:
+    """Variants whose keys all differ, of one `kind` and `size` or else `like` a game file's parts.
+
+    The same arguments give the same variants, and a larger `count` only adds more. Errors are in
+    Russian.
+    """
+    if not 1 <= count <= MOST_VARIANTS:
+        raise InputError(f"вариантов может быть от 1 до {MOST_VARIANTS}, а не {count}")
+    kinds = list(families.THRESHOLDS) if kind == "mixed" else [kind]
+    if kinds[0] not in families.THRESHOLDS:
+        raise InputError(f"вид игры — {', '.join(families.THRESHOLDS)} или mixed, а не {kind!r}")
+    if size not in families.SIZES:
+        raise InputError(f"размер чисел — small, medium или large, а не {size!r}")
+    sources = [families.like(like)] if like else [families.usual(name, size) for name in kinds]
+    random, tried = Random(seed), set[str]()
+    variants: dict[tuple[str, ...], Variant] = {}
+    while len(variants) < count:
+        for _ in range(_PATIENCE):
+            draft = sources[len(variants) % len(sources)](random)
+            if draft is None or (statement := _statement(draft)) in tried:
+                continue
+            tried.add(statement)
+            answers = _well_posed(draft)
+            if answers and (key := tuple(answer.text for answer in answers)) not in variants:
+                _confirm(draft, answers)
+                variants[key] = Variant(statement, _read_back(draft, statement), key)
+                break
+        else:
+            advice = "Измените ходы или вопросы" if like else "Возьмите числа побольше"
+            raise InputError(
+                f"разных вариантов, в которых у всех трёх заданий есть однозначный ответ, нашлось "
+                f"{len(variants)} из {count}. {advice} или уменьшите число вариантов"
+            )
+    return list(variants.values())
+
+
+def _rules(task: Task) -> Rules:
+    assert task.machine is not None
+    return task.machine.rules
+
+
+def _questions(task: Task, texts: Sequence[str]) -> list[Question]:
+    return [parse_question(Setting(text), task) for text in texts]
+
+
+def _statement(draft: Draft) -> str:
+    asked = zip(_NUMBERS, _questions(draft.task, draft.questions), strict=True)
+    tasks = (f"Задание {number}. {question_text(question, ['S'])}" for number, question in asked)
+    return "\n".join([rules_text(_rules(draft.task)), *tasks])
+
+
+def _well_posed(draft: Draft) -> list[Answer]:
+    """The answers, if each is proved, short, the same in every usual reading, and worth finding.
+
+    A least value at the very edge of the range is not: it can be guessed.
+    """
+    answers = {}
+    for text in reversed(draft.questions):  # the last is the likeliest to have no answer
+        answer = answers[text] = ask(draft.task, text, max_positions=_MOST_POSITIONS)
+        if answer.status != "complete" or answer.warnings or not answer.starts:
+            return []
+        if answer.numbers[_MOST_NUMBERS:] or answer.numbers == (draft.task.unknowns["S"].low,):
+            return []
+    return [answers[text] for text in draft.questions]
+
+
+def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
+    """Find each answer again with the naive solver."""
+    task, span = draft.task, draft.task.unknowns["S"]
+    for question, answer in zip(_questions(task, draft.questions), answers, strict=True):
+        if question.wanted is None or question.measure or question.order:
+            raise InputError(f"вопрос {question.text} не годится для вариантов: спросите о самом S")
+        high = span.high
+        if question.pick == "min":
+            high = answer.numbers[-1]
+        elif high is None:  # that no larger start qualifies is proved on intervals
+            high = 2 * (last_value(task, question.wanted) or span.low)
+        if high - span.low > _MOST_STARTS:
+            raise InputError(
+                f"ключ проверяется перебором, а значений S больше {_MOST_STARTS}: уменьшите числа"
+            )
+        rules = replace(_rules(task), unknowns={"s": Range(span.low, high)})
+        found = [value for (value,) in naive_values(rules, question.wanted)]
+        if tuple(_PICKS[question.pick](found, question.take)) != answer.numbers:
+            raise RuntimeError(
+                f"the naive solver disagrees on {question.text}: {rules_text(rules)}"
+            )
+
+
+def _read_back(draft: Draft, statement: str) -> str:
+    """The game file that the statement reader makes of the statement, once it is the same game."""
+    advice = "Возьмите игру с обычными для экзамена ходами и вопросами"
+    try:
+        game = read_statement(statement).game
+    except NotUnderstood as refusal:
+        raise InputError(f"условие такой игры не удаётся проверить. {advice}.\n{refusal}") from None
+    read = [(part.task, text) for part in parse_game(game) for text in part.questions]
+    meant = [(draft.task, text) for text in draft.questions]
+    if [_meaning(*pair) for pair in read] != [_meaning(*pair) for pair in meant]:
+        raise InputError(f"условие такой игры можно понять иначе. {advice}.\n{statement}")
+    return game
+
+
+def _meaning(task: Task, text: str) -> object:
+    """A game and a question, apart from how they were spelled and where."""
+    rules, (question,) = _rules(task), _questions(task, [text])
+    plain = replace(rules, moves=(), origin=("", Setting("")))
+    return plain, set(rules.moves), question.pick, question.take, question.wanted
+
+
+def worksheet_html(variants: Sequence[Variant]) -> str:
+    """The variants with boxes for the answers, and then the key on a sheet of its own."""
+    heads = ("Вариант", *(f"Задание {number}" for number in _NUMBERS))
+    rows = [
+        tag("tr", tag("th", number, scope="row"), (tag("td", text) for text in variant.answers))
+        for number, variant in enumerate(variants, 1)
+    ]
+    table = tag("table", tag("thead", tag("tr", (tag("th", head) for head in heads))), rows)
+    key = tag("section.key-sheet", tag("h1", "Ответы (для учителя)"), table)
+    return tag("article.sheet", map(_variant, range(1, len(rows) + 1), variants), key, lang="ru")
+
+
+def _variant(number: int, variant: Variant) -> Html:
+    rules, *tasks = variant.statement.split("\n")
+    split = (task.partition(". ") for task in tasks)
+    return tag(
+        "section.variant",
+        tag("h2", f"Вариант {number}", tag("span", "Фамилия, имя, класс: " + "_" * 28)),
+        tag("p", unbroken(rules)),
+        (tag("p", tag("b", f"{title}. "), text) for title, _, text in split),
+        tag("p.blanks", (tag("span", f"Ответ {task}:") for task in _NUMBERS)),
+    )

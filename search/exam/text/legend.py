@@ -1,0 +1,77 @@
+"""The words and shades of a chart or a tree, shared by tables, pictures and handouts."""
+
+import re
+from collections.abc import Iterable
+
+from ....models.exam.game import Outcome
+from .phrases import Voice
+from .survey import Label
+
+_MEANINGS = {
+    "W": ("the mover wins by his move {}", "ходящий выигрывает своим {}-м ходом"),
+    "L": ("the opponent wins by his move {}", "соперник выигрывает не позже своего {}-го хода"),
+    "W1": ("the mover wins at once", "ходящий выигрывает первым ходом"),
+    "L1": ("the opponent wins with his first move", "соперник выигрывает первым ходом"),
+    "W0": ("the mover has won", "ходящий уже выиграл"),
+    "L0": ("the mover loses at once", "ходящий сразу проигрывает"),
+    "D": ("nobody can force a win", "выигрышной стратегии нет ни у кого"),
+    "end": ("the game is over", "игра окончена"),
+    "later": ("no forced win in {} moves", "за {} хода победу не обеспечить никому"),
+    "?": ("too large to solve", "исход не определён"),
+}
+_NUMBERED = 2  # classes up to this many moves have their own line in a legend
+
+
+def shade(label: Label) -> str:
+    """The name of a cell's look. Lost positions are dark, so that they show on any printer."""
+    if not isinstance(label, Outcome):
+        return "end" if label == "end" else "later"
+    if label.moves is None:
+        return "later"
+    return {"W": "won", "L": "lost"}[label.result] + ("-soon" if label.moves <= 1 else "")
+
+
+def cell_text(label: Label, say: Voice) -> str:
+    if isinstance(label, Outcome):
+        return say.label(label)
+    return {"end": "×", "later": "", "?": "?"}[label]
+
+
+def legend(labels: Iterable[Label], depth: int | None, say: Voice) -> list[tuple[Label, str]]:
+    """What the cells mean. One class stands for all the slower ones of its kind."""
+    present = set(labels)
+    outcomes = [label for label in present if isinstance(label, Outcome)]
+    lines: dict[object, tuple[Label, str]] = {}
+    for outcome in sorted(outcomes, key=lambda o: (o.rank is None, o.rank)):
+        meaning = _MEANINGS.get(str(outcome), _MEANINGS[outcome.result])[say.russian]
+        slow = (outcome.moves or 0) > _NUMBERED
+        more = slow and sum(
+            o.result == outcome.result and o.moves != outcome.moves and (o.moves or 0) > _NUMBERED
+            for o in outcomes
+        )
+        meaning = meaning.format(outcome.moves) + (", and so on", " и т. д.")[say.russian] * bool(
+            more
+        )
+        lines.setdefault(outcome.result if slow else outcome, (outcome, meaning))
+    for label in ("later", "?", "end"):
+        if label in present:
+            lines[label] = label, _MEANINGS[label][say.russian].format(((depth or 0) + 1) // 2)
+    return list(lines.values())
+
+
+def axis_title(name: str, say: Voice) -> str:
+    heaps = {"a": ("First heap", "1-я куча"), "b": ("Second heap", "2-я куча")}
+    return heaps[name][say.russian] if name in heaps else name
+
+
+def turn_title(ply: int, say: Voice) -> str:
+    """The heading of the positions after this many moves."""
+    if not ply:
+        return ("Start", "Начало")[say.russian]
+    number = (ply + 1) // 2
+    return f"{say.player(ply - 1)}, " + (f"move {number}", f"{number}-й ход")[say.russian]
+
+
+def move_name(move: str) -> str:
+    """A move in the signs of a textbook: `×2` for `*2`."""
+    return re.sub(r"/\^?|[-*]", lambda sign: {"-": "−", "*": "×"}.get(sign[0], "÷"), move)
