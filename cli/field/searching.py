@@ -9,15 +9,15 @@ from . import options as flag
 from .running import RunFlags
 
 if TYPE_CHECKING:
-    from ...models.field import Instance
+    from ...models.field import GeneralInstance, Instance
 
 
 def search(
-    max_n: flag.MaxN = 50,
-    max_m: flag.MaxM = 50,
+    max_n: flag.AnyN = "50",
+    max_m: flag.AnyM = "50",
     min_s: flag.MinS = 4,
     max_s: flag.MaxS = "100",
-    horizon: flag.Horizon = 300,
+    horizon: flag.AnyHorizon = "300",
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
     keep: flag.From = None,
@@ -32,18 +32,18 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
-    instance = flag.instance_of(max_n, max_m, min_s, max_s, horizon)
+    instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
     flags.run("search", instance, minimize=minimize, **question)
 
 
 def count(
-    max_n: flag.MaxN = 50,
-    max_m: flag.MaxM = 50,
+    max_n: flag.AnyN = "50",
+    max_m: flag.AnyM = "50",
     min_s: flag.MinS = 4,
     max_s: flag.MaxS = "100",
-    horizon: flag.Horizon = 300,
+    horizon: flag.AnyHorizon = "300",
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
     keep: flag.From = None,
@@ -56,15 +56,15 @@ def count(
     scheduler: flag.Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Count all the winning tables of MAXS rows."""
-    instance = flag.instance_of(max_n, max_m, min_s, max_s, horizon)
+    """Count all the winning tables of MAXS rows. Every bound and the horizon must be a number."""
+    instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
     question = _question(instance, engine, require, keep, seed)
     flags.run("count", instance, list_tables=list_tables, **question)
 
 
 def _question(
-    instance: "Instance",
+    instance: "Instance | GeneralInstance",
     engine: str | None,
     require: list[str] | None,
     keep: str | None,

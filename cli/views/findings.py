@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...models.field import Instance
 from ...search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
 from ...search.runs import RunStatus
 
@@ -60,8 +61,11 @@ def _search(result: SearchResult, folder: Path) -> Findings:
     )
     no_table = "No table" + " that meets the conditions above" * bool(said.conditions)
     if result.table and result.table_file:
-        said.found.append(f"A {kind} whose longest game takes {best:,} moves.")
-        games = f"all {instance.games:,} games" if instance.games else "for every S"
+        said.found.append(
+            str(result) if best is None else f"A {kind} whose longest game takes {best:,} moves."
+        )
+        endless = "for every S" if best is not None else "every one of these games"
+        games = f"all {instance.games:,} games" if instance.games else endless
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
         _offer_table_checks(said, result, result.table_file)
     if result.status == Status.IMPOSSIBLE:
@@ -94,8 +98,9 @@ def _offer_table_checks(said: Findings, result: SearchResult, table: Path) -> No
             "Write the table, which the folder lacks", "resume", table.parent, "--out", table
         )
     instance, flags = result.instance, result.instance.flags.split()
-    game = (instance.max_n, instance.max_m, instance.max_s or instance.min_s)
-    said.offer("Watch it play", "trace", table, *game, "--horizon", instance.horizon)
+    if shown := instance if isinstance(instance, Instance) else instance.corner(20, 20):
+        game = (shown.max_n, shown.max_m, shown.max_s or shown.min_s)
+        said.offer("Watch it play", "trace", table, *game, "--horizon", shown.horizon)
     said.offer("Recheck it with the verifier", "verify", table, *flags)
     said.offer("Recheck it with the plain checker, which is slower", "check", table, *flags)
 
@@ -105,11 +110,11 @@ def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> No
     if (proof := result.certificate_file) and proof.is_file():
         said.proved[-1] += f" Its certificate is {proof.name}, which the command below checks."
         said.offer("Check the certificate", "check", proof)
-    elif result.lower_bound == result.instance.distance:
+    elif isinstance(result.instance, Instance) and result.lower_bound == result.instance.distance:
         said.proved[-1] += " That is the distance to the goal."
     else:
         said.proved[-1] += " This rests on the search alone: the folder holds no certificate."
-        if result.finished:
+        if result.finished and result._refutation:
             purpose = "Write the certificate, unless it is too large"
             said.offer(purpose, "resume", folder, "--certificate", proof)
 

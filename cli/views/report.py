@@ -10,7 +10,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ...models.field import Instance, Table
+from ...models.field import GeneralInstance, Instance, Table
 from ...models.files import write_atomically
 from ...search.field import AtlasResult, SearchResult, saved_result
 from ...search.field.results import BEST
@@ -61,12 +61,17 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     return path
 
 
-def _table_pictures(table: Table, instance: Instance) -> Iterator[tuple[Figure, str]]:
+def _table_pictures(
+    table: Table, instance: Instance | GeneralInstance
+) -> Iterator[tuple[Figure, str]]:
     """Pictures of a table that wins `instance`, or of a corner of it if it is large."""
+    whole = instance if isinstance(instance, Instance) else instance.corner(_MOST_SIDE, _MOST_SIDE)
+    if whole is None:
+        return
     drawn = replace(
-        instance,
-        max_n=min(instance.max_n, _MOST_SIDE),
-        max_m=min(instance.max_m, _MOST_SIDE),
+        whole,
+        max_n=min(whole.max_n, _MOST_SIDE),
+        max_m=min(whole.max_m, _MOST_SIDE),
         max_s=min(instance.last_s, instance.min_s + _MOST_SIZES - 1),
     )
     curve = longest_games(table, drawn, budget=_BUDGET)

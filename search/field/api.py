@@ -10,7 +10,15 @@ from typing import Any, Unpack, get_args
 import msgspec
 
 from ...models import InputError
-from ...models.field import Instance, Requirement, Table, parse_requirement, parse_table
+from ...models.field import (
+    GeneralInstance,
+    Instance,
+    Requirement,
+    Table,
+    parse_requirement,
+    parse_table,
+)
+from ...models.field.arguments import expect_instance, expect_table
 from ...models.field.instance import within
 from ..runs import RunOptions
 from ..runs.folder import RunFolder, load_job
@@ -18,6 +26,7 @@ from ..runs.job import Job, JobFormat
 from ..runs.runner import drive
 from .jobs.atlas import Atlas
 from .jobs.count import Count
+from .jobs.general import GeneralFind
 from .jobs.search import Find, Minimize
 from .proofs.certificate import certificate
 from .question import Question
@@ -28,7 +37,7 @@ Requirements = str | Iterable[str | Requirement]
 
 
 def search(
-    instance: Instance,
+    instance: Instance | GeneralInstance,
     *,
     engine: str | None = None,
     require: Requirements = (),
@@ -39,7 +48,15 @@ def search(
 ) -> SearchResult:
     """Find a table that starts with the rows of `keep`, meets `require` and wins `instance`, or
     show that there is none. For every S the table is a rule."""
-    question = _question(instance, require, keep, seed)
+    expect_instance(instance, general=not minimize)
+    ordinary = (
+        instance
+        if isinstance(instance, Instance)
+        else Instance(1, 1, instance.min_s, instance.max_s)
+    )
+    question = _question(ordinary, require, keep, seed)
+    if isinstance(instance, GeneralInstance):
+        return _run(GeneralFind.begin(question, engine, instance), options)
     return _run((Minimize if minimize else Find).begin(question, engine), options)
 
 
@@ -94,6 +111,9 @@ def saved_result(folder: str | PathLike[str]) -> Result:
 
 
 def _question(instance: Instance, require: Requirements, keep: Table | None, seed: int) -> Question:
+    expect_instance(instance)
+    if keep is not None:
+        expect_table(keep)
     given = [require] if isinstance(require, str) else require
     requirements = tuple(parse_requirement(r) if isinstance(r, str) else r for r in given)
     if keep and keep.period and instance.max_s is None:
@@ -131,7 +151,7 @@ class _Saved(Table):
         return object.__getattribute__(self, name)
 
 
-_JOBS: Any = Find | Minimize | Count | Atlas
+_JOBS: Any = Find | Minimize | Count | Atlas | GeneralFind
 _STORAGE = JobFormat(
     tuple(job.__struct_config__.tag for job in get_args(_JOBS)),
     msgspec.json.Encoder(enc_hook=str).encode,  # tables are stored as their text

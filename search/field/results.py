@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...models.columns import aligned
-from ...models.field import Instance, Table
+from ...models.field import GeneralInstance, Instance, Table
 from ..runs.job import RunResult, Status
 from .proofs.certificate import Refutation
 from .question import Conditions, Question
@@ -25,9 +25,10 @@ class _Conditional(RunResult):
 
 @dataclass(frozen=True)
 class SearchResult(_Conditional):
-    """`table` has been verified. `lower_bound` is proved, and is set when minimizing."""
+    """`table` has been verified. `lower_bound` is proved, and is set when minimizing. On fields
+    of any size there is no `worst_moves`."""
 
-    instance: Instance
+    instance: Instance | GeneralInstance
     status: Status
     table: Table | None = None
     worst_moves: int | None = None
@@ -57,6 +58,8 @@ class SearchResult(_Conditional):
         )
         if self.status == Status.FOUND:
             kind = "rule" if self.instance.max_s is None else "table"
+            if self.worst_moves is None:
+                return f"Found a {kind} that wins on {self.instance}."
             return f"Found a {kind} whose {longest}.{bound and f'{bound}{given}.'}"
         return f"Undecided{reason or ': no table found yet'}.{bound and f'{bound} moves{given}.'}"
 
