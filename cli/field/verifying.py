@@ -1,6 +1,5 @@
 """Commands that judge or print what is given: verify, check, export and crosscheck field."""
 
-import shlex
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,55 +8,74 @@ import typer
 
 from ...models import InputError
 from ...models.files import check_writable, write_atomically
+from ...models.shell import command_line
 from ...models.text import read_text, source_name
 from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
-from .options import Horizon, MaxM, MaxN, MaxS, MinS, Out, TableName, instance_of, stones
+from .options import AnyHorizon, AnyM, AnyN, MaxS, MinS, Out, TableName, any_instance, stones
 
 if TYPE_CHECKING:
-    from ...verify.field import Verdict
+    from ...models.field import GeneralInstance, Instance, Table
+    from ...verify.field import Failure, GliderVerdict, Verdict
 
 
 def verify(
     table: TableName,
-    max_n: MaxN = 50,
-    max_m: MaxM = 50,
+    max_n: AnyN = "50",
+    max_m: AnyM = "50",
     min_s: MinS = 4,
     max_s: MaxS = "100",
-    horizon: Horizon = 300,
+    horizon: AnyHorizon = "300",
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="If it wins, write that claim for `check`.")
     ] = None,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play every game with a table, or prove a rule for every S."""
+    """Play every game with a table, or prove a rule for every S and every field."""
     from ...results import load_table
 
-    instance = instance_of(max_n, max_m, min_s, max_s, horizon)
+    instance = any_instance(max_n, max_m, min_s, max_s, horizon)
     loaded = load_table(table, instance.max_s)
     if certificate:
         check_writable(certificate)
     from ...verify import field
 
-    with progress_bar("games") as progress:
+    with progress_bar("games" if instance.max_n and instance.max_m else "S") as progress:
         verdict = field.verify(loaded, instance, jobs=jobs, progress=progress)
     if verdict and certificate:
         write_atomically(certificate, field.claim_of_win(loaded, instance))
     text = str(verdict)
-    if lost := verdict.failure:
-        name = f"./{table}" if table.startswith("-") and table != "-" else table
-        flag = f" --horizon {horizon}" * (horizon != 300)
-        text += (
-            f"\nTo see it: stonefield trace {shlex.quote(name)} {lost.n} {lost.m} {lost.s}{flag}"
-        )
+    if verdict.failure:
+        text += _about_loss(table, instance, verdict.failure)
     code = {True: Exit.YES, False: Exit.NO, None: Exit.UNDECIDED}[verdict.wins]
     finish(code, text, _verdict_data(verdict), as_json)
 
 
-def _verdict_data(verdict: "Verdict") -> dict[str, Any]:
+def _about_loss(table: str, instance: "Instance | GeneralInstance", lost: "Failure") -> str:
+    """The horizon of a lost game, and the command that shows it unless it is too large."""
+    from ...models.field.instance import MAX_HORIZON, MAX_SIDE, Instance
+
+    if isinstance(instance, Instance):
+        horizon, text = instance.horizon, ""
+    else:
+        horizon = instance.horizon_at(lost.n, lost.m)
+        text = f" Its horizon is {horizon}."
+    if max(lost.n, lost.m) > MAX_SIDE or not 0 <= horizon <= MAX_HORIZON:
+        return text
+    flag = ("--horizon", horizon) * (horizon != 300)
+    name = f"./{table}" if table.startswith("-") and table != "-" else table
+    return f"{text}\nTo see it: {command_line('trace', name, lost.n, lost.m, lost.s, *flag)}"
+
+
+def _verdict_data(verdict: "Verdict | GliderVerdict") -> dict[str, Any]:
+    from ...verify.field import GliderVerdict
+
     data: dict[str, Any] = {"wins": verdict.wins}
     if verdict.failure:
         return {**data, "failure": vars(verdict.failure)}
+    if isinstance(verdict, GliderVerdict):
+        data |= {"played_to": verdict.played_to, "argument": verdict.argument}
+        return {**data, "glider": vars(verdict.glider)} if verdict.glider else data
     if verdict.wins:
         data["worst_moves"] = verdict.worst_moves
     if verdict.instance.max_s is None:
@@ -69,43 +87,59 @@ def check(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A certificate, or else a table or a rule.")
     ],
-    max_n: MaxN = 50,
-    max_m: MaxM = 50,
+    max_n: AnyN = "50",
+    max_m: AnyM = "50",
     min_s: MinS = 4,
     max_s: Annotated[
         str | None,
         typer.Option(metavar="S|all", help="The most stones. [default: every row that it has]"),
     ] = None,
-    horizon: Horizon = 300,
+    horizon: AnyHorizon = "300",
     as_json: JsonFlag = False,
 ) -> None:
     """Check a certificate with the plain checker, which needs no solver.
 
     A certificate states its own instance. A table or a rule is checked against the flags.
     """
-    from ...models.field import Instance, parse_table
+    from ...models.field import parse_table
     from ...results.shipped import locate
     from ...verify.field import check_certificate, check_table
     from ...verify.field.certificates import is_certificate
 
     text = read_text(path := locate(file))
-    judge = partial(check_certificate, text)
+    judge, hint = partial(check_certificate, text), ""
     if not is_certificate(text, source_name(path)):
         last = stones(max_s) if max_s else None
         try:
             table = parse_table(text, source_name(path), last)
         except InputError as error:
             raise InputError(f"this is neither a certificate nor a table: {error}") from None
-        last = last if max_s or table.period else table.plain
-        if last is None and table.period and table.heavy_loss is None:
-            message = "Undecided: the rule has no heavy pile, so the argument does not cover it."
+        default = "all" if table.period else str(table.plain)
+        instance = any_instance(max_n, max_m, min_s, max_s or default, horizon)
+        if message := _beyond_the_checker(table, instance):
             finish(Exit.UNDECIDED, message, {"valid": None, "message": message}, as_json)
-        judge = partial(check_table, table, Instance(max_n, max_m, min_s, last, horizon))
-    elif (max_n, max_m, min_s, max_s, horizon) != (50, 50, 4, None, 300):
+        judge = partial(check_table, table, instance)
+        if table.period and not max_s:
+            hint = "A rule is checked for every S. For the contest's S, add --max-s 100."
+    elif (max_n, max_m, min_s, max_s, horizon) != ("50", "50", 4, None, "300"):
         say("The certificate states its own instance, so the flags are not used.")
     with progress_bar("games") as progress:
         checked = judge(progress)
+    if hint and not checked:
+        say(hint)
     finish(Exit.YES if checked else Exit.NO, str(checked), vars(checked), as_json)
+
+
+def _beyond_the_checker(table: "Table", instance: "Instance | GeneralInstance") -> str:
+    """Why the checker's refusal would not mean that the table loses, if it would not."""
+    from ...verify import field
+
+    if instance.max_s is None and table.period and table.heavy_loss is None:
+        return "Undecided: the rule has no heavy pile, so the argument does not cover it."
+    if not (instance.max_n and instance.max_m):
+        verdict = field.verify(table, instance)
+        return str(verdict) if verdict.wins is None else ""
+    return ""
 
 
 def export(
