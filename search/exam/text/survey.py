@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product
 from typing import Literal
 
@@ -60,6 +60,13 @@ def last_value(task: Task, wanted: Class) -> int | None:
 def starts_in(task: Task, box: Box) -> dict[Values, Position]:
     starts = {values: task.position(values) for values in product(*box)}
     return {values: start for values, start in starts.items() if start is not None}
+
+
+def same_game(task: Task, other: Task) -> bool:
+    """Whether two parts of a game file have the same rules and starts."""
+    if task.machine is None or other.machine is None:
+        return task is other
+    return replace(task.machine.rules, origin=other.machine.rules.origin) == other.machine.rules
 
 
 def class_of(task: Task, answer: Answer) -> Class | None:
