@@ -1,6 +1,10 @@
-"""Playing many games of one table: in order of S, in short batches, on all cores."""
+"""Playing many games of one table: in order of S, in short batches, on all cores.
+
+Values of S that fit a byte are swept in vector lanes, and larger ones one by one.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,26 +13,42 @@ from numpy.typing import NDArray
 from ...models.field import Instance, Table
 from ...models.field.instance import MAX_STONES, within
 from ...models.field.table import Rows
-from ..compiler import NO, YES, kernel
+from ..compiler import NO, YES, ZERO, kernel
 from ..workers import interruptibly, parallel_map
-from .kernels.simulator import LATE, LEAVES, STUCK, WON, Board, play
-from .kernels.sweep import Workspace, is_irregular, judge, new_workspace, work_done
+from .kernels.lanes import MOST_STONES, new_grid, new_lanes, play_lanes, sweep_lanes
+from .kernels.simulator import LATE, LEAVES, STUCK, WON, Board, new_board, play
+from .kernels.sweep import FOREVER, PAUSED, Workspace, is_irregular, judge, new_workspace, work_done
+from .kernels.vectors import LANES
 from .verdict import Failure, Reason
 
 BATCH_STEPS = 50_000_000  # steps in one call of a kernel
 
 _REASONS = {STUCK: Reason.STUCK, LATE: Reason.HORIZON, LEAVES: Reason.LEAVES}
-_QUICK_AREA = 10_000  # up to here one S is soon played, even game by game
+_QUICK_AREA = 10_000  # up to here a batch is soon over
+
+
+@dataclass(frozen=True)
+class Begun:
+    """Some values of S in a row that have won on the first `fields` fields, by N and then M, with
+    each one's longest game and sum of lengths so far."""
+
+    fields: int
+    worst: tuple[int, ...]
+    total: tuple[int, ...]
 
 
 class Played(NamedTuple):
-    """The games won for S = `first` onwards, and the loss that ended the batch, if one did."""
+    """The games won for S = `first` onwards, and the loss that ended the batch, if one did.
+
+    A batch that ran out of steps inside the values of S after those has `begun` them.
+    """
 
     first: int
     worst: NDArray[np.int64]
     total: NDArray[np.int64]
     failure: Failure | None
     steps: int
+    begun: Begun | None = None
 
     @property
     def last(self) -> int:
@@ -36,23 +56,29 @@ class Played(NamedTuple):
 
 
 def batches(
-    rows: Rows, instance: Instance, first: int, last: int, jobs: int | None
+    rows: Rows,
+    instance: Instance,
+    first: int,
+    last: int,
+    jobs: int | None,
+    begun: Begun | None = None,
 ) -> Iterator[Played]:
-    """Play S = `first` to `last` in order, up to the first loss.
+    """Play S = `first` to `last` in order, up to the first loss, going on from what was `begun`.
 
-    The first batch runs here. It finishes most jobs, and shows how to cut up the others.
+    The first batches run here. They finish most jobs, and show how to cut up the others.
     """
-    batch = _play_batch(rows, instance, first, last)
-    yield batch
-    if batch.failure or batch.last == last:
+    steps = 0
+    for batch in _in_turn(rows, instance, first, last, begun):
+        yield batch
+        steps += batch.steps
+        if jobs != 1 and steps > BATCH_STEPS and len(batch.worst) and not batch.failure:
+            break
+    else:
         return
-    size = len(batch.worst)
+    size = max(len(batch.worst), LANES if batch.last < MOST_STONES else 1)
 
     def piece(start: int) -> list[Played]:
-        done = [_play_batch(rows, instance, start, min(start + size - 1, last))]
-        while not done[-1].failure and done[-1].last < min(start + size - 1, last):
-            done.append(_play_batch(rows, instance, done[-1].last + 1, min(start + size - 1, last)))
-        return done
+        return list(_in_turn(rows, instance, start, min(start + size - 1, last), None))
 
     for done in parallel_map(piece, range(batch.last + 1, last + 1, size), jobs, threads=True):
         yield from done
@@ -60,18 +86,82 @@ def batches(
             return
 
 
-def _play_batch(rows: Rows, instance: Instance, first: int, last: int) -> Played:
-    space = new_workspace(instance, last)
-    worst, total = np.zeros((2, last - first + 1), np.int64)
-    arguments = (rows, space, first, worst, total)
+def _in_turn(
+    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
+) -> Iterator[Played]:
+    while first <= last:
+        batch = _play_batch(rows, instance, first, last, begun)
+        yield batch
+        if batch.failure:
+            return
+        first, begun = batch.last + 1, batch.begun
+
+
+def _play_batch(
+    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
+) -> Played:
+    way = _play_in_lanes if first <= MOST_STONES else _play_one_by_one
+    arguments = rows, instance, first, min(last, first + len(begun.worst) - 1) if begun else last
     quick = instance.max_n * instance.max_m <= _QUICK_AREA
-    won, lost, steps = _play_sizes(*arguments) if quick else interruptibly(_play_sizes, *arguments)
+    return way(*arguments, begun) if quick else interruptibly(way, *arguments, begun)
+
+
+def _play_in_lanes(
+    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
+) -> Played:
+    """The odd group of sizes comes first, where piles are small and a sweep is cheapest."""
+    sizes, lanes = np.arange(first, min(last, MOST_STONES) + 1), new_lanes(instance)
+    grid = new_grid(instance) if begun or rows[: sizes[-1] + 1, ::3].any() else None
+    lengths = np.empty((2, len(sizes)), np.int64)
+    count = steps = 0
     failure = None
-    if lost >= 0:
-        n, m, s = lost // instance.max_m + 1, lost % instance.max_m + 1, first + won
-        end, moves = play_game(rows, space.board, n, m, s, instance.horizon, False)
-        failure = Failure(n, m, s, _REASONS[end], moves)
-    return Played(first, worst[:won].copy(), total[:won].copy(), failure, steps)
+    while count < len(sizes) and steps <= BATCH_STEPS and not failure:
+        group = sizes[count : count + (len(sizes) - count - 1) % LANES + 1]
+        if grid:
+            start = begun.fields if begun else 0
+            won, doubted, fields, cost = play_lanes(rows, lanes, grid, group, start, BATCH_STEPS)
+        else:
+            won, doubted, fields, cost = sweep_lanes(rows, lanes, group)
+        steps += cost
+        lengths[:, count : count + won] = lanes.lengths[:, :won]
+        if begun:
+            _carry_over(begun, lengths[:, :won])
+        if won and fields < instance.max_n * instance.max_m:
+            # A loss after the first `won` sizes waits: it is met again once they are done.
+            begun = Begun(fields, *map(tuple, lengths[:, count : count + won].tolist()))
+            return Played(first, *lengths[:, :count], None, steps, begun)
+        count += won
+        if won < len(group) and not (failure := _loss(rows, instance, first + count, doubted)):
+            if count:
+                break
+            return _play_one_by_one(rows, instance, first, last, None)  # the streams are too long
+    return Played(first, *lengths[:, :count], failure, steps)
+
+
+def _play_one_by_one(
+    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
+) -> Played:
+    space, lengths = new_workspace(instance, last), np.zeros((2, last - first + 1), np.int64)
+    start = begun.fields if begun else 0
+    won, end, field, steps = _play_sizes(rows, space, first, start, BATCH_STEPS, lengths)
+    if begun:
+        _carry_over(begun, lengths[:, :1])
+    begun = Begun(field, *map(tuple, lengths[:, won : won + 1].tolist())) if end == PAUSED else None
+    failure = None if end in (WON, PAUSED) else _loss(rows, instance, first + won, field)
+    return Played(first, *lengths[:, :won].copy(), failure, steps, begun)
+
+
+def _carry_over(begun: Begun, lengths: NDArray[np.int64]) -> None:
+    worst, total = lengths
+    np.maximum(worst, begun.worst[: len(worst)], out=worst)
+    total += np.array(begun.total[: len(total)], np.int64)
+
+
+def _loss(rows: Rows, instance: Instance, s: int, field: int) -> Failure | None:
+    """How the game on one field is lost, if it is."""
+    n, m = field // instance.max_m + 1, field % instance.max_m + 1
+    end, moves = play_game(rows, new_board(instance, s), n, m, s, instance.horizon, False)
+    return None if end == WON else Failure(n, m, s, _REASONS[end], moves)
 
 
 def game_lengths(table: Table, instance: Instance, s: int) -> NDArray[np.int32]:
@@ -84,25 +174,26 @@ def game_lengths(table: Table, instance: Instance, s: int) -> NDArray[np.int32]:
 
 @kernel
 def _play_sizes(
-    rows: Rows, space: Workspace, first: int, worst: NDArray[np.int64], total: NDArray[np.int64]
-) -> tuple[int, int, int]:
-    """(how many S were won, the index of the lost field or -1, steps), after at most a batch."""
+    rows: Rows, space: Workspace, first: int, field: int, budget: int, lengths: NDArray[np.int64]
+) -> tuple[int, int, int, int]:
+    """Judge S = `first` onwards, that one from `field` on, for about `budget` steps. `lengths` gets
+    each one's longest game and sum. The answer is (how many won, how and where it ended, steps)."""
     irregular = NO
     for z in range(1, first):
         irregular |= is_irregular(rows, z)
-    for k in range(len(worst)):
+    for k in range(lengths.shape[1]):
         irregular |= is_irregular(rows, first + k)
-        end, worst[k], total[k] = judge(rows, space, first + k, irregular, NO)
-        if end != WON:
-            return k, total[k], work_done(space)
-        if work_done(space) > BATCH_STEPS:
+        end, lengths[0, k], lengths[1, k], field = judge(
+            rows, space, first + k, irregular, ZERO if k else field, budget, NO
+        )
+        if end != WON or work_done(space) > budget:
             break
-    return k + 1, -1, work_done(space)
+    return k + (end == WON), end, field, work_done(space)
 
 
 @kernel
 def _play_fields(rows: Rows, space: Workspace, s: int) -> None:
-    judge(rows, space, s, YES, YES)
+    judge(rows, space, s, YES, ZERO, FOREVER, YES)
 
 
 @kernel

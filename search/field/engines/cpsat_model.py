@@ -32,7 +32,7 @@ class Master:
     """The model of one window. It is built afresh in each task, from the stored cuts."""
 
     def __init__(self, question: Question, window: Window, screener: Screener) -> None:
-        from ortools.sat.python import cp_model
+        from ...cpsat import cp_model
 
         self.question, self.window, self.screener = question, window, screener
         self.model = cp_model.CpModel()
@@ -81,9 +81,7 @@ class Master:
 
         Gives the winners, and whether CP-SAT says that the batch held every proposal.
         """
-        from ortools.sat.python import cp_model
-
-        from ...cpsat import enumerate_solutions
+        from ...cpsat import cp_model, enumerate_solutions
 
         found = enumerate_solutions(
             self.model,

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from ....models import InputError
 from ....models.field import Instance, Table
 from ....models.field.table import Rows, row_fault
-from ...compiler import NO, YES, kernel, part
+from ...compiler import NO, YES, ZERO, kernel, part
 from .simulator import NEEDS_ROW, OPEN, READS, WON, play
 from .streams import forget_cells
-from .sweep import Workspace, is_irregular, judge, new_workspace, work_done
+from .sweep import FOREVER, Workspace, is_irregular, judge, new_workspace, work_done
 
 Integers = NDArray[np.int64]
 
@@ -235,7 +235,7 @@ def _try(rows: Rows, space: Workspace, notes: Notes, stage: int) -> tuple[int, i
         while scanned < s and not irregular:
             scanned += 1
             irregular = is_irregular(rows, scanned)
-        end, value, field = judge(rows, space, s, irregular, NO)
+        end, value, _, field = judge(rows, space, s, irregular, ZERO, FOREVER, NO)
         if end == NEEDS_ROW:
             return value, reached
         if end != WON:

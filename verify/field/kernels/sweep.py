@@ -1,11 +1,12 @@
-"""Every field at once, for one number of stones.
+"""Every field at once, for one number of stones of any size.
 
 While stones move only right and down, a cell depends on nothing below it or to its right. So cell
 (i, j) has just four histories: inside a field, in its last column, in its last row, and as its
 goal. One pass over the cells works out all four, and a game's length is the time at which the
 last stone enters its goal.
 
-The sweep only ever vouches for wins. Any other game goes to the general simulator.
+The sweep only ever vouches for wins. Any other game goes to the general simulator. `lanes.py` is
+the same sweep for many small values of S at once.
 """
 
 from typing import NamedTuple
@@ -15,9 +16,9 @@ from numpy.typing import NDArray
 
 from ....models.field import Instance
 from ....models.field.table import Rows
-from ...compiler import YES, ZERO, inline, part
+from ...compiler import YES, ZERO, inline, opaque, part
 from . import simulator, streams
-from .simulator import WON, Board, new_board, play
+from .simulator import LEAVES, WON, Board, new_board, play
 from .streams import (
     CORNER,
     INNER,
@@ -30,6 +31,9 @@ from .streams import (
     new_store,
     tidy,
 )
+
+PAUSED = LEAVES + 1  # one more way for `judge` to end
+FOREVER = opaque(1 << 62)
 
 _BOARD_WORK, _STORE_WORK = simulator.WORK, streams.WORK
 
@@ -68,13 +72,15 @@ def is_irregular(rows: Rows, z: int) -> bool:
 
 @part
 def judge(
-    rows: Rows, space: Workspace, s: int, irregular: bool, thorough: bool
-) -> tuple[int, int, int]:
-    """Settle the games with `s` stones, by N and then M, and put their lengths in `space.lengths`.
+    rows: Rows, space: Workspace, s: int, irregular: bool, first: int, budget: int, thorough: bool
+) -> tuple[int, int, int, int]:
+    """Settle the games with `s` stones from field `first` on, by N and then M, and put their
+    lengths in `space.lengths`. `irregular` must be set if any row up to `s` is.
 
-    The answer is (WON, the longest game, the sum of the lengths), or else, for the first game that
-    is not won, (how it ends, its value, its index in `space.lengths`). A `thorough` call goes on
-    past such games, and gives them length -1. `irregular` must be set if any row up to `s` is.
+    The answer is (WON, the longest game, the sum of the lengths, the number of fields). For the
+    first game that is not won it is (how it ends, its value, 0, its field). A `thorough` call goes
+    on past such games, and gives them length -1. Once the simulator has taken `budget` steps, the
+    answer is PAUSED, the figures so far, and the field from which to go on.
     """
     horizon, lengths, borders, store, board = space
     n, m = lengths.shape
@@ -82,24 +88,29 @@ def judge(
     tidy(store, borders[:0])
     store.scratch[0] = s
     start = intern(store, store.scratch[:1], ZERO)
+    swept, played = store.tally[_STORE_WORK], board.tally[_BOARD_WORK]
     worst = total = 0
     for i in range(n):
         _sweep_row(rows, space, i, ZERO if i else start, irregular)
         tidy(store, borders[: 2 * m])
-        line, arrivals = lengths[i], borders[2 * m :]
+        line, arrivals, skipped = lengths[i], borders[2 * m :], max(first - i * m, 0)
         for j in range(m):
             line[j] = i + j + (arrivals[j] >> 32)
-        longest, subtotal = _measure(line)
+        longest, subtotal = _measure(line[skipped:])
         if longest > horizon:
-            for j in range(m):
+            longest = subtotal = 0
+            for j in range(skipped, m):
                 if line[j] > horizon:
+                    again = store.tally[_STORE_WORK] - swept  # to go on means to sweep again
+                    if board.tally[_BOARD_WORK] - played > max(budget, 2 * again):
+                        return PAUSED, max(worst, longest), total + subtotal, i * m + j
                     end, value = play(rows, board, i + 1, j + 1, s, horizon, YES)
                     if end != WON and not thorough:
-                        return end, value, i * m + j
+                        return end, value, 0, i * m + j
                     line[j] = value if end == WON else -1
-            longest, subtotal = _measure(line)
+                longest, subtotal = max(longest, line[j]), subtotal + line[j]
         worst, total = max(worst, longest), total + subtotal
-    return WON, worst, total
+    return WON, worst, total, n * m
 
 
 @inline
