@@ -1,14 +1,19 @@
 """Running tasks on a Dask cluster."""
 
+import json
 import logging
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 from ...models import InputError
+from ...models.text import read_text
 from .local import Results, Work, WorkerDied
 
 _CONNECT_SECONDS = 10
@@ -25,7 +30,7 @@ class DaskWorkers:
         self.address, self.jobs = address, jobs
         self.client: Any = None
         self.threads: int | None = None
-        self.perform = _performer(version("stonefield"))
+        self.versions = _versions()
 
     def size(self) -> int:
         return self.jobs or self.threads or 1
@@ -35,8 +40,8 @@ class DaskWorkers:
         with self.reaching():
             import cloudpickle  # comes with Dask, and can send the classes of a user's script
 
-            sent = map(cloudpickle.dumps, works)
-            futures = [self.client.submit(self.perform, work, pure=False) for work in sent]
+            calls = (pickle.dumps(_Call(cloudpickle.dumps(w), self.versions)) for w in works)
+            futures = [self.client.submit(pickle.loads, call, pure=False) for call in calls]
             threads = sum(self.client.nthreads().values())
             if not threads:
                 logger.info("Waiting for a worker to join %s.", self.address)
@@ -63,10 +68,14 @@ class DaskWorkers:
 
     def connect(self, distributed: Any) -> Any:
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # it logs what it raises
+        card = read_text(self.address) if self.address.endswith(".json") else None
         try:
-            return distributed.Client(self.address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"--scheduler {self.address} is not an address: {error}") from None
+            address = self.address if card is None else str(json.loads(card)["address"])
+            return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (ValueError, TypeError, KeyError, RuntimeError) as error:
+            raise InputError(
+                f"--scheduler {self.address} gives no usable address: {error}"
+            ) from None
 
     def release(self) -> None:
         if self.client is not None:
@@ -74,14 +83,28 @@ class DaskWorkers:
                 self.client.close(timeout=0.3)
 
 
-def _performer(wanted: str) -> Callable[[bytes], bytes]:
-    """A local function is sent whole, so it runs even where Stonefield is missing, and says so."""
+@dataclass
+class _Call:
+    """Unpickling this performs the work. So the scheduler needs no Stonefield, and no bytecode
+    reaches a worker before its own Stonefield has compared the versions: another Python's would
+    crash it. That holds for workers that join late too."""
 
-    def perform(work: bytes) -> bytes:
-        if (installed := version("stonefield")) != wanted:
-            raise ImportError(f"it has Stonefield {installed}, not {wanted}")
-        import cloudpickle
+    work: bytes
+    versions: str
 
-        return bytes(cloudpickle.dumps(pickle.loads(work)()))
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _perform, (self.work, self.versions)
 
-    return perform
+
+def _perform(work: bytes, wanted: str) -> bytes:
+    if (installed := _versions()) != wanted:
+        raise ImportError(f"it has {installed}, not {wanted}")
+    import cloudpickle
+
+    return bytes(cloudpickle.dumps(pickle.loads(work)()))
+
+
+@cache
+def _versions() -> str:
+    python = sys.version_info
+    return f"Stonefield {version('stonefield')} on Python {python.major}.{python.minor}"

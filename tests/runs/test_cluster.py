@@ -1,14 +1,20 @@
 """A real Dask scheduler and real workers, all on the loopback address."""
 
 import json
+import os
+import pickle
+import re
 import select
+import shutil
 import socket
 import sys
 import threading
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
+from pathlib import Path
 from signal import SIGINT, SIGKILL
 
+import psutil
 import pytest
 
 from stonefield.models import InputError
@@ -36,7 +42,10 @@ def scheduler(launch, tmp_path):
 
 
 def listening(launched):
-    sockets = [each for process in launched.family() for each in process.net_connections()]
+    sockets = []
+    for process in launched.family():
+        with suppress(psutil.NoSuchProcess):
+            sockets += process.net_connections()
     return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
 
 
@@ -121,6 +130,43 @@ def test_without_dask_the_error_names_the_extra(monkeypatch):
         field.count(Instance(max_s=6), scheduler="unused")
 
 
-def test_a_worker_with_another_version_refuses_its_task():
-    with pytest.raises(ImportError, match=r"not 0\.0\.0"):
-        cluster._performer("0.0.0")(b"")
+@pytest.mark.parametrize("other", ["Stonefield 0.0.0 on", "on Python 3.2"])
+def test_a_worker_with_other_versions_refuses_its_task_unopened(other):
+    with pytest.raises(ImportError, match=f"it has Stonefield .* on Python 3.*, not {other}"):
+        pickle.loads(pickle.dumps(cluster._Call(b"no pickle", other)))
+
+
+@needs_dask
+@pytest.mark.parametrize(("card", "message"), [(None, "cannot read"), ("{}", "no usable address")])
+def test_a_bad_scheduler_file_is_bad_input(tmp_path, card, message):
+    if card:
+        (tmp_path / "card.json").write_text(card)
+    with pytest.raises(InputError, match=message):
+        field.count(Instance(max_s=6), scheduler=str(tmp_path / "card.json"))
+
+
+@needs_dask
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_the_slurm_recipe_works_over_tls_on_one_machine(launch, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/clusters.md").read_text("utf-8")
+    recipe = re.search(r"(?s)#!/bin/bash.*?(?=```)", page)[0]
+    recipe = recipe.replace("--max-n 50 --max-m 50", "--max-n 2 --max-m 2")
+    stand_ins = 'hostname() { echo 127.0.0.1; }\nexport -f hostname\nsrun() { exec "$@"; }\n'
+    linger = "touch ended\nuntil [ -e seen ]; do sleep 0.1; done\n"
+    (tmp_path / "job.sh").write_text(stand_ins + recipe + linger)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    job = launch("job.sh", program=["bash"], env=os.environ | {"PATH": path})
+    job.until((tmp_path / "ended").exists)
+    assert runs.status(tmp_path / "map").state == "finished"
+    assert listening(job) == {"127.0.0.1"}
+
+    [card] = tmp_path.glob("*/scheduler.json")
+    assert card.parent.stat().st_mode & 0o077 == 0
+    address = json.loads(card.read_text())["address"]
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    assert address.startswith("tls://127.0.0.1:")
+    for keyless in (address, address.replace("tls", "tcp")):
+        with pytest.raises(InputError, match="scheduler"):
+            field.count(Instance(max_s=6), scheduler=keyless)
+    (tmp_path / "seen").touch()
+    assert job.end() == 0 and not card.parent.exists()
