@@ -1,7 +1,8 @@
 """The examples of the README and the manual, run in order in an empty folder.
 
 A `console` block holds `$ commands` and their standard output, a `pycon` block is a doctest, and a
-block with `title="NAME"` is a file. `...` stands for any text.
+block with `title="NAME"` is a file. `...` stands for any text. A command must exit with 0, unless
+it ends with a comment such as `# exit code 1`.
 """
 
 import doctest
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)(?: title=\"(.+?)\")?\n(.*?)^```$", re.M | re.S)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+EXIT_CODE = re.compile(r"# (?:exit code|код выхода) (\d+)$")
 WITH_EXAMPLES = [p for p in PAGES if re.search("^```(console|pycon)", p.read_text("utf-8"), re.M)]
 
 
@@ -36,8 +38,9 @@ def run_console(block):
             env=os.environ | {"PATH": path},
             timeout=300,
         )
-        shown = f"$ {command}\n{done.stdout}{done.stderr}"
-        assert done.returncode in (0, 1, 3) and "Traceback" not in done.stderr, shown
+        shown = f"$ {command}\n{done.stdout}{done.stderr}exit code {done.returncode}"
+        code = int(stated[1]) if (stated := EXIT_CODE.search(command)) else 0
+        assert done.returncode == code and "Traceback" not in done.stderr, shown
         assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), shown
 
 
@@ -54,6 +57,12 @@ def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch):
             test = doctest.DocTestParser().get_doctest(block, names, name(page), None, 0)
             assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
             names = test.globs
+
+
+@pytest.mark.parametrize("command", ["exit 1", "true  # exit code 1", "exit 3  # exit code 1"])
+def test_an_example_with_another_exit_code_fails(command):
+    with pytest.raises(AssertionError):
+        run_console(f"$ {command}\n...\n")
 
 
 def anchors(page):
