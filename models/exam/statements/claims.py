@@ -30,8 +30,10 @@ class Claims:
         self.names, self.first, self.doubts, self.clause = names, first, doubts, clause
         self.blunder: Fact | None = None  # the statement's own definition of a bad move
 
-    def said(self, facts: list[Fact]) -> Said:
-        claims = self._read(facts)
+    def said(self, facts: list[Fact], possible: bool) -> Said:
+        """The class of all the claims. The question may ask when they are `possible`."""
+        single = any(fact.get("mood") == "single" for fact in facts)
+        claims = self._read([fact for fact in facts if fact.get("mood") != "single"], possible)
         wins = [x for x in claims if not x.negated and x.manner != "lucky"]
         lucky = [x for x in claims if not x.negated and x.manner == "lucky"]
         denials = [x for x in claims if x.negated]
@@ -43,10 +45,12 @@ class Claims:
             if not wins or claim.manner == "lucky":
                 formula, words = self._denied(claim)
                 parts.append(Said(f"not {_bracketed(formula)}", f"неверно, что {words}"))
+        if single:
+            parts.append(self._by_one_move(parts, facts))
         formulas = [_bracketed(x) if len(parts) > 1 else x for x, _ in parts]
         return Said(" & ".join(formulas), ", и ".join(words for _, words in parts))
 
-    def _read(self, facts: list[Fact]) -> list[Claim]:
+    def _read(self, facts: list[Fact], possible: bool) -> list[Claim]:
         claims: list[Claim] = []
         player, erred, moved = None, None, {}
         for fact in facts:
@@ -62,19 +66,24 @@ class Claims:
                 moved[player] = moves
             else:
                 manner = _manner(fact)
-                if erred == 1 - player and manner in ("won", "wins", "can"):
-                    made = moved.pop(player, None)
-                    manner, moves = "lucky", moves or made
+                if moves is None and fact.has(
+                    "next"
+                ):  # «после любого хода»: at once, or in the end?
+                    moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
                 claims.append(Claim(player, manner, moves, fact.has("not"), at_most))
+        for at, claim in enumerate(claims):
+            if erred == 1 - claim.player and claim.manner != "sure":
+                made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
+                claims[at] = replace(claim, manner="lucky", moves=made)
         if moved or (erred is not None and all(x.manner != "lucky" for x in claims)):
             raise Unclear("непонятно, чем закончилась игра")
         sure = {x.player for x in claims if x.manner == "sure" and not x.negated}
-        return [self._settled(x, x.player in sure, claims) for x in claims]
+        return [self._settled(x, x.player in sure, possible) for x in claims]
 
     def _player(self, fact: Fact) -> int:
         return int(fact.inner - 1 if fact.has("ORDINAL") else fact.inner != self.first)
 
-    def _settled(self, claim: Claim, has_strategy: bool, claims: list[Claim]) -> Claim:
+    def _settled(self, claim: Claim, has_strategy: bool, possible: bool) -> Claim:
         """The claim with a bare verb read as "sure" or "lucky", as publishers mean it."""
         if claim.manner in ("sure", "lucky"):
             return claim
@@ -82,11 +91,13 @@ class Claims:
         options = ["sure"]
         if claim.negated:
             options = ["sure", "lucky"] if claim.player and at_once else options
-        elif has_strategy or (at_once and not claim.player) or claim.moves is None:
+        elif has_strategy or (at_once and not claim.player):
             pass
-        elif claim.manner == "won":
-            options = ["lucky"] if at_once else ["sure", "lucky"]
-        elif claim.manner == "can" and claim.player:
+        elif claim.moves is None and (possible or claim.manner != "wins"):
+            raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
+        elif claim.manner == "won" and at_once and possible:
+            options = ["lucky"]
+        elif claim.manner == "won" or possible or (claim.manner == "can" and claim.player):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
@@ -148,6 +159,21 @@ class Claims:
             return Said(formula, f"{winner} выигрывает 2-м ходом после неудачного хода противника")
         raise Unclear("непонятно, кто и когда ошибся")
 
+    def _by_one_move(self, parts: list[Said], facts: list[Fact]) -> Said:
+        subjects = {
+            self._player(x)
+            for fact in facts
+            if fact.get("mood") == "single"
+            for x in fact.all("subject")
+        }
+        soonest = {"W1": "L0", "W2": "L1", "W3": "L2", "W": "L"}.get(parts[0].formula)
+        if soonest is None or subjects - {0}:
+            raise Unclear("непонятно, какой ход должен быть единственным")
+        at_once = Said(f"one({soonest})", "такой ход у него ровно один")
+        return self.doubts.either(
+            self.clause, at_once, Said("one(L)", "выигрышный ход у него один")
+        )
+
     def _denied(self, claim: Claim) -> Said:
         if claim.manner == "lucky":
             return self._by_luck(claim)
@@ -165,6 +191,8 @@ def _manner(fact: Fact) -> str:
             raise Unclear("непонятно, выигрыш здесь вынужденный или после ошибки")
         if after.has("bad") or fact.has("past"):
             return "lucky"
+        if not fact.has("when"):
+            raise Unclear("не сказано, каким ходом достигается победа")
         return "can"
     if sure:
         return "sure"

@@ -67,6 +67,8 @@ def comparison(sign: str, value: int | str) -> Test:
 def read_tests(fact: Fact) -> list[Test]:
     if fact.has("low"):
         return [Test(">=", fact.get("low")), Test("<=", fact.get("high"))]
+    if fact.has("neither"):
+        return [Test("multiple", value, True) for value in fact.values("neither")]
     if digits := fact.get("digits"):
         return [Test(">=", 10 ** (digits - 1)), Test("<=", 10**digits - 1)]
     value = fact.get("LETTER") or fact.get("NUMBER") or 0

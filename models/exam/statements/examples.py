@@ -5,6 +5,7 @@ from itertools import islice
 from ..game import Position
 from ..parsing.rules import Setting
 from ..task import Task, task_from
+from .conditions import read_condition
 from .facts import Doubts, Fact, Said, Unclear
 from .moves import Moves
 from .rules import Rules
@@ -22,6 +23,7 @@ class Example:
         self.task: Task | None = None
         self.position: Position = None
         self.turn = first
+        self._before: Position = None  # the position before the last move
 
     def check(self, example: Fact) -> None:
         if not example.has("marked") and self.task is None:
@@ -58,15 +60,27 @@ class Example:
         heaps, *again = _positions(event)
         _require(all(other == heaps for other in again))
         self.task = self._begin(heaps, self.rules.settings)
-        self.position, self.turn = self.task.start(), self.first
+        self._before, self.position, self.turn = None, self.task.start(), self.first
 
     def _did(self, event: Fact) -> None:
+        if self._before and event.values("WHO") == [1 - self.turn]:  # «а если он получит …»
+            self.position, self.turn = self._before, 1 - self.turn
         children = self._children(self.task, self.position)
-        reached = set(_positions(event) or children) & children.keys()
+        named = set(_positions(event))
+        reached = (named or set(children)) & children.keys()
         for action in event.all("action"):
             reached &= self._after(action)
-        _require(len(reached) == 1 and event.values("WHO") in ([], [self.turn]))
-        self.position, self.turn = children[reached.pop()], 1 - self.turn
+        _require(len(reached) == (len(named) or 1) and event.values("WHO") in ([], [self.turn]))
+        self._before, self.position, self.turn = (
+            self.position,
+            children[min(reached)],
+            1 - self.turn,
+        )
+
+    def _must(self, event: Fact) -> None:
+        heap, now = event.values("ORDINAL")[-1] - 1, self._heaps(self.position)
+        _require(heap < len(now) and event.values("WHO") in ([], [self.turn]))
+        _require(all(x[heap] != now[heap] for x in self._children(self.task, self.position)))
 
     def _can(self, event: Fact) -> None:
         assert self.task is not None
@@ -84,9 +98,13 @@ class Example:
         _require(event.get("count") in (None, len(listed), moves))
 
     def _cannot(self, event: Fact) -> None:
-        (heaps,) = _positions(event)
-        _require(heaps not in self._children(self.task, self.position))
-        _require(all(heaps in self._after(action) for action in event.all("action")))
+        results = [{heaps} for heaps in _positions(event)]
+        results += [self._after(action) for action in event.all("action")]
+        _require(all(result == results[0] for result in results))
+        _require(results[0].isdisjoint(self._children(self.task, self.position)))
+        if barred := event.one("barred"):
+            tests = read_condition(barred).opposite().tests[0].said("").words
+            _require(any(tests in x.words for said in self.rules.settings.values() for x in said))
 
     def _result(self, event: Fact) -> None:
         assert self.task is not None

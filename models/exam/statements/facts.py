@@ -53,8 +53,11 @@ class Fact(NamedTuple):
 
 
 class Clause(NamedTuple):
+    """A clause that `opens` a sentence may begin a new question."""
+
     fact: Fact
     text: str
+    opens: bool = True
 
     @contextmanager
     def reading(self) -> Iterator[Fact]:

@@ -55,14 +55,26 @@ class Moves:
     @property
     def direction(self) -> int:
         """1 if every move adds stones, -1 if every move takes some, and otherwise 0."""
-        signs = {"add": 1, "grow": 1, "level": 1, "take": -1, "shrink": -1, "pass": None}
+        signs = {
+            "add": 1,
+            "grow": 1,
+            "level": 1,
+            "square": 1,
+            "take": -1,
+            "shrink": -1,
+            "pass": None,
+        }
         found = {signs[move.changes[0].verb] for move in self.moves} - {None}
         return found.pop() or 0 if len(found) == 1 else 0
 
     def add_list(self, clause: Clause) -> None:
-        verb = ""
+        verb, ruling = "", None
+        if clause.fact.has("further") and not clause.fact.all("move")[0].has("led"):
+            raise Unclear("непонятно, можно так ходить или нужно")
         for fact in clause.fact.all("move"):
-            test = fact.one("if")
+            test = fact.one("if") or self._inherited(clause.text, ruling, fact)
+            if fact.has("if") or not test:
+                ruling = fact if fact.has("leading") and not fact.has("else") else None
             condition = test and self._condition(test)
             if condition is _TIE:
                 self._ties = False
@@ -82,6 +94,14 @@ class Moves:
             for move in loose:  # «… в первую кучу или удвоить»: the same heap, or any?
                 place = self.doubts.either(clause.text, "any", named[0].changes[0].place)
                 move.changes[0] = replace(move.changes[0], place=place)
+
+    def _inherited(self, clause: str, ruling: Fact | None, move: Fact) -> Fact | None:
+        """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
+        if ruling is None:
+            return None
+        if ruling.has("led") != move.has("apart"):
+            return ruling.one("if") if ruling.has("led") else None
+        return self.doubts.either(clause, ruling.one("if"), None)
 
     def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
@@ -117,7 +137,8 @@ class Moves:
             raise Unclear("об округлении уже сказано иначе")
         self._rounding = fact
 
-    def limit(self, fact: Fact) -> None:
+    def limit(self, clause: Clause) -> None:
+        fact = clause.fact
         if fact.has("either"):
             self._ties = True
         elif fact.has("frozen"):
@@ -128,6 +149,9 @@ class Moves:
             if not any(move.changes[0].verb == "level" for move in self.moves):
                 raise Unclear("непонятно, о каком ходе речь")
         else:
+            action = fact.one("action")
+            if action and action.get("verb") == "pass" and fact.has("uses"):
+                self.add(clause.text, action, [], "")  # the limit is all that tells of this move
             for move in self.named(fact):
                 self._restrict(move, fact)
 
@@ -175,7 +199,7 @@ class Moves:
 
     def _place(self, action: Fact) -> Place | None:
         places = {x.get("heap") or x.get("ORDINAL") - 1 for x in action.all("target")}
-        if len(places) > 1:
+        if len(places) > 1 or (not places and action.has("apiece") and self.heaps > 1):
             raise Unclear("непонятно, какую кучу меняет этот ход")
         return places.pop() if places else None
 
@@ -186,10 +210,12 @@ class Moves:
             return [Change(verb, "pass", "пропустить ход")]
         if verb == "level":
             return [Change(verb, "=other", "дополнить меньшую кучу до большей")]
-        if action.has("factor") and verb in ("grow", "shrink"):
-            return [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
-        if not action.has("amount") or not verb:
+        if verb == "square":
+            return [Change(verb, "*heap", "возвести в квадрат", place)]
+        if not verb or (action.has("factor") and verb not in ("grow", "shrink")):
             raise Unclear("непонятно, что делает этот ход")
+        if self.colours and not action.has("amount"):
+            raise Unclear("непонятно, камни какого цвета имеются в виду")
         changes = []
         for amount in action.all("amount"):
             if amount.has("COLOUR") != bool(self.colours) or amount.get("COLOUR") not in (
@@ -199,7 +225,7 @@ class Moves:
                 raise Unclear("непонятно, камни какого цвета имеются в виду")
             where = self.colours.index(amount.get("COLOUR")) if self.colours else place
             changes.append(replace(_shifted(verb in ("add", "grow"), amount), place=where))
-        return changes
+        return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
 
     def said(self) -> list[Said]:
         said = []
@@ -211,6 +237,8 @@ class Moves:
     def say(self, move: Move) -> Said:
         conditions = [*move.conditions]
         changes = [self._rounded(move, change, conditions) for change in move.changes]
+        if not move.together and changes[0].place == "other":
+            raise Unclear("непонятно, какая куча здесь «другая»")
         if not move.together:
             changes = [_in_turn(changes)]
         elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
@@ -312,7 +340,7 @@ def _in_turn(changes: list[Change]) -> Change:
     """One change that makes these on the same heap, one after another."""
     first, *rest = changes
     for change in rest:
-        if change.place not in (None, first.place) or {*first.formula, *change.formula} & {*"=.p"}:
+        if change.place not in (None, first.place) or {*first.formula, *change.formula} & {*"=.ph"}:
             raise Unclear("такой составной ход не читается")
         formula = f"=(heap{first.formula}){change.formula}"
         first = replace(first, formula=formula, words=f"{first.words}, затем {change.words}")

@@ -245,7 +245,10 @@ def parse(text: str, tokens: list[Token]) -> Parse:
                     ways.setdefault(end, []).extend((at, facts) for facts in readings)
 
     def clauses(start: int, facts: Facts, end: int) -> list[Clause]:
-        return [Clause(fact, _quote(text, tokens[start], tokens[end - 1])) for fact in facts]
+        return [
+            Clause(fact, _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start]))
+            for fact in facts
+        ]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
         """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""
@@ -280,6 +283,12 @@ def _title_ends(text: str, chart: _Chart) -> Iterator[int]:
             or "\n" in text[token.end : chart.tokens[at + 1].start]
         ):
             yield at + 1
+
+
+def _opens(text: str, token: Token) -> bool:
+    gap = text[max(0, token.start - 20) : token.start]
+    on_new_line = gap.rstrip(" ").endswith("\n") and not text[token.start].islower()
+    return on_new_line or bool(re.search(r"(^|[.?!])[\W\d]*$", gap))
 
 
 def _quote(text: str, first: Token, last: Token) -> str:

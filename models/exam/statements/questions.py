@@ -55,7 +55,7 @@ def read_question(
     with ask.reading() as fact:
         if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
             raise Unclear(f"непонятно, что такое {stray.pop()}")
-        wanted = claims.said(_claims(known, fact))
+        wanted = claims.said(_claims(known, fact), fact.has("possible"))
         pick, count, falling = _pick(fact, form)
         measure = _measure(fact, start, unknowns, pick)
         falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
@@ -95,15 +95,24 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
 def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     """The pick, the number of values that it promises, and whether the larger is named first."""
     ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
+    if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
+        if ends or take or pick not in (None, form.get("pick")):
+            raise Unclear("вопрос и указание к ответу просят разного")
+        pick = form.get("pick")
     if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
         again = form.values("extreme") or ends or ["min"]
-        if pick or ends not in ([], again):
+        if (
+            pick
+            or ends not in ([], again)
+            or (take and len(again) != take and (not ends or form.has("several")))
+        ):
             raise Unclear("вопрос и указание к ответу просят разного")
         ends = again
-    if form.has("ends") and not ends and not pick:
+    if form.has("ends") and not (ends or pick or take):
         ends = ["min", "max"]
     if pick and form.has("order"):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
+    count: int | None
     if pick:
         count = 1
     elif len(ends) == 2 and ends[0] != ends[1] and take in (None, 2):

@@ -18,6 +18,7 @@ from .words import Lexer, clean
 from .writing import Section, account, game_file
 
 _MOST_READINGS = 24
+_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every"}  # in a question or its format
 
 
 def read(text: str) -> Statement:
@@ -58,6 +59,7 @@ class _Group:
 
     heading: str = ""
     clauses: list[Clause] = field(default_factory=list)
+    own: int | None = None  # where a heading parts the question from the rules before it
 
     def labelled(self, *labels: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.fact.label in labels]
@@ -67,12 +69,22 @@ def _groups(clauses: list[Clause]) -> list[_Group]:
     groups = [_Group()]
     for clause in clauses:
         label, group = clause.fact.label, groups[-1]
+        if label in ("ask", "format") and not (clause.fact.has("claim") or clause.fact.has("that")):
+            # «Укажите наименьшее» asks about what is known, or else adds to the question before.
+            label = "format" if group.labelled("ask") or not group.labelled("known") else "ask"
+            if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
+                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
+            clause = clause._replace(fact=clause.fact._replace(label=label))
         if group.labelled("ask") and label not in ("format", "filler", "blunder"):
+            if not clause.opens and label not in ("heading", "refer", "ask"):
+                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             groups.append(group := _Group())
-        if label == "heading" and (unasked := group.labelled("known", "format")):
+        unasked = group.labelled("known", "format", "" if group.labelled("moves") else "start")
+        if label == "heading" and unasked and (len(groups) > 1 or group.labelled("moves")):
             raise Unclear("здесь нет вопроса", unasked[0].text)
         if label == "heading":
             group.heading = clause.fact.inner
+            group.own = len(group.clauses) if group.labelled("moves") else None
         else:
             group.clauses.append(clause)
     return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
@@ -119,13 +131,13 @@ class _Reading:
                 "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                 "вставьте перед ними и его"
             )
-        starts = [_start(group) for group in groups]
+        told = [_starts(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
-        for index, (group, own) in enumerate(zip(groups, starts, strict=True)):
+        for index, (group, (common, own)) in enumerate(zip(groups, told, strict=True)):
             if index == 0 or group.labelled("moves"):
-                self.start, moved = own, Start()
-                self._read_rules(group, next((x.heaps for x in starts[index:] if x.heaps), []))
-                own = Start()
+                self.start, moved = common, Start()
+                heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
+                self._read_rules(group, next(heaps, []))
             elif stray := group.labelled(*LABELS, "example"):
                 raise Unclear(
                     "правила меняются посреди задания: повторите их целиком", stray[0].text
@@ -134,13 +146,17 @@ class _Reading:
                 raise Unclear("в тексте нет вопроса", group.clauses[-1].text if index else "")
             clause = group.labelled("ask")[0]
             with clause.reading():
-                if not own.heaps and moved.heaps and not group.labelled("refer"):
+                to_first = any(
+                    x.fact.values("NUMBER")[:1] in ([1], [19]) for x in group.labelled("refer")
+                )
+                if not own.heaps and moved.heaps and not to_first:
                     own = self.doubts.either(clause.text, own, moved)
                 moved = own if own.heaps else moved
                 self._read_question(group, own, clauses)
 
     def _read_rules(self, group: _Group, heaps: list[str]) -> None:
-        count, colours = len(heaps), []
+        count = len(heaps)
+        colours: list[int] = []
         for clause in group.labelled("heaps"):
             with clause.reading() as fact:
                 colours = [
@@ -153,6 +169,8 @@ class _Reading:
         for clause in group.labelled("players"):
             if clause.fact.has("first"):
                 self.first = clause.fact.get("first")
+            if clause.fact.get("second") == self.first:
+                raise Unclear("один игрок ходит и первым, и вторым", clause.text)
         self.rules = Rules(count or 1, colours, self.doubts)
         self.rules.read(group.clauses)
         example = Example(self.rules, self.first)
@@ -162,12 +180,12 @@ class _Reading:
 
     def _read_question(self, group: _Group, own: Start, clauses: list[Clause]) -> None:
         clause = group.labelled("ask")[0]
-        start = self._start_for(clause, own)
+        start = self._changed(clause, self.start, own)
         for fact in [x.fact for x in group.labelled("known", "ask")]:
             for inner in fact.within("start"):
-                if inner.has("position"):
-                    start.heaps = []
-                start.read(inner)
+                moved = Start()
+                moved.read(inner)
+                start = self._changed(clause, start, moved)
         start = start.fixed()
         unknowns = start.letters + self.rules.thresholds
         for only in clause.fact.all("only"):
@@ -186,17 +204,17 @@ class _Reading:
             Section(settings, read_question(heading, group.clauses, start, unknowns, claims))
         )
 
-    def _start_for(self, clause: Clause, own: Start) -> Start:
-        """The start of the game, with what one question changes in it."""
-        kept = {x: [*tests] for x, tests in self.start.tests.items()}
-        if own.heaps and own.heaps != self.start.heaps:
+    def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
+        """The start with what one question changes in it. Its old bounds may or may not hold."""
+        kept = {x: [*tests] for x, tests in start.tests.items()}
+        if own.heaps and start.heaps not in ([], own.heaps):
             kept = {
                 x: tests for x, tests in kept.items() if x in own.letters and x not in own.tests
             }
             kept = self.doubts.either(clause.text, kept, {}) if kept else kept
         for letter, tests in own.tests.items():
             kept[letter] = kept.get(letter, []) + tests
-        return Start(own.heaps or [*self.start.heaps], kept)
+        return Start(own.heaps or [*start.heaps], kept)
 
     def _any_start(self, clause: Clause) -> Start:
         """Two heaps of any size, for «сколько камней могло быть в двух кучах»."""
@@ -207,14 +225,32 @@ class _Reading:
         return Start(["K", "S"], {x: [Test(">=", least), end.tests[0].opposite()] for x in "KS"})
 
 
-def _start(group: _Group) -> Start:
-    start = Start()
-    for clause in group.labelled("start"):
+def _starts(group: _Group, doubts: Doubts) -> tuple[Start, Start]:
+    """What the group says of the start of the whole game, and of its own question alone."""
+    common, own = Start(), Start()
+    has_rules = bool(group.labelled("moves"))
+    for at, clause in enumerate(group.clauses):
         with clause.reading() as fact:
-            start.read(fact)
-    if not start.heaps:  # a start inside the question tells at least the number of heaps
-        for clause in group.labelled("known", "ask"):
-            for inner in clause.fact.within("start"):
-                if inner.has("position"):
-                    start.read(inner)
-    return start
+            if fact.label == "start":
+                if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
+                    fact = _inclusive(fact)
+                fixes = any("==" in span.values("SIGN") for span in fact.all("range"))
+                local = (group.own is not None and at >= group.own) or (
+                    fixes and not fact.has("heap")
+                )
+                (own if not has_rules or (local and common.heaps) else common).read(fact)
+            elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
+                for inner in fact.within("start"):
+                    if inner.has("position"):
+                        (common if has_rules else own).read(inner)
+    return common, own
+
+
+def _may_have_lost_signs(start: Fact) -> bool:
+    """Copying from a PDF turns `1 ≤ S ≤ 49` into `1 < S < 49`."""
+    return any(x.get("low") == 1 and x.values("SIGN") == ["<", "<"] for x in start.within("range"))
+
+
+def _inclusive(fact: Fact) -> Fact:
+    value = "<=" if fact.value == "<" else fact.value
+    return Fact(fact.label, value, tuple(map(_inclusive, fact.parts)))

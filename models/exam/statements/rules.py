@@ -68,7 +68,7 @@ class Rules:
         self.moves.round(clause.fact)
 
     def _read_limit(self, clause: Clause) -> None:
-        self.moves.limit(clause.fact)
+        self.moves.limit(clause)
 
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")

@@ -61,14 +61,18 @@ class Start:
             x: str(t.value) for x, tests in self.tests.items() for t in tests if t.kind == "=="
         }
         values = {letter: value for letter, value in values.items() if letter in self.heaps}
-        tests = {letter: tests for letter, tests in self.tests.items() if letter not in values}
+        tests = {
+            "+".join(values.get(term, term) for term in name.split("+")): tests
+            for name, tests in self.tests.items()
+            if name not in values
+        }
         return Start([values.get(heap, heap) for heap in self.heaps], tests)
 
     def said(self, unknowns: list[str]) -> dict[str, Said]:
         """The settings `start`, `range` and `start-if`."""
         if stray := [x for x in unknowns if x.lower() not in UNKNOWN_LETTERS]:
             raise Unclear(f"неизвестное {stray[0]} нужно назвать буквой от K до Z")
-        if stray := [x for x in self.tests if not {*x.split("+")} <= {*unknowns}]:
+        if stray := [x for x in self.tests if {*filter(str.isalpha, x)} - {*unknowns}]:
             raise Unclear(f"непонятно, что такое {stray[0]}")
         ranges, others = [], []
         for name in dict.fromkeys([*unknowns, *self.tests]):

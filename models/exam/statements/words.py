@@ -18,22 +18,25 @@ _SPELLINGS = {
     r"\\(?:geqslant|geq|ge)(?![a-z])|&ge;|=>|\uf0b3": "≥",
     r"\\lt\b|&lt;": "<",
     r"\\gt\b|&gt;": ">",
-    r"[•●▪◦·\uf0b7\uf02d]": "-",
+    r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
+    r"\([абвгabc]\)|[•●▪◦\uf0b7\uf02d]": "-",
     rf"\u00ad\s*|[{INVISIBLE}]": "",
-    r"\\[(),; ]|&nbsp;|[$*«»“”„\"]": " ",
+    r"\\[(),; ]|&nbsp;|[$«»“”„\"]|(?<![\dA-Z])\*|\*(?![\dA-Z])": " ",
 }
 _TOKEN = re.compile(
-    r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\bтак\s+как\b)
+    r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
+    |(?P<also>\bа\s+также\b)
     |(?P<besides>\bпри\s+этом\b)
-    |(?P<heading>\b(?:задание|задача|вопрос|тип)\s*№?\s*\d+(?:\s*[-–—]\s*21)?(?:[._]\d+)?)
+    |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-–—]))\s*№?\s*\d+(?:\s*[-–—]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
-    |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?<=19)\.\d\b)?
+    |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?<=19)\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
     |(?P<word>кол-во|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≤≥⩽⩾])
     |(?P<stop>[.?!…]+)
     |(?P<other>[^\s№])""",
     re.VERBOSE | re.IGNORECASE,
 )
+_GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав|убра|увелич|уменьш|раза?\b|S\b)")
 _PLAYERS = re.compile(r"([А-ЯЁ][а-яё]+)\s+и\s+([А-ЯЁ][а-яё]+)")
 _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
 _AS_LATIN = {"Х": "X", "К": "K", "М": "M", "Ѕ": "S"}
@@ -58,7 +61,7 @@ def clean(text: str) -> str:
         text = re.sub(spelling, plain, text)
     text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     for pattern in vocabulary().furniture:
-        text = pattern.sub(" ", text)
+        text = pattern.sub(lambda x: x[0] if _GAME_WORDS.search(x[0]) else " ", text)
     return text
 
 
@@ -139,7 +142,7 @@ class Lexer:
         self.names = next((x for x in pairs if not any(map(self._is_common, x))), ("Петя", "Ваня"))
         self._players: dict[str, dict[str, Any]] = {}
         for index, name in enumerate(map(_folded, self.names)):
-            stem = re.sub("[аяйь]$", "", name)
+            stem = re.sub("[аяйь]$|(?<=ав)е(?=л$)", "", name)
             self._players |= {stem + ending: {"WHOM": index} for ending in _NAME_ENDINGS}
             self._players[name] = {"WHO": index}
         self.tokens = self._compound(self._mended(self._unlabelled(list(self._scan()))))
@@ -149,7 +152,7 @@ class Lexer:
         return self._known.is_listed(_folded(word))
 
     def _senses(self, word: str) -> dict[str, Any]:
-        if re.fullmatch("[A-Zsknx]", letter := _AS_LATIN.get(word, word)) and word not in "ABC":
+        if re.fullmatch("[A-Zsknx]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
             return {"LETTER": letter.upper()} | ({"к": None} if word == "К" else {})
         if word in ("min", "max"):
             return self._known.senses(word)
@@ -169,9 +172,9 @@ class Lexer:
             elif kind == "heading":
                 senses = {"HEADING": re.findall(r"\d+", text)[0]}
             elif kind == "short":
-                senses = {"т.к." if "к" in text.lower() else "т.е.": None}
-            elif kind == "besides":
-                senses = {"причем": None}
+                senses = {"т.к." if text.lower().rstrip(".").endswith("к") else "т.е.": None}
+            elif kind in ("besides", "also"):
+                senses = {"причем" if kind == "besides" else "или": None}
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+":
@@ -191,7 +194,12 @@ class Lexer:
             bracket = ")" in following.senses and not depth and (text.isdigit() or len(text) == 1)
             dotted = text.isdigit() and "." in following.senses and before & {".", ":", ";"}
             alone = text.isdigit() and "." in before and self.text[token.end :][:1] in "\n"
-            if bracket or dotted or alone:
+            task = (
+                text in ("19", "20", "21")
+                and "." in before
+                and self.text[following.start :][:1].isupper()
+            )
+            if bracket or dotted or alone or task:
                 skip = bool(bracket or dotted)
                 senses = {"HEADING": text} if text in ("19", "20", "21") else {"-": None}
                 token = token._replace(senses=senses)
@@ -234,7 +242,8 @@ class Lexer:
         for end in range(token.start + 1, token.end + 1):
             for start in [x for x in best if end - x <= 20]:
                 word = self.text[start:end]
-                if senses := self._senses(word):
+                senses = self._senses(word)
+                if senses and (len(word) > 3 or self._is_common(word) or "LETTER" in senses):
                     price = best[start][0] + (1 if self._is_common(word) else 1.2)
                     if end not in best or price < best[end][0]:
                         best[end] = price, [*best[start][1], Token(senses, start, end)]
