@@ -8,7 +8,7 @@ from ..files import parse_game
 from .claims import Claims
 from .conditions import Test
 from .examples import Example
-from .facts import Clause, Doubts, Unclear
+from .facts import Clause, Doubts, Fact, Unclear
 from .parser import parse
 from .questions import read_question
 from .rules import LABELS, Rules
