@@ -4,7 +4,7 @@ A state is the heaps, the values of the unknowns, and the history of moves. Bans
 read off that history, and every class is tested in the words of its definition.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations, product
 from typing import Any
 
@@ -47,6 +47,7 @@ def value(expression: Expression, names: Mapping[str, int]) -> Any:
 class _Referee:
     def __init__(self, rules: Rules, unknowns: dict[str, int]) -> None:
         self.rules, self.unknowns = rules, unknowns
+        self.solved: dict[object, int | None] = {}
         self.real = (rules.counting or ("real" if rules.misere else "window")) == "real"
         self.stuck_wins = rules.stuck == "wins" or (rules.misere and rules.stuck is None)
 
@@ -126,12 +127,19 @@ class _Referee:
             return self.wins_by(state, 1 - len(state[1]) % 2, 0)
         return any(self.has_play(s, length - 1) for s in self.options(state))
 
-    def options(self, state: State) -> set[State]:
-        """One state for each move, and none once the game is over."""
-        return set(self.moves(state) if self.winner(state) is None else ())
+    def options(self, state: State) -> Iterable[State]:
+        """The moves, of which there are none once the game is over."""
+        return self.moves(state) if self.winner(state) is None else ()
 
     def result(self, start: State) -> str:
-        """W, L or D for the mover: mark won states over and over, until nothing changes."""
+        """W, L or D for the mover."""
+        if self.key(start) not in self.solved:
+            self.solved |= self.winners(start)
+        mover = len(start[1]) % 2
+        return {mover: "W", 1 - mover: "L", None: "D"}[self.solved[self.key(start)]]
+
+    def winners(self, start: State) -> dict[object, int | None]:
+        """Mark won states over and over, until nothing changes."""
         states, waiting = {self.key(start): start}, [start]
         successors: dict[object, list[object]] = {}
         winners: dict[object, int] = {}
@@ -151,8 +159,7 @@ class _Referee:
                 mover, options = len(states[key][1]) % 2, {winners.get(k) for k in keys}
                 if mover in options or options == {1 - mover}:
                     winners[key] = mover if mover in options else 1 - mover
-        mover = len(start[1]) % 2
-        return {mover: "W", 1 - mover: "L", None: "D"}[winners.get(self.key(start))]
+        return {key: winners.get(key) for key in states}
 
     def key(self, state: State) -> object:
         """The heaps, and all of the history that can still matter."""
@@ -167,7 +174,7 @@ class _Referee:
             return {"and": all(parts), "or": any(parts), "not": not parts[0]}[wanted.operator]
         mover = len(start[1]) % 2
         if isinstance(wanted, After):
-            fair = [s for s in self.options(start) if self.winner(s) != 1 - mover]
+            fair = {s for s in self.options(start) if self.winner(s) != 1 - mover}
             count = sum(self.is_in(s, wanted.then) for s in fair)
             return count == 1 if wanted.only else count > 0
         if isinstance(wanted, Rank):

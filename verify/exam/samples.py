@@ -9,6 +9,7 @@ from ...models.shell import command_line
 
 _GROWING = ("+1", "+2", "+3", "*2", "*3", "+1..3", "*2+1", "+heap/2", "*1.5", "+k*k for k in 1..2")
 _SHRINKING = ("-1", "-2", "-3", "/2", "/3", "/^2", "-1..2", "-1..heap/2", "/1.5", "=0..heap/3")
+_DIVIDING = ("-heap/k for k in 2..heap", "/^k for k in 2..4", "-heap/(other+2)")
 _GROWING_PAIR = ("+other", "all+1", "a*2", "b+3", "=sum", "+2 and other-1")
 _SHRINKING_PAIR = ("-other", "all-1", "a/2", "b-2", "=min/2", "-2 and other+1")
 _CONDITIONS = ("even(heap)", "heap%3!=0", "heap==max", "odd(new)", "sum>4", "not prime(heap)")
@@ -82,7 +83,8 @@ def random_sample(random: Random) -> Sample:
 def _random_move(random: Random, pair: bool, growing: bool) -> str:
     if pair and random.random() < 0.4:
         return random.choice(_GROWING_PAIR if growing else _SHRINKING_PAIR)
-    move = random.choice(_GROWING if growing else _SHRINKING)
+    shrinking = _SHRINKING + _DIVIDING[: 2 + pair]
+    move = random.choice(_GROWING if growing else shrinking)
     if random.random() < 0.25:
         move += f" if {random.choice(_CONDITIONS)}"
     if random.random() < 0.12:

@@ -178,8 +178,9 @@ def _parse_change(
         target, rest = "heap", part
     sign = max((s for s in _SIGNS if rest.text.lower().startswith(s)), key=len, default=None)
     operand = "" if sign is None else rest.cut(len(sign)).text
-    # Two signs in a row, as in `x+1` or `**2`, never mean "times +1".
-    if not sign or not operand or re.match(_OPERATOR, operand) or _WORD_WITH_X.match(rest.text):
+    # Two signs in a row, as in `x+1` or `**2`, never mean "times +1". `=-heap+9` is a formula.
+    doubled = re.match(rf"{_OPERATOR}\s*\d+$" if sign == "=" else _OPERATOR, operand)
+    if not sign or not operand or doubled or _WORD_WITH_X.match(rest.text):
         shown = f"unknown move {part.text!r}" if part.text else "a move is missing"
         raise part.error(f"{shown}: a move is +n, -n, *n, /n or /^n")
     subject = "heap" if target in _EVERY_HEAP else next(names_in(words[target]))

@@ -208,12 +208,17 @@ def _patterns() -> list[tuple[re.Pattern[str], list[str], str]]:
     ]
 
 
+def _spaced(text: str) -> str:
+    """A limit such as 1,000,000 without its commas, which in Russian mark a fraction."""
+    return text.replace(",", " ") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
+
+
 def _translated(text: str, depth: int = 4) -> str:
     for pattern, gaps, russian in _patterns() if depth else ():
         if match := pattern.fullmatch(text):
             parts = zip(gaps, match.groups(), strict=True)
             return russian.format(
-                *(x if gap == "{}" else _translated(x, depth - 1) for gap, x in parts)
+                *(_spaced(x) if gap == "{}" else _translated(x, depth - 1) for gap, x in parts)
             )
     return text
 
