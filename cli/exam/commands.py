@@ -82,6 +82,9 @@ def exam(
     picture: Annotated[
         Path | None, _option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
     ] = None,
+    handout: Annotated[
+        Path | None, _option("FILE.html", "Write the worked solution in Russian, to print.")
+    ] = None,
     lang: Annotated[Language, typer.Option(help="Of explanations, errors and help.")] = Language.en,
     engine: Annotated[
         EngineChoice, typer.Option(help="cpsat is a second opinion.")
@@ -118,7 +121,9 @@ def exam(
         "ask": ask,
     }
     given = {key: [x] if isinstance(x, str) else x for key, x in flags.items() if x is not None}
-    wishes = report.Wishes(explain, table, tree, picture, lang.value, engine.value, max_positions)
+    wishes = report.Wishes(
+        explain, table, tree, picture, lang.value, engine.value, max_positions, handout
+    )
     report.answer(file, given, wishes, as_json)
 
 

@@ -9,9 +9,11 @@ from typing import Any, NoReturn
 from ...models.exam import Part, Task, example_games, read_game
 from ...models.exam.files import part_from_flags
 from ...models.exam.game import MAX_POSITIONS
+from ...models.files import write_atomically
 from ...search.exam import Answer, ask, explain, strategy_text, table
 from ...search.exam.picks import EngineName
 from ...search.exam.text.phrases import Language, Voice
+from ...search.exam.text.survey import same_game
 from ...search.exam.text.tables import runs
 from ..output import Exit, finish, say
 from ..views.formats import PICTURES, check_output
@@ -29,6 +31,7 @@ class Wishes:
     lang: Language
     engine: EngineName
     max_positions: int | None
+    handout: Path | None = None
 
 
 def list_examples(as_json: bool) -> NoReturn:
@@ -44,13 +47,20 @@ def answer(
     parts = [part_from_flags(flags)] if file is None else read_game(file, flags)
     if wishes.picture:
         check_output(wishes.picture, PICTURES)
+    if wishes.handout:
+        check_output(wishes.handout, (".html",))
     report = _Report(wishes)
     for part in parts:
         report.add(part)
     if wishes.picture:
         from .pictures import save
 
-        save(parts[0].task, wishes.picture, report.pictured, wishes.lang)
+        save(parts[0].task, wishes.picture, None, wishes.lang, report.about(parts[0].task))
+    if wishes.handout:
+        from ...search.exam.classroom import handout
+
+        page = handout(parts, max_positions=wishes.max_positions or MAX_POSITIONS)
+        write_atomically(wishes.handout, page)
     if wishes.lang == "ru" and report.reasoned:
         report.lines.append(report.voice("legend"))
     decided = all(entry["status"] != "undecided" for entry in report.answers)
@@ -65,8 +75,11 @@ class _Report:
         self.lines: list[str] = []
         self.answers: list[dict[str, Any]] = []
         self.tables: list[str] = []
-        self.pictured: tuple[int, ...] | None = None
-        self._first: Task | None = None
+        self._found: list[tuple[Task, Answer]] = []
+
+    def about(self, task: Task) -> list[Answer]:
+        """The answers so far about this game, in whichever part they were asked."""
+        return [found for other, found in self._found if same_game(other, task)]
 
     @property
     def reasoned(self) -> bool:
@@ -76,7 +89,6 @@ class _Report:
 
     def add(self, part: Part) -> None:
         task = part.task
-        self._first = self._first or task
         if part.heading and not part.questions:
             self.lines.append(f"[{part.heading}]")
         for question in part.questions:
@@ -88,7 +100,7 @@ class _Report:
             found = self._ask(part, "class")
             self._show(part, found, explain(task, found, self.wishes.lang), False)
         if self.wishes.table:
-            self.tables.append(table(task, self.wishes.lang))
+            self.tables.append(table(task, self.wishes.lang, answers=self.about(task)))
             self.lines.append(self.tables[-1])
 
     def _exam_tasks(self, part: Part) -> None:
@@ -138,6 +150,5 @@ class _Report:
                 for values in starts
             ]
             self.lines += entry["trees"]
-        if found.starts and task is self._first:
-            self.pictured = found.starts[0]
+        self._found.append((task, found))
         self.answers.append(entry)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations, product
 from typing import Any
 
-from ...models.exam.arithmetic import OPERATIONS
+from ...models.exam.arithmetic import OPERATIONS, names_in
 from ...models.exam.parsing.moves import AMOUNT, Move
 from ...models.exam.parsing.rules import Rules
 from ...models.exam.questions import After, Class, Junction, Play, Rank
@@ -20,14 +20,19 @@ State = tuple[tuple[int, ...], History]
 
 def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
     """The values of the unknowns whose start is of the class. Ranges must be closed and small."""
-    found = []
+    found, referees = [], dict[object, _Referee]()
+    read = {*names_in(rules.end, rules.win_if, rules.allowed)}
+    read = read.union(*(move.names for move in rules.moves + rules.opening))
     spans = [range(span.low, (span.high or 0) + 1) for span in rules.unknowns.values()]
     for values in product(*spans):
         unknowns = dict(zip(rules.unknowns, values, strict=True))
         if rules.start_if and not value(rules.start_if, unknowns):
             continue
         heaps = tuple(value(heap, unknowns) for heap in rules.start)
-        game, start = _Referee(rules, unknowns), (heaps, ())
+        thresholds = tuple((name, x) for name, x in unknowns.items() if name in read)
+        if thresholds not in referees:  # starts of one game share what is known of it
+            referees[thresholds] = _Referee(rules, dict(thresholds))
+        game, start = referees[thresholds], (heaps, ())
         if min(heaps) >= 0 and not game.holds(rules.end, heaps) and game.is_in(start, wanted):
             found.append(values)
     return found
@@ -46,20 +51,21 @@ def value(expression: Expression, names: Mapping[str, int]) -> Any:
 
 class _Referee:
     def __init__(self, rules: Rules, unknowns: dict[str, int]) -> None:
-        self.rules, self.unknowns = rules, unknowns
         self.solved: dict[object, int | None] = {}
+        self.rules, self.unknowns, self.heaps = rules, unknowns, rules.heaps
+        self.known: dict[object, bool] = {}
         self.real = (rules.counting or ("real" if rules.misere else "window")) == "real"
         self.stuck_wins = rules.stuck == "wins" or (rules.misere and rules.stuck is None)
 
     def names(self, heaps: tuple[int, ...]) -> dict[str, int]:
-        return self.unknowns | dict(zip(self.rules.heaps, heaps, strict=True))
+        return self.unknowns | dict(zip(self.heaps, heaps, strict=True))
 
     def holds(self, condition: Expression | None, heaps: tuple[int, ...]) -> bool:
         return condition is not None and bool(value(condition, self.names(heaps)))
 
     def moves(self, state: State) -> Iterator[State]:
         heaps, history = state
-        rules, places = self.rules, list(self.rules.heaps)
+        rules, places = self.rules, list(self.heaps)
         for move in rules.opening if rules.opening and not history else rules.moves:
             for heap, other in list(permutations(places, 2)) or [("a", "a")]:
                 names = self.names(heaps)
@@ -71,7 +77,7 @@ class _Referee:
     def results(
         self, move: Move, names: dict[str, int], chosen: dict[str, str]
     ) -> Iterator[tuple[int, tuple[int, ...]]]:
-        before = tuple(names[heap] for heap in self.rules.heaps)
+        before = tuple(names[heap] for heap in self.heaps)
         try:
             low, high = (value(bound, names) for bound in move.amounts or (Number(0), Number(0)))
         except ArithmeticError:
@@ -82,7 +88,7 @@ class _Referee:
                 if move.condition and not value(move.condition, names):
                     continue
                 new = {chosen.get(heap, heap): value(to, names) for heap, to in move.changes}
-                after = tuple(new.get(heap, names[heap]) for heap in self.rules.heaps)
+                after = tuple(new.get(heap, names[heap]) for heap in self.heaps)
                 allowed = self.rules.allowed is None or self.holds(self.rules.allowed, after)
             except ArithmeticError:
                 continue
@@ -112,6 +118,12 @@ class _Referee:
 
     def wins_by(self, state: State, player: int, moves: int) -> bool:
         """Whether `player` can force a win with at most `moves` more moves of his own."""
+        question = self.key(state), player, moves
+        if question not in self.known:
+            self.known[question] = self.play_out(state, player, moves)
+        return self.known[question]
+
+    def play_out(self, state: State, player: int, moves: int) -> bool:
         winner, to_move = self.winner(state), len(state[1]) % 2 == player
         if moves < 0:
             return False

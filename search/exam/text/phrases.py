@@ -131,17 +131,8 @@ _PHRASES = {
         "? is not decided in {moves} moves of each player.",
         "? — исход не определён за {moves} хода каждого игрока.",
     ),
-    "heap": ("Heap {name}", "Куча {name}"),
     "positions": ("Positions, for the player to move", "Позиции для того, кто ходит"),
     "strategy": ("How {player} wins from {position}", "Как {player} выигрывает из {position}"),
-    "winner's moves": (
-        "Moves to lose  ←  →  Moves to win",
-        "Ходов до проигрыша  ←  →  до выигрыша",
-    ),
-    "moves made": ("Move", "Ход"),
-    "branches": ("The loser's choices", "Варианты проигрывающего"),
-    "start": ("start", "начало"),
-    "start number": ("Starts, in order", "Начальные позиции по порядку"),
     "legend": (
         "Wk: the player to move wins by his move k. Lk: he loses to the opponent's move k. "
         "D: a draw.",
