@@ -18,7 +18,7 @@ from ..rows.problem import RowProblem, rising
 from .entries import EntrySearch, Outcome, Subtree
 from .precheck import Obstacle
 
-MOST_CASES = 1_000_000
+MOST_CASES = 1_500_000
 
 _FEW_CASES = 2_500  # a split over rows that is no longer is preferred: format 1 can hold it
 _MOST_ROW_CASES = 300_000

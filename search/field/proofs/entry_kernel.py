@@ -1,13 +1,15 @@
 """Backjumping over single entries, compiled.
 
 Entry 4 * z + way is what row z sends that way. Every game waits on the first unknown entry that it
-reads, and is played again once that is known. The search branches on the entry whose games have
-been lost most often, over the square of its number of values.
+reads, and is played again once that is known. Rows below MINS are chosen first, since every game
+reads them. After that the search branches on the entry whose games are small and often lost, over
+the square of its number of values.
 
 A *blame* is a set of depths, as bits: the choices at those depths suffice for a loss. The last bit
 stands for all deeper choices too. Each leaf is one that `plain.check_leaf` confirms.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -30,12 +32,14 @@ _UNKNOWN = opaque(-1)  # an entry's value, or what a game that is yet to be play
 _OVER = 0  # what a won game waits on
 _FORWARD, _BACKWARD = -1, -2  # no row sends stones back this way; some row does
 _LAST_BIT = 62
+_MOST_FIRST_ROWS = 5
 
 
 class Space(NamedTuple):
     """The question, the partial table, the stack and scratch memory."""
 
     horizon: int
+    first_rows: int  # those that are chosen before any game is played
     low: Integers  # for each entry, its range before any choice
     high: Integers
     whole: Integers  # for each entry: it may take the whole pile
@@ -51,7 +55,7 @@ class Space(NamedTuple):
     waiting: NDArray[np.int32]  # for each depth and game, the entry that it waits on
     weights: Integers  # for each game; 0 while it sleeps
     order: Integers  # the games, those that were lost lately first
-    scores: Integers
+    scores: NDArray[np.float64]
     streams: Integers
     cells: Integers  # all zeros between moves
     piles: Integers
@@ -76,6 +80,7 @@ def new_space(
     cells = int((games[:, 1] * games[:, 2]).max(initial=1))
     return Space(
         instance.horizon,
+        min(instance.min_s - 1, _MOST_FIRST_ROWS),
         low.ravel(),
         high.ravel(),
         whole.ravel(),
@@ -88,7 +93,7 @@ def new_space(
         np.zeros((depth + 1, len(games)), np.int32),
         zeros(len(games)),
         zeros(len(games)),
-        zeros(low.size),
+        np.zeros(low.size),
         zeros(int(games[:, 2].max(initial=0)) + 1, instance.horizon + 3),
         zeros(cells),
         zeros(3, cells + 1),
@@ -126,6 +131,9 @@ def search(space: Space, resumed: int, budget: int) -> tuple[int, int, int]:
             depth = _retreat(space, depth, blame)
             if not depth:
                 return REFUTED, depth, tally[STEPS]
+        if levels[depth - 1, _ENTRY] // 4 <= space.first_rows:  # other games will matter now
+            for game in range(len(space.weights)):
+                space.weights[game] = space.games[game, AWAKE]
         if tally[STEPS] >= budget:
             break
     return UNFINISHED, depth, tally[STEPS]
@@ -210,6 +218,10 @@ def _examine(space: Space, depth: int) -> tuple[int, int, int]:
         entry = 4 * space.ways[way, 0] + way
         if space.slow_up_to[way] > 0 and value[entry] < 0:
             return SPLIT, entry, space.reason[entry]
+    for z in range(space.first_rows, 0, -1):
+        for entry in (4 * z + _DOWN, 4 * z + _RIGHT):
+            if value[entry] < 0:
+                return SPLIT, entry, space.reason[entry]
     for waking in (False, True):
         for place in range(len(order)):
             game = order[place]
@@ -239,7 +251,7 @@ def _most_wanted(space: Space, depth: int) -> int:
     waiting, scores = space.waiting[depth], space.scores
     for game in range(len(waiting)):
         if waiting[game] > 0:
-            scores[waiting[game]] += space.weights[game]
+            scores[waiting[game]] += math.sqrt(space.weights[game]) / space.games[game, 3]
     best, highest = 0, 0.0
     for entry in waiting:
         if entry > 0 and scores[entry]:
