@@ -22,11 +22,14 @@ _LONG = 1_000_000  # characters
 
 @dataclass(frozen=True)
 class _Item:
-    """A certificate that must refute `instance`, or a table or rule that must win it."""
+    """A certificate that must refute `instance`, or a table or rule that must win it.
+
+    Where no one instance states a certificate's claim, `instance` is the words that it must prove.
+    """
 
     name: str
     path: Path | None  # None: the goal is simply too far
-    instance: Instance
+    instance: Instance | str
     wins: bool
     note: str = ""
 
@@ -66,6 +69,9 @@ def _check_all(items: list[_Item], quick: bool) -> dict[_Item, Claim]:
 
 def _indexed() -> Iterator[_Item]:
     for name, entry in tomllib.loads(read_text(FOLDER / "index.toml")).items():
+        if "proves" in entry:
+            yield _Item(name, FOLDER / name, entry["proves"], False)
+            continue
         instance: Any = {k: None if v == "all" else v for k, v in entry["instance"].items()}
         yield _Item(name, FOLDER / name, Instance(**instance), not name.endswith(".cert"))
 
@@ -88,6 +94,9 @@ def _atlas(folder: Path) -> Iterator[_Item]:
 
 def _check(item: _Item, quick: bool) -> Claim:
     instance = item.instance
+    if isinstance(instance, str):
+        checked = check_certificate(read_text(FOLDER / item.name))
+        return Claim(item.name, checked.valid and checked.message == instance, str(checked))
     if item.path is None:
         detail = f"The goal is {instance.distance} moves away."
         return Claim(item.name, instance.distance > instance.horizon, detail + item.note)

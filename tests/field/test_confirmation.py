@@ -13,7 +13,7 @@ from stonefield.verify.field import Failure, playing, verify
 def one_size_a_slice(monkeypatch):
     batch = playing._play_batch
     monkeypatch.setattr(
-        playing, "_play_batch", lambda rows, at, first, _: batch(rows, at, first, first)
+        playing, "_play_batch", lambda rows, at, s, _, begun: batch(rows, at, s, s, begun)
     )
     monkeypatch.setattr(confirm, "SLICE", 1)
 

@@ -9,8 +9,11 @@ from functools import lru_cache
 from ...models import InputError
 from ...models.field import GeneralInstance, Instance, Requirement, Table
 from ...models.field.arguments import expect_instance, expect_table
-from . import plain, plain_gliders
+from . import plain, plain_gliders, plain_squares
 from .verifier import verify
+
+# By title. Any other text goes to plain.py.
+_CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,11 @@ class Checked:
 
 def check_certificate(text: str, progress: Callable[[int], None] | None = None) -> Checked:
     """Check a certificate with the plain checker, which uses no solver and no kernel."""
-    title = next(filter(None, map(plain.split_line, text.split("\n"))), None)
-    check = plain_gliders.check if title == plain_gliders.TITLE.split() else plain.check
+    title = next(filter(None, map(plain.split_line, text.split("\n"))), ())
+    check = _CHECKERS.get(" ".join(title), plain.check)
     try:
         return Checked(True, check(text, progress or (lambda done: None)))
-    except (plain.Invalid, plain_gliders.Invalid) as fault:
+    except (plain.Invalid, plain_gliders.Invalid, plain_squares.Invalid) as fault:
         return Checked(False, str(fault))
 
 
@@ -65,7 +68,7 @@ def refutes(text: str, instance: Instance) -> Checked:
         return checked
     try:
         claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
-    except plain.Invalid:  # it is for the other checker
+    except plain.Invalid:  # it is for another checker
         return Checked(False, f"it does not refute {instance}")
     fields = zip(
         sorted((claim.max_n, claim.max_m)), sorted((instance.max_n, instance.max_m)), strict=True
@@ -87,7 +90,7 @@ _check_once = lru_cache(maxsize=1)(check_certificate)  # one certificate often s
 def is_certificate(text: str, source: str) -> bool:
     """Whether `text` is meant as a certificate, sound or not."""
     title = re.search(r"^[^\S\n]*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
-    if title and int(title[1]) > int(plain_gliders.TITLE.split()[-1]):
+    if title and int(title[1]) > int(plain_squares.TITLE.split()[-1]):
         raise InputError(f"{source}: certificate format {title[1]} needs a newer Stonefield")
     return bool(title or re.search(r"^[^\S\n]*(claim|max-n|split) ", text, re.MULTILINE))
 
