@@ -125,7 +125,12 @@ def test_users_text_stays_text():
 
 @pytest.mark.parametrize(
     ("value", "said"),
-    [(13, "S = 13 подходит"), (12, "S = 12 не подходит.S = 12 — это П2"), (40, "не начнётся")],
+    [
+        (13, "S = 13 подходит"),
+        (12, "S = 12 не подходит.S = 12 — это П2"),
+        (2, "×24за 2 хода победу не обеспечить"),
+        (40, "не начнётся"),
+    ],
 )
 def test_one_value(value, said):
     task = heap_task("S", "+1,*2", "a>=29")
@@ -139,7 +144,7 @@ def test_one_value(value, said):
         ("10-(s-3)", "13 − S"),
         ("(s-3)/4*2", "2⌊(S − 3)/4⌋"),
         ("(s+1)*(s-1)", "(S + 1) · (S − 1)"),
-        ("2*(s%3)+s^2", "2(S mod 3) + S ^ 2"),
+        ("2*(s%3)+s^2", "2(S mod 3) + S²"),
     ],
 )
 def test_formulas(formula, shown):

@@ -71,6 +71,8 @@ def test_a_seed_fixes_the_variants_and_a_larger_count_adds_to_them():
         "start: S\nrange: 6..\nmoves: -1..3, /2 if even(heap)\nend: S<=5",
         "start: 4,S\nrange: 7..\nmoves: -1,/^2\nend: sum<=10\n"
         "ask: max:BAD\nask: minmax:W2\nask: count:L2",
+        "start: S\nmoves: +3,*2\nend: S>=40\nmisere: yes",
+        "start: 9,S\nrange: 4..\nmoves: all-1,/2\nend: sum<=12",
         "start: 2,S\nmoves: +1,*2\nend: product>=40",
         "start: 3,S\nmoves: a+1,b+2,*2\nend: sum>=30",
     ],

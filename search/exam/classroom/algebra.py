@@ -23,6 +23,7 @@ _BRACKETS = {
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4, "*": 5, "%": 5}
 _BINDING["^"] = 6
 _OPPOSITES = {">=": "<", "<": ">=", "<=": ">", ">": "<=", "==": "!=", "!=": "=="}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ONE = Number(1)
 
 
@@ -87,8 +88,10 @@ def written(expression: Expression, binding: int = 0) -> str:
     left = written(operands[0], own + (symbol == "^"))
     right = written(operands[1], own + (symbol not in ("+", "and", "or")))
     text = f"{left} {_SIGNS.get(symbol, symbol)} {right}"
-    if symbol == "*" and isinstance(operands[0], Number) and not right[0].isdigit():
-        text = left + right if right[0] != "−" else text
+    if symbol == "^" and right.isdecimal():
+        text = left + right.translate(_RAISED)
+    elif symbol == "*" and isinstance(operands[0], Number) and right[0] not in "−0123456789":
+        text = left + right
     return f"({text})" if own < binding else text
 
 

@@ -38,6 +38,7 @@ class Draft:
 
     task: Task
     questions: tuple[str, ...]
+    any_counting: bool = True  # whether both ways to count moves must give its answers
 
 
 Family = Callable[[Random], Draft | None]
@@ -85,7 +86,7 @@ def like(parts: Sequence[Part]) -> Family:
         raise InputError(f"в файле вопросов: {len(questions)}. Оставьте три или уберите все")
     questions = questions or (_GROWING if last_value(task, ANY) else _SHRINKING)
     spread, span = max(20, threshold // 2), task.unknowns["S"]
-    from_the_end = span.low > 0 and task.position((span.low - 1,)) is None and span.low > 1
+    from_the_end = span.low > 1 and task.position((span.low - 1,)) is None
 
     def draw(random: Random) -> Draft | None:
         shift = random.randint(-min(spread, threshold // 2), spread)
@@ -97,14 +98,17 @@ def like(parts: Sequence[Part]) -> Family:
             _shifted(x, shift) for x in (rules.end, rules.win_if, rules.allowed)
         )
         varied = replace(rules, start=tuple(start), end=end, win_if=win_if, allowed=allowed)
-        # The statement does not say how moves are counted, so the answers may not depend on it.
-        wide = _task(replace(varied, counting=None), Range(1 if from_the_end else span.low))
+        wide = _task(varied, Range(1 if from_the_end else span.low))
         lows = range(wide.unknowns["S"].low, span.low + 10 * spread)
         low = next((x for x in lows if wide.position((x,)) is not None), None)
         high = last_value(wide, ANY) or (span.high and span.high + shift)
         if low is None or (high is not None and high <= low):
             return None
-        return Draft(_task(replace(varied, counting=None), Range(low, high)), questions)
+        # The statement does not say how moves are counted. Only misère has a customary way.
+        customary = rules.misere and rules.counting != "window"
+        return Draft(
+            _task(replace(varied, counting=None), Range(low, high)), questions, not customary
+        )
 
     return draw
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from ....models.exam.game import Outcome, Position
 from ....models.exam.task import Task
-from ..solve.strategies import Branch
+from ..solve.strategies import Analyst, Branch
 from ..text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
 from ..text.phrases import Voice
-from ..text.survey import Grid, Label, Strip
+from ..text.survey import Grid, Label, Strip, label
 from .markup import Content, Html, join, scrolling, tag
 from .wording import ordinal
 
@@ -17,8 +18,8 @@ _MOST_PLIES, _MOST_LINES = 6, 40  # what fits across a sheet, and down it
 _RUSSIAN = Voice("ru")
 
 
-def class_name(label: Label) -> str:
-    return cell_text(label, _RUSSIAN)
+def class_name(kind: Label) -> str:
+    return cell_text(kind, _RUSSIAN)
 
 
 def _figure(caption: str, *content: Content) -> Html:
@@ -27,8 +28,8 @@ def _figure(caption: str, *content: Content) -> Html:
 
 def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> Html:
     keys = (
-        tag("li", tag(f"span.key.{shade(label)}", class_name(label)), tag("span", meaning))
-        for label, meaning in legend(chart.labels, depth, _RUSSIAN)
+        tag("li", tag(f"span.key.{shade(kind)}", class_name(kind)), tag("span", meaning))
+        for kind, meaning in legend(chart.labels, depth, _RUSSIAN)
     )
     if isinstance(chart, Strip):
         caption, body = f"Позиции по значениям {chart.name}", _strip(chart)
@@ -59,9 +60,9 @@ def _grid(grid: Grid) -> Html:
     def cell(y: int | None, x: int | None) -> Html:
         if y is None or x is None or (y, x) not in grid.cells:
             return tag("td.gap")
-        label, mark = grid.cells[y, x], grid.marks.get((y, x))
+        kind, mark = grid.cells[y, x], grid.marks.get((y, x))
         marked = "marked" * (mark is not None)
-        return tag(f"td.{shade(label)}.{marked}", class_name(label), mark and tag("small", mark))
+        return tag(f"td.{shade(kind)}.{marked}", class_name(kind), mark and tag("small", mark))
 
     def head(number: int | None, scope: str) -> Html:
         return tag("th.gap", "…") if number is None else tag("th", number, scope=scope)
@@ -73,6 +74,19 @@ def _grid(grid: Grid) -> Html:
         *(tag("tr", head(y, "row"), (cell(y, x) for x in grid.columns)) for y in grid.rows),
     ]
     return scrolling("Таблица позиций", tag("table.grid", rows))
+
+
+def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> Html:
+    """What each of Petya's moves leaves to Vanya."""
+    task, children = analyst.task, list(dict.fromkeys(analyst.game.moves(start)))
+    rows = [tag("tr", map(partial(tag, "th"), ("Ход Пети", "Позиция", "Теперь ходит Ваня")))]
+    for child in children[:_MOST_LINES]:
+        ((kind, meaning),) = legend([label(analyst, child, depth)], depth, _RUSSIAN)
+        said = f"{class_name(kind)}: {meaning}" if isinstance(kind, Outcome) else meaning
+        cells = move_name(task.name_move(start, child)), task.show(child), said
+        rows.append(tag("tr", map(partial(tag, "td"), cells)))
+    caption = f"{'Первые' if children[_MOST_LINES:] else 'Все'} ходы из позиции {task.show(start)}"
+    return _figure(caption, scrolling("Ходы Пети", tag("table", rows)))
 
 
 def pruned(root: Branch) -> Branch:

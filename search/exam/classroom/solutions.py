@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, repeat
 
 from ....models.exam.files import Part
 from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
@@ -14,10 +14,11 @@ from ....models.exam.task import Task, Values
 from ..answers import Answer, ask
 from ..solve.plays import count_plays
 from ..solve.strategies import Analyst, Branch
-from ..text.survey import chart, depth_of, marks_of
+from ..text.survey import chart, depth_for, depth_of, label, marks_of
 from .algebra import among
 from .figures import (
     chart_html,
+    first_moves_html,
     moves_table_html,
     outcome_text,
     pruned,
@@ -110,7 +111,7 @@ def value_html(task: Task, question: str, values: Values) -> str:
     elif start is None:
         content = [tag("p", f"{task.name(values)} не подходит: с такой позиции игра не начнётся.")]
     else:
-        content = [*_verdict(analyst, wanted, values), *_strategy(analyst, wanted, values, True)]
+        content = [*_verdict(analyst, wanted, values)]
     return tag("article.sheet", content, lang="ru")
 
 
@@ -121,7 +122,7 @@ def answer_text(answer: Answer) -> str:
         text = among("S", answer.numbers, most_runs=len(answer.numbers)).removeprefix("S = ")
         text = text.replace(" ≤ S ≤ ", "–") + ".." * (answer.status == "infinite")
     if named := re.fullmatch(r"([WВ]|[LП])(\d+)|[DН]", text):
-        rank = named[2] and 2 * int(named[2]) - (named[1] in "WВ")
+        rank = 2 * int(named[2]) - (named[1] in "WВ") if named[2] else None
         return outcome_text(Outcome.of_rank(rank)).rpartition(": ")[2]
     words = [_WINNERS.get(word, word) for word in text.split(" ")]
     text = " ".join(words).replace("..", " и все большие") or "таких нет"
@@ -167,7 +168,7 @@ def _game(asked: Sequence[_Asked]) -> Iterator[Content]:
     task, answers = asked[0].task, [item.answer for item in asked]
     analyst, depth = Analyst(task), depth_of(task, answers)
     captions = ["".join(re.findall(r"^\d{1,2}[аб]?", item.number)) for item in asked]
-    marks = marks_of(zip(captions, answers, strict=True)) if task.unknowns else {(): ""}
+    marks = marks_of(zip(captions if task.unknowns else repeat(""), answers, strict=False))
     if positions := chart(task, analyst, marks, depth):
         yield chart_html(task, positions, depth)
     reasoning, shown = Reasoning(analyst), set[tuple[Values, Class | None]]()
@@ -211,11 +212,18 @@ def _counting(task: Task) -> str | None:
 
 
 def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[Html]:
-    if wanted is not None:
-        fits = analyst.near.holds(analyst.task.position(values), wanted)
-        verdict = f"{analyst.task.name(values)} {'подходит' if fits else 'не подходит'}"
-        reason = f": {'' if fits else 'неверно, что '}{class_text(wanted)}."
-        yield tag("p", tag("b", verdict), reason if fits or wanted == BAD else ".")
+    task, start = analyst.task, analyst.task.position(values)
+    if wanted is None or analyst.near.holds(start, wanted):
+        if wanted is not None:
+            yield tag("p", tag("b", f"{task.name(values)} подходит"), f": {class_text(wanted)}.")
+        yield from _strategy(analyst, wanted, values, with_tree=True)
+        return
+    yield tag("p", tag("b", f"{task.name(values)} не подходит"), ".")
+    depth = depth_for([wanted])
+    if wanted != BAD and label(analyst, start, depth) != "later":
+        yield from _strategy(analyst, None, values, with_tree=True)
+    else:
+        yield first_moves_html(analyst, start, depth)
 
 
 def _strategy(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ....models.exam.arithmetic import fold, names_in
+from ....models.exam.arithmetic import fold, names_in, substitute
 from ....models.exam.parsing.moves import AMOUNT, Move
 from ....models.exam.parsing.ranges import Range
 from ....models.exam.parsing.rules import Rules
@@ -63,10 +63,13 @@ def listed(items: Sequence[str], word: str = "и") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
-def _stones(amount: Expression, genitive: bool = False) -> str:
+def _noun(amount: Expression, genitive: bool = False) -> str:
     forms = ("камня", "камней", "камней") if genitive else ("камень", "камня", "камней")
-    noun = agreeing(amount.value, *forms) if isinstance(amount, Number) else "камней"
-    return f"{written(amount)} {noun}"
+    return agreeing(amount.value, *forms) if isinstance(amount, Number) else "камней"
+
+
+def _stones(amount: Expression, genitive: bool = False) -> str:
+    return f"{written(amount)} {_noun(amount, genitive)}"
 
 
 def _in_heap(index: int) -> str:
@@ -129,13 +132,14 @@ class _Rules:
         return f"В начале игры {', '.join(heaps + spans)}."
 
     def formula(self, expression: Expression) -> str:
-        text = written(expression)
-        heaps = "куче" if len(self.heaps) == 1 else "кучах по порядку"
-        meanings = dict.fromkeys(self.heaps, f"{', '.join(self.heaps)} — число камней в {heaps}")
+        if len(self.heaps) == 1:
+            expression = substitute(expression, {"a": Name("heap")})
+        in_order = f"{', '.join(self.heaps)} — число камней в кучах по порядку"
+        meanings = dict.fromkeys(self.heaps, in_order)
         meanings["heap"] = f"x — число камней в {'выбранной ' * (len(self.heaps) > 1)}куче"
         meanings["other"] = "y — число камней в другой куче"
         self.letters |= {meanings[name]: None for name in names_in(expression) if name in meanings}
-        return text
+        return written(expression)
 
     def state(self, condition: Expression, verb: str = "") -> str:
         """A condition on the position. `verb` stands before the bound."""
@@ -155,10 +159,22 @@ class _Rules:
                     return f"произведение количеств камней в кучах {limit} {written(bound)}"
                 if sign != "==" and subject == fold("max" if ">" in sign else "min", each):
                     return f"хотя бы в одной из куч {limit} {stones}"
+            case Operation("==", (Operation("%", (subject, Number(2))), Number(0 | 1 as rest))) if (
+                subject == fold("+", each)
+            ):
+                what = (
+                    "суммарное количество камней в кучах"
+                    if each[1:]
+                    else "количество камней в куче"
+                )
+                return f"{what} {verb}{'не' * rest}{'чётным' if verb else 'чётно'}"
         return f"выполняется условие {self.formula(condition)}"
 
     def moves(self, moves: Sequence[Move]) -> str:
-        return listed([self.move(move) for move in moves], "или")
+        texts = [self.move(move) for move in moves]
+        if any(len(move.changes) > 1 for move in moves) and texts[1:]:
+            return "либо " + ", либо ".join(texts)
+        return listed(texts, "или")
 
     def move(self, move: Move) -> str:
         plain = len(move.changes) == 1
@@ -210,10 +226,9 @@ class _Rules:
             case Operation("+" | "-" as sign, (Name(name), amount)) if name == heap:
                 verb = f"добавить {into}" if sign == "+" else f"убрать {out_of}"
                 if amounts and alone and amount == Name(AMOUNT):
-                    low, _ = map(self.formula, amounts)
-                    return f"{verb} от {low} до {_stones(amounts[1], genitive=True)}"
-                self.formula(amount)
-                return f"{verb} {_stones(amount)}"
+                    low, high = map(self.formula, amounts)
+                    return f"{verb} от {low} до {high} {_noun(amounts[1], genitive=True)}"
+                return f"{verb} {self.formula(amount)} {_noun(amount)}"
             case Operation("*" | "/" | "/^" as sign, (Name(name), Number(by))) if name == heap:
                 size = f"количество камней {inside} в {by} {agreeing(by, 'раз', 'раза', 'раз')}"
                 if sign == "*":

@@ -23,7 +23,8 @@ from .wording import question_text, rules_text
 MOST_VARIANTS = 200
 
 _NUMBERS = (19, 20, 21)
-_PATIENCE = 300  # drafts in a row that may fail before a family counts as used up
+# How many drafts in a row may fail before a family counts as barren, or later as used up.
+_FIRST_PATIENCE, _PATIENCE = 60, 300
 _MOST_STARTS, _MOST_NUMBERS, _MOST_POSITIONS = 3_000, 4, 200_000
 _PICKS: dict[str, Callable[[list[int], int], list[int]]] = {
     "all": lambda found, _: found,
@@ -71,23 +72,24 @@ def worksheet(
     sources = [families.like(like)] if like else [families.usual(name, size) for name in kinds]
     random, tried = Random(seed), set[str]()
     variants: dict[tuple[str, ...], Variant] = {}
+    failures = 0
     while len(variants) < count:
-        for _ in range(_PATIENCE):
-            draft = sources[len(variants) % len(sources)](random)
-            if draft is None or (statement := _statement(draft)) in tried:
-                continue
-            tried.add(statement)
-            answers = _well_posed(draft)
-            if answers and (key := tuple(answer.text for answer in answers)) not in variants:
-                _confirm(draft, answers)
-                variants[key] = Variant(statement, _read_back(draft, statement), key)
-                break
-        else:
+        if failures == (_PATIENCE if variants else _FIRST_PATIENCE):
             advice = "Измените ходы или вопросы" if like else "Возьмите числа побольше"
             raise InputError(
-                f"разных вариантов, в которых у всех трёх заданий есть однозначный ответ, нашлось "
-                f"{len(variants)} из {count}. {advice} или уменьшите число вариантов"
+                "разных вариантов, в которых у всех трёх заданий есть однозначный ответ, нашлось "
+                f"{len(variants)} из {count}. {advice}"
+                + " или уменьшите число вариантов"
+                * bool(variants)
             )
+        draft, failures = sources[len(variants) % len(sources)](random), failures + 1
+        if draft is None or (statement := _statement(draft)) in tried:
+            continue
+        tried.add(statement)
+        answers = _well_posed(draft)
+        if answers and (key := tuple(answer.text for answer in answers)) not in variants:
+            _confirm(draft, answers)
+            variants[key], failures = Variant(statement, _read_back(draft, statement), key), 0
     return list(variants.values())
 
 
@@ -113,7 +115,9 @@ def _well_posed(draft: Draft) -> list[Answer]:
     """
     answers = {}
     for text in reversed(draft.questions):  # the last is the likeliest to have no answer
-        answer = answers[text] = ask(draft.task, text, max_positions=_MOST_POSITIONS)
+        answer = answers[text] = ask(
+            draft.task, text, max_positions=_MOST_POSITIONS, other_readings=draft.any_counting
+        )
         if answer.status != "complete" or answer.warnings or not answer.starts:
             return []
         if answer.numbers[_MOST_NUMBERS:] or answer.numbers == (draft.task.unknowns["S"].low,):

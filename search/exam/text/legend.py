@@ -19,7 +19,7 @@ _MEANINGS = {
     "later": ("no forced win in {} moves", "за {} хода победу не обеспечить никому"),
     "?": ("too large to solve", "исход не определён"),
 }
-_NUMBERED = 2  # classes up to this many moves have their own line in a legend
+_SLOW = 3  # classes of this many moves and more share a line in a legend
 
 
 def shade(label: Label) -> str:
@@ -41,22 +41,18 @@ def legend(labels: Iterable[Label], depth: int | None, say: Voice) -> list[tuple
     """What the cells mean. One class stands for all the slower ones of its kind."""
     present = set(labels)
     outcomes = [label for label in present if isinstance(label, Outcome)]
-    lines: dict[object, tuple[Label, str]] = {}
+    kinds: dict[tuple[str, int], list[Outcome]] = {}
     for outcome in sorted(outcomes, key=lambda o: (o.rank is None, o.rank)):
-        meaning = _MEANINGS.get(str(outcome), _MEANINGS[outcome.result])[say.russian]
-        slow = (outcome.moves or 0) > _NUMBERED
-        more = slow and sum(
-            o.result == outcome.result and o.moves != outcome.moves and (o.moves or 0) > _NUMBERED
-            for o in outcomes
-        )
-        meaning = meaning.format(outcome.moves) + (", and so on", " и т. д.")[say.russian] * bool(
-            more
-        )
-        lines.setdefault(outcome.result if slow else outcome, (outcome, meaning))
+        kinds.setdefault((outcome.result, min(outcome.moves or 0, _SLOW)), []).append(outcome)
+    lines: list[tuple[Label, str]] = []
+    for first, *slower in kinds.values():
+        meaning = _MEANINGS.get(str(first), _MEANINGS[first.result])[say.russian]
+        more = (", and so on", " и т. д.")[say.russian] if slower else ""
+        lines.append((first, meaning.format(first.moves) + more))
     for label in ("later", "?", "end"):
         if label in present:
-            lines[label] = label, _MEANINGS[label][say.russian].format(((depth or 0) + 1) // 2)
-    return list(lines.values())
+            lines.append((label, _MEANINGS[label][say.russian].format(((depth or 0) + 1) // 2)))
+    return lines
 
 
 def axis_title(name: str, say: Voice) -> str:

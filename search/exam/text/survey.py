@@ -74,8 +74,11 @@ def class_of(task: Task, answer: Answer) -> Class | None:
 
 
 def depth_of(task: Task, answers: Iterable[Answer]) -> int | None:
-    """The highest rank that matters to the answers, or None if every rank does."""
-    classes = [class_of(task, answer) for answer in answers]
+    return depth_for([class_of(task, answer) for answer in answers])
+
+
+def depth_for(classes: Sequence[Class | None]) -> int | None:
+    """The highest rank that matters to these classes, or None if every rank does."""
     shallow = [wanted for wanted in classes if wanted is not None and is_shallow(wanted)]
     if not classes or len(shallow) < len(classes):
         return None
@@ -156,8 +159,7 @@ def chart(task: Task, analyst: Analyst, marks: Marks, depth: int | None) -> Stri
     machine, names = task.machine, list(task.unknowns)
     heaps = len(machine.heaps) if machine and machine.slots == machine.heaps else 0
     if len(names) < heaps <= 2:
-        starts = {task.position(values): mark for values, mark in marks.items()}
-        starts.pop(None, None)
+        starts = {start: marks[values] for values in marks if (start := task.position(values))}
         centres = list(starts) or _telling(analyst, starts_in(task, window(task)).values())
         if not centres:
             raise task.no_starts()
