@@ -31,7 +31,9 @@ _UNNAMED = {3: ("z", "right", "down"), 5: ("z", *Row._fields)}
 _WORD = re.compile(r"[^\W_]+|[←↑→↓]")
 _MARGIN = re.compile(r"[\s,;|\"']*")
 _FIELD_SEPARATORS = (r"\s*[,;|\t]\s*", r'\s{2,}|"', r"[\s,;|:]+")
-_DATES_AND_SIZES = re.compile(r"\d+([-./])\d+\1\d+|\d\d?:\d\d(?::\d\d)?|\d+\s*[xх×]\s*\d\d+")
+_DATES_AND_SIZES = re.compile(
+    r"(?<!\d)(?:\d+([-./])\d+\1\d+|\d\d?:\d\d(?::\d\d)?|\d+\s*[xх×]\s*\d\d+)"
+)
 _THREE_NUMBERS = re.compile(r"""(?<![\w.])\d+(?:\.\d*)?(?:[\s,;|"']+-?\d+(?:\.\d*)?){2}""")
 
 
