@@ -1,7 +1,7 @@
 """Does a table win an instance? For every S the answer is a proof: see docs/proofs.md."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...models.field.instance import MAX_SIDE, MAX_STONES
 from ..workers import worker_count
 from .general import first_loss, lost_game
 from .gliders.prover import Prover, too_far
-from .playing import batches
+from .playing import Begun, batches
 from .verdict import Failure, GliderVerdict, Verdict
 
 Progress = Callable[[int, int | None], None]
@@ -97,31 +97,41 @@ def _any_loss(table: Table, instance: GeneralInstance, first_s: int) -> Failure 
     return field and lost_game(table, instance, *field, instance.min_s)
 
 
+@dataclass(frozen=True)
+class Paused(Verdict):
+    """An undecided verdict, with what `settle` needs to go on from it."""
+
+    streak: int = 0  # the last values of S in a row that met the bound on the heavy pile
+    begun: Begun | None = None
+
+
 def settle(
     table: Table,
     instance: Instance,
     jobs: int | None = 1,
     progress: Progress | None = None,
     pause: tuple[int, int] | None = None,
+    resume: Paused | None = None,
 ) -> tuple[Verdict, int]:
     """The verdict and the steps that it took. A rule is played only until its tail repeats.
 
-    With `pause` = (steps, S), once both are reached it stops undecided, and gives no argument.
+    With `pause` = (steps, S), once both are reached it stops with a verdict to `resume` from.
     """
     loss = table.heavy_loss
     last_s = instance.last_s
     if loss is None and instance.max_s is None:
         last_s = min(max(instance.min_s, table.plain) + _SAMPLE, MAX_STONES)
-    verdict = Verdict(instance, True, instance.min_s - 1, 0, 0)
-    area, steps, streak = instance.max_n * instance.max_m, 0, 0
+    at = Paused(instance, None, instance.min_s - 1, 0, 0) if resume is None else resume
+    verdict = Verdict(instance, True, at.played_to, at.worst_moves, at.total_moves)
+    area, steps, streak, begun = instance.max_n * instance.max_m, 0, at.streak, at.begun
     while verdict.played_to < last_s:
         first, last = verdict.played_to + 1, last_s
         if loss is not None:
             longest = max(verdict.worst_moves, instance.distance)
             last = min(max(first, table.plain + 1 + loss * (longest + 1)) + table.period, last_s)
-        for batch in batches(table.array(last), instance, first, last, jobs):
+        for batch in batches(table.array(last), instance, first, last, jobs, begun):
             steps += batch.steps
-            count = len(batch.worst)
+            count, begun = len(batch.worst), batch.begun
             if loss is not None:
                 sizes = np.arange(batch.first, batch.last + 1)
                 for k, heavy in enumerate(sizes - loss * (batch.worst + 1) > table.plain):
@@ -136,13 +146,15 @@ def settle(
                 total_moves=verdict.total_moves + int(batch.total[:count].sum()),
             )
             if progress:
-                progress(area * (verdict.played_to - instance.min_s + 1), instance.games)
+                inside = begun.fields * len(begun.worst) if begun else 0
+                progress(area * (verdict.played_to - instance.min_s + 1) + inside, instance.games)
             if loss is not None and streak == table.period:
                 return replace(verdict, argument=_proof(verdict, table, loss)), steps
             if batch.failure:
                 return replace(verdict, wins=False, failure=batch.failure), steps
             if pause and steps >= pause[0] and pause[1] <= verdict.played_to < last_s:
-                return replace(verdict, wins=None), steps
+                so_far = verdict.played_to, verdict.worst_moves, verdict.total_moves
+                return Paused(instance, None, *so_far, streak=streak, begun=begun), steps
     if instance.max_s is None:
         verdict = replace(verdict, wins=None, argument=_no_proof(verdict, loss))
     return verdict, steps
