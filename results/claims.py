@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..models.columns import aligned
-from ..models.field import Instance, Row, Table, derived_requirements
+from ..models.field import GeneralInstance, Instance, Row, Table, derived_requirements
 from ..search.field import Status, certify, count, search
-from ..verify.field import check_certificate, game_lengths, plain, verify
+from ..search.field.proofs.squares import refute_squares
+from ..verify.field import check_certificate, claim_of_win, game_lengths, plain, verify
 from .shipped import Claim, load_table
 
 CONTEST = Instance()
@@ -111,6 +112,20 @@ def _hundred_moves(published: Table) -> Finding:
     return found.worst_moves == 100, f"For every S: {found}"
 
 
+def _every_field(published: Table) -> Finding:
+    instance = GeneralInstance(None, None, CONTEST.min_s, None, "2*max(N,M)")
+    found = search(instance, jobs=1)
+    if found.table is None:
+        return False, str(found)
+    checked = check_certificate(claim_of_win(found.table, instance))
+    return checked.valid, f"A new rule, by the plain checker. {checked}"
+
+
+def _every_square(published: Table) -> Finding:
+    checked = check_certificate(refute_squares() or "")
+    return checked.valid, f"A new certificate, by the plain checker. {checked}"
+
+
 def _impossible(instance: Instance) -> Callable[[Table], Finding]:
     def test(published: Table) -> Finding:
         result = search(instance, engine="backtrack", jobs=1)
@@ -133,4 +148,6 @@ _TESTS: dict[str, Callable[[Table], Finding]] = {
     "100-moves": _hundred_moves,
     "not-99-moves": _impossible(replace(CONTEST, horizon=99)),
     "not-3-stones": _impossible(replace(CONTEST, min_s=3)),
+    "every-field": _every_field,
+    "not-2n-1": _every_square,
 }

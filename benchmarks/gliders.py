@@ -1,0 +1,60 @@
+"""Fields of any size, as whole processes with the kernels compiled.
+
+proving    the shipped glider, by the verifier and by the plain checker
+searching  a glider from nothing, for three seeds
+giving_up  rules that are outside the argument
+"""
+
+import subprocess
+import time
+from pathlib import Path
+
+from measuring import COMMAND, main, whole_process
+
+from stonefield.results.shipped import FOLDER
+
+EVERY_FIELD = ("--max-n", "all", "--max-m", "all")
+EVERYTHING = (*EVERY_FIELD, "--max-s", "all", "--horizon", "2*max(N,M)")
+
+
+def within(limit: float, name: str, seconds: float) -> bool:
+    print(f"{name}: {seconds:.2f} s{'  MISSED' * (seconds > limit)}", flush=True)
+    return seconds <= limit
+
+
+def proving(folder: Path) -> bool:
+    claim = str(folder / "glider.cert")
+    commands = {
+        "verify": ("verify", "every-s-100", *EVERYTHING, "--certificate", claim),
+        "check its certificate": ("check", claim),
+        "check not-2n-1": ("check", "not-2n-1"),
+    }
+    met = [within(3, name, whole_process(folder, *words)[0]) for name, words in commands.items()]
+    return all(met)
+
+
+def searching(folder: Path) -> bool:
+    seconds, _ = whole_process(folder, "search", *EVERYTHING, first_run=True)
+    met = [within(60, "with nothing compiled", seconds)]
+    whole_process(folder, "search", *EVERYTHING)
+    for seed in "012":
+        seconds, _ = whole_process(folder, "search", *EVERYTHING, "--seed", seed)
+        met.append(within(60, f"seed {seed}", seconds))
+    return all(met)
+
+
+def giving_up(folder: Path) -> bool:
+    met = []
+    for rule in ("published", *map(str, sorted(FOLDER.glob("narrow/50x5-*.rule")))):
+        command = [*COMMAND, "verify", rule, *EVERY_FIELD, "--horizon", "100*(N+M)"]
+        subprocess.run(command, capture_output=True)  # compiles
+        started = time.perf_counter()
+        code = subprocess.run(command, capture_output=True).returncode
+        met.append(
+            within(10, f"{Path(rule).stem}, exit code {code}", time.perf_counter() - started)
+        )
+    return all(met)
+
+
+if __name__ == "__main__":
+    main(__doc__, (proving, searching, giving_up))
