@@ -1,0 +1,113 @@
+"""The files of the pupils' site."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from hashlib import sha256
+from importlib.metadata import distribution
+from os import PathLike
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from .... import models, search, verify
+from ....models import InputError
+from ....models.files import write_atomically
+from ....search.exam.classroom import stylesheet
+from ....search.exam.page import form
+
+PYODIDE = "314.0.8"
+
+_MAKERS = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
+# Its files, and their names in the site: many hosts do not know that .mjs is JavaScript.
+_RUNTIME = {
+    "pyodide.mjs": "pyodide.js",
+    "pyodide.asm.mjs": "pyodide.asm.js",
+    "pyodide.asm.wasm": "pyodide.asm.wasm",
+    "python_stdlib.zip": "python_stdlib.zip",
+    "pyodide-lock.json": "pyodide-lock.json",
+}
+_NOTICE = f"""\
+Pyodide {PYODIDE}, unchanged but for two file names, under the Mozilla Public License 2.0.
+Its source and its licences are at https://github.com/pyodide/pyodide
+"""
+_SIGNATURE = b'<meta name="generator" content="stonefield page">'
+_HERE = Path(__file__).parent
+
+
+def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None = None) -> Path:
+    """Write the site into `folder`, and return the path of its `index.html`.
+
+    `pyodide` is the folder of that npm package, which is then copied. Without it the page loads
+    Pyodide from its makers' address. Only the files of an earlier page are ever replaced.
+    """
+    files = {name: (_HERE / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
+    files["page.css"] = stylesheet().encode() + (_HERE / "page.css").read_bytes()
+    files["stonefield.zip"] = _archive()
+    index = _index(sha256(b"".join(files.values())).hexdigest()[:12], pyodide is not None)
+    files = {"index.html": index, **files, **({} if pyodide is None else _runtime(Path(pyodide)))}
+    site = Path(folder)
+    try:
+        _require_ours(site, [site / name for name in files])
+        for name, content in files.items():
+            (site / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(site / name, content)
+    except OSError as error:
+        raise InputError(f"cannot write {site}: {error.strerror}") from None
+    return site / "index.html"
+
+
+def _require_ours(site: Path, paths: list[Path]) -> None:
+    index = site / "index.html"
+    if index.is_file() and _SIGNATURE in index.read_bytes():
+        return
+    if taken := [path for path in paths if path.exists()]:
+        raise InputError(f"{taken[0]} is not from `stonefield page`: choose another folder")
+
+
+def _index(version: str, own_copy: bool) -> bytes:
+    """`version` goes into every address, so that a browser never mixes old files with new."""
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string((_HERE / "index.html").read_text("utf-8"))
+    pyodide = f"pyodide-{PYODIDE}/" if own_copy else _MAKERS
+    suffix = "js" if own_copy else "mjs"
+    return template.render(version=version, pyodide=pyodide, suffix=suffix, form=form).encode()
+
+
+def _runtime(source: Path) -> dict[str, bytes]:
+    advice = f"run `npm install pyodide@{PYODIDE}`, and give --pyodide node_modules/pyodide"
+    try:
+        files = {copy: (source / name).read_bytes() for name, copy in _RUNTIME.items()}
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}; {advice}") from None
+    if f'"{PYODIDE}"'.encode() not in files["pyodide.js"]:
+        raise InputError(f"{source} is not Pyodide {PYODIDE}: {advice}")
+    files["NOTICE.txt"] = _NOTICE.encode()
+    return {f"pyodide-{PYODIDE}/{name}": content for name, content in files.items()}
+
+
+def _archive() -> bytes:
+    """The Python that the page imports. The same source always gives the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in sorted([*_own_source(), *_stemmer()]):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _own_source() -> Iterator[tuple[str, bytes]]:
+    """The exam games, and the modules that all problems share."""
+    for package in (models, verify, search):
+        top = Path(package.__path__[0])
+        for path in [*top.glob("*.py"), *top.glob("exam/**/*.*")]:
+            name = path.relative_to(top)
+            if not {"__pycache__", "cpsat"} & set(name.parts):
+                yield f"{package.__name__.replace('.', '/')}/{name.as_posix()}", path.read_bytes()
+
+
+def _stemmer() -> Iterator[tuple[str, bytes]]:
+    """Snowball's Russian stemmer and its licence. Its own `__init__` imports every language."""
+    yield "snowballstemmer/__init__.py", b""
+    for path in distribution("snowballstemmer").files or ():
+        if path.name in ("among.py", "basestemmer.py", "russian_stemmer.py", "COPYING"):
+            yield f"snowballstemmer/{path.name}", path.read_binary()

@@ -1,0 +1,87 @@
+"""A pupil's text, understood and answered."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ....models import InputError
+from ....models.exam import Part, Task, parse_game, read_statement
+from ....models.exam.game import MAX_POSITIONS
+from ....models.exam.questions import Question
+from ....models.exam.statements.statement import MAX_LENGTH
+from ..answers import Answer, ask
+from ..classroom.solutions import _ask_all as ask_all
+from ..classroom.wording import question_text, rules_text
+from ..statements import answer_statement
+from .form import with_russian_keys
+
+_MOST_QUESTIONS = 12
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question, in `words`. Its answer's numbers are written `falling`, or else rising."""
+
+    number: str
+    title: str
+    task: Task
+    question: Question
+    words: str
+    answer: Answer
+    warnings: tuple[str, ...]
+    falling: bool
+
+    @property
+    def part(self) -> Part:
+        return Part(self.number, self.task, (self.question.text,))
+
+    @property
+    def rules(self) -> str:
+        assert self.task.machine is not None
+        return rules_text(self.task.machine.rules)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The `game` file with its `parts`, an `account` of it in Russian, and its questions."""
+
+    game: str
+    parts: list[Part]
+    account: list[str]
+    items: list[Item]
+
+
+@lru_cache(maxsize=2)
+def solved(text: str, is_statement: bool) -> Exercise:
+    if not text.strip():
+        raise InputError("здесь пусто. Вставьте условие задачи или заполните форму")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"текст длиннее {MAX_LENGTH} знаков. Оставьте одну игру с её вопросами")
+    statement = read_statement(text) if is_statement else None
+    game = statement.game if statement else text
+    parts = parse_game(game)
+    if sum(len(part.questions) or 1 for part in parts) > _MOST_QUESTIONS:
+        raise InputError(f"вопросов больше {_MOST_QUESTIONS}. Оставьте одну игру с её вопросами")
+    if statement:
+        answers = answer_statement(statement)
+    else:
+        answers = [ask(part.task, x, lang="ru") for part in parts for x in part.questions]
+    items = []
+    for index, found in enumerate(ask_all(parts, answers, MAX_POSITIONS)):
+        words, falling = question_text(found.question, list(found.task.unknowns)), False
+        if statement:
+            asked = statement.questions[index]
+            words, falling = f"{asked.words[0].upper()}{asked.words[1:]}.", asked.falling
+        warnings = found.answer.warnings if found.answer in answers else ()
+        place = found.number, found.title, found.task, found.question
+        items.append(Item(*place, words, found.answer, warnings, falling))
+    account = statement.account.splitlines() if statement else _account(items)
+    return Exercise(with_russian_keys(game), parts, account, items)
+
+
+def _account(items: list[Item]) -> list[str]:
+    lines, rules = [], ""
+    for item in items:
+        if item.rules != rules:
+            lines.append(rules := item.rules)
+        lines.append(f"{item.title}: {item.words[0].lower()}{item.words[1:]}")
+    return lines

@@ -1,0 +1,123 @@
+"""The short form for a usual task, to and from the text of a game file."""
+
+import re
+from collections.abc import Mapping
+
+from ....models import InputError
+
+ENDS = {
+    "sum>=": "камней всего не меньше",
+    "sum<=": "камней всего не больше",
+    "product>=": "произведение не меньше",
+    "max>=": "в какой-то куче не меньше",
+    "min<=": "в какой-то куче не больше",
+}
+PICKS = {
+    "min": "наименьшее S",
+    "max": "наибольшее S",
+    "min2": "два наименьших S",
+    "max2": "два наибольших S",
+    "minmax": "наименьшее и наибольшее S",
+    "all": "все S",
+    "count": "количество S",
+    "sum": "сумму всех S",
+    "": "ничего: этого задания нет",
+}
+CLASSES = {
+    "BAD": "Ваня выиграл после ошибки Пети",
+    "W1": "Петя выигрывает 1-м ходом",
+    "L1": "Ваня выигрывает 1-м ходом",
+    "W2": "Петя выигрывает 2-м ходом",
+    "L2": "Ваня выигрывает 1-м или 2-м ходом",
+    "W3": "Петя выигрывает 3-м ходом",
+    "L3": "Ваня выигрывает не позже 3-го хода",
+}
+USUAL = {"19": ("min", "BAD"), "20": ("min2", "W2"), "21": ("min", "L2")}
+
+_RUSSIAN_KEYS = {
+    "start": "начало",
+    "range": "диапазон",
+    "start-if": "начало если",
+    "moves": "ходы",
+    "end": "конец",
+    "win-if": "победа если",
+    "allowed": "допустимо",
+    "opening": "первый ход",
+    "no-repeat": "без повтора",
+    "misere": "поддавки",
+    "counting": "счёт",
+    "stuck": "без хода",
+    "ask": "вопрос",
+}
+# The lines of a game that the form wrote, in order, by the labels of their fields.
+_LABELS = ("Камней в начале", "Ходы", "Конец игры", "Значения S")
+_QUESTION = re.compile(rf"\[({'|'.join(USUAL)})\]\nвопрос: (\w+):(\w+)")
+_RULES = {
+    "начало": r"(?P<start>[\dS, ]+)",
+    "ходы": r"(?P<moves>.+)",
+    "конец": r"(?P<end>\w+[<>]=)(?P<threshold>\d+)",
+    "диапазон": r"(?:S=)?(?P<low>\d+)\.\.(?P<high>\d*)",
+}
+
+
+def with_russian_keys(text: str) -> str:
+    """A game file, or an error that quotes a line of one."""
+    key = rf"(?m)(?:^|(?<=^Например: ))({'|'.join(_RUSSIAN_KEYS)})(?=: )"
+    return re.sub(key, lambda found: _RUSSIAN_KEYS[found[1]], text)
+
+
+def game_of(fields: Mapping[str, str]) -> str:
+    """The game file that the form's fields describe. Without an S it has no questions."""
+
+    def field(name: str, label: str, pattern: str, advice: str) -> str:
+        text = " ".join(fields.get(name, "").split())
+        if not re.fullmatch(pattern, text):
+            raise InputError(f"поле «{label}»: {advice}")
+        return text
+
+    start = field("start", _LABELS[0], "[^#]+", "напишите S для одной кучи или 5, S для двух")
+    start = start.translate(str.maketrans("sСс", "SSS"))  # on a Russian keyboard, S is С
+    moves = field("moves", _LABELS[1], "[^#]+", "перечислите ходы через запятую: +1, *2")
+    end = field("end", _LABELS[2], "|".join(ENDS), "выберите условие из списка")
+    end += field("threshold", _LABELS[2], "[0-9]+", "напишите целое число, например 45")
+    lines = [f"начало: {start}", f"ходы: {moves}", f"конец: {end}"]
+    if "S" in start:
+        advice = "напишите целые числа или оставьте поля пустыми"
+        low, high = (field(name, _LABELS[3], "[0-9]*", advice) for name in ("low", "high"))
+        lines.append(f"диапазон: {low or 1}..{high}")
+        for number in USUAL:
+            label, advice = f"Задание {number}", "выберите вопрос из списка"
+            if pick := field(f"pick{number}", label, "|".join(PICKS), advice):
+                wanted = field(f"class{number}", label, "|".join(CLASSES), advice)
+                lines += ["", f"[{number}]", f"вопрос: {pick}:{wanted}"]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def with_labels(error: str) -> str:
+    """An error about a game that the form wrote, with the field in place of the line."""
+    for number, label in enumerate(_LABELS, 1):
+        error = error.replace(f"игра, строка {number}:", f"поле «{label}»:")
+    return re.sub(r"(?m)(?<=^Например: )[\w-]+: ", "", error)
+
+
+def fields_of(game: str) -> dict[str, str] | None:
+    """The form's fields for a game file with Russian keys, or None if they cannot say all of it."""
+    top, *questions = game.strip().split("\n\n")
+    fields = {"low": "", "high": ""} | {f"pick{number}": "" for number in USUAL}
+    rules = dict(_RULES)
+    for key, _, value in (line.partition(": ") for line in top.split("\n")):
+        if key not in rules or "#" in value or not (found := re.fullmatch(rules.pop(key), value)):
+            return None
+        fields |= found.groupdict()
+    if rules.keys() - {"диапазон"}:
+        return None
+    if "," not in fields["start"]:
+        fields["end"] = re.sub(r"^a\b", "sum", fields["end"])
+    for question in questions:
+        found = _QUESTION.fullmatch(question)
+        if not found or found[2] not in PICKS or found[3] not in CLASSES:
+            return None
+        if fields[f"pick{found[1]}"]:
+            return None
+        fields |= {f"pick{found[1]}": found[2], f"class{found[1]}": found[3]}
+    return fields if fields["end"] in ENDS else None
