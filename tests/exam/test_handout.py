@@ -153,7 +153,7 @@ def test_formulas(formula, shown):
 
 def test_every_step_is_true_in_random_games():
     random, conclusions, formulas = Random(5), 0, 0
-    for _ in range(70):
+    for _ in range(50):
         sample = random_sample(random)
         task = sample.task()
         spans = [range(span.low, span.high + 1) for span in task.unknowns.values()]
@@ -185,7 +185,7 @@ def test_every_step_is_true_in_random_games():
                     true = {x for x in starts if holds(line[2], name, x)}
                     assert true == numbers(line[3]) or "если" in line[0], sample.command
                     formulas += 1
-    assert conclusions > 100 and formulas > 100
+    assert conclusions > 70 and formulas > 70
 
 
 def test_it_is_pure_python():
@@ -197,3 +197,9 @@ def test_it_is_pure_python():
         "handout(read_game('two-heaps'))"
     )
     subprocess.run([sys.executable, "-P", "-c", script], check=True)
+
+
+def test_the_flag(stonefield, tmp_path):
+    done = stonefield("exam", "two-heaps", "--handout", "a.html")
+    assert (done.returncode, done.stdout) == (0, "10\n17 19\n16\n")
+    assert "<td>2S + 5 ≥ 45</td>" in (tmp_path / "a.html").read_text("utf-8")

@@ -79,6 +79,8 @@ class Reasoning:
 
     def _look(self) -> None:
         """Find the starts that matter, if they are few enough, and where each move leads."""
+        if not (moves := _moves(self.machine, self.machine.start)):
+            return
         task, (span,) = self.task, window(self.task)
         if span[-1] in (task.unknowns[self.name].high, last_value(task, ANY)):
             self.deepest = _DEEPEST
@@ -88,7 +90,7 @@ class Reasoning:
             return
         self.starts = {x: start for (x,), start in starts_in(task, (span,)).items()}
         legal = {x: set(task.game.moves(start)) for x, start in self.starts.items()}
-        for index, move in enumerate(_moves(self.machine, self.machine.start)):
+        for index, move in enumerate(moves):
             slots = [self._values(move.slots[slot]) for slot in self.machine.slots]
             after = {x: tuple(s.get(x) for s in slots) for x in sorted(self._where(move.guard))}
             if children := {x: child for x, child in after.items() if child in legal[x]}:

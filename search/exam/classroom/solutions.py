@@ -26,7 +26,7 @@ from .figures import (
 )
 from .markup import Content, Html, document, tag, unbroken
 from .reasoning import Reasoning
-from .wording import class_text, pick_text, question_text, rules_text
+from .wording import IN_ORDER, class_text, pick_text, question_text, rules_text
 
 _USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
 _NUMBERS: dict[Class | None, str] = {BAD: "19", Rank(2): "19", Rank(3): "20", Rank(4): "21"}
@@ -124,8 +124,10 @@ def answer_text(answer: Answer) -> str:
     if named := re.fullmatch(r"([WВ]|[LП])(\d+)|[DН]", text):
         rank = 2 * int(named[2]) - (named[1] in "WВ") if named[2] else None
         return outcome_text(Outcome.of_rank(rank)).rpartition(": ")[2]
+    if answer.status == "infinite" and ":" in answer.question:
+        text = text.replace("infinite", "(подходящих значений бесконечно много)")
     words = [_WINNERS.get(word, word) for word in text.split(" ")]
-    text = " ".join(words).replace("..", " и все большие") or "таких нет"
+    text = " ".join(words).replace("..", " и все бо́льшие") or "таких нет"
     return text + " (не доказано)" * (answer.status == "undecided")
 
 
@@ -187,7 +189,8 @@ def _game(asked: Sequence[_Asked]) -> Iterator[Content]:
 def _question(item: _Asked, reasoning: Reasoning) -> Iterator[Html]:
     question, wanted, answer = item.question, item.question.wanted, item.answer
     yield tag("h2", item.title)
-    yield tag("p.question", question_text(question, list(item.task.unknowns)))
+    asked = question_text(question, list(item.task.unknowns))
+    yield tag("p.question", asked.removesuffix(IN_ORDER))  # a statement may ask for another order
     if wanted is not None and reasoning.covers(wanted):
         yield from reasoning.steps(wanted)
         found = reasoning.members(wanted)

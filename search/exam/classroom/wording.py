@@ -11,6 +11,8 @@ from ....models.exam.questions import BAD, After, Class, Junction, Play, Questio
 from ....models.expressions import Expression, Name, Number, Operation
 from .algebra import written
 
+IN_ORDER = " Запишите их в порядке возрастания."
+
 _ORDINALS = ("перв", "втор", "трет", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
 _SOFT = {"ой": "ьей", "ую": "ью", "ым": "ьим"}  # the endings of «третий»
 _BOUNDS = {">=": "не менее", "<=": "не более", ">": "больше", "<": "меньше", "==": "ровно"}
@@ -304,4 +306,4 @@ def question_text(question: Question, unknowns: Sequence[str]) -> str:
     if question.order:
         return f"{text} Сравнивайте их по {', затем по '.join(map(written, question.order))}."
     in_order = not single and pick in ("all", "min", "max", "minmax")
-    return text + " Запишите их в порядке возрастания." * in_order
+    return text + IN_ORDER * in_order
