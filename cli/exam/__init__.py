@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import typer
 
 from . import commands
+from .page.command import page as page_command
 from .worksheets import worksheet
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
     """Add this package's commands to the program."""
     commands.register(app, crosscheck)
     app.command()(worksheet)
+    app.command("page")(page_command)
 
 
 def save_picture(

@@ -31,6 +31,11 @@ def test_an_answer_past_the_rows_of_a_table_is_in_it():
     assert "500000 L1 +1 ← all:L1" in lines(heap_task("S", "+1,*2", "a>=1000001"), "all:L1")
 
 
+def test_a_long_table_that_cannot_be_folded_keeps_the_neighbours_of_the_answer():
+    shown = lines(heap_task("S", "-1,-2", "a==0", range="1..1000"), "max:L")
+    assert "999 L333 ← max:L" in shown and shown[-1] == "Only S = 989..1000 is shown."
+
+
 def test_a_large_table_of_pairs_is_cut_to_the_answer():
     shown = lines(heap_task("K,S", "+1,*2", "sum>=200", range="1..199"), "min:L1")
     assert len(shown) < 16 and sum(line.count("[L1]") for line in shown) == 1

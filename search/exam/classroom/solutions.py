@@ -42,7 +42,9 @@ _METHOD = (
 
 
 @dataclass(frozen=True)
-class _Asked:
+class Solved:
+    """A question with its answer. `number` is such as 19, or a heading of the user's own."""
+
     number: str
     task: Task
     question: Question
@@ -79,7 +81,7 @@ def solution_html(
     A `statement` is shown in place of the rules in Stonefield's words. `answers`, one for each
     question in order, are used as they are. A part with no questions gets tasks 19 to 21.
     """
-    asked = _ask_all(parts, answers, max_positions)
+    asked = ask_all(parts, answers, max_positions)
     games = [list(group) for _, group in groupby(asked, lambda item: _rules(item.task))]
     content: list[Content] = [tag("h1", "Игра с камнями: решение")]
     if statement or _rules(asked[0].task):
@@ -135,7 +137,8 @@ def _rules(task: Task) -> str:
     return rules_text(task.machine.rules) if task.machine else ""
 
 
-def _ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[_Asked]:
+def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[Solved]:
+    """Every question of the parts with its answer, under the number that the exam would give it."""
     given, asked = iter(answers or ()), []
     for part in parts:
         usual = _USUAL if part.task.unknowns else {"": "class"}
@@ -144,7 +147,7 @@ def _ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int
             answer = next(given, None) if part.questions else None
             answer = answer or ask(part.task, text, max_positions=limit, other_readings=False)
             asked.append(
-                _Asked(number, part.task, parse_question(Setting(text), part.task), answer)
+                Solved(number, part.task, parse_question(Setting(text), part.task), answer)
             )
     numbers = [_NUMBERS.get(item.question.wanted, "") for item in asked]
     if len(asked) == 3 and numbers[0] == "19":
@@ -154,7 +157,7 @@ def _ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int
     return [replace(item, number=item.number or n) for item, n in zip(asked, numbers, strict=True)]
 
 
-def _changes(first: Task, asked: Sequence[_Asked]) -> Iterator[Html]:
+def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[Html]:
     """How the game of these questions differs from the first."""
     task = asked[0].task
     before, now = (re.split(r"(?<=\.) ", _rules(game)) for game in (first, task))
@@ -165,7 +168,7 @@ def _changes(first: Task, asked: Sequence[_Asked]) -> Iterator[Html]:
     yield tag("p", unbroken(text), _counting(task) if _counting(task) != _counting(first) else None)
 
 
-def _game(asked: Sequence[_Asked]) -> Iterator[Content]:
+def _game(asked: Sequence[Solved]) -> Iterator[Content]:
     """The questions about one game, which share its chart and the steps of the reasoning."""
     task, answers = asked[0].task, [item.answer for item in asked]
     analyst, depth = Analyst(task), depth_of(task, answers)
@@ -186,7 +189,7 @@ def _game(asked: Sequence[_Asked]) -> Iterator[Content]:
         yield _whole_tree(analyst, task.position(starts[0]))
 
 
-def _question(item: _Asked, reasoning: Reasoning) -> Iterator[Html]:
+def _question(item: Solved, reasoning: Reasoning) -> Iterator[Html]:
     question, wanted, answer = item.question, item.question.wanted, item.answer
     yield tag("h2", item.title)
     asked = question_text(question, list(item.task.unknowns))

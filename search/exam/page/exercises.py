@@ -9,7 +9,7 @@ from ....models.exam.game import MAX_POSITIONS
 from ....models.exam.questions import Question
 from ....models.exam.statements.statement import MAX_LENGTH
 from ..answers import Answer, ask
-from ..classroom.solutions import _ask_all as ask_all
+from ..classroom.solutions import ask_all
 from ..classroom.wording import question_text, rules_text
 from ..statements import answer_statement
 from .form import with_russian_keys

@@ -1,6 +1,7 @@
 """The table of positions."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import groupby
 
 from ....models.columns import aligned
@@ -25,6 +26,7 @@ from .survey import (
 )
 
 _SHORT = 20  # a table of up to this many starts in a row hides no answer, so it is given whole
+_UNFOLDED = 300  # past this many starts that cannot be folded, only the answers' neighbours stay
 _LATER = "·"
 
 
@@ -50,31 +52,35 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
     marks = marks_of((answer.question, answer) for answer in answers)
     long = any(span[_SHORT:] for span in box)
     depth = depth_of(task, answers) if long else None
-    shown, whole = ranges_of(task, box), len(box) == 1 and last_value(task, ANY) == box[0][-1]
-    if (
-        len(box) == 2
-        and long
-        and marks
-        and isinstance(grid := chart(task, analyst, marks, depth), Grid)
-    ):
-        rows, labels, whole = _grid(grid, say), grid.cells, True
+    shown = show_ranges(ranges_of(task, box))
+    whole = ranges_of(task, box) == task.unknowns
+    grid = chart(task, analyst, marks, depth) if len(box) == 2 and long and marks else None
+    if isinstance(grid, Grid):
+        rows, labels, whole = _grid(grid, say), grid.cells, True  # its gaps speak for themselves
+    elif len(box) == 2:
+        labels = classify(analyst, starts_in(task, box), depth)
+        down, across = (sorted({values[axis] for values in labels}) for axis in (0, 1))
+        first, second = task.unknowns
+        rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
     else:
-        starts = starts_in(task, box)
-        starts |= {values: task.position(values) for values in sorted(marks)}
-        labels = classify(analyst, starts, depth)
-        if len(box) == 2:
-            down, across = (sorted({values[axis] for values in labels}) for axis in (0, 1))
-            first, second = task.unknowns
-            rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
+        if len(box) == 1 and box[0][_UNFOLDED:] and marks and depth is None:
+            ((name, span),) = task.unknowns.items()
+            near = {x + d for (x,) in marks for d in range(-_SHORT // 2, _SHORT // 2 + 1)}
+            near = {x for x in near if span.low <= x <= (span.high or x)}
+            starts = {(x,): p for x in sorted(near) if (p := task.position((x,))) is not None}
+            shown, whole = f"{name} = {', '.join(runs(sorted(near)))}", False
         else:
-            rows = _rows(task, analyst, starts, labels, marks, say)
+            starts = starts_in(task, box) | {x: task.position(x) for x in sorted(marks)}
+            whole = whole or (len(box) == 1 and last_value(task, ANY) == box[0][-1])
+        labels = classify(analyst, starts, depth)
+        rows = _rows(task, analyst, starts, labels, marks, say)
     lines = aligned(rows)
     if "later" in labels.values():
         lines += [f"{_LATER} {meaning}" for _, meaning in legend(["later"], depth, say)]
     if "?" in labels.values():
         lines.append(say("question mark", moves=LOOK_AHEAD))
-    if shown != task.unknowns and not whole:
-        lines.append(say("shown", ranges=show_ranges(shown)))
+    if not whole:
+        lines.append(say("shown", ranges=shown))
     return "\n".join(lines)
 
 
@@ -119,6 +125,7 @@ def _rows(
     """
     heaps = len(task.machine.heaps) if task.machine else 0
 
+    @cache
     def moves(values: Values) -> list[Position | None]:
         start, label = starts[values], labels[values]
         won = isinstance(label, Outcome) and label.result == "W"
