@@ -172,6 +172,22 @@ def test_encodings_and_line_ends(tmp_path, encoding, ending):
     assert read_table(tmp_path / "t.csv") == TABLE
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        "0 1 0 0\r\n".encode("utf-16-le"),
+        "0\t1\t0\t0\n".encode("utf-16-be"),
+        "0 1 0 0  # я\r\n\x1a".encode("cp1251"),
+        b"BMSTU table\n0 1 0 0",
+        ("# 456789" * 40_000 + "\nz Вниз Вправо\n1 0 1").encode("cp1251"),
+    ],
+    ids=["digits in UTF-16-LE", "in UTF-16-BE", "Ctrl-Z", "starts as a bitmap", "late Cyrillic"],
+)
+def test_files_that_give_little_sign_of_their_encoding(tmp_path, data):
+    (tmp_path / "t.txt").write_bytes(data)
+    assert read_table(tmp_path / "t.txt") == RULE.first(1)
+
+
 @pytest.mark.parametrize("data", [b"PK\3\4\0\0\0\0\x08\0", CLEAN.encode() + b"\0\n"])
 def test_a_binary_file_is_named(tmp_path, data):
     (tmp_path / "t.xlsx").write_bytes(data)
