@@ -77,7 +77,12 @@ def test_a_grid_of_exam_size_is_small_and_holds_every_answer():
     _, columns, *lines = rows(styled(page, "grid")[0])
     cells = {(y, x): cell for y, *line in lines for x, cell in zip(columns, line, strict=True)}
     assert len(columns) <= 24 and len(lines) <= 20
-    assert [cells["17", s] for s in ("61", "112", "120", "111")] == ["19", "В220", "В220", "П221"]
+    assert [cells["17", s] for s in ("61", "112", "120", "111")] == [
+        "№19",
+        "В2№20",
+        "В2№20",
+        "П2№21",
+    ]
     assert cells["34", "112"] == cells["18", "120"] == "П1"
 
 
@@ -202,4 +207,4 @@ def test_it_is_pure_python():
 def test_the_flag(stonefield, tmp_path):
     done = stonefield("exam", "two-heaps", "--handout", "a.html")
     assert (done.returncode, done.stdout) == (0, "10\n17 19\n16\n")
-    assert "<td>2S + 5 ≥ 45</td>" in (tmp_path / "a.html").read_text("utf-8")
+    assert ">2S + 5 ≥ 45<" in (tmp_path / "a.html").read_text("utf-8")

@@ -4,6 +4,7 @@ Every set of values comes from the solver. A formula is written beside a set onl
 evaluated for every start and found to describe exactly that set.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import gt, lt
@@ -215,7 +216,9 @@ class Reasoning:
             name = move.name + f", если {written(move.guard)}" * (move.guard != _TRUE)
             texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
             position = f"({heaps})" if self.machine.heaps[1:] else heaps
-            rows.append(tag("tr", (tag("td", text) for text in (name, position, *texts))))
+            rows.append(
+                tag("tr", (tag("td", _in_pieces(text)) for text in (name, position, *texts)))
+            )
         table = scrolling("Разбор ходов", tag("table.cases", rows))
         new = [sign for sign in _ROUNDING if sign in table and not self.done]
         return join(table, (tag("p.aside", _ROUNDING[sign]) for sign in new))
@@ -279,6 +282,13 @@ class Reasoning:
 
     def _where(self, condition: Expression) -> Values:
         return frozenset(x for x, holds in self._values(condition).items() if holds)
+
+
+def _in_pieces(text: str) -> Html:
+    """A narrow screen breaks a line between inequalities, and not inside one."""
+    pieces = re.split(r"( и | или |, если )", text)
+    whole = [i % 2 == 0 and len(piece) < 30 for i, piece in enumerate(pieces)]
+    return join(tag("span.whole", x) if kept else x for x, kept in zip(pieces, whole, strict=True))
 
 
 def _name(rank: int) -> str:

@@ -172,7 +172,7 @@ def _game(asked: Sequence[Solved]) -> Iterator[Content]:
     """The questions about one game, which share its chart and the steps of the reasoning."""
     task, answers = asked[0].task, [item.answer for item in asked]
     analyst, depth = Analyst(task), depth_of(task, answers)
-    captions = ["".join(re.findall(r"^\d{1,2}[аб]?", item.number)) for item in asked]
+    captions = ["".join(re.findall(r"^№\d{1,2}[аб]?", f"№{item.number}")) for item in asked]
     marks = marks_of(zip(captions if task.unknowns else repeat(""), answers, strict=False))
     if positions := chart(task, analyst, marks, depth):
         yield chart_html(task, positions, depth)
@@ -198,7 +198,7 @@ def _question(item: Solved, reasoning: Reasoning) -> Iterator[Html]:
         yield from reasoning.steps(wanted)
         found = reasoning.members(wanted)
         if found and not isinstance(wanted, Rank) and wanted != BAD:
-            yield tag("p", f"Всему условию отвечают {among(reasoning.name, found)}.")
+            yield tag("p", f"Всё условие выполняется при {among(reasoning.name, found)}.")
         if found and found != set(answer.numbers) and not question.measure:
             yield tag("p.lead", f"В ответ записываем {pick_text(question)}.")
     elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
