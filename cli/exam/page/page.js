@@ -3,7 +3,6 @@
 // too, if only to say that it cannot work there.
 
 const byId = (id) => document.getElementById(id);
-const { pyodide, suffix, version } = document.body.dataset;
 let worker;
 let ready = false;
 let request = null; // the one that is being answered, or that waits for the worker
@@ -19,6 +18,7 @@ function start() {
   ready = false;
   if (location.protocol === "file:") return setStatus("file");
   setStatus(request ? "waiting" : "loading");
+  const { pyodide, suffix, version } = document.body.dataset;
   const address = (path) => new URL(path, location.href).href;
   const source = address(`stonefield.zip?${version}`);
   worker = new Worker(`worker.js?${version}`, { type: "module" });
@@ -54,19 +54,22 @@ function send(fields) {
   else start();
 }
 
-function show({ html, values, focus, link }) {
+function show({ html, values, focus, top, link }) {
   request = null;
-  for (const slot of document.querySelectorAll(".error, #fault")) {
-    if (slot.id === "fault") slot.remove();
-    else slot.replaceChildren();
-  }
+  byId("fault")?.remove();
   for (const [id, markup] of Object.entries(html)) byId(id).innerHTML = markup;
   for (const [name, value] of Object.entries(values)) byId("task").elements[name].value = value;
   if (link !== null) history.replaceState(null, "", `#${link}`);
   byId("link")?.setAttribute("hidden", "");
-  byId(focus)?.focus({ preventScroll: true });
-  const block = "result" in html && focus === "understood" ? "start" : "nearest";
-  byId(focus)?.scrollIntoView({ block });
+  // A table that is wider than a phone opens at the answer.
+  for (const wide of document.querySelectorAll(".wide:has(.marked)")) {
+    const marks = [...wide.querySelectorAll(".marked")].map((x) => x.getBoundingClientRect().right);
+    wide.scrollLeft += Math.max(...marks) + 16 - wide.getBoundingClientRect().right;
+  }
+  byId(focus).focus({ preventScroll: true });
+  const twoColumns = getComputedStyle(byId("result")).display === "contents";
+  if (top && twoColumns) scrollTo(0, 0);
+  else byId(top || focus).scrollIntoView({ block: top ? "start" : "nearest" });
 }
 
 function openLink() {

@@ -45,12 +45,14 @@ _ADVICE = "Сверьте это место с исходным текстом �
 class Reply:
     """New `html` for elements and new `values` for the task's fields, by their ids and names.
 
-    The element `focus` then gets the focus. `link` replaces the page's state, unless it is None.
+    The element `focus` then gets the focus, and the page scrolls so that `top` is near its top.
+    `link` replaces the page's state, unless it is None.
     """
 
     html: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
     focus: str = ""
+    top: str = ""
     link: str | None = None
 
 
@@ -82,9 +84,9 @@ class _Page:
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields, self.reply, self.slot = fields, Reply(), "view-error"
 
-    def show(self, slot: str, *content: Content, focus: str) -> None:
+    def show(self, slot: str, *content: Content, focus: str, top: str = "") -> None:
         self.reply.html[slot] = join(*content)
-        self.reply.focus = focus
+        self.reply.focus, self.reply.top = focus, top
 
     def fail(self, message: str, *content: Content) -> None:
         message = re.sub(r'--end "(.*)"', r"«конец: \1»", message)
@@ -125,7 +127,9 @@ class _Page:
 
     def _open(self, state: State) -> None:
         content = views.result(_exercise(state), state.view, _view(state))
-        self.show("result", content, focus="understood" if state.side is None else "turn")
+        playing = state.view == "play" and state.side is not None
+        focus, top = ("turn", "view") if playing else ("understood", "understood")
+        self.show("result", content, focus=focus, top=top)
         self.reply.link = write_link(state)
 
     def correct(self) -> None:
@@ -136,6 +140,7 @@ class _Page:
 
     def _edit(self, game: str) -> None:
         self.reply.values = _editor(game) if game else {"source": "form"}
+        self.reply.top = "task"
         self.reply.focus = "start" if self.reply.values["source"] == "form" else "game"
 
     def view(self) -> None:
@@ -143,7 +148,7 @@ class _Page:
         self._turn_to(replace(self.state(), view=view), f"tab-{view}")
 
     def _turn_to(self, state: State, focus: str) -> None:
-        self.show("view", views.tabbed(state.view, _view(state)), focus=focus)
+        self.show("view", views.tabbed(state.view, _view(state)), focus=focus, top="view")
         self.reply.link = write_link(state)
 
     def _question(self) -> tuple[Item, int]:
@@ -196,8 +201,7 @@ class _Page:
                 raise InputError("своей задачи пока нет. Сначала решите её на вкладке «Задача»")
             options = {"like": _exercise(self.state()).parts}
         sheet = worksheet_html(worksheet(count, seed, **options))
-        card = views.heading("div.card", views.printable(sheet), id="sheet")
-        self.show("variants", card, focus="sheet")
+        self.show("variants", views.variants(sheet), focus="sheet", top="sheet")
 
     def _whole(self, name: str) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", text := self.fields[name].strip()):

@@ -1,5 +1,6 @@
 """The HTML of a match: the choice of a start, the heaps, the moves and the result."""
 
+import re
 from collections.abc import Iterator
 
 from ....models.exam.game import Position
@@ -34,13 +35,14 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[Html]:
             "form.question",
             "begin",
             tag("h3", title or "Сыграйте против программы"),
-            tag("p", unbroken(rules)),
-            tag("div.row", inputs),
+            tag("p.aside", "Выберите начало игры и за кого играть. Первым ходит Петя."),
+            tag("div.row.starts", inputs),
             tag(
                 "div.row",
                 tag("button.main", "Играть за Петю", name="side", value=0),
                 tag("button.main", "Играть за Ваню", name="side", value=1),
             ),
+            _rules(rules),
             question=indexes[0],
         )
 
@@ -66,6 +68,8 @@ def board(item: Item, match: Match) -> Iterator[Html]:
     mistake = match.mistake()
     if match.winner is None:
         yield _moves(task, match)
+        if ending := re.search(r"Игра заканчивается.*?\.", item.rules):
+            yield tag("p.aside", ending[0])
         yield tag("details", tag("summary", "Подсказка"), _hint(task, match, mistake))
     else:
         yield from _review(task, match, mistake)
@@ -74,7 +78,11 @@ def board(item: Item, match: Match) -> Iterator[Html]:
     own = range(match.side, len(match.line) - 1, 2)
     undo = _back("Отменить ход", own[-1]) if own else None
     yield tag("div.row", undo, form("form", "leave", tag("button.small", "Новая партия")))
-    yield tag("details", tag("summary", "Правила"), tag("p", unbroken(item.rules)))
+    yield _rules(item.rules)
+
+
+def _rules(text: str) -> Html:
+    return tag("details", tag("summary", "Правила"), tag("p", unbroken(text)))
 
 
 def _heap(size: int) -> Html:
@@ -83,7 +91,8 @@ def _heap(size: int) -> Html:
 
 
 def _step(task: Task, position: Position, child: Position) -> str:
-    return f"{move_name(_SAY.move(task.name_move(position, child)))} → {task.show(child)}"
+    reached = f" → {task.show(child)}".replace(" ", "\N{NO-BREAK SPACE}")
+    return move_name(_SAY.move(task.name_move(position, child))) + reached
 
 
 def _played(task: Task, match: Match, ply: int) -> str:
@@ -135,37 +144,36 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]
     elif mistake:
         yield tag("p.note.wrong", _blame(task, match, mistake))
         yield tag("div.row", _back("Вернуться к этому ходу", mistake.ply, "button.main"))
+    elif (given := match.analyst.outcome(match.line[match.side])) and given.result == "L":
+        winner = _SAY.player(match.side + 1)
+        text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
+        yield tag("p.note", text, " Поменяйтесь местами и найдите, как.")
     else:
-        assert first is not None  # or else some move went from an unknown result to a loss
-        yield tag(
-            "p.note",
-            f"Ошибки не было: {task.show(match.line[0])} — это {_SAY.label(first)}, и "
-            f"{_SAY.player(match.side + 1)} выигрывает при любой игре соперника. ",
-            "Поменяйтесь местами и найдите, как.",
-        )
+        yield tag("p.note", "Игра слишком велика, чтобы найти в этой партии ошибку.")
 
 
 def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[str]:
     position, child = match.line[mistake.ply : mistake.ply + 2]
     before, after = map(match.analyst.outcome, (position, child))
     assert after is not None
-    move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом ({_step(task, position, child)})"
-    if after.result == "D":
-        yield tag("b", f"Выигрыш вы упустили {move}.")
-    else:
-        yield tag("b", f"Решающую ошибку вы сделали {move}.")
-        yield f" {task.show(child)} — это {_SAY.label(after)}: выигрывает тот, кто ходит."
+    move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом: {_step(task, position, child)}."
     if before is None or mistake.better is None:
+        yield tag("b", f"В проигрышную для себя позицию вы пришли {move}")
         yield " Был ли ход лучше, неизвестно: игра слишком велика для расчёта."
+        return
+    if after.result == "D":
+        yield tag("b", f"Выигрыш вы упустили {move}")
     else:
-        kept = "К победе вёл" if before.result == "W" else "Ничью сохранял"
-        yield f" {kept} ход {_step(task, position, mistake.better)}."
+        yield tag("b", f"Решающую ошибку вы сделали {move}")
+        yield f" Эта позиция выигрышная для соперника: {_SAY.label(after)}."
+    kept = "К победе вёл" if before.result == "W" else "Ничью сохранял"
+    yield f" {kept} ход {_step(task, position, mistake.better)}."
 
 
 def _record(task: Task, match: Match, mistake: Mistake | None) -> Html:
     moves = []
     for ply in range(len(match.line) - 1):
-        lost = mistake is not None and ply == mistake.ply
-        text = _played(task, match, ply), " — ошибка" * lost
+        lost = mistake and mistake.better and ply == mistake.ply
+        text = _played(task, match, ply), " — ошибка" if lost else None
         moves.append(tag("li.lost" if lost else "li", text))
     return tag("div.record", f"Начало: {task.show_start(match.line[0])}", tag("ol", moves))

@@ -144,7 +144,7 @@ def _wrong_starts(item: Item, given: list[Values], wanted: list[Values]) -> Mark
     right = set(wanted)
     extra = [values for values in given if values not in right][:_MOST_SHOWN]
     if unfit := tuple(values for values in extra if not qualifies(values)):
-        return Marked("wrong", "Условию отвечает не всё, что вы назвали." * (len(given) > 1), unfit)
+        return Marked("wrong", "Не все названные значения подходят." * (len(given) > 1), unfit)
     if not extra:
         missing = len(wanted) - len(given)
         return Marked("wrong", f"Всё названное подходит, но не хватает значений: {missing}.")

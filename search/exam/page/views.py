@@ -42,7 +42,8 @@ def error(message: str, *content: Content) -> Html:
     """The indented lines of a message quote the input, with a caret under the fault."""
     lines = (message[0].upper() + message[1:]).split("\n")
     quoted = "\n".join(line[4:] for line in lines if line.startswith(" "))
-    first, *rest = (re.sub(r"(?<=[\w»)])$", ".", x) for x in lines if not x.startswith(" "))
+    first, *rest = (line for line in lines if not line.startswith(" "))
+    first += "" if first.rstrip("»").endswith((".", "?", "!", "…")) else "."
     texts = tag("p", first), tag("pre", quoted) if quoted else None, (tag("p", x) for x in rest)
     return heading("div.note.wrong", texts, *content, id="fault")
 
@@ -75,7 +76,7 @@ def tabbed(view: str, content: Content) -> Html:
         for name, title in VIEWS.items()
         for current in ["true" if name == view else "false"]
     )
-    return join(form("form.tabs", "view", tabs), tag("div.error", id="view-error"), content)
+    return join(form("form.tabs", "view", tabs), tag("div", id="view-error"), content)
 
 
 def answers(exercise: Exercise) -> Iterator[Html]:
@@ -99,12 +100,15 @@ def answers(exercise: Exercise) -> Iterator[Html]:
 
 def solution(items: list[Item], statement: str | None) -> Html:
     parts, found = [item.part for item in items], [item.answer for item in items]
-    return printable(solution_html(parts, statement=statement, answers=found))
+    return join(Html(solution_html(parts, statement=statement, answers=found)), _print_button())
 
 
-def printable(sheet: str) -> Html:
-    button = tag("button.small", "Распечатать", type="button", data_do="print", id="print")
-    return join(tag("p.row.end", button), tag("div.paper", Html(sheet)))
+def variants(sheet: str) -> Html:
+    return heading("div.card", _print_button(), Html(sheet), id="sheet")
+
+
+def _print_button() -> Html:
+    return tag("p.row", tag("button.small", "Распечатать", type="button", data_do="print"))
 
 
 def questions(exercise: Exercise) -> Iterator[Html]:
@@ -118,7 +122,7 @@ def questions(exercise: Exercise) -> Iterator[Html]:
             tag(
                 "div.row",
                 field("answer", "", placeholder="Ваш ответ", aria_label=name, enterkeyhint="go"),
-                tag("button.main", "Проверить"),
+                tag("button.main.small", "Проверить"),
             ),
             question=index,
         )
