@@ -15,8 +15,8 @@ from stonefield.models.field import Instance
 from stonefield.results import load_table
 from stonefield.search.field import TooLargeToCertify, certify, count, search
 from stonefield.search.field.proofs import certificate
-from stonefield.verify.field import check_certificate, claim_of_win, plain
-from stonefield.verify.field.certificates import refutes
+from stonefield.verify.field import check_certificate, check_table, claim_of_win, plain, sharing
+from stonefield.verify.field.certificates import is_certificate, refutes
 
 PUBLISHED = load_table("published")
 SMALL = Instance(2, 2, 2, 2, 4)
@@ -140,6 +140,65 @@ IMPOSSIBLE = "claim impossible\n"
 def test_false_proofs_are_refused(head, body, message):
     checked = forged(head, body)
     assert not checked and message in checked.message
+
+
+@pytest.mark.parametrize(
+    ("bounds", "body", "message"),
+    [
+        ((50, 50, 4, 100_000, 300), "split 100000\nend", "past the limit of 6,000,000 values"),
+        ((50, 50, 4, 100_000, 300), "split 2000\nend", "lacks the case"),
+        ((50, 50, 4, 10**6, 300), "split 1000000 down\nend", "lacks the case"),
+        ((50, 50, 4, 10**20, 300), "split 4\nend", "S goes up to 1,000,000"),
+        ((50, 50, 10**20, "all", 300), "split 4\nend", "S goes up to 1,000,000"),
+        ((50, 50, 4, 9, 10**12), "late 2 2 4", "horizons go up to 100,000"),
+        ((10**9, 50, 4, 9, 300), "late 2 2 4", "sides go up to 1,000"),
+        ((50, 10**20, 4, 9, 300), "late 2 2 4", "sides go up to 1,000"),
+        ((1000, 1000, 4, 9, 100_000), "slow down 1000 1000 4", "past the limit of 20,000,000"),
+        ((1000, 2, 4, "all", 100_000), "slower down 9", "past the limit of 20,000,000"),
+    ],
+)
+def test_what_is_past_a_limit_is_refused_at_once(bounds, body, message):
+    head = "max-n {} max-m {} min-s {} max-s {} horizon {}".format(*bounds)
+    checked = check_certificate(f"stonefield certificate 2\n{head}\n{IMPOSSIBLE}{body}")
+    assert not checked and message in checked.message
+
+
+def test_blank_lines_cost_no_more_than_their_length():
+    assert not is_certificate("0 1 0 0\n" + " \n" * 400_000, "a table")
+    assert check_certificate("\n" * 400_000 + proof(SMALL))
+
+
+def test_the_verdict_on_a_table_names_no_line():
+    assert check_table(PUBLISHED, Instance(3, 3, 4, 9, 4)).message.startswith("game N = ")
+
+
+def test_each_leaf_and_each_field_is_in_one_share():
+    def faults(text):
+        found = 0
+        for k in range(3):
+            try:
+                plain.check(text, share=slice(k, None, 3))
+            except plain.Invalid:
+                found += 1
+        return found
+
+    text = proof(SMALL)
+    assert faults(text) == 0
+    for game in GAME.finditer(text):
+        assert faults(text[: game.start()] + "stuck 1 1 2" + text[game.end() :]) == 1
+    rightward = "tail 1 0 1 0 0 right\nclaim wins"
+    for m in (2, 3, 4):
+        assert faults(f"{TITLE}max-n 1 max-m {m} min-s 1 max-s 2 horizon {m - 2}\n{rightward}") == 1
+
+
+def test_workers_say_what_one_process_says(monkeypatch):
+    monkeypatch.setattr(sharing, "PATIENCE", 0)
+    won = claim_of_win(load_table("every-s-100"), Instance(4, 5, 4, None, 30))
+    late = f"{TITLE}max-n 1 max-m 2 min-s 1 max-s 2 horizon 0\ntail 1 0 1 0 0 right\nclaim wins"
+    for text in (won, late):
+        done = []
+        assert check_certificate(text, done.append, jobs=2) == check_certificate(text)
+        assert done
 
 
 def test_a_row_is_forgotten_when_its_split_ends():

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ...models import InputError
 from ...models.field import GeneralInstance, Instance, Requirement, Table
 from ...models.field.arguments import expect_instance, expect_table
+from ..workers import worker_count
 from . import plain, plain_gliders, plain_squares
+from .sharing import check_in_shares
 from .verifier import verify
 
 # By title. Any other text goes to plain.py.
@@ -30,10 +32,15 @@ class Checked:
         return f"{'Valid' if self.valid else 'Invalid'}: {self.message}."
 
 
-def check_certificate(text: str, progress: Callable[[int], None] | None = None) -> Checked:
-    """Check a certificate with the plain checker, which uses no solver and no kernel."""
+def check_certificate(
+    text: str, progress: Callable[[int], None] | None = None, *, jobs: int | None = 1
+) -> Checked:
+    """Check a certificate with the plain checker, which uses no solver and no kernel.
+
+    A long check is shared by `jobs` processes, or with None by one for each core.
+    """
     title = next(filter(None, map(plain.split_line, text.split("\n"))), ())
-    check = _CHECKERS.get(" ".join(title), plain.check)
+    check = _CHECKERS.get(" ".join(title), partial(check_in_shares, jobs=worker_count(jobs)))
     try:
         return Checked(True, check(text, progress or (lambda done: None)))
     except (plain.Invalid, plain_gliders.Invalid, plain_squares.Invalid) as fault:
@@ -44,6 +51,8 @@ def check_table(
     table: Table,
     instance: Instance | GeneralInstance,
     progress: Callable[[int], None] | None = None,
+    *,
+    jobs: int | None = 1,
 ) -> Checked:
     """Have the plain checker judge a table or a rule.
 
@@ -57,7 +66,7 @@ def check_table(
             suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
         checked = check_certificate(claim_of_win(table, suspect))
     if checked is None or checked.valid:
-        checked = check_certificate(claim_of_win(table, instance), progress)
+        checked = check_certificate(claim_of_win(table, instance), progress, jobs=jobs)
     # The lines are those of a certificate that the user never sees.
     return replace(checked, message=re.sub(r"^line \d+: ", "", checked.message))
 

@@ -23,13 +23,17 @@ Position = dict[Cell, int]
 Row = tuple[int, ...]
 Partial = tuple[int | None, ...]
 Table = Callable[[int], Partial]
+Progress = Callable[[int], None]
 Stream = list[int]  # how many stones cross a border after 0, 1, 2, ... moves spent waiting
 
 TITLE, FORMATS = "stonefield certificate", ("1", "2")
-MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_ROWS_TO_TRY = 1_000, 1_000_000, 100_000, 10_000_000
+MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_REQUIREMENTS = 1_000, 1_000_000, 100_000, 1_000
+MAX_ROWS_TO_TRY, MAX_DELAYS_TO_PLAY = 6_000_000, 20_000_000  # in one split, and in one leaf
 UP, RIGHT, DOWN, LEFT = range(4)
 UNSET: Partial = (None, None, None, None)
+EVERYTHING = slice(0, None, 1)
 PARTS = ("up", "right", "down", "left", "stay")
+ENTRIES = [[name] for name in PARTS[:4]]
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
 RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
 
@@ -103,18 +107,19 @@ class Claim:
         return tuple(part + turns * len(self.tail) * (k == heavy) for k, part in enumerate(row))
 
 
-def check_wins(claim: Claim, progress: Callable[[int], None]) -> str:
+def check_wins(claim: Claim, progress: Progress, share: slice) -> str:
     """Play S upwards, until the last S or until a whole period of them keeps the heavy pile."""
     need(claim.tail or (claim.max_s and claim.max_s <= len(claim.rows)), "rows are missing")
     need(not claim.requirements, "a claim to win takes no `require` lines")
+    fields = list(itertools.product(range(1, claim.max_n + 1), range(1, claim.max_m + 1)))[share]
     worst = streak = games = 0
     for s in itertools.count(claim.min_s):
         streak += 1
-        for n, m in itertools.product(range(1, claim.max_n + 1), range(1, claim.max_m + 1)):
+        for n, m in fields:
             length = play(claim.row, n, m, s, claim.horizon)
             if isinstance(length, str):
                 raise Invalid(f"game N = {n}, M = {m}, S = {s} is lost: {length}")
-            worst, games = max(worst, length), games + 1
+            worst, games = max(worst, length), games + share.step
             if not (claim.tail and streak and keeps_heavy_pile(claim, n, m, s, length)):
                 streak = 0
             progress(games)
@@ -211,6 +216,14 @@ def envelope(inflow: Stream, c: int) -> Stream:
     return outflow
 
 
+def delays_allowed(claim: Claim, n: int, m: int) -> int:
+    """A stone that waits so many times is late."""
+    delays = max(claim.horizon - (n + m - 2) + 1, 0)
+    few = n * m * delays <= MAX_DELAYS_TO_PLAY
+    need(few, f"this is past the limit of {MAX_DELAYS_TO_PLAY:,} cells times delays")
+    return delays
+
+
 def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
     """Whether a game is late with every table that is left, by the slow-column bound.
 
@@ -218,18 +231,15 @@ def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
     From there on only the last column is played, by the envelope. If `way` is RIGHT, rows and
     columns change places.
     """
-    delays = max(cases.claim.horizon - (n + m - 2) + 1, 0)  # a stone that waits so often is late
+    delays = delays_allowed(cases.claim, n, m)
     back = [UP] * (n > 1) + [LEFT] * (m > 1)  # from MINS on, no row sends stones these ways
     exact = all(cases.row(z)[k] == 0 for z in range(1, cases.claim.min_s) for k in back)
     n, m, across = (n, m, RIGHT) if way == DOWN else (m, n, DOWN)
     c, nothing = cases.widest(way, s), [0] * delays
     above = [[s, *nothing][:delays], *[nothing] * (m - 1)]
-    for i, j in itertools.product(range(n), range(m)):
-        if j == 0:
-            beside = nothing
-        if (i, j) == (n - 1, m - 1):
-            break
-        inflow = list(map(operator.add, above[j], beside))
+    beside = nothing
+    for i, j in itertools.islice(itertools.product(range(n), range(m)), n * m - 1):  # not the goal
+        inflow = list(map(operator.add, above[j], beside))  # nothing leaves the last column aside
         above[j], beside, pile = nothing.copy(), nothing.copy(), 0
         for delay in range(delays if exact else 0):
             if pile := pile + inflow[delay]:
@@ -257,10 +267,10 @@ def is_slower(cases: Cases, way: int, k: int) -> bool:
     claim = cases.claim
     enough = claim.max_s is None or claim.max_s > claim.horizon * (k - 1)
     need(min(claim.max_n, claim.max_m) > 1 and k >= claim.min_s and enough, "no such pile")
-    cells = (claim.max_n if way == DOWN else claim.max_m) - 1
-    stream = [0, k, *[0] * claim.horizon][: max(claim.horizon - cells + 1, 0)]
+    n = claim.max_n if way == DOWN else claim.max_m
+    stream = [0, k, *[0] * claim.horizon][: delays_allowed(claim, n, 1)]
     c = cases.widest(way, claim.min_s)
-    for _ in range(cells):
+    for _ in range(n - 1):
         stream = envelope(stream, c)
     return sum(stream) < k
 
@@ -296,7 +306,7 @@ def row_number(claim: Claim, word: str) -> int:
     return int(word)
 
 
-def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Callable[[int], None]) -> str:
+def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Progress, share: slice) -> str:
     """Walk the case split. `splits` holds, for each open one, its row, its entry if it has one,
     what was chosen of that row before, and the cases seen."""
     need(not claim.tail, "this claim takes no tail")
@@ -316,20 +326,21 @@ def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Callable[[in
             seen.add(case)
             cases.chosen[z] = case if way is None else (*before[:way], *case, *before[way + 1 :])
         match words:
-            case ["split", size, *part] if not part or (claim.format > 1 and len(part) == 1):
-                z, way = row_number(claim, size), PARTS[:4].index(part[0]) if part else None
-                again = any(z == a and (way == b or None in (way, b)) for a, b, _, _ in splits)
-                need(not again, f"row {z} is already split")
+            case ["split", size, *part] if not part or (claim.format > 1 and part in ENTRIES):
+                z, way = row_number(claim, size), ENTRIES.index(part) if part else None
+                before = cases.chosen.get(z, UNSET)
+                fresh = before == UNSET if way is None else before[way] is None
+                need(fresh or z in claim.rows, f"row {z} is already split")
                 few = part or math.prod(map(len, cases.ranges(z))) <= MAX_ROWS_TO_TRY
                 need(few, f"row {z} is past the limit of {MAX_ROWS_TO_TRY:,} values to try")
-                splits.append((z, way, cases.chosen.get(z, UNSET), set()))
+                splits.append((z, way, before, set()))
             case ["end"] if splits:
                 splits.pop()
                 if covered.get((z, way, before)) != seen:
                     lacking = next((case for case in cases.due(z, way) if case not in seen), None)
                     need(lacking is None, f"row {z} lacks the case {lacking}")
                     covered[z, way, before] = seen
-            case _:
+            case _ if count % share.step == share.start:
                 check_leaf(cases, words)
         progress(count)
         if not splits:
@@ -365,6 +376,7 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
                 claim.tail.append((PARTS.index(heavy), tuple(map(int, parts))))
             case ["require", low, high, *terms, sign, "0"] if len(terms) == 6 and sign in RELATIONS:
                 claim.requirements.append((int(low), int(high), tuple(map(int, terms)), sign))
+                need(len(claim.requirements) <= MAX_REQUIREMENTS, "too many `require` lines")
                 continue
             case ["claim", ("wins" | "impossible") as kind]:
                 return claim, kind
@@ -374,8 +386,11 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
     raise Invalid("the claim is missing")
 
 
-def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str:
-    """What a certificate proves. If it proves nothing, `Invalid` says why and on which line."""
+def check(text: str, progress: Progress = lambda done: None, share: slice = EVERYTHING) -> str:
+    """What a certificate proves. If it proves nothing, `Invalid` says why and on which line.
+
+    To divide the work by k, check each `share` from [0::k] to [k - 1::k] of the fields or lines.
+    """
     number = 0
 
     def read() -> Iterator[list[str]]:
@@ -388,9 +403,10 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
     lines = read()
     try:
         claim, kind = read_claim(lines)
-        proved = (
-            check_wins(claim, progress) if kind == "wins" else check_cases(claim, lines, progress)
-        )
+        if kind == "wins":
+            proved = check_wins(claim, progress, share)
+        else:
+            proved = check_cases(claim, lines, progress, share)
         need(next(lines, None) is None, "the proof is over before this line")
     except (Invalid, ValueError) as error:
         raise Invalid(f"line {number}: {error}") from None

@@ -10,6 +10,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from ....verify.field.plain import MAX_DELAYS_TO_PLAY
 from ..question import Question
 from ..rows.candidates import Candidates
 from . import entry_kernel as k
@@ -129,7 +130,9 @@ def _games(question: Question, top: int) -> k.Integers:
     for way, length, most in ((DOWN, n, m), (RIGHT, m, n)):
         main = way == (DOWN if n >= m else RIGHT)
         for width in range(1, most + 1 if main else most):
-            if length > 1 and (width <= _WIDTHS or (width == most and n * m <= _MOST_CELLS)):
+            wanted = width <= _WIDTHS or (width == most and n * m <= _MOST_CELLS)
+            delays = question.instance.horizon - (length + width - 2) + 1
+            if wanted and length > 1 and length * width * delays <= MAX_DELAYS_TO_PLAY:
                 fields.append((way, length, width, main or width == 1))
     sizes = range(question.first_s, top + 1)
     games = [(*shape, s, awake) for s in sizes for *shape, awake in fields]
