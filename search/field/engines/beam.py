@@ -51,9 +51,6 @@ class Front:
 
 
 class Beam(Engine, tag="beam"):
-    in_default_team = True
-    delay = 200_000_000
-
     beams: list[bytes] = msgspec.field(default_factory=list)  # each a packed `Front`
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
