@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ...models import InputError
 from ..output import Exit, JsonFlag, Seed, finish, progress_bar
 from .russian import Bilingual
 
@@ -33,6 +34,9 @@ def exam(
     file: Annotated[
         str | None,
         typer.Argument(metavar="FILE", help="A game file, - or the name of an example."),
+    ] = None,
+    statement: Annotated[
+        str | None, _option("FILE", "A task's Russian text, or -, in place of rules and questions.")
     ] = None,
     start: Annotated[
         list[str] | None, _option("HEAPS", "Heaps, with S for the unknown: 5,S.")
@@ -85,7 +89,10 @@ def exam(
     handout: Annotated[
         Path | None, _option("FILE.html", "Write the worked solution in Russian, to print.")
     ] = None,
-    lang: Annotated[Language, typer.Option(help="Of explanations, errors and help.")] = Language.en,
+    lang: Annotated[
+        Language | None,
+        typer.Option(help="Of explanations, errors and help. [default: en; for a statement ru]"),
+    ] = None,
     engine: Annotated[
         EngineChoice, typer.Option(help="cpsat is a second opinion.")
     ] = EngineChoice.backtrack,
@@ -99,6 +106,7 @@ def exam(
     """Answer exam tasks 19 to 21 about a heap game.
 
     \b
+    stonefield exam --statement task.txt
     stonefield exam --start 5,S --range 1..39 --moves "+1,*2" --end "sum>=45" --ask min:BAD
     """
     from . import report
@@ -121,10 +129,15 @@ def exam(
         "ask": ask,
     }
     given = {key: [x] if isinstance(x, str) else x for key, x in flags.items() if x is not None}
+    lang = lang or (Language.en if statement is None else Language.ru)
     wishes = report.Wishes(
         explain, table, tree, picture, lang.value, engine.value, max_positions, handout
     )
-    report.answer(file, given, wishes, as_json)
+    if statement is None:
+        report.answer(file, given, wishes, as_json)
+    if file is not None or given:
+        raise InputError("a statement has its own rules and questions: drop the others")
+    report.answer_pasted(statement, wishes, as_json)
 
 
 def bachet(

@@ -1,16 +1,27 @@
 """What `stonefield exam` prints."""
 
+import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ...models.exam import Part, Task, example_games, read_game
+from ...models.exam import (
+    NotUnderstood,
+    Part,
+    Task,
+    example_games,
+    parse_game,
+    read_game,
+    read_statement,
+)
 from ...models.exam.files import part_from_flags
 from ...models.exam.game import MAX_POSITIONS
 from ...models.files import write_atomically
-from ...search.exam import Answer, ask, explain, strategy_text, table
+from ...models.text import read_text
+from ...search.exam import Answer, answer_statement, ask, explain, strategy_text, table
 from ...search.exam.picks import EngineName
 from ...search.exam.text.phrases import Language, Voice
 from ...search.exam.text.survey import same_game
@@ -20,6 +31,7 @@ from ..views.formats import PICTURES, check_output
 
 _EXAM_TASKS = {"BAD": 19, "L1": 19, "W2": 20, "L2": 21}
 _MOST_TREES = 2
+_FINISH_IT = "Сохраните понятое в файл, допишите его и выполните: stonefield exam ФАЙЛ --lang ru"
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,10 @@ class Wishes:
     max_positions: int | None
     handout: Path | None = None
 
+    @property
+    def limit(self) -> int:
+        return self.max_positions or MAX_POSITIONS
+
 
 def list_examples(as_json: bool) -> NoReturn:
     paths = {name: str(path) for name, path in example_games().items()}
@@ -45,32 +61,43 @@ def answer(
     file: str | None, flags: Mapping[str, Sequence[str]], wishes: Wishes, as_json: bool
 ) -> NoReturn:
     parts = [part_from_flags(flags)] if file is None else read_game(file, flags)
-    if wishes.picture:
-        check_output(wishes.picture, PICTURES)
-    if wishes.handout:
-        check_output(wishes.handout, (".html",))
     report = _Report(wishes)
     for part in parts:
         report.add(part)
-    if wishes.picture:
-        from .pictures import save
+    report.finish(parts, as_json)
 
-        save(parts[0].task, wishes.picture, None, wishes.lang, report.about(parts[0].task))
-    if wishes.handout:
-        from ...search.exam.classroom import handout
 
-        page = handout(parts, max_positions=wishes.max_positions or MAX_POSITIONS)
-        write_atomically(wishes.handout, page)
-    if wishes.lang == "ru" and report.reasoned:
-        report.lines.append(report.voice("legend"))
-    decided = all(entry["status"] != "undecided" for entry in report.answers)
-    data = {"answers": report.answers, "complete": decided, "tables": report.tables}
-    text = "".join(f"{line}\n" for line in report.lines)  # an empty answer is an empty line
-    finish(Exit.YES if decided else Exit.UNDECIDED, text, data, as_json)
+def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
+    """Answer the statement in a file. What was understood of it goes to standard error."""
+    report = _Report(wishes)
+    if file == "-" and sys.stdin and sys.stdin.isatty():
+        keys = "Ctrl+Z и Enter" if os.name == "nt" else "Ctrl+D"
+        say(f"Вставьте условие, перейдите на новую строку и нажмите {keys}.")
+    text = read_text(file)
+    try:
+        statement = read_statement(text)
+        say(statement.account)
+        answers = answer_statement(statement, engine=wishes.engine, max_positions=wishes.limit)
+    except NotUnderstood as refusal:
+        say(f"Ошибка: {refusal}")
+        if refusal.game:
+            say(f"\n{_FINISH_IT}\n\n{refusal.game.rstrip()}")
+        data = {"error": str(refusal), "clause": refusal.clause, "game": refusal.game}
+        finish(Exit.BAD_INPUT, "", data, as_json)
+    parts = parse_game(statement.game)
+    for index, (part, found) in enumerate(zip(parts, answers, strict=True)):
+        report.add_answer(part, found)
+        if not any(same_game(part.task, later.task) for later in parts[index + 1 :]):
+            report.add_table(part.task)
+    report.finish(parts, as_json, text, game=statement.game, understood=statement.account)
 
 
 class _Report:
     def __init__(self, wishes: Wishes) -> None:
+        if wishes.picture:
+            check_output(wishes.picture, PICTURES)
+        if wishes.handout:
+            check_output(wishes.handout, (".html",))
         self.wishes, self.voice = wishes, Voice(wishes.lang)
         self.lines: list[str] = []
         self.answers: list[dict[str, Any]] = []
@@ -99,9 +126,38 @@ class _Report:
         elif not part.questions:
             found = self._ask(part, "class")
             self._show(part, found, explain(task, found, self.wishes.lang), False)
+        self.add_table(task)
+
+    def add_answer(self, part: Part, found: Answer) -> None:
+        self._warn(part, found)
+        self._show(part, found, found.text, self.wishes.explain)
+
+    def add_table(self, task: Task) -> None:
         if self.wishes.table:
             self.tables.append(table(task, self.wishes.lang, answers=self.about(task)))
             self.lines.append(self.tables[-1])
+
+    def finish(
+        self, parts: list[Part], as_json: bool, statement: str | None = None, **more: str
+    ) -> NoReturn:
+        """Write the files that were asked for, and print the report, in JSON with `more` keys."""
+        wishes = self.wishes
+        if wishes.picture:
+            from .pictures import save
+
+            save(parts[0].task, wishes.picture, None, wishes.lang, self.about(parts[0].task))
+        if wishes.handout:
+            from ...search.exam.classroom import handout
+
+            answers = [found for _, found in self._found] if statement else None
+            page = handout(parts, statement=statement, answers=answers, max_positions=wishes.limit)
+            write_atomically(wishes.handout, page)
+        if wishes.lang == "ru" and self.reasoned:
+            self.lines.append(self.voice("legend"))
+        decided = all(entry["status"] != "undecided" for entry in self.answers)
+        data = {"answers": self.answers, "complete": decided, "tables": self.tables, **more}
+        text = "".join(f"{line}\n" for line in self.lines)  # an empty answer is an empty line
+        finish(Exit.YES if decided else Exit.UNDECIDED, text, data, as_json)
 
     def _exam_tasks(self, part: Part) -> None:
         voice = self.voice
@@ -126,14 +182,17 @@ class _Report:
             question,
             engine=wishes.engine,
             lang=wishes.lang,
-            max_positions=wishes.max_positions or MAX_POSITIONS,
+            max_positions=wishes.limit,
         )
+        self._warn(part, found)
+        return found
+
+    def _warn(self, part: Part, found: Answer) -> None:
         place = f"[{part.heading}] " * bool(part.heading) + found.question
         for warning in found.warnings:
             say(f"{self.voice('warning')}: {place}: {warning}")
         if self.voice.russian and found.text in ("first", "second", "draw", "infinite"):
             say(f"{found.text} — {self.voice(f'means {found.text}')}")  # scripts read the word
-        return found
 
     def _show(self, part: Part, found: Answer, line: str, explained: bool) -> None:
         task, lang = part.task, self.wishes.lang

@@ -15,6 +15,7 @@ from ..output import Exit, say
 # By the name of a command, or of a parameter.
 HELP = {
     "exam": "Решает задания 19–21 ЕГЭ про игру с кучами камней.\n\n\b\n"
+    "stonefield exam --statement задача.txt\n"
     'stonefield exam --start 5,S --moves "+1,*2" --end "сумма>=45" --ask мин:В2 --lang ru',
     "bachet": "Решает игру Баше: находит проигрышные позиции и выигрышный ход.",
     "file": "Файл с игрой, название примера или - для стандартного ввода.",
@@ -55,7 +56,9 @@ class Bilingual(TyperCommand):
     """A command that looks for `--lang ru` first, since help and errors can cut parsing short."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        ctx.meta["russian"] = "--lang=ru" in args or ("--lang", "ru") in pairwise(args)
+        words = [word for arg in args for word in arg.split("=", 1)]
+        default = "ru" if "--statement" in words else "en"
+        ctx.meta["russian"] = dict(pairwise(words)).get("--lang", default) == "ru"
         ctx.meta["json"] = "--json" in args
         with _errors(ctx):
             return super().parse_args(ctx, args)

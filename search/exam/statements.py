@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...models.exam.files import parse_game
+from ...models.exam.files import Part, parse_game
 from ...models.exam.game import MAX_POSITIONS
+from ...models.exam.parsing.rules import Setting
 from ...models.exam.statements.questions import Asked
 from ...models.exam.statements.statement import NotUnderstood, Statement
-from ...models.exam.task import Task
 from .answers import Answer, ask
 from .picks import EngineName
 
@@ -19,43 +19,43 @@ def answer_statement(
     Raises `NotUnderstood` if a question promises another number of values than there are, or if
     a clause can be read in two ways that give different answers.
     """
-    solved: dict[tuple[str, str], Answer] = {}
+    parts = parse_game(statement.game)
 
-    def solve(task: Task, asked: Asked) -> Answer:
-        assert task.machine is not None
-        key = repr(replace(task.machine.rules, origin=("", None))), asked.ask  # type: ignore[arg-type]
-        if key not in solved:
-            solved[key] = ask(
-                task,
-                asked.ask,
-                engine=engine,
-                lang="ru",
-                max_positions=max_positions,
-                other_readings=False,
-            )
-        found = solved[key]
+    def solve(part: Part, asked: Asked, warn: bool) -> Answer:
+        found = ask(
+            part.task,
+            asked.ask,
+            engine=engine,
+            lang="ru",
+            max_positions=max_positions,
+            other_readings=warn,
+        )
         return (
             found if found.status == "infinite" else replace(found, text=asked.write(found.numbers))
         )
 
-    def answers(reading: Statement) -> list[Answer]:
-        parts = parse_game(reading.game)
-        return [solve(x.task, asked) for x, asked in zip(parts, reading.questions, strict=True)]
-
-    found = answers(statement)
-    for asked, answer in zip(statement.questions, found, strict=True):
+    answers = [solve(*pair, warn=True) for pair in zip(parts, statement.questions, strict=True)]
+    for asked, answer in zip(statement.questions, answers, strict=True):
         if cause := _misfit(asked, answer):
             raise NotUnderstood(cause, asked.clause, statement.game)
+    known = dict(zip(map(_problem, parts, statement.questions), answers, strict=True))
     for clause, rival in statement.rivals:
-        other = answers(rival)
-        possible = not any(map(_misfit, rival.questions, other))
-        if possible and [x.text for x in other] != [x.text for x in found]:
-            lines = [x for x in rival.account.splitlines() if x not in statement.account]
-            cause = (
-                f"это можно понять и иначе ({' '.join(lines).strip(' .')}), и ответ тогда другой"
-            )
+        pairs = zip(parse_game(rival.game), rival.questions, strict=True)
+        others = [known.get(_problem(*pair)) or solve(*pair, warn=False) for pair in pairs]
+        # A reading that leaves a question with no fitting answer is not the author's.
+        possible = not any(map(_misfit, rival.questions, others))
+        if possible and [x.text for x in others] != [x.text for x in answers]:
+            lines = [x.strip() for x in rival.account.splitlines() if x not in statement.account]
+            other = " ".join(lines).rstrip(".")
+            cause = f"это можно понять и иначе ({other}), и ответ тогда другой"
             raise NotUnderstood(cause, clause, statement.game)
-    return found
+    return answers
+
+
+def _problem(part: Part, asked: Asked) -> tuple[str, Asked]:
+    """Equal for the same question about the same game, wherever in a file it stands."""
+    assert part.task.machine is not None
+    return repr(replace(part.task.machine.rules, origin=("", Setting("")))), asked
 
 
 def _misfit(asked: Asked, answer: Answer) -> str:

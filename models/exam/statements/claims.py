@@ -59,8 +59,10 @@ class Claims:
             against = {self._player(x) for x in fact.within("against")}
             if player is None or subjects or player in against:
                 raise Unclear("непонятно, о ком из игроков речь")
-            moves, at_most = _moves(fact)
+            moves, at_most = _moves(fact, player)
             if fact.get("mood") == "erred":
+                if erred == 1 - player:
+                    raise Unclear("непонятно, кто и когда ошибся")
                 erred = player
             elif fact.get("mood") == "moved":
                 moved[player] = moves
@@ -106,6 +108,9 @@ class Claims:
         denied = [x for x in denials if x.player == player and x.manner == "sure"]
         if any(x.moves is None for x in denied):
             raise Unclear("условия противоречат друг другу")
+        longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
+        if any(x.player != player and (x.player or max(x.moves or [0]) > longest) for x in denials):
+            raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
         slower = max((max(x.moves) for x in denied if x.moves), default=0)
         if any(x.player == player and x.moves == {1} for x in lucky):
             slower = max(slower, 1)  # he needs a mistake to win at once
@@ -199,13 +204,15 @@ def _manner(fact: Fact) -> str:
     return "won" if fact.has("past") else "can" if fact.has("mood") else "wins"
 
 
-def _moves(fact: Fact) -> tuple[frozenset[int] | None, bool]:
+def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     """The numbers of the winner's last move, and whether they were given by an upper bound."""
     when = fact.one("when")
     if when is None:
         return None, False
+    if when.has("reply"):
+        return frozenset([2 - player]), False
     numbers = when.values("nth") + when.values("count")
-    if not all(x in range(1, _DEEPEST + 1) for x in numbers):
+    if len({*numbers} & {*range(1, _DEEPEST + 1)}) < len(numbers):
         raise Unclear("такого числа ходов быть не может")
     if not when.has("op"):
         return frozenset(numbers), False

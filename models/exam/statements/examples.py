@@ -22,8 +22,12 @@ class Example:
         self.rules, self.first = rules, first
         self.task: Task | None = None
         self.position: Position = None
-        self.turn = first
+        self._made = 0  # moves
         self._before: Position = None  # the position before the last move
+
+    @property
+    def turn(self) -> int:
+        return (self.first + self._made) % 2
 
     def check(self, example: Fact) -> None:
         if not example.has("marked") and self.task is None:
@@ -60,22 +64,19 @@ class Example:
         heaps, *again = _positions(event)
         _require(all(other == heaps for other in again))
         self.task = self._begin(heaps, self.rules.settings)
-        self._before, self.position, self.turn = None, self.task.start(), self.first
+        self._before, self.position, self._made = None, self.task.start(), 0
 
     def _did(self, event: Fact) -> None:
         if self._before and event.values("WHO") == [1 - self.turn]:  # «а если он получит …»
-            self.position, self.turn = self._before, 1 - self.turn
+            self.position, self._made = self._before, self._made - 1
         children = self._children(self.task, self.position)
         named = set(_positions(event))
         reached = (named or set(children)) & children.keys()
         for action in event.all("action"):
             reached &= self._after(action)
         _require(len(reached) == (len(named) or 1) and event.values("WHO") in ([], [self.turn]))
-        self._before, self.position, self.turn = (
-            self.position,
-            children[min(reached)],
-            1 - self.turn,
-        )
+        self._before, self.position = self.position, children[min(reached)]
+        self._made += 1
 
     def _must(self, event: Fact) -> None:
         heap, now = event.values("ORDINAL")[-1] - 1, self._heaps(self.position)
@@ -94,10 +95,12 @@ class Example:
             listed = reached
         _require(listed == self._children(self.task, self.position).keys())
         _require(set(event.values("WHO")) <= {self.turn})
+        _require(set(event.values("ORDINAL")) <= {self._made // 2 + 1})
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
         _require(event.get("count") in (None, len(listed), moves))
 
     def _cannot(self, event: Fact) -> None:
+        _require(event.values("WHO")[:1] in ([], [self.turn]))
         results = [{heaps} for heaps in _positions(event)]
         results += [self._after(action) for action in event.all("action")]
         _require(all(result == results[0] for result in results))

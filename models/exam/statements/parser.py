@@ -18,16 +18,27 @@ _CLAUSE_PRICE = 6
 _MARKED_PRICE = 3  # of `~`; a skipped word costs 1
 _TITLE_PRICE = 10  # for each token
 _LONGEST_TITLE = 30
-_TITLE_SENSES = {
-    ".",
-    "HEADING",
-    "NUMBER",
-    "LETTER",
-    "задание",
-    "тип",
-    "вариант",
-    "выигрышный",
-    "стратегия",
+_NOT_IN_TITLE = {
+    "ход",
+    "не",
+    "нельзя",
+    "может",
+    "если",
+    "раз",
+    "WHO",
+    "WHOM",
+    "SIGN",
+    "первый",
+    "камень",
+}
+_NOT_IN_TITLE |= {
+    "добавить",
+    "убрать",
+    "удвоить",
+    "выиграть",
+    "проиграть",
+    "проигравший",
+    "повторять",
 }
 _MOST_TIES = 8
 _MOST_SKIPPED = 12
@@ -61,7 +72,7 @@ class _Chart:
         self.tokens, self.furthest = tokens, 0
         self.memo: dict[tuple[str, int], Readings] = {}
         light = vocabulary().light
-        self.light = [
+        skippable = [
             bool(x.senses.keys() & light) and x.senses.keys() <= light | {"LETTER"} for x in tokens
         ]
         self.ahead: list[dict[str | None, list[int]]] = []
@@ -70,7 +81,7 @@ class _Chart:
             for index in range(at, min(at + _MOST_SKIPPED, len(tokens))):
                 for sense in tokens[index].senses:
                     self.ahead[at].setdefault(sense, []).append(index)
-                if not self.light[index]:
+                if not skippable[index]:
                     break
 
 
@@ -234,7 +245,7 @@ def grammar() -> Grammar:
 
 def parse(text: str, tokens: list[Token]) -> Parse:
     chart, clause, between = _Chart(tokens), grammar().rule("clause"), grammar().rule("between")
-    best = {at: _TITLE_PRICE * at for at in _title_ends(text, chart)}
+    best = {at: _TITLE_PRICE * at for at in _title_ends(text, tokens)}
     ways: dict[int, list[tuple[int, Facts]]] = {}  # the cheapest last steps to each place
     for at in range(len(tokens)):
         for node, fee in ((clause, _CLAUSE_PRICE), (between, 0)) if at in best else ():
@@ -272,16 +283,13 @@ def parse(text: str, tokens: list[Token]) -> Parse:
     return Parse(first, ties, stuck)
 
 
-def _title_ends(text: str, chart: _Chart) -> Iterator[int]:
+def _title_ends(text: str, tokens: list[Token]) -> Iterator[int]:
     """Where the statement may begin, after a number, an author or a source that tells no rule."""
     yield 0
-    for at, token in enumerate(chart.tokens[:-1][:_LONGEST_TITLE]):
-        if token.senses and not chart.light[at] and not token.senses.keys() & _TITLE_SENSES:
+    for at, token in enumerate(tokens[:-1][:_LONGEST_TITLE]):
+        if token.senses.keys() & _NOT_IN_TITLE:
             return
-        if (
-            token.senses.keys() & {".", ")", ":"}
-            or "\n" in text[token.end : chart.tokens[at + 1].start]
-        ):
+        if token.senses.keys() & {".", ")", ":"} or "\n" in text[token.end : tokens[at + 1].start]:
             yield at + 1
 
 

@@ -69,13 +69,15 @@ def _groups(clauses: list[Clause]) -> list[_Group]:
     groups = [_Group()]
     for clause in clauses:
         label, group = clause.fact.label, groups[-1]
+        if label == "chatter" and not clause.opens:
+            raise Unclear("не удалось понять это место", clause.text)
         if label in ("ask", "format") and not (clause.fact.has("claim") or clause.fact.has("that")):
             # «Укажите наименьшее» asks about what is known, or else adds to the question before.
             label = "format" if group.labelled("ask") or not group.labelled("known") else "ask"
             if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             clause = clause._replace(fact=clause.fact._replace(label=label))
-        if group.labelled("ask") and label not in ("format", "filler", "blunder"):
+        if group.labelled("ask") and label not in ("format", "filler", "chatter", "blunder"):
             if not clause.opens and label not in ("heading", "refer", "ask"):
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             groups.append(group := _Group())

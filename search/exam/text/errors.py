@@ -12,6 +12,9 @@ from .phrases import Language, Voice
 # The first entry that fits is used, so the general ones come last.
 _RUSSIAN = {
     "For example: {}": "Например: {}",
+    "a statement has its own rules and questions: drop the others": (
+        "в условии уже есть правила и вопросы: уберите остальные"
+    ),
     # Files
     "cannot read standard input: it is closed": "стандартный ввод закрыт",
     "cannot read {}: {+}": "не удаётся прочитать {}: {}",
