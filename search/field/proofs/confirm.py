@@ -3,11 +3,12 @@
 On large instances that takes minutes, so a run can save a confirmation between its slices.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ....models.field import Instance, Table
 from ....verify.field import Failure
-from ....verify.field.verifier import settle
+from ....verify.field.playing import Begun
+from ....verify.field.verifier import Paused, settle
 
 SLICE = 1_000_000_000  # steps: some seconds
 
@@ -24,7 +25,7 @@ class Solution:
 
 @dataclass(frozen=True)
 class Confirmation:
-    """A table that has won every game up to S = `played_to`.
+    """A table that has won every game up to S = `played_to`, and those that it has `begun`.
 
     It is `sure` if an engine has already seen all its games won. A loss is then a fault.
     """
@@ -33,22 +34,24 @@ class Confirmation:
     sure: bool = False
     played_to: int = 0
     worst_moves: int = 0
+    streak: int = 0  # see `Paused`
+    begun: Begun | None = None
 
     def advance(self, instance: Instance) -> "tuple[int, Solution | Confirmation | Failure | None]":
         """The steps spent on one more slice, and its outcome. None: no proof covers the rule."""
-        # A rule's proof needs a whole period in a row, so a slice plays the last one again.
-        first = max(instance.min_s, self.played_to + 1 - self.table.period)
-        rest = replace(instance, min_s=first)
-        verdict, steps = settle(self.table, rest, pause=(SLICE, self.played_to + 1))
-        steps, worst = steps + _SET_UP_STEPS, max(self.worst_moves, verdict.worst_moves)
+        so_far = max(self.played_to, instance.min_s - 1), self.worst_moves, 0
+        at = Paused(instance, None, *so_far, streak=self.streak, begun=self.begun)
+        verdict, steps = settle(self.table, instance, pause=(SLICE, 0), resume=at)
+        steps, worst = steps + _SET_UP_STEPS, verdict.worst_moves
         if verdict.wins:
             final = self.table.first(instance.max_s) if instance.max_s else self.table.shortest()
             return steps, Solution(final, worst)
         if verdict.failure and self.sure:
             raise RuntimeError(f"an engine's table loses {verdict.failure}:\n{self.table}")
-        if verdict.failure or verdict.argument:
+        if not isinstance(verdict, Paused):
             return steps, verdict.failure
-        return steps, replace(self, played_to=verdict.played_to, worst_moves=worst)
+        state = verdict.played_to, worst, verdict.streak, verdict.begun
+        return steps, Confirmation(self.table, self.sure, *state)
 
 
 Offer = Solution | Confirmation
