@@ -74,12 +74,6 @@ def stones(max_s: str) -> int | None:
     return bound("--max-s", max_s)
 
 
-def instance_of(max_n: int, max_m: int, min_s: int, max_s: str, horizon: int) -> "Instance":
-    from ...models.field import Instance
-
-    return Instance(max_n, max_m, min_s, stones(max_s), horizon)
-
-
 def any_instance(
     max_n: str, max_m: str, min_s: int, max_s: str, horizon: str
 ) -> "Instance | GeneralInstance":

@@ -95,6 +95,7 @@ def check(
         typer.Option(metavar="S|all", help="The most stones. [default: every row that it has]"),
     ] = None,
     horizon: AnyHorizon = "300",
+    jobs: Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Check a certificate with the plain checker, which needs no solver.
@@ -124,7 +125,7 @@ def check(
     elif (max_n, max_m, min_s, max_s, horizon) != ("50", "50", 4, None, "300"):
         say("The certificate states its own instance, so the flags are not used.")
     with progress_bar("games") as progress:
-        checked = judge(progress)
+        checked = judge(progress, jobs=jobs)
     if hint and not checked:
         say(hint)
     finish(Exit.YES if checked else Exit.NO, str(checked), vars(checked), as_json)

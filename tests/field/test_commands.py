@@ -129,7 +129,7 @@ def test_reproduce(stonefield):
         (("search", "--max-s", 1_000_001), "", "1,000,000"),
         (("count", "--horizon", 100_001), "", "100,000"),
         (("search", "--require", "z>=7 right=2"), "", "--require"),
-        (("check", "-"), "stonefield certificate 2\n", "needs a newer Stonefield"),
+        (("check", "-"), "stonefield certificate 99\n", "needs a newer Stonefield"),
         (("check", "-"), "hello\n", "neither a certificate nor a table"),
     ],
 )
