@@ -46,19 +46,23 @@ def worksheet(
     from ...models.exam import read_game
     from ...models.files import write_atomically
     from ...search.exam import classroom
+    from ...search.exam.text.errors import error_text
     from ..views.formats import check_output
 
     if file is not None and (kind or size):
         raise InputError("файл уже задаёт игру и размер чисел: уберите --kind и --size или файл")
-    if out:
-        check_output(out, (".html",))
-    variants = classroom.worksheet(
-        count,
-        seed,
-        kind=(kind or Kind.one_heap).value,
-        size=(size or Size.medium).value,
-        like=None if file is None else read_game(file),
-    )
+    try:
+        if out:
+            check_output(out, (".html",))
+        variants = classroom.worksheet(
+            count,
+            seed,
+            kind=(kind or Kind.one_heap).value,
+            size=(size or Size.medium).value,
+            like=None if file is None else read_game(file),
+        )
+    except InputError as error:
+        raise InputError(error_text(error, "ru")) from None
     numbered = list(enumerate(variants, 1))
     blocks = [f"Вариант {number}\n{variant.statement}" for number, variant in numbered]
     key = "\n".join(f"Вариант {n}: {'; '.join(variant.answers)}" for n, variant in numbered)

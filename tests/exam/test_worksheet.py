@@ -134,7 +134,11 @@ def test_the_command(stonefield, tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(("--count", 0), "от 1 до 200"), (("one-heap", "--size", "small"), "уберите --kind")],
+    [
+        (("--count", 0), "от 1 до 200"),
+        (("no.game",), "такого файла нет"),
+        (("one-heap", "--size", "small"), "уберите --kind"),
+    ],
 )
 def test_bad_flags(stonefield, arguments, message):
     done = stonefield("worksheet", *arguments)

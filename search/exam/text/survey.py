@@ -159,7 +159,7 @@ def chart(task: Task, analyst: Analyst, marks: Marks, depth: int | None) -> Stri
     machine, names = task.machine, list(task.unknowns)
     heaps = len(machine.heaps) if machine and machine.slots == machine.heaps else 0
     if len(names) < heaps <= 2:
-        starts = {start: marks[values] for values in marks if (start := task.position(values))}
+        starts = {first: marks[values] for values in marks if (first := task.position(values))}
         centres = list(starts) or _telling(analyst, starts_in(task, window(task)).values())
         if not centres:
             raise task.no_starts()

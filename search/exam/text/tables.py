@@ -63,6 +63,7 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
         first, second = task.unknowns
         rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
     else:
+        starts: dict[Values, Position]
         if len(box) == 1 and box[0][_UNFOLDED:] and marks and depth is None:
             ((name, span),) = task.unknowns.items()
             near = {x + d for (x,) in marks for d in range(-_SHORT // 2, _SHORT // 2 + 1)}
