@@ -27,13 +27,13 @@ from platformdirs import user_cache_path
 
 from ..models import InputError
 from ..models.files import write_atomically
-from .internals import NO_REFERENCE_COUNTS, KernelCache
+from .internals import NO_REFERENCE_COUNTS, KernelCache, linking_only
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {**NO_REFERENCE_COUNTS, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
+_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, **linking_only()}
 _PACKAGE = Path(__file__).parent.parent
 _COMPILES = re.compile(rb"\n *(?:from|import) .*\b(?:compiler|numba|llvmlite)\b")
 

@@ -53,6 +53,45 @@ class KernelCache:
         return f"{function.__module__} {function.__qualname__} {key}"
 
 
+@cache
+def linking_only() -> dict[str, Any]:
+    """Options of `numba.njit` for a function that only compiled code calls.
+
+    Numba would optimize it and make machine code for it, and again inside each caller. With these
+    options that happens once, in the kernel.
+    """
+    from numba.core.codegen import JITCodeLibrary
+    from numba.core.compiler import Compiler
+
+    class Unused:
+        """Stands in for the JIT engine, which never sees this code."""
+
+        def set_env(self, name: str, environment: Any) -> None:
+            pass
+
+    class Library(JITCodeLibrary):  # type: ignore[misc]
+        @property
+        def codegen(self) -> Any:
+            return Unused() if self._finalized else self._codegen
+
+        def _optimize_final_module(self) -> None:
+            pass
+
+        def _finalize_final_module(self) -> None:
+            self._finalized = True
+
+        def get_pointer_to_function(self, name: str) -> int:
+            self._ensure_finalized()
+            return 0
+
+    class Pipeline(Compiler):  # type: ignore[misc]
+        def compile_extra(self, function: Any) -> Any:
+            self.state.library = Library(self.state.targetctx.codegen(), function.__name__)
+            return super().compile_extra(function)
+
+    return {"pipeline_class": Pipeline}
+
+
 def workers_and_pipe(executor: Any) -> tuple[dict[int, Any], Any]:
     """A loky executor's processes, and its own writing end of the pipe for their results."""
     return executor._processes, executor._result_queue._writer
