@@ -116,7 +116,7 @@ def enough_to_play(claim: Claim, table: Table, tall: bool, wide: bool, s: int) -
     if step and tall and wide and 0 in (down, right):
         edges = range(reach + 1, reach + step + 1)
         fields = ((edge, FAR) if down else (FAR, edge) for edge in edges)
-        return max(reach + step, *(delayed(claim, table, *field, s) for field in fields))
+        return max(reach + step, *(delayed(claim, table, a, b, s) for a, b in fields))
     return FAR
 
 

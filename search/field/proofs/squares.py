@@ -14,7 +14,7 @@ def refute_squares(min_s: int = 4, max_s: int = 7, extra: int = -1, least: int =
     fields = [*((str(n), str(m)) for n, m in small), ("1", "n"), ("n", "1"), ("n", "n")]
 
     def proof(table: Table) -> Iterator[str]:
-        needed = []
+        needed: list[int] = []
         for s, (n, m) in itertools.product(range(min_s, max_s + 1), fields):
             try:
                 if refutes(claim, table, n, m, s):
