@@ -8,6 +8,7 @@ from ..models import InputError
 from ..models.field import Table, read_table
 
 FOLDER = Path(__file__).parent
+ATLASES = FOLDER / "atlas", FOLDER / "narrow"
 PUBLISHED_ROWS = 100
 
 
@@ -48,4 +49,6 @@ def load_table(name: str | PathLike[str], max_s: int | None = None) -> Table:
 def load_prefix(name: str, max_s: int | None) -> Table:
     """The rows to extend. `published` stands for the rows of the contest's answer."""
     table = read_table(locate(name), max_s, partial=True)
-    return table.first(PUBLISHED_ROWS) if name == "published" else table
+    return (
+        table.first(min(PUBLISHED_ROWS, max_s or PUBLISHED_ROWS)) if name == "published" else table
+    )

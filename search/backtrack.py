@@ -10,13 +10,15 @@ choice's siblings would fail too and are skipped. A subtree that held a solution
 everything, so no solution is ever skipped and counts stay exact.
 """
 
+import copy
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 Choice = TypeVar("Choice")
+Part = TypeVar("Part", bound=Any)  # a subtree: anything with `split`
 Cursor = tuple[int, ...]
 
 
@@ -110,6 +112,10 @@ class Backtracker(Generic[Choice]):
                 return Backtracker(self.path[:depth], [*closed, given])
         return None
 
+    def copy(self) -> "Backtracker[Choice]":
+        levels = (Level(k.waiting[:], k.cursor, copy.copy(k.blame)) for k in self.levels)
+        return Backtracker(self.path[:], list(levels), self.steps)
+
     def _retreat(self) -> None:
         """Leave a finished level for the deepest choice that it blames."""
         blame = self.levels.pop().blame
@@ -119,27 +125,35 @@ class Backtracker(Generic[Choice]):
             self.levels[-1].add_blame(None if blame is None else blame - {depth})
 
 
-def deal(
-    trees: list[Backtracker[Choice]], groups: int, wanted: int
-) -> list[list[Backtracker[Choice]]]:
-    """Split `trees` into `wanted` if they will split, and take them out in groups."""
+def deal(trees: list[Part], groups: int, wanted: int) -> list[list[Part]]:
+    """Split `trees` into `wanted` if they will split, and list them in groups, one for a task.
+
+    They stay in `trees` until `hand_back`, so a lost task never makes a search look exhausted.
+    """
     while len(trees) < wanted:
         splits = filter(None, (tree.split() for tree in trees))
         if not (given := list(itertools.islice(splits, wanted - len(trees)))):
             break
         trees += given
-    dealt = [trees[k::groups] for k in range(min(groups, len(trees)))]
-    trees.clear()
-    return dealt
+    return [trees[k::groups] for k in range(min(groups, len(trees)))]
+
+
+def hand_back(trees: list[Part], dealt: list[Part], left: list[Part]) -> None:
+    """Replace a group that was `dealt` by what its task has `left` of it."""
+    done = set(map(id, dealt))
+    trees[:] = [tree for tree in trees if id(tree) not in done] + left
 
 
 @dataclass
 class Subtrees(Generic[Choice]):
-    """One task's share of a search."""
+    """One task's share of a search. It works on copies, since it may run in the job's process."""
 
     trees: list[Backtracker[Choice]]
     budget: float = math.inf
     steps: int = 0
+
+    def __post_init__(self) -> None:
+        self.trees = [tree.copy() for tree in self.trees]
 
     def solutions(
         self, problem: Problem[Choice], stop: Callable[[], bool] = bool

@@ -20,7 +20,7 @@ import joblib
 import msgspec
 
 from ..models import InputError
-from .backtrack import Backtracker, Choice, Problem, Subtrees, deal
+from .backtrack import Backtracker, Choice, Problem, Subtrees, deal, hand_back
 from .runs import RunOptions
 from .runs.job import JobFormat, RunResult, Snapshot, Status, Task
 from .runs.runner import drive
@@ -85,10 +85,13 @@ class _Job:
 
     def plan(self, slots: int, budget: int) -> list[Task]:
         groups = deal(self.progress.trees, slots, 1 if slots == 1 else slots * _TREES_PER_TASK)
-        return [Task(partial(_search, self.problem, g, self.counting), self._take) for g in groups]
+        return [
+            Task(partial(_search, self.problem, g, self.counting), partial(self._take, g))
+            for g in groups
+        ]
 
-    def _take(self, made: _Progress) -> None:
-        self.progress.trees += made.trees
+    def _take(self, dealt: list[Backtracker[Any]], made: _Progress) -> None:
+        hand_back(self.progress.trees, dealt, made.trees)
         self.progress.count += made.count
         if self.progress.solution is None:
             self.progress.solution = made.solution
@@ -111,7 +114,8 @@ class _Job:
 def _search(
     problem: Problem[Any], trees: list[Backtracker[Any]], counting: bool
 ) -> tuple[int, _Progress]:
-    share, made = Subtrees(trees), _Progress(trees)
+    share = Subtrees(trees)
+    made = _Progress(share.trees)
     deadline = time.monotonic() + _TASK_SECONDS
     for solution in share.solutions(problem, lambda: time.monotonic() > deadline):
         if not counting:

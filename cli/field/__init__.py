@@ -3,6 +3,7 @@
 import typer
 
 from ..contest import commands as contest
+from ..runs import status
 from . import reproducing, searching, verifying
 
 
@@ -16,7 +17,7 @@ def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
         reproducing.reproduce,
         reproducing.recheck,
         searching.atlas,
-        searching.status,
+        status,
         searching.resume,
     ):
         app.command()(command)

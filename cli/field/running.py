@@ -1,7 +1,6 @@
 """Running a job for a command, and handing over its result however it ended."""
 
 import math
-import shlex
 import time
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ...models import InputError
 from ...models.files import check_writable, write_atomically
+from ...models.shell import command_line
 from ..output import Exit, finish, progress_bar, say
 from .options import seconds_left
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Shown = tuple[Exit, str, dict[str, Any]]
 
-_PROOF_GRACE_SECONDS = 1.0  # past --time-limit
+_PROOF_GRACE_SECONDS = 1.0  # past --time-limit, for a proof that was not asked for
 
 
 @dataclass
@@ -104,10 +104,10 @@ class RunFlags:
         except RunFailed as error:
             return error.result, error
 
-    def resume_command(self, folder: Path) -> str:
+    def resume_command(self, folder: Path, *more: object) -> str:
         flags = ("out", "certificate", "evidence", "scheduler")
-        words = [w for f in flags if getattr(self, f) for w in (f"--{f}", str(getattr(self, f)))]
-        return shlex.join(["stonefield", "resume", str(folder), *words])
+        words = [w for f in flags if getattr(self, f) for w in (f"--{f}", getattr(self, f))]
+        return command_line("resume", folder, *words, *more)
 
     def write_extras(self, result: Any, signals: "Signals") -> None:
         from ...search.field import AtlasResult, SearchResult, write_evidence
@@ -128,21 +128,29 @@ class RunFlags:
         from ...search.field.api import certificate_places
         from ...search.runs.signals import Stopped
 
-        if not (places := certificate_places(result, self.certificate)):
+        places, folder = certificate_places(result, self.certificate), result.folder
+        more = (
+            "--time-limit",
+            "0s",
+            *(() if self.certificate else ("--certificate", "bound.cert")),
+        )
+        again = f" To get it: {self.resume_command(folder, *more)}" if folder else ""
+        if not places:
+            if again and not result.finished and result.lower_bound:
+                say(f"The proof of the lower bound is not written.{again}")
             return
-        left = seconds_left(self.time_limit)
+        left = None if self.certificate else seconds_left(self.time_limit)
         deadline = math.inf if left is None else time.monotonic() + left + _PROOF_GRACE_SECONDS
         try:
             proof = signals.wait_for(partial(certify, result), deadline)
         except TooLargeToCertify as error:
             say(f"This is too large to certify: {error}. It rests on the search alone.")
         except Stopped:
-            again = f" To get it: {self.resume_command(result.folder)}" if result.folder else ""
             say(f"Stopped before the proof was written.{again}")
         else:
             for place in places:
                 write_atomically(place, proof)
-            say(f"To check the proof: stonefield check {shlex.quote(str(places[0]))}")
+            say(f"To check the proof: {command_line('check', places[0])}")
 
 
 def _shown(result: Any) -> Shown:
@@ -182,4 +190,6 @@ def _count(result: "CountResult") -> Shown:
 def _atlas(result: "AtlasResult") -> Shown:
     keys = ("max_n", "max_m", "lower_bound", "upper_bound")
     cells = [{key: getattr(cell, key) for key in keys} for cell in result.cells]
-    return Exit.YES, str(result), {"cells": cells}
+    if result.note:
+        say(result.note)
+    return Exit.YES, str(result), {"cells": cells, "given_up": result.given_up}

@@ -1,15 +1,15 @@
-"""Commands that start, continue or look at a run: search, count, atlas, resume and status."""
+"""Commands that start or continue a run: search, count, atlas and resume."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..output import Exit, Jobs, JsonFlag, Seed, finish
+from ..output import Jobs, JsonFlag, Seed
 from . import options as flag
 from .running import RunFlags
 
 if TYPE_CHECKING:
-    from ...models.field import GeneralInstance, Instance
+    from ...models.field import GeneralInstance, Instance, Table
 
 
 def search(
@@ -21,6 +21,9 @@ def search(
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
     keep: flag.From = None,
+    hint: Annotated[
+        str | None, typer.Option(metavar="TABLE", help="Start from this table, but fix no row.")
+    ] = None,
     minimize: Annotated[bool, typer.Option("--minimize", help="Shorten the longest game.")] = False,
     out: flag.Out = None,
     certificate: flag.Certificate = None,
@@ -35,7 +38,13 @@ def search(
     instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    flags.run("search", instance, minimize=minimize, **question)
+    flags.run(
+        "search",
+        instance,
+        minimize=minimize,
+        hint=None if hint is None else _load(hint),
+        **question,
+    )
 
 
 def count(
@@ -81,9 +90,19 @@ def _question(
     }
 
 
+def _load(name: str) -> "Table":
+    from ...results import load_table
+
+    return load_table(name)
+
+
 def atlas(
     max_n: flag.MaxN = 12,
     max_m: flag.MaxM = 12,
+    min_n: Annotated[int, typer.Option(metavar="N", help="The first row of the atlas.")] = 1,
+    hint: Annotated[
+        list[str] | None, typer.Option(metavar="RULE", help="Try it in every cell. Repeatable.")
+    ] = None,
     min_s: flag.MinS = 4,
     out: flag.Out = None,
     evidence: flag.Evidence = None,
@@ -99,7 +118,8 @@ def atlas(
     It runs until every cell is settled. Some are open questions: give it a --time-limit.
     """
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
-    flags.run("atlas", max_n, max_m, min_s=min_s, seed=seed)
+    hints = list(map(_load, hint or ()))
+    flags.run("atlas", max_n, max_m, min_n=min_n, min_s=min_s, hints=hints, seed=seed)
 
 
 def resume(
@@ -115,17 +135,3 @@ def resume(
     """Continue a run. A finished one repeats its result."""
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, evidence, folder)
     flags.run("resume", folder)
-
-
-def status(folder: flag.Folder, as_json: JsonFlag = False) -> None:
-    """Say whether a run is running, stopped or finished, and how far it has got."""
-    import msgspec
-
-    from ...search import runs
-
-    seen = runs.status(folder)
-    text = (
-        f"{seen.state}: {seen.request}\n{seen.summary}\n"
-        f"Saved so far: {seen.steps:,} steps in {seen.seconds:,.0f} s, since {seen.started}."
-    )
-    finish(Exit.YES, text, msgspec.to_builtins(seen), as_json)

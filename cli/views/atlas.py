@@ -16,6 +16,7 @@ from ...search.field import AtlasResult, Cell, saved_result
 from ...search.field.evidence import INDEX, read_index
 from ...search.runs.folder import RunFolder
 from . import style
+from .palette import BLUE, GREY, VERMILION
 
 _MOST_NUMBERED = 16  # rows or columns
 
@@ -44,6 +45,10 @@ def _read_evidence(path: Path) -> tuple[list[Cell], int]:
     """The listed cells, with the mirror images that fill their rectangle, and MINS."""
     index = read_index(path)
     rows = max(each.max_n for each in index.cells)
+    if len({each.max_m for each in index.cells}) == 1 < rows:  # one row, which is listed mirrored
+        return [
+            Cell(c.max_m, c.max_n, c.lower_bound, c.upper_bound, None) for c in index.cells
+        ], index.min_s
     cells = {}
     for each in index.cells:
         n, m = each.max_n, each.max_m
@@ -54,6 +59,8 @@ def _read_evidence(path: Path) -> tuple[list[Cell], int]:
 
 def _draw(cells: Sequence[Cell], min_s: int) -> Figure:
     """Settled cells are blue by H*. Open ones are orange by their gap, or clear without a rule."""
+    if len({cell.max_n for cell in cells}) == 1 < cells[0].max_n:
+        return _draw_row(cells, min_s)
     rows, columns = max(cell.max_n for cell in cells), max(cell.max_m for cell in cells)
     settled, gaps = np.full((2, rows, columns), np.nan)
     for cell in cells:
@@ -93,4 +100,17 @@ def _draw(cells: Sequence[Cell], min_s: int) -> Figure:
             keys += axes.plot(*zip(*places, strict=True), f"k{mark}", ms=size, mew=0.5, label=label)
     if keys:
         figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def _draw_row(cells: Sequence[Cell], min_s: int) -> Figure:
+    figure, axes = style.new_figure("most columns, MAXM", "moves", (8.6, 4.2))
+    axes.set_title(f"H*({cells[0].max_n}, M), the least horizon for every S ≥ {min_s}")
+    widths, lower = [cell.max_m for cell in cells], [cell.lower_bound for cell in cells]
+    upper = [np.nan if cell.upper_bound is None else cell.upper_bound for cell in cells]
+    axes.fill_between(widths, lower, upper, step="mid", color=GREY, alpha=0.2, lw=0, label="open")
+    axes.step(widths, lower, "-", where="mid", c=BLUE, label="proved lower bound")
+    axes.plot(widths, upper, "o", c=VERMILION, ms=4, label="best rule")
+    axes.grid(color="#E8E8E8")
+    axes.legend(loc="lower right", frameon=False)
     return figure

@@ -15,6 +15,7 @@ from matplotlib.ticker import AutoLocator
 
 from ...models import InputError
 from ...models.field import Instance, Table
+from ...models.field.arguments import expect_instance, expect_table
 from ...search.runs import RunStatus, status
 from ...verify.field import game_lengths
 from . import style
@@ -54,9 +55,11 @@ def plot_longest(
     progress: Callable[[int], None] | None = None,
 ) -> Figure:
     """The longest game on the fields of `instance` for each S: one line for each named table."""
+    expect_instance(instance)
     if instance.max_s is None:
         raise InputError("a picture cannot show every S: give a finite --max-s")
     for name, table in tables.items():
+        expect_table(table)
         if table.plain < instance.min_s and not table.period:
             raise InputError(f"{name} ends at row {table.plain}, below --min-s {instance.min_s}")
     curves = {name: longest_games(each, instance, jobs, progress) for name, each in tables.items()}

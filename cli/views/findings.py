@@ -1,10 +1,10 @@
 """What a run has found, what it has proved and what it leaves open, in sentences and commands."""
 
-import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...models.field import Instance
+from ...models.shell import command_line
 from ...search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
 from ...search.runs import RunStatus
 
@@ -25,7 +25,7 @@ class Findings:
     commands: dict[str, str] = field(default_factory=dict)  # by purpose
 
     def offer(self, purpose: str, *words: object) -> None:
-        self.commands[purpose] = shlex.join(["stonefield", *map(str, words)])
+        self.commands[purpose] = command_line(*words)
 
 
 def findings(
@@ -114,9 +114,13 @@ def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> No
         said.proved[-1] += " That is the distance to the goal."
     else:
         said.proved[-1] += " This rests on the search alone: the folder holds no certificate."
+        purpose = "Write the certificate, unless it is too large"
         if result.finished and result._refutation:
-            purpose = "Write the certificate, unless it is too large"
             said.offer(purpose, "resume", folder, "--certificate", proof)
+        elif result.lower_bound:  # under another name, since the bound may still rise
+            flags = ("--certificate", folder / f"not-{result.lower_bound - 1}.cert")
+            purpose += ", while the run is stopped"
+            said.offer(purpose, "resume", folder, "--time-limit", "0s", *flags)
 
 
 def _count(result: CountResult) -> Findings:
@@ -156,6 +160,7 @@ def _atlas(result: AtlasResult, folder: Path) -> Findings:
         named = "; ".join(f"{c.max_n} x {c.max_m}: {c}" for c in unsettled[:_MOST_NAMED_CELLS])
         more = "; and more" * (len(unsettled) > _MOST_NAMED_CELLS)
         said.unsettled.append(f"H* in {len(unsettled):,} of the cells. {named}{more}.")
+    said.unsettled += filter(None, [result.note])
     evidence, limit = folder / "evidence", () if result.finished else ("--time-limit", "1s")
     purpose = "Write the rules and certificates" + ", while it is stopped" * (not result.finished)
     said.offer(purpose, "resume", folder, "--evidence", evidence, *limit)

@@ -21,6 +21,7 @@ from .curves import longest_games
 from .findings import findings
 from .formats import check_output
 from .pages import page
+from .progress import progress
 from .style import encoded
 
 # What the pictures may cost, whatever the instance.
@@ -54,6 +55,7 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
         work=timedelta(seconds=round(run.seconds)),
         written=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
         said=findings(result, run, home),
+        progress=progress(run, folder),
         pictures=[(base64.b64encode(encoded(f, "png")).decode(), text) for f, text in pictures],
         lines=lines,
     )

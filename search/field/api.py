@@ -42,19 +42,21 @@ def search(
     engine: str | None = None,
     require: Requirements = (),
     keep: Table | None = None,
+    hint: Table | None = None,
     minimize: bool = False,
     seed: int = 0,
     **options: Unpack[RunOptions],
 ) -> SearchResult:
     """Find a table that starts with the rows of `keep`, meets `require` and wins `instance`, or
-    show that there is none. For every S the table is a rule."""
+    show that there is none. For every S the table is a rule. A `hint` is a table to start from,
+    which fixes no row."""
     expect_instance(instance, general=not minimize)
     ordinary = (
         instance
         if isinstance(instance, Instance)
         else Instance(1, 1, instance.min_s, instance.max_s)
     )
-    question = _question(ordinary, require, keep, seed)
+    question = _question(ordinary, require, keep, seed, [] if hint is None else [hint])
     if isinstance(instance, GeneralInstance):
         return _run(GeneralFind.begin(question, engine, instance), options)
     return _run((Minimize if minimize else Find).begin(question, engine), options)
@@ -75,11 +77,21 @@ def count(
 
 
 def atlas(
-    max_n: int, max_m: int, *, min_s: int = 4, seed: int = 0, **options: Unpack[RunOptions]
+    max_n: int,
+    max_m: int,
+    *,
+    min_n: int = 1,
+    min_s: int = 4,
+    hints: Iterable[Table] = (),
+    seed: int = 0,
+    **options: Unpack[RunOptions],
 ) -> AtlasResult:
-    """Bound H* for every pair of field bounds. It runs until all are settled, or it is stopped."""
-    question = _question(Instance(max_n, max_m, min_s, None), (), None, seed)
-    return _run(Atlas.begin(question.instance, question.seed), options)
+    """Bound H* for every pair of field bounds. It runs until all are settled, or it is stopped.
+
+    Its rows start at `min_n`. The rules in `hints` are tried in every cell.
+    """
+    question = _question(Instance(max_n, max_m, min_s, None), (), None, seed, hints)
+    return _run(Atlas.begin(question, min_n), options)
 
 
 def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result:
@@ -110,10 +122,17 @@ def saved_result(folder: str | PathLike[str]) -> Result:
     return replace(result, steps=saved.steps, folder=run.path)
 
 
-def _question(instance: Instance, require: Requirements, keep: Table | None, seed: int) -> Question:
+def _question(
+    instance: Instance,
+    require: Requirements,
+    keep: Table | None,
+    seed: int,
+    hints: Iterable[Table] = (),
+) -> Question:
     expect_instance(instance)
-    if keep is not None:
-        expect_table(keep)
+    hints = tuple(hints)
+    for table in hints if keep is None else (keep, *hints):
+        expect_table(table)
     given = [require] if isinstance(require, str) else require
     requirements = tuple(parse_requirement(r) if isinstance(r, str) else r for r in given)
     if keep and keep.period and instance.max_s is None:
@@ -126,7 +145,7 @@ def _question(instance: Instance, require: Requirements, keep: Table | None, see
     if keep and instance.max_s is None and keep.plain == instance.last_s:
         raise InputError(f"--from has {keep.plain:,} rows, the limit, which leaves none for a tail")
     seed = within("--seed", seed, 0, 2**31 - 1)
-    return Question(instance, requirements, keep if keep and keep.plain else None, seed)
+    return Question(instance, requirements, keep if keep and keep.plain else None, seed, hints)
 
 
 def _run(job: Job | None, options: RunOptions) -> Any:

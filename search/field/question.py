@@ -33,6 +33,8 @@ class Question:
     requirements: tuple[Requirement, ...] = ()
     kept: Table | None = None
     seed: int = 0
+    hints: tuple[Table, ...] = ()  # where a local search may start
+    floor: int | None = None  # when minimizing: the proved bound, down to which faster is welcome
 
     @property
     def first_free(self) -> int:
@@ -50,7 +52,7 @@ class Question:
 
     @property
     def arguments(self) -> list[str]:
-        """The flags that ask this question, but for `--from`: a run keeps no file's name."""
+        """The flags that ask this question, but for its tables: a run keeps no file's name."""
         require = (word for each in self.requirements for word in ("--require", each.text))
         return [*self.instance.flags.split(), "--seed", str(self.seed), *require]
 
@@ -71,6 +73,24 @@ class Question:
         edges |= {self.first_free, self.first_s}
         return sorted(z for z in edges if self.first_free <= z <= self.instance.last_s)
 
+    def transposed(self) -> "Question":
+        """The question about the mirrored fields, whose answers are the transposed tables."""
+        instance = self.instance
+        return replace(
+            self.changed(max_n=instance.max_m, max_m=instance.max_n),
+            requirements=tuple(map(_transposed, self.requirements)),
+            kept=self.kept and self.kept.transposed(),
+            hints=tuple(hint.transposed() for hint in self.hints),
+        )
+
     def changed(self, **instance: int | None) -> "Question":
         """The same question about another instance."""
         return replace(self, instance=replace(self.instance, **instance))  # type: ignore[arg-type]
+
+
+def _transposed(requirement: Requirement) -> Requirement:
+    comparisons = (
+        replace(each, coefficients=(*each.coefficients[3::-1], *each.coefficients[4:]))
+        for each in requirement.comparisons
+    )
+    return replace(requirement, comparisons=tuple(comparisons))

@@ -7,6 +7,7 @@ from ...models.columns import aligned
 from ...models.field import GeneralInstance, Instance, Table
 from ..runs.job import RunResult, Status
 from .proofs.certificate import Refutation
+from .proofs.conditions import breach
 from .question import Conditions, Question
 
 BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
@@ -35,6 +36,10 @@ class SearchResult(_Conditional):
     lower_bound: int | None = None
     reason: str = ""
     _refutation: Refutation | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.table and self.question and (fault := breach(self.table, self.question)):
+            raise RuntimeError(f"an engine's table is no answer, since {fault}:\n{self.table}")
 
     @property
     def table_file(self) -> Path | None:
@@ -110,10 +115,20 @@ class AtlasResult(RunResult):
 
     min_s: int
     cells: tuple[Cell, ...]
+    given_up: tuple[tuple[int, int, int], ...] = ()  # (max_n, max_m, the longest horizon tried)
+
+    @property
+    def note(self) -> str:
+        """Which cells more time would not settle, in a sentence, if there are any."""
+        named = "; ".join(f"{n} x {m} at H = {h}" for n, m, h in self.given_up[:6])
+        more = "; and more" * (len(self.given_up) > 6)
+        return named and f"The search gave up, and tries no longer horizon, on {named}{more}."
 
     def __str__(self) -> str:
         columns = self.cells[-1].max_m
         lines = [["N\\M", *map(str, range(1, columns + 1))]]
         for start in range(0, len(self.cells), columns):
-            lines.append([str(len(lines)), *map(str, self.cells[start : start + columns])])
+            lines.append(
+                [str(self.cells[start].max_n), *map(str, self.cells[start : start + columns])]
+            )
         return "\n".join([*aligned(lines, 0), ""])

@@ -1,6 +1,14 @@
 """Long jobs that can be stopped, inspected and resumed."""
 
-from .folder import Milestone, RunStatus, status
+from .folder import Milestone, RunStatus, find_runs, status
 from .runner import Interrupted, RunFailed, RunOptions
 
-__all__ = ["Interrupted", "Milestone", "RunFailed", "RunOptions", "RunStatus", "status"]
+__all__ = [
+    "Interrupted",
+    "Milestone",
+    "RunFailed",
+    "RunOptions",
+    "RunStatus",
+    "find_runs",
+    "status",
+]

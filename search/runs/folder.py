@@ -20,7 +20,7 @@ from ...models import InputError
 from ...models.files import check_writable, remove_drafts, write_atomically
 from .job import Job, JobFormat
 
-FORMAT = 1
+FORMAT = 2
 
 _COPIES = ("checkpoint.json", "checkpoint-copy.json")
 _BOOKKEEPING = (*_COPIES, "lock", "log.txt")
@@ -34,6 +34,7 @@ class Milestone(msgspec.Struct, frozen=True):
     seconds: float
     lower: int
     upper: int | None
+    time: str = ""  # by the clock
 
 
 class Checkpoint(msgspec.Struct):
@@ -48,6 +49,8 @@ class Checkpoint(msgspec.Struct):
     finished: bool = False
     summary: str = ""
     history: list[Milestone] = []
+    targets: tuple[int, ...] = ()
+    latest_start: float = 0.0  # the seconds of work before the last start that did any
 
 
 class _Sealed(msgspec.Struct):
@@ -68,6 +71,18 @@ class RunStatus:
     started: str
     versions: dict[str, str]
     history: tuple[Milestone, ...]
+    targets: tuple[int, ...] = ()  # the values between the bounds that are being tried
+    latest_start: float = 0.0  # the seconds of work before the run was last started or resumed
+
+    @property
+    def seconds_since_improvement(self) -> float | None:
+        """The work done since a bound last moved, if the run has bounds."""
+        return self.seconds - self.history[-1].seconds if self.history else None
+
+    @property
+    def bounds_at_latest_start(self) -> Milestone | None:
+        earlier = [mark for mark in self.history if mark.seconds <= self.latest_start]
+        return earlier[-1] if earlier else None
 
 
 def status(folder: str | PathLike[str]) -> RunStatus:
@@ -84,7 +99,24 @@ def status(folder: str | PathLike[str]) -> RunStatus:
         saved.started,
         saved.versions,
         tuple(saved.history),
+        saved.targets,
+        saved.latest_start,
     )
+
+
+def find_runs(parent: str | PathLike[str] | None = None) -> list[Path]:
+    """The run folders in `parent`. By default, those here and those that no `--run` named."""
+    parents = [Path(), *_homes()] if parent is None else [Path(parent)]
+    found = (path.parent for each in parents for name in _COPIES for path in each.glob(f"*/{name}"))
+    return sorted({path.resolve(): path for path in found}.values())
+
+
+def _homes() -> list[Path]:
+    """Where runs without a folder of their own go, the first choice first."""
+    checkout = Path(__file__).parents[2]
+    homes = [checkout / "results/runs"] if (checkout / "run.py").exists() else []
+    homes = [Path(home)] if (home := os.environ.get("STONEFIELD_RUNS")) else homes
+    return [*homes, user_data_path("stonefield") / "runs"]
 
 
 class _Tagged(msgspec.Struct):
@@ -112,10 +144,7 @@ class RunFolder:
     @classmethod
     def fresh(cls) -> "RunFolder":
         """A new folder for a run that was not given one."""
-        checkout = Path(__file__).parents[2]
-        homes = [checkout / "results/runs"] if (checkout / "run.py").exists() else []
-        homes = [Path(home)] if (home := os.environ.get("STONEFIELD_RUNS")) else homes
-        for parent in (*homes, user_data_path("stonefield") / "runs", Path(tempfile.gettempdir())):
+        for parent in (*_homes(), Path(tempfile.gettempdir())):
             with suppress(OSError):
                 parent.mkdir(parents=True, exist_ok=True)
                 return cls(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=parent))
@@ -168,8 +197,15 @@ class RunFolder:
                 return False
         except Timeout:
             return True
-        except OSError:  # not ours to write: go by whether it was saved in the last minute
-            return any(time.time() - p.stat().st_mtime < 60 for p in self.path.glob("checkpoint*"))
+        except OSError:  # not ours to write, but `flock` also takes a file that is only read
+            with suppress(OSError, ImportError), (self.path / "lock").open("rb") as file:
+                import fcntl
+
+                try:
+                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    return True
+            return False
 
     def save(self, checkpoint: Checkpoint) -> None:
         """Write the checkpoint twice, so that one damaged file loses nothing."""

@@ -43,6 +43,7 @@ class Snapshot:
     summary: str  # one line
     bounds: tuple[int, int | None] | None = None  # lower and upper, if the job closes a gap
     files: Mapping[str, object] = field(default_factory=dict)  # each is saved as its `str`
+    targets: tuple[int, ...] = ()  # the values between the bounds that are being tried
 
     @property
     def finished(self) -> bool:

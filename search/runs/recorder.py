@@ -57,9 +57,10 @@ class Recorder:
         checkpoint = self.checkpoint
         self.snapshot, self.unsaved = snapshot, True
         checkpoint.job, checkpoint.summary = msgspec.Raw(job), snapshot.summary
+        checkpoint.targets = snapshot.targets
         last = checkpoint.history[-1] if checkpoint.history else None
         if snapshot.bounds and snapshot.bounds != (last and (last.lower, last.upper)):
-            checkpoint.history.append(Milestone(checkpoint.seconds, *snapshot.bounds))
+            checkpoint.history.append(Milestone(checkpoint.seconds, *snapshot.bounds, _now()))
             self.save_at = self.log_at = 0
 
     def start(self) -> None:
@@ -109,7 +110,11 @@ def _blank(request: str, packages: tuple[str, ...]) -> Checkpoint:
         with suppress(PackageNotFoundError):  # an optional one
             versions[name] = version(name)
     versions["python"] = platform.python_version()
-    return Checkpoint(request, time.strftime("%Y-%m-%d %H:%M:%S %Z"), versions, msgspec.Raw())
+    return Checkpoint(request, _now(), versions, msgspec.Raw())
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S %Z")
 
 
 def _matching(folder: RunFolder, request: str | None) -> Checkpoint:

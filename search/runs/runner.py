@@ -84,6 +84,7 @@ class _Run:
     signals: Signals
     deadline: float
     keep_at: float = math.inf
+    rounds: int = 0  # since this start
 
     def finish(self) -> Any:
         recorder = self.recorder
@@ -144,6 +145,9 @@ class _Run:
         results = self.perform(workers, tasks)
         snapshot, encoded = self.wait_for(self.conclude, tasks, results)
         seconds = time.monotonic() - started
+        if not self.rounds:
+            checkpoint.latest_start = checkpoint.seconds
+        self.rounds += 1
         checkpoint.seconds += seconds if checkpoint.rounds else min(seconds, 1)  # less compiling
         checkpoint.steps += sum(steps for steps, _ in results)
         checkpoint.rounds += 1

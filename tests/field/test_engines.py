@@ -4,6 +4,7 @@ import functools
 import itertools
 import operator
 import random
+import signal
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.results import load_table
 from stonefield.search.field import certify, count, engines, search
+from stonefield.search.runs import Interrupted
 from stonefield.verify.field import check_certificate, claim_of_win, plain, verify
 
 COMPLETE = [name for name in engines.ENGINES if engines.engine_class(name).complete]
@@ -44,6 +46,21 @@ COUNTS = {
 SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 SIGNS |= {">": operator.gt, ">=": operator.ge}
 NAMES = ("up", "right", "down", "left", "stay", "z")
+
+
+def after_rounds(rounds, *arguments, **keywords):
+    """The result of a search that is stopped by its work, and not by the clock."""
+    played = []
+
+    def progress(steps, summary):
+        played.append(steps)
+        if len(played) == rounds:
+            signal.raise_signal(signal.SIGINT)
+
+    try:
+        return search(*arguments, **keywords, jobs=1, progress=progress)
+    except Interrupted as stop:
+        return stop.result
 
 
 def every_row(z):
@@ -155,7 +172,9 @@ def test_incomplete_engines_find_only_true_winners(engine):
     solvable = [q for q in map(random_question, range(60)) if q[2]]
     found = 0
     for instance, keywords, winners in solvable:
-        result = search(instance, engine=engine, time_limit=1, **keywords)
+        result = after_rounds(
+            5, instance, engine=engine, **{k: keywords[k] for k in ("require", "keep", "seed")}
+        )
         assert result.status in ("found", "undecided"), (instance, keywords)
         if result.table:
             assert winners[result.table] == result.worst_moves
@@ -166,7 +185,7 @@ def test_incomplete_engines_find_only_true_winners(engine):
 @pytest.mark.parametrize("engine", ENGINES)
 class TestEveryEngine:
     def test_it_solves_the_contest_instance(self, engine):
-        instance = Instance(max_s=30) if engine == "beam" else Instance()
+        instance = Instance(max_s=30) if engine in ("beam", "anneal") else Instance()
         result = search(instance, engine=engine, jobs=1)
         assert result.status == "found" and result.table.plain == instance.max_s
         assert not result.table.period
@@ -197,16 +216,16 @@ class TestEveryEngine:
     )
     def test_only_a_complete_engine_says_impossible(self, engine, question):
         if engine in INCOMPLETE:
-            result = search(**question, engine=engine, jobs=1, time_limit=0.3)
-            assert result.status == "undecided"
+            result = after_rounds(4, **question, engine=engine)
+            assert result.status == "undecided" and (result.steps or result.finished)
         else:
             result = search(**question, engine=engine, jobs=1)
             assert result.status == "impossible" and check_certificate(certify(result))
         assert result.table is None
 
-    def test_no_time_gives_undecided(self, engine):
-        result = search(Instance(horizon=100), engine=engine, time_limit=0, jobs=1)
-        assert result.status == "undecided" and result.table is None
+    def test_a_search_that_is_stopped_is_undecided(self, engine):
+        result = after_rounds(1, Instance(50, 20, 4, 100, 89), engine=engine)
+        assert result.status == "undecided" and result.table is None and result.steps
 
 
 def test_a_count_without_time_is_not_complete():

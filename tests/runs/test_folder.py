@@ -22,7 +22,7 @@ DAMAGE = {
     "not text": lambda data: data.replace(b"count", b"\xff\xfe"),
     "another value": lambda data: b"[]",
     "one digit": lambda data: data.replace(b'"steps":', b'"steps":1'),
-    "its format": lambda data: data.replace(b'"format":1', b'"format":9'),
+    "its format": lambda data: data.replace(b'"format":2', b'"format":9'),
 }
 
 
@@ -82,7 +82,7 @@ def test_two_damaged_checkpoints_are_an_error_that_spares_best_txt(stonefield, f
 
 def test_a_newer_format_is_refused(stopped, folder):
     for name in COPIES:
-        (folder / name).write_text('{"format": 2}')
+        (folder / name).write_text('{"format": 3}')
     with pytest.raises(InputError, match="needs a newer Stonefield"):
         runs.status(folder)
 
@@ -155,7 +155,7 @@ def test_the_folder_records_the_request_the_versions_and_a_log(launch, folder):
     run.send(SIGTERM)
     run.end()
     sealed = json.loads((folder / "checkpoint.json").read_text())
-    assert sealed["format"] == 1
+    assert sealed["format"] == 2
     assert "--max-s 14 --horizon 300 --seed 7" in sealed["run"]["request"]
     assert {"stonefield", "python", "ortools"} <= set(sealed["run"]["versions"])
     events = re.findall(r"^\S+ \S+  ([a-z ]+):", (folder / "log.txt").read_text(), re.M)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from stonefield.models.field import Instance, read_table
+from stonefield.results import load_table
 from stonefield.search import field, runs
 from stonefield.search.runs import runner
 from stonefield.verify.field import verify
@@ -18,6 +19,7 @@ JOBS = {
     "cpsat": partial(field.search, SMALL, engine="cpsat"),
     "periodic": partial(field.search, Instance(8, 8, 4, None, 30), engine="periodic"),
     "beam": partial(field.search, SMALL, engine="beam"),
+    "anneal": partial(field.search, Instance(8, 8, 4, None, 18), engine="anneal"),
     "impossible": partial(field.search, Instance(horizon=99), require="z>=7: up=0"),
     "minimize": partial(field.search, Instance(8, 8, 4, 12), minimize=True),
     "count": partial(field.count, Instance(max_s=7), list_tables=True),
@@ -42,6 +44,8 @@ def test_stopping_after_every_round_changes_nothing(
 def test_a_power_cut_after_any_write_leaves_a_good_folder(folder, short_rounds, monkeypatch):
     instance, cuts, rename = Instance(8, 8, 4, 12), [], Path.replace
 
+    slow = load_table("published")
+
     def cut_and_replace(draft, target):
         if (folder / "checkpoint.json").exists():
             cuts.append(shutil.copytree(folder, folder.with_name(f"cut-{len(cuts)}")))
@@ -49,7 +53,7 @@ def test_a_power_cut_after_any_write_leaves_a_good_folder(folder, short_rounds, 
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", cut_and_replace)
-        final = field.search(instance, minimize=True, run=folder, jobs=1)
+        final = field.search(instance, minimize=True, hint=slow, run=folder, jobs=1)
     steps = [runs.status(cut).steps for cut in cuts]
     assert steps == sorted(steps)
     bests = [cut / "best.txt" for cut in cuts if (cut / "best.txt").exists()]

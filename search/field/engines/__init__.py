@@ -14,6 +14,7 @@ ENGINES = {
     "cpsat": "CpSat",
     "periodic": "Periodic",
     "beam": "Beam",
+    "anneal": "Anneal",
 }
 
 

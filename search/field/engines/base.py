@@ -31,7 +31,7 @@ class Engine(Struct, tag_field="engine"):
     complete: ClassVar[bool] = False  # it can show that no table exists, and can count
     every_s: ClassVar[bool] = False  # it finds rules, for `--max-s all`
     in_default_team: ClassVar[bool] = False
-    delay: ClassVar[int] = 0  # the steps that the rest of the team have before it joins them
+    descends: ClassVar[bool] = False  # when minimizing, it goes on from horizon to horizon
 
     solution: Solution | None = None
     confirmation: Confirmation | None = field(default=None, name="trial")  # still being verified
@@ -44,6 +44,10 @@ class Engine(Struct, tag_field="engine"):
     @property
     def spent(self) -> bool:
         return False
+
+    def delay(self, question: Question) -> int:
+        """The steps that the rest of a team have before this engine joins them."""
+        return 0
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
         raise NotImplementedError

@@ -2,8 +2,9 @@
 
 import operator
 from collections import Counter
+from collections.abc import Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct, field
 
@@ -16,14 +17,16 @@ from ..question import Question
 from . import ENGINES, engine_class
 from .backtrack import Backtracking
 from .base import Engine
+from .hinted import Hinted
 
 _CLASSES = {name: engine_class(name) for name in ENGINES}
 _FIRST_BUDGET = 5_000_000
+_TURNS = 2  # for each worker in a round: short ones keep the workers evenly busy
 
 if TYPE_CHECKING:
     AnyEngine = Engine
 else:  # msgspec tells the members of a union apart by their tags
-    AnyEngine = reduce(operator.or_, _CLASSES.values())
+    AnyEngine = reduce(operator.or_, _CLASSES.values(), Hinted)
 
 
 def team(name: str | None, instance: Instance, refuting: bool = False) -> list[Engine]:
@@ -39,6 +42,44 @@ def team(name: str | None, instance: Instance, refuting: bool = False) -> list[E
             "or leave --engine out"
         )
     return [kind(), *([Backtracking()] if refuting and not kind.complete else [])]
+
+
+class Arm(NamedTuple):
+    """An engine at work on a question."""
+
+    engine: Engine
+    question: Question
+
+    @property
+    def load(self) -> int:
+        return self.engine.steps + self.engine.delay(self.question)
+
+
+def share_out(groups: Sequence[tuple[float, list[Arm]]], slots: int, budget: int) -> list[Task]:
+    """A round's tasks. Groups get steps by their weights, and the arms of one get equal steps."""
+    arms = [arm for _, group in groups for arm in group]
+    # Most questions are easy, so the first turns are short.
+    budget = min(budget, _FIRST_BUDGET + sum(arm.engine.steps for arm in arms) // 4)
+    turns = slots if len(arms) == 1 else slots * _TURNS
+    size = max(budget * slots // turns, 1)
+    given: Counter[int] = Counter()
+
+    def load(arm: Arm) -> int:
+        return arm.load + given[id(arm)] * size
+
+    def group_load(weight: float, group: list[Arm]) -> float:
+        waiting = min(arm.load - arm.engine.steps for arm in group)
+        return sum(load(arm) - arm.load + arm.engine.steps for arm in group) / weight + waiting
+
+    for _ in range(turns):
+        _, group = min((each for each in groups if each[1]), key=lambda each: group_load(*each))
+        given[id(min(group, key=load))] += 1
+    tasks: list[Task] = []
+    for arm in sorted(arms, key=lambda arm: -given[id(arm)]):
+        if share := min(given[id(arm)], slots):
+            planned = arm.engine.plan(arm.question, share, given[id(arm)] * size // share)
+            tasks += map(arm.engine.metered, planned)
+    return tasks
 
 
 class Portfolio(Struct):
@@ -59,29 +100,20 @@ class Portfolio(Struct):
         return bool(self.solution) or self.refuted or all(e.spent for e in self.engines)
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+        return self.checks(question) or share_out([(1, self.arms(question))], slots, budget)
+
+    def checks(self, question: Question) -> list[Task]:
+        """What comes before more search: the precheck, or tables that are being confirmed."""
         if self.precheck.is_due(question):
             return [self.precheck.task(question)]
-        if pending := [
+        return [
             e.continue_confirmation(e.confirmation, question)
             for e in self.engines
             if e.confirmation
-        ]:
-            return pending
-        active = [engine for engine in self.engines if not engine.spent]
-        # Most questions are easy, so the first turns are short.
-        budget = min(budget, _FIRST_BUDGET + sum(engine.steps for engine in active) // 4)
-        shares: Counter[int] = Counter()
-
-        def served(k: int) -> int:
-            return active[k].steps + shares[k] * budget + active[k].delay
-
-        for _ in range(slots):
-            shares[min(range(len(active)), key=served)] += 1
-        return [
-            active[k].metered(task)
-            for k, share in shares.items()
-            for task in active[k].plan(question, share, budget)
         ]
+
+    def arms(self, question: Question) -> list[Arm]:
+        return [Arm(engine, question) for engine in self.engines if not engine.spent]
 
     def review(self) -> None:
         for engine in self.engines:
@@ -91,4 +123,12 @@ class Portfolio(Struct):
             raise RuntimeError("one engine found a table that another showed not to exist")
         if found:
             self.solution = min(found, key=lambda solution: solution.worst_moves)
-            self.engines = []
+            self.engines = [engine for engine in self.engines if engine.descends]
+
+    def reopen(self) -> None:
+        """Go on to a shorter horizon. An engine that has just paid starts with a clean record."""
+        for engine in self.engines:
+            if engine.solution:
+                engine.solution, engine.steps = None, 0
+        self.engines = [e for e in self.engines if e.descends or e.confirmation]
+        self.solution = None

@@ -2,17 +2,20 @@
 
 Only cells with n <= m are searched, since transposing a rule swaps them. H* never falls as the
 bounds grow, so lower bounds spread to larger cells and rules to smaller ones. Every rule found is
-also tried in every open cell. Open cells take turns, and settled ones take no more time.
+also tried in every open cell, and is a start for the local search in the cells next to it. Open
+cells take turns, and one whose bounds have just moved goes first.
 """
 
 from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 
 import msgspec
 from msgspec import Struct
 
 from ....models import InputError
-from ....models.field import Instance, Table
+from ....models.field import Table
+from ....models.field.instance import within
 from ...runs.job import Snapshot, Task
 from ..proofs.confirm import verified
 from ..question import Question
@@ -24,6 +27,7 @@ MOST_CELLS = 10_000
 
 _TASKS_PER_WORKER = 3
 _SHORT_TURNS = 3
+_WIDE_GAP = 2  # a cell gets turns in proportion to its gap, up to this
 _SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
 
 
@@ -35,38 +39,45 @@ class CellSearch(Struct):
     bounds: Bounds = msgspec.field(name="squeeze")
     turns: int = 0
     rules_tried: int = 0
+    moved_at: int = 0  # the turn on which its own work last moved a bound
 
     @property
-    def place(self) -> int:
+    def place(self) -> float:
         """The lowest goes next. Small squares settle soonest, and their rules serve other cells."""
-        return (self.turns + 1) * (1 if self.n == 1 else self.m if self.n == self.m else 4 * self.m)
+        size = 1 if self.n == 1 else self.m if self.n == self.m else 4 * self.m
+        gap = (self.bounds.upper or _SLOWEST * self.m) - self.bounds.lower
+        return (self.turns - self.moved_at + 1) * size / min(max(gap, 1), _WIDE_GAP)
 
 
 class Atlas(FieldJob, tag="atlas"):
     cells: list[CellSearch] = msgspec.field(name="sites")
     rules: list[Table] = msgspec.field(default_factory=list)
+    min_n: int = 1
 
     @classmethod
-    def begin(cls, instance: Instance, seed: int) -> "Atlas":
-        if instance.max_n * instance.max_m > MOST_CELLS:
+    def begin(cls, question: Question, min_n: int) -> "Atlas":
+        max_n, max_m = question.instance.max_n, question.instance.max_m
+        if (max_n - within("--min-n", min_n, 1, max_n) + 1) * max_m > MOST_CELLS:
             raise InputError(f"an atlas has at most {MOST_CELLS:,} cells: lower --max-n or --max-m")
-        short, long = sorted((instance.max_n, instance.max_m))
-        cells = [
-            CellSearch(n, m, Bounds(n + m - 2))
-            for n in range(1, short + 1)
-            for m in range(n, long + 1)
-        ]
-        return cls(Question(instance, seed=seed), None, cells)
+        sides = product(range(min_n, max_n + 1), range(1, max_m + 1))
+        upright = sorted({(min(n, m), max(n, m)) for n, m in sides})
+        cells = [CellSearch(n, m, Bounds(n + m - 2)) for n, m in upright]
+        return cls(question, None, cells, [h for h in question.hints if h.period], min_n)
 
     def request(self) -> str:
         instance = self.question.instance
-        return (
-            f"atlas --max-n {instance.max_n} --max-m {instance.max_m} --min-s {instance.min_s} "
-            f"--seed {self.question.seed}"
-        )
+        words = [f"atlas --max-n {instance.max_n} --max-m {instance.max_m}"]
+        words += [f"--min-s {instance.min_s} --seed {self.question.seed}"]
+        words += [f"--min-n {self.min_n}"] * (self.min_n > 1)
+        return " ".join(words + self.table_arguments())
 
-    def question_at(self, cell: CellSearch) -> Question:
-        return self.question.changed(max_n=cell.n, max_m=cell.m, horizon=_SLOWEST * cell.m)
+    def question_at(self, cell: CellSearch, hints: tuple[Table, ...] = ()) -> Question:
+        question = self.question.changed(max_n=cell.n, max_m=cell.m, horizon=_SLOWEST * cell.m)
+        return replace(question, hints=hints)
+
+    def rules_next_to(self, cell: CellSearch) -> tuple[Table, ...]:
+        near = (c for c in self.cells if abs(c.n - cell.n) + abs(c.m - cell.m) == 1)
+        return tuple(dict.fromkeys(c.bounds.best.table for c in near if c.bounds.best))
 
     def open_cells(self) -> list[CellSearch]:
         return [cell for cell in self.cells if not cell.bounds.finished(self.question_at(cell))]
@@ -78,12 +89,17 @@ class Atlas(FieldJob, tag="atlas"):
             untried, cell.rules_tried = self.rules[cell.rules_tried :], len(self.rules)
             share = budget >> max(_SHORT_TURNS - cell.turns, 0)
             cell.turns += 1
-            work = partial(_work_on, self.question_at(cell), cell.bounds, untried, share)
-            tasks.append(Task(work, partial(self._take, cell)))
+            question = self.question_at(cell, self.rules_next_to(cell))
+            work = partial(_work_on, question, cell.bounds, untried, share)
+            tasks.append(
+                Task(work, partial(self._take, cell, (cell.bounds.lower, cell.bounds.upper)))
+            )
         return tasks
 
-    def _take(self, cell: CellSearch, bounds: Bounds) -> None:
+    def _take(self, cell: CellSearch, before: tuple[int, int | None], bounds: Bounds) -> None:
         cell.bounds = bounds
+        if (bounds.lower, bounds.upper) != before:
+            cell.moved_at = cell.turns
         rule = bounds.best.table if bounds.best else None
         if rule and rule not in self.rules and rule.transposed() not in self.rules:
             self.rules.append(rule)
@@ -101,19 +117,24 @@ class Atlas(FieldJob, tag="atlas"):
     def _snapshot(self, at: dict[tuple[int, int], Bounds]) -> Snapshot:
         instance, cells = self.question.instance, []
         transposed = cache(Table.transposed)
-        for n in range(1, instance.max_n + 1):
+        for n in range(self.min_n, instance.max_n + 1):
             for m in range(1, instance.max_m + 1):
                 bounds = at[min(n, m), max(n, m)]
                 rule = bounds.best.table if bounds.best else None
                 rule = transposed(rule) if rule and n > m else rule
                 cells.append(Cell(n, m, bounds.lower, bounds.upper, rule))
-        result = AtlasResult(instance.min_s, tuple(cells), finished=not self.open_cells())
+        still_open = {(cell.n, cell.m) for cell in self.open_cells()}
+        ends = {(c.max_n, c.max_m): sorted((c.max_n, c.max_m)) for c in cells if not c.settled}
+        given_up = tuple(
+            (*at, _SLOWEST * m) for at, (n, m) in ends.items() if (n, m) not in still_open
+        )
+        result = AtlasResult(instance.min_s, tuple(cells), given_up, finished=not still_open)
         settled = sum(cell.settled for cell in cells)
         uppers = [cell.upper_bound for cell in cells if cell.upper_bound is not None]
         lower = sum(cell.lower_bound for cell in cells)
         upper = sum(uppers) if len(uppers) == len(cells) else None
         gap = "" if upper is None else f", and the gaps add up to {upper - lower} moves"
-        summary = f"{settled} of {len(cells)} cells are settled{gap}."
+        summary = f"{settled} of {len(cells)} cells are settled{gap}. {result.note}".strip()
         return Snapshot(result, summary, (lower, upper), {ATLAS: result})
 
 

@@ -1,27 +1,39 @@
 """Closing in on the least horizon from both sides."""
 
-import msgspec
-from msgspec import Struct
+from dataclasses import replace
+
+from msgspec import Struct, field
 
 from ...runs.job import Task
-from ..engines.portfolio import Portfolio, team
+from ..engines.hinted import hinted
+from ..engines.portfolio import Arm, Portfolio, share_out, team
 from ..proofs.confirm import Solution
-from ..proofs.precheck import Obstacle
+from ..proofs.precheck import Obstacle, Precheck
 from ..question import Question
+
+_DESCENT = 3  # the weight of the descent against that of refuting the lower bound
+_PATIENCE = 400_000  # steps for each cell of the field, after which the ladder's share halves
 
 
 class Bounds(Struct):
     """No table wins in fewer than `lower` moves, and `best` is the fastest found.
 
-    Up to three horizons are tried at once: the lower bound, one move less than the best, and one
-    between them. A refutation at any of them raises the bound, and a table lowers the best.
+    Three kinds of work share the time:
+
+    - complete engines try to refute `lower`;
+    - in the *descent*, a local search tries to beat `best`;
+    - the rest work on a *ladder* of horizons, which lie closest together near `lower`. A tight
+      horizon prunes so well that it is often easier than a loose one.
+
+    Each is charged only for its steps since it last paid. So one that has just moved a bound gets
+    the time until it has caught up, and the ladder gets ever less while it brings nothing.
     """
 
     lower: int
     best: Solution | None = None
     obstacle: Obstacle | None = None
-    portfolios: dict[int, Portfolio] = msgspec.field(default_factory=dict, name="attempts")
-    turn: int = 0
+    portfolios: dict[int, Portfolio] = field(default_factory=dict, name="attempts")
+    descent: Portfolio | None = None
 
     @property
     def upper(self) -> int | None:
@@ -31,26 +43,44 @@ class Bounds(Struct):
         """The largest horizon that is still in doubt."""
         return self.best.worst_moves - 1 if self.best else question.instance.horizon
 
+    def ladder(self, question: Question) -> list[int]:
+        """Both ends, and `lower` rounded up to 2, 4, 8, ..., so that rungs stay while it creeps."""
+        low, high = self.lower, self.ceiling(question)
+        rungs = (low + -low % (1 << k) for k in range(high.bit_length()))
+        return list(dict.fromkeys(h for h in (high, *rungs) if low <= h <= high))
+
     def finished(self, question: Question) -> bool:
         low, high = self.lower, self.ceiling(question)
-        ends = [self.portfolios.get(horizon) for horizon in (low, high)]
+        ends = [self.portfolios.get(low), self.portfolios.get(high), self.descent]
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
     def plan(self, question: Question, engine: str | None, slots: int, budget: int) -> list[Task]:
-        low, high = self.lower, self.ceiling(question)
-        middle = min((h for h in self.portfolios if low < h < high), default=(low + high) // 2)
-        self.portfolios = {
-            h: self.portfolios.get(h) or Portfolio(team(engine, question.instance, refuting=True))
-            for h in (high, low, middle)
-        }
-        live = [h for h, portfolio in self.portfolios.items() if not portfolio.finished]
-        turns = [live[turn % len(live)] for turn in range(self.turn, self.turn + slots)]
-        self.turn += slots
-        return [
-            task
-            for h in dict.fromkeys(turns)
-            for task in self.portfolios[h].plan(question.changed(horizon=h), turns.count(h), budget)
-        ]
+        def fresh(descends: bool) -> Portfolio:
+            engines = team(engine, question.instance, refuting=True)
+            return Portfolio([each for each in engines if each.descends == descends])
+
+        if not self.descent:
+            self.descent = fresh(descends=True)
+            self.descent.precheck = Precheck(done=True)  # it follows that of the ceiling
+            self.descent.engines += hinted(question)
+        self.portfolios = {h: self.portfolios.get(h) or fresh(False) for h in self.ladder(question)}
+        live = {h: each for h, each in self.portfolios.items() if not each.finished}
+        hints = (*([self.best.table] if self.best else []), *question.hints)
+        ceiling = question.changed(horizon=self.ceiling(question))
+        ceiling = replace(ceiling, hints=hints, floor=self.lower)
+        asked = {h: replace(question.changed(horizon=h), hints=()) for h in live}
+        checks = [task for h in live for task in live[h].checks(asked[h])[:slots]]
+        if checks := self.descent.checks(ceiling) or checks[:slots]:
+            return checks
+        refuting: list[Arm] = []
+        ladder: list[Arm] = []
+        for arm in (arm for h in live for arm in live[h].arms(asked[h])):
+            at_lower = arm.question.instance.horizon == self.lower
+            (refuting if at_lower and arm.engine.complete else ladder).append(arm)
+        patience = _PATIENCE * question.instance.max_n * question.instance.max_m
+        weight = 2 / (1 + sum(arm.engine.steps for arm in ladder) / patience)
+        groups = [(weight, ladder), (1, refuting), (_DESCENT, self.descent.arms(ceiling))]
+        return share_out(groups, slots, budget)
 
     def review(self) -> None:
         for horizon, portfolio in self.portfolios.items():
@@ -58,6 +88,10 @@ class Bounds(Struct):
             if portfolio.refuted and horizon >= self.lower:
                 self.lower, self.obstacle = horizon + 1, portfolio.obstacle
             self.offer(portfolio.solution)
+        if self.descent:
+            self.descent.review()
+            self.offer(self.descent.solution)
+            self.descent.reopen()
         self.narrow(self.lower)
 
     def offer(self, solution: Solution | None) -> None:
@@ -74,3 +108,5 @@ class Bounds(Struct):
             for h, portfolio in self.portfolios.items()
             if self.lower <= h and (upper is None or h < upper)
         }
+        if upper == self.lower:
+            self.descent = None

@@ -10,12 +10,13 @@ import msgspec
 
 from ....models import InputError
 from ....models.field import Table
-from ...backtrack import Backtracker, Subtrees, deal
+from ...backtrack import Backtracker, Subtrees, deal, hand_back
 from ...runs.job import Snapshot, Task
 from ..engines import engine_class
 from ..engines.backtrack import Tree
 from ..engines.cpsat import count_by_cuts
 from ..engines.cpsat_model import Window
+from ..proofs.conditions import breach
 from ..proofs.confirm import verified
 from ..proofs.precheck import Precheck
 from ..question import Question
@@ -27,6 +28,7 @@ MOST_LISTED_ROWS = 1_000_000
 
 _TASKS_PER_WORKER = 3  # some finish early, so small tasks keep the workers evenly busy
 _TREES_PER_TASK = 6
+_SOLUTION_STEPS = 200  # what Python's share of a solution is worth, and of each row that it leaves
 
 
 @dataclass
@@ -77,7 +79,8 @@ class Count(FieldJob, tag="count"):
         groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * _TREES_PER_TASK)
         room = self.room + 1 if self.listing else 0
         return [
-            Task(partial(_count, self.question, g, budget // 2, room), self._take) for g in groups
+            Task(partial(_count, self.question, g, budget // 2, room), partial(self._take, g))
+            for g in groups
         ]
 
     def _take_cuts(self, result: tuple[Window, int, bool]) -> None:
@@ -85,8 +88,8 @@ class Count(FieldJob, tag="count"):
         self.window = None if complete else window
         self.by_cuts = max(count, self.by_cuts or 0)
 
-    def _take(self, tally: Tally) -> None:
-        self.trees += tally.trees
+    def _take(self, dealt: list[Tree], tally: Tally) -> None:
+        hand_back(self.trees, dealt, tally.trees)
         self.total = hex(int(self.total, 16) + tally.count)
         self.tables += tally.tables
 
@@ -115,21 +118,25 @@ class Count(FieldJob, tag="count"):
 def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tuple[int, Tally]:
     """Count the tables in some trees. If there is `room`, list up to so many of them."""
     problem = RowProblem(question, rising(question, question.instance.last_s), eager=True)
-    share, tally, steps = Subtrees(trees, budget), Tally(trees), 0
+    share = Subtrees(trees, budget)
+    tally, steps = Tally(share.trees), 0
     choices_for = cache(problem.candidates.count)
     free_rows = question.instance.last_s - question.first_free + 1
     for choices in share.solutions(problem):
         unread = problem.unread(choices) if len(choices) < free_rows else ()
         tally.count += math.prod(map(choices_for, unread))
+        steps += _SOLUTION_STEPS * (1 + len(unread))
         if room:
             for table in itertools.islice(
                 _tables(problem, choices, room), room - len(tally.tables)
             ):
                 cost, solution = verified(table, question.instance, sure=True)
+                if fault := breach(table, question):
+                    raise RuntimeError(f"a listed table is no answer, since {fault}:\n{table}")
                 tally.tables += [solution.table] if solution else []
                 steps += cost
-            if len(tally.tables) == room or share.steps + steps > budget:
-                break
+        if len(tally.tables) == room > 0 or share.steps + steps > budget:
+            break
     return share.steps + steps, tally
 
 

@@ -6,6 +6,7 @@ from msgspec import field
 
 from ...runs.job import Snapshot, Status, Task
 from ..engines import engine_class
+from ..engines.hinted import hinted
 from ..engines.portfolio import Portfolio, team
 from ..proofs.certificate import Refutation
 from ..question import Question
@@ -19,7 +20,7 @@ class Find(FieldJob, tag="search"):
 
     @classmethod
     def begin(cls, question: Question, engine: str | None) -> "Find":
-        return cls(question, engine, Portfolio(team(engine, question.instance)))
+        return cls(question, engine, Portfolio(team(engine, question.instance) + hinted(question)))
 
     def request(self) -> str:
         return f"search {self.arguments()}"
@@ -85,12 +86,11 @@ class Minimize(FieldJob, tag="minimize"):
             Refutation(below, bounds.obstacle) if below else None,
             finished=bounds.finished(self.question),
         )
-        return _snapshot(self.question, result, (lower, bounds.upper))
+        snapshot = _snapshot(self.question, result)
+        targets = () if result.finished else tuple(sorted(bounds.ladder(self.question)))
+        return replace(snapshot, bounds=(lower, bounds.upper), targets=targets)
 
 
-def _snapshot(
-    question: Question, result: SearchResult, bounds: tuple[int, int | None] | None = None
-) -> Snapshot:
+def _snapshot(question: Question, result: SearchResult) -> Snapshot:
     result = replace(result, question=question)
-    files = {BEST: result.table} if result.table else {}
-    return Snapshot(result, str(result), bounds, files)
+    return Snapshot(result, str(result), files={BEST: result.table} if result.table else {})

@@ -1,0 +1,122 @@
+"""One restart of the annealer, as plain data, and the rule that it stands at."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....models.field import Table
+from ....models.field.formula import Formula
+from ....verify.field import Failure
+from ....verify.field.kernels.simulator import WORK
+from ..question import Question
+from ..rows.candidates import Candidates
+from .cost import new_evaluator
+from .moves import NEW_READ, SPENT, UNIT, WEIGHT, S, Walk, anneal
+
+_WORK_IN_A_STEP = 4  # the schedule counts moves of piles in streams, which are this cheap
+
+_CALL_STEPS = 40_000  # what Python's share of one call is worth
+_MOST_SAMPLED = 256
+_LONGEST_PERIOD = 12
+
+
+@dataclass
+class Cooling:
+    """The fields that `moves.Walk` shares have the same meaning here."""
+
+    horizon: int  # what it aims at
+    plain: int
+    frozen: int
+    period: int
+    most: int
+    heat: int
+    length: int
+    variables: list[list[int]]
+    sideways: list[tuple[int, int, int]]  # (z, up, left) of free rows that must move that way
+    sample: list[list[int]]
+    fields: list[tuple[int, int]]  # the watched ones
+    tally: list[int]
+    scramble: tuple[int, int]  # the variables that are still to get random values
+    depth: int = 0  # the largest S that the verifier has had to name
+    retries: int = 0  # schedules that have ended in a row with the sample still lost
+
+    @property
+    def work_left(self) -> int:
+        return self.length * (1 + self.retries) - self.tally[SPENT]
+
+    def advance(self, question: Question, budget: int) -> tuple[int, Table | None]:
+        """Anneal to the end of the schedule or the budget: the steps, and a rule that won."""
+        self.horizon = min(self.horizon, question.instance.horizon)
+        instance = replace(question.instance, horizon=self.horizon)
+        end = question.first_free + self.plain
+        rows = np.zeros((max(end, *(line[S] + 1 for line in self.sample)), 4), np.int32)
+        if question.kept:
+            rows[: question.first_free] = question.kept.array(question.kept.plain)
+        for z, up, left in self.sideways:
+            rows[z, 0], rows[z, 3] = up, left
+        at = new_evaluator(instance, rows, self.fields)
+        walk = Walk(
+            *(
+                question.first_free,
+                self.plain,
+                self.frozen,
+                self.period,
+                instance.min_s,
+                instance.last_s,
+            ),
+            *(
+                self.most,
+                self.heat,
+                self.length * (1 + self.retries),
+                Candidates(question).constraints,
+            ),
+            *(np.array(each, np.int64) for each in (self.variables, self.sample, self.tally)),
+        )
+        until = self.tally[SPENT] + min(self.work_left, budget * _WORK_IN_A_STEP)
+        cost = anneal(walk, at, *self.scramble, until)
+        self.variables, self.sample, self.tally = (each.tolist() for each in walk[-3:])
+        self.scramble = 0, 0
+        steps = _CALL_STEPS + int(at.board.tally[WORK]) // _WORK_IN_A_STEP + 4 * len(rows)
+        if cost:
+            return steps, None
+        sizes = range(end, end + self.period) if end <= instance.last_s else ()
+        tail = (self.variables[self.plain + z % self.period] for z in sizes)
+        return steps, Table(rows[1:end], (_formulas(*each) for each in tail))
+
+    def learn(self, lost: Failure) -> bool:
+        """Add a game that the verifier saw lost to the sample. Was anything about it new?"""
+        new_s = all(line[S] != lost.s for line in self.sample)
+        new_field = (lost.n, lost.m) not in self.fields
+        if new_s:
+            self.sample[_MOST_SAMPLED - 1 :] = [sampled(lost.s)]
+        elif new_field:
+            self.fields.append((lost.n, lost.m))
+        self.depth = max(self.depth, lost.s)
+        self.reheat(0 if new_s else self.retries)
+        return new_s or new_field
+
+    def reheat(self, retries: int) -> None:
+        self.retries, self.tally[SPENT] = retries, 0
+
+    def double_period(self, question: Question) -> None:
+        """The same rule with more classes to change, if the period and the table allow it."""
+        end = question.first_free + self.plain + 2 * self.period
+        if 2 * self.period > _LONGEST_PERIOD or end > question.instance.last_s:
+            return
+        self.variables += [each[:] for each in self.variables[self.plain :]]
+        largest = max(line[S] for line in self.sample)
+        far = range(max(largest - 2 * self.period, end), largest - self.period)
+        self.sample += [
+            sampled(s + 1) for s in far if all(line[S] != s + 1 for line in self.sample)
+        ]
+        self.period *= 2
+
+
+def sampled(s: int, weight: int = UNIT) -> list[int]:
+    line = [0] * (NEW_READ + 1)
+    line[S], line[WEIGHT] = s, weight
+    return line
+
+
+def _formulas(right: int, down: int, heavy: int) -> tuple[Formula, ...]:
+    return Formula(0, 0), Formula(1 - heavy, right), Formula(heavy, down), Formula(0, 0)

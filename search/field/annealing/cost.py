@@ -1,0 +1,227 @@
+"""How badly a table loses with one S: 0 if it wins, and about ONE for each edge that fails.
+
+The fields are at least as tall as they are wide. As in the verifier's sweep, a stream lists the
+stones that cross a border at each delay. A stream's last delay never falls along an edge, so only
+the tallest field with each last column matters, and the widest with each last row. Of those, only
+the edges of the *watched* fields are played. The verifier has the last word, and names more.
+
+Each size has a bit, and the cost comes with the union of the bits of the rows that it read.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models.field import Instance
+from ....models.field.table import Rows
+from ....verify.compiler import YES, inline, part
+from ....verify.field.kernels.simulator import READS, WON, WORK, Board, new_board, play
+
+Integers = NDArray[np.int64]
+Stream = NDArray[np.uint32]
+
+signed: Any = np.int64  # `int` would leave an unsigned number as it is
+
+ONE = 1_000
+REJECTED = 1 << 40  # any cost above the cap
+
+_LATE = 300  # the cost of being late at all
+_FAILED = -1  # the length of a stream that never ends
+
+
+class Evaluator(NamedTuple):
+    n: int
+    m: int
+    horizon: int
+    irregular: bool  # some row moves stones up or left, so games are played one by one
+    rows: Rows
+    keeps: NDArray[np.uint32]  # what a pile keeps in the last row, and in the last column
+    bits: Integers
+    fields: Integers  # the watched (n, m)
+    watched: NDArray[np.bool_]  # their last rows, and their last columns
+    streams: NDArray[np.uint32]  # zero past their lengths
+    lengths: Integers
+    board: Board  # its tally counts the steps
+
+
+def new_evaluator(instance: Instance, rows: Rows, fields: list[tuple[int, int]]) -> Evaluator:
+    n, m, horizon = instance.max_n, instance.max_m, instance.horizon
+    watched = np.zeros((2, n), np.bool_)
+    for i, j in fields:
+        watched[0, i - 1] = watched[1, j - 1] = True
+    return Evaluator(
+        n,
+        m,
+        horizon,
+        bool(rows[:, ::3].any()),
+        rows,
+        np.zeros((2, len(rows)), np.uint32),
+        np.zeros(len(rows), np.int64),
+        np.array(fields, np.int64),
+        watched,
+        np.zeros((2 * m + 3, max(n + 4, horizon) + 2), np.uint32),
+        np.zeros(2 * m + 3, np.int64),
+        new_board(instance, len(rows)),
+    )
+
+
+@inline
+def set_row(at: Evaluator, z: int, right: int, down: int, bits: int) -> None:
+    at.rows[z, 1], at.rows[z, 2], at.bits[z] = right, down, bits
+    at.keeps[0, z], at.keeps[1, z] = z - right, z - down
+
+
+@part
+def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
+    """The cost of `s` and the rows read, or REJECTED as soon as it passes `cap`."""
+    if at.irregular:
+        return _cost_of_games(at, s)
+    n, m, streams, lengths, bits = at.n, at.m, at.streams, at.lengths, at.bits
+    across, along, nothing = streams[2 * m], streams[2 * m + 1], streams[2 * m + 2]
+    for k in range(2 * m):  # what enters each inner cell from above, and each last column's
+        _clear(streams[k], lengths[k])
+        lengths[k] = 0
+    streams[0, 0] = streams[m, 0] = s
+    lengths[0] = lengths[m] = 1
+    total = read = latest = failures = i = work = 0
+    changing = True  # once every inner stream falls straight down, all later rows are alike
+    while True:
+        last = i == n - 1 or not changing
+        if last or at.watched[0, i]:
+            length = 0
+            for j in range(m - 1):
+                end = max(length, lengths[j])
+                length, read = _edge(along, streams[j], 0, end, at.keeps[0], bits, read)
+                work += length + 3
+                if length == _FAILED:
+                    break
+            _clear(along, len(along) if length == _FAILED else length)
+            if length == _FAILED:
+                total += (ONE // 10 if failures else ONE) + last * min(10, n - i) * ONE // 10
+                failures += 1
+            elif length:
+                latest = max(latest, length - 2 + (n - 1 if last else i) + m)
+        if last or total + _lateness(at, latest) > cap:
+            break
+        changing, length = False, 0
+        for j in range(m):
+            if at.watched[1, j] and lengths[m + j] != _FAILED:
+                end = max(length, lengths[m + j])
+                end, read = _edge(streams[m + j], across, 0, end, at.keeps[1], bits, read)
+                lengths[m + j] = end
+                work += end + 3
+                if end == _FAILED:
+                    total += _stuck(at, i)
+            if j < m - 1 and (length or lengths[j]):
+                end = max(length, lengths[j])
+                end, read, changed = _inner(at, streams[j], across, end, read)
+                work += end + 5
+                if end == _FAILED:
+                    lengths[j] = _FAILED
+                    _clear(across, len(across))
+                    at.board.tally[WORK] += work + len(across)
+                    return total + 2 * m * ONE, read
+                changing |= changed
+                lengths[j], length = _trimmed(streams[j], end), _trimmed(across, end)
+        _clear(across, length)
+        i += 1
+    total += _lateness(at, latest)
+    for j in range(m):
+        if total > cap:
+            break
+        column, length, start = streams[m + j], lengths[m + j], 0
+        if at.watched[1, j] and length != _FAILED:
+            for row in range(i, n - 1):
+                while start < length and not at.keeps[1, column[start]]:
+                    read |= bits[column[start]]
+                    start += 1
+                if start == length:
+                    break
+                length, read = _edge(column, nothing, start, length, at.keeps[1], bits, read)
+                work += max(length - start, 0) + 3
+                if length == _FAILED:
+                    total += _stuck(at, row)
+                    break
+            lengths[m + j] = length
+            total += _lateness(at, length + n - 2 + j) if length > 0 else 0
+    at.board.tally[WORK] += work + 4 * m
+    return (REJECTED if total > cap else total), read
+
+
+@inline
+def _edge(
+    stream: Stream, feed: Stream, start: int, end: int, keeps: Stream, bits: Integers, read: int
+) -> tuple[int, int]:
+    """Take `stream` and `feed` through a cell with one way out, in place. Gives the new length."""
+    pile, t = np.uint64(0), np.uint64(start)
+    while t < np.uint64(end):
+        z = pile + np.uint64(stream[t] + feed[t])
+        pile = np.uint64(keeps[z])
+        stream[t] = z - pile
+        read |= bits[z]
+        t += np.uint64(1)
+    while pile:
+        z, pile = pile, np.uint64(keeps[pile])
+        read |= bits[z]
+        if pile == z or t == np.uint64(len(stream)):
+            return _FAILED, read
+        stream[t] = z - pile
+        t += np.uint64(1)
+    return signed(t), read
+
+
+@inline
+def _inner(
+    at: Evaluator, down: Stream, right: Stream, end: int, read: int
+) -> tuple[int, int, bool]:
+    """`_edge` for a cell with two ways out. Also says whether anything did not fall straight."""
+    pile, t, held = np.uint64(0), np.uint64(0), np.uint64(0)
+    keeps_across, keeps_down, bits = at.keeps[0], at.keeps[1], at.bits
+    while t < np.uint64(end) or pile:
+        if t == np.uint64(len(down)):
+            return _FAILED, read, True
+        z = pile + np.uint64(down[t] + right[t])
+        not_right, not_down = np.uint64(keeps_across[z]), np.uint64(keeps_down[z])
+        pile = not_right + not_down - z
+        held |= not_down
+        down[t], right[t] = z - not_down, z - not_right
+        read |= bits[z]
+        t += np.uint64(1)
+    return signed(t), read, bool(held)
+
+
+@inline
+def _trimmed(stream: Stream, end: int) -> int:
+    while end and not stream[end - 1]:
+        end -= 1
+    return end
+
+
+@inline
+def _clear(stream: Stream, length: int) -> None:
+    for t in range(len(stream) if length == _FAILED else length):
+        stream[t] = 0
+
+
+@inline
+def _lateness(at: Evaluator, arrival: int) -> int:
+    excess = arrival - at.horizon
+    return min(ONE, _LATE + excess * ONE // max(at.n, 25)) if excess > 0 else 0
+
+
+@inline
+def _stuck(at: Evaluator, row: int) -> int:
+    """A column that sticks lower down is nearer to being mended."""
+    return ONE + _LATE * (at.n - row) // at.n
+
+
+@part
+def _cost_of_games(at: Evaluator, s: int) -> tuple[int, int]:
+    total = read = 0
+    for field in at.fields:
+        end, _ = play(at.rows, at.board, field[0], field[1], s, at.horizon, YES)
+        total += ONE * (end != WON)
+        for k in range(at.board.tally[READS]):
+            read |= at.bits[at.board.reads[k]]
+    return total, read

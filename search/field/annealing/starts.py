@@ -1,0 +1,142 @@
+"""Where a restart begins: at first rows that win the smallest S exactly, or at a known table."""
+
+import itertools
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+
+from ....models.field import Row, Table, parse_requirement
+from ....models.field.table import row_fault
+from ...backtrack import Backtracker
+from ..question import Question
+from ..rows.candidates import Candidates
+from ..rows.problem import RowProblem, rising
+from .cooling import Cooling, sampled
+from .cost import ONE
+from .moves import MARK, UNIT
+
+Prefix = tuple[Row, ...]  # from the first free row on
+
+_PERIODS = (2,) * 5 + (4,) * 11 + (6, 8, 8, 12, 3, 5)
+_CONSTANTS = (9, 13, 13, 19)  # the most that a class sheds
+_HEATS = (8, 14, 14, 20)  # tenths of what one lost edge costs
+_LENGTH = 80_000_000  # of a schedule, on fields of up to 1,500 cells
+_EXCEPTIONAL = (24, 36)  # how many rows from MINS on may be exceptions
+_MOST_PLAIN = 128  # a finite table up to this size may be all exceptions
+_FAR = 170  # how far past the exceptions one period of S is sampled
+_WATCHED = 5  # the first last columns, and twice as many last rows
+_LISTING_STEPS = 30_000_000
+_MOST_LISTED = 500
+
+
+def from_nothing(question: Question, rng: Random) -> Cooling:
+    """Random rows after a prefix that wins the smallest S. Those S and one far period are sampled.
+
+    Most patterns begin as a zigzag: the heavy pile goes down and right in turn. What it sheds is
+    often a pile that can follow it whole, so that the stones stay together.
+    """
+    prefix = rng.choice(prefixes(question, rng.randint(4, 5)) or [()])
+    cooling = _cooling(question, rng, prefix, rng.choice(_PERIODS), rng.randint(5, 7))
+    if cooling.period % 2 or rng.random() < 0.1:
+        return cooling
+    small = [*(question.kept or ()), *prefix][: question.instance.min_s]
+    falling = [z for z, row in enumerate(small, 1) if row.down == z][:1] or [1]
+    sliding = [z for z, row in enumerate(small, 1) if row.right == z] or [2]
+    phase, shed = rng.randrange(2), falling[0] * (question.instance.max_m > 1)
+    for c in range(cooling.period):
+        constant = rng.choice((rng.choice(sliding), rng.randint(2, cooling.most)))
+        pattern = (shed, -shed, 1) if c % 2 == phase else (-constant, constant, 0)
+        _set_class(cooling, question, c, *pattern)
+    cooling.scramble = cooling.scramble[0], cooling.plain
+    return cooling
+
+
+def from_table(question: Question, rng: Random, table: Table) -> Cooling:
+    """The rows of `table` that the question allows. Its tail is the pattern, where that can be."""
+    first, last = question.first_free, question.instance.last_s
+    tail = table.tail if table.heavy_loss is not None else ()
+    known = min(table.plain if tail else len(table), last, question.first_s + _MOST_PLAIN)
+    rows = tuple(table[first : known + 1])
+    cooling = _cooling(question, rng, rows, len(tail) or 2, max(_EXCEPTIONAL))
+    cooling.scramble = (0, 0)
+    for z, (_, right, down, _) in enumerate(tail, table.plain + 1):
+        if right.slope + down.slope == 1:
+            _set_class(cooling, question, z % len(tail), right.offset, down.offset, down.slope)
+    for z in range(question.first_s, known + 1):
+        if table[z] == _class_row(z, *cooling.variables[cooling.plain + z % cooling.period]):
+            cooling.variables[z - first][MARK] = 0
+    if rng.random() < 0.5:
+        cooling.double_period(question)
+    return cooling
+
+
+def _cooling(question: Question, rng: Random, prefix: Prefix, period: int, near: int) -> Cooling:
+    """A start with the rows of `prefix`, and otherwise the first that the constraints allow."""
+    instance, first, low = question.instance, question.first_free, question.first_s
+    n, m, last = instance.max_n, instance.max_m, instance.last_s
+    end = max(low + rng.randint(*_EXCEPTIONAL), first + len(prefix), *question.breakpoints)
+    if last < end + 3 * period or (last <= _MOST_PLAIN and rng.random() < 0.5):
+        end = last + 1
+    candidates = Candidates(question)
+    variables, sideways = [], []
+    for z, given in itertools.zip_longest(range(first, end), prefix):
+        chosen = given is not None and _allowed(question, given, z)
+        up, right, down, left = given if chosen else _first(candidates, z)
+        variables.append([right, down, int(chosen)])
+        sideways += [(z, up, left)] * bool(up or left)
+    for z in (end + (c - end) % period for c in range(period)):
+        _, right, down, _ = _first(candidates, z)
+        variables.append([right, down - z, 1] if down >= right else [right - z, down, 0])
+    small, far = range(low, min(low + near, last + 1)), min(end + _FAR, last - period + 1)
+    sample = [sampled(s, UNIT * (5 if s < low + 5 else 1)) for s in small]
+    sample += [sampled(s, 5 * UNIT // 2) for s in range(max(far, small.stop), far + period)]
+    fields = [(n, j) for j in range(1, m + 1) if j <= _WATCHED or j >= m - 1]
+    fields += [(i, m) for i in range(1, min(n, 2 * _WATCHED + 1))]
+    return Cooling(
+        horizon=instance.horizon,
+        plain=end - first,
+        frozen=min(low - first, len(prefix)),
+        period=period,
+        most=rng.choice(_CONSTANTS),
+        heat=rng.choice(_HEATS) * ONE * UNIT // 10,
+        length=_LENGTH * (1 + n * m // 1_500),
+        variables=variables,
+        sideways=sideways,
+        sample=sample,
+        fields=fields,
+        tally=[rng.getrandbits(62) | 1, 0],
+        scramble=(len(prefix), len(variables)),
+    )
+
+
+def _set_class(cooling: Cooling, question: Question, c: int, *value: int) -> None:
+    """Give class `c` that value, if the constraints allow it."""
+    end, period = question.first_free + cooling.plain, cooling.period
+    sizes = (end + (c - end) % period + turns * period for turns in (0, 1, 1_000))
+    if all(_allowed(question, _class_row(z, *value), z) for z in sizes):
+        cooling.variables[cooling.plain + c] = list(value)
+
+
+def _class_row(z: int, right: int, down: int, heavy: int) -> Row:
+    return Row(0, right + z * (1 - heavy), down + z * heavy, 0)
+
+
+def _allowed(question: Question, row: Row, z: int) -> bool:
+    return not row_fault(row, z) and all(each.allows(row, z) for each in question.constraints)
+
+
+def _first(candidates: Candidates, z: int) -> tuple[int, ...]:
+    """An allowed row. If there is none, the confirmation will refuse every table."""
+    return next(candidates.rows(z), (0, 0, z, 0))
+
+
+@lru_cache(maxsize=64)
+def prefixes(question: Question, sizes: int) -> list[Prefix]:
+    """Some ways to win the first `sizes` S."""
+    first, last = question.first_free, min(question.first_s + sizes - 1, question.instance.last_s)
+    forwards = parse_requirement(f"z>={first}: up=0, left=0")
+    strict = replace(question, requirements=(*question.requirements, forwards))
+    problem = RowProblem(strict, rising(strict, last), eager=True)
+    found = Backtracker[tuple[int, ...]]().advance(problem, _LISTING_STEPS)
+    tables = (problem.table(choices, last) for choices in itertools.islice(found, _MOST_LISTED))
+    return [tuple(table[first:]) for table in tables if table]

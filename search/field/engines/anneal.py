@@ -1,0 +1,136 @@
+"""The annealing engine: restarts of a local search over rules. It is incomplete.
+
+A restart first has to win a few of the smallest S and one period of large ones, and most end there.
+Then the verifier names the first lost game, which joins the sample, and so on. A restart that gets
+stuck is retried if it has come further than most. When minimizing, one that wins goes straight on
+to a shorter horizon.
+"""
+
+from dataclasses import dataclass, field, replace
+from random import Random
+from zlib import crc32
+
+import msgspec
+
+from ...runs.job import Task
+from ..annealing import starts
+from ..annealing.cooling import Cooling
+from ..proofs.conditions import breach
+from ..proofs.confirm import Confirmation, Offer, Solution
+from ..question import Question
+from .base import Engine, TaskResult, pack, unpack
+
+_DELAY, _DELAY_FOR_A_CELL = 20_000_000, 100_000
+_START_STEPS = 200_000
+_REMEMBERED = 50  # restarts
+_MOST_RETRIES = 4
+_FROM_HINT = 0.03  # of the restarts, once each hint has had one
+
+
+@dataclass
+class Chain:
+    """One worker's restarts."""
+
+    seed: int
+    draws: int = 0
+    cooling: Cooling | None = None
+    depths: list[int] = field(default_factory=list)  # how far the latest restarts came
+    tried: list[int] = field(default_factory=list)  # checksums of hints
+
+    def advance(self, question: Question, budget: int) -> tuple[int, Offer | None]:
+        """Work to the end of a schedule, or until a rule wins the sample."""
+        if not (cooling := self.cooling):
+            self.cooling = self.restart(question)
+            return _START_STEPS, None
+        steps, rule = cooling.advance(question, budget)
+        if not rule:
+            if cooling.work_left <= 0:
+                self.retry_or_drop(cooling, question)
+            return steps, None
+        outcome = None
+        if not breach(rule, question):  # a class is held to the constraints at only three sizes
+            instance = replace(question.instance, horizon=cooling.horizon)
+            spent, outcome = Confirmation(rule).advance(instance)
+            steps += spent
+        if isinstance(outcome, Offer):
+            cooling.depth = question.instance.last_s
+            cooling.reheat(0)
+            return steps, outcome
+        if not (outcome and cooling.learn(outcome)):
+            self.cooling = None
+        return steps, None
+
+    def random(self) -> Random:
+        self.draws += 1
+        return Random(f"{self.seed} {self.draws}")
+
+    def restart(self, question: Question) -> Cooling:
+        rng, hints = self.random(), {crc32(str(hint).encode()): hint for hint in question.hints}
+        untried = [key for key in hints if key not in self.tried]
+        self.tried = [key for key in hints if key in self.tried] + untried[-1:]
+        if untried or (hints and rng.random() < _FROM_HINT):
+            hint = hints[untried[-1] if untried else rng.choice(list(hints))]
+            return starts.from_table(question, rng, hint)
+        high = question.instance.horizon
+        low = high if question.floor is None else question.floor
+        horizon = rng.choice((high, low, rng.randint(low, high), rng.randint(low, high)))
+        bare = replace(question.changed(horizon=horizon), hints=(), floor=None)
+        return starts.from_nothing(bare, rng)
+
+    def retry_or_drop(self, cooling: Cooling, question: Question) -> None:
+        """The further half get one retry, the furthest quarter two, and so on."""
+        further = sum(depth > cooling.depth for depth in self.depths)
+        deserving = further << cooling.retries + 1 <= len(self.depths)
+        if cooling.depth and deserving and cooling.retries < _MOST_RETRIES:
+            cooling.reheat(cooling.retries + 1)
+            if cooling.retries > 1 and self.random().random() < 0.3:
+                cooling.double_period(question)
+        else:
+            if 0 < cooling.depth < question.instance.last_s:  # it was stuck, and had never won
+                self.depths = [*self.depths[-_REMEMBERED:], cooling.depth]
+            self.cooling = None
+
+
+class Anneal(Engine, tag="anneal"):
+    every_s = True
+    in_default_team = True
+    descends = True
+
+    chains: list[bytes] = msgspec.field(default_factory=list)  # each a packed `Chain`
+
+    def delay(self, question: Question) -> int:
+        """A move costs in proportion to the area, so on large fields the others go first."""
+        area = question.instance.max_n * question.instance.max_m
+        return 0 if self.chains else _DELAY + _DELAY_FOR_A_CELL * area
+
+    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+        self.chains += [
+            pack(Chain(question.seed + (k << 32))) for k in range(len(self.chains), slots)
+        ]
+        due, self.chains = self.chains[:slots], self.chains[slots:]
+        return [self.task(self.chains, _search, question, chain, budget) for chain in due]
+
+
+def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskResult[bytes]]:
+    chain, steps = unpack(packed, Chain), 0
+    wide = question.instance.max_m > question.instance.max_n
+    tall = question.transposed() if wide else question
+    best: Offer | None = None
+    while steps < budget:
+        spent, found = chain.advance(tall, budget - steps)
+        steps += spent
+        if found and not (best and isinstance(found, Confirmation)):
+            best = found
+            if (
+                isinstance(best, Confirmation)
+                or tall.floor is None
+                or best.worst_moves <= tall.floor
+            ):
+                break
+            tall = replace(
+                tall.changed(horizon=best.worst_moves - 1), hints=(best.table, *tall.hints[1:])
+            )
+    if best and wide:
+        table = best.table.transposed()
+        best = replace(best, table=table) if isinstance(best, Solution) else Confirmation(table)
+    return steps, TaskResult([pack(chain)], best)
