@@ -1,5 +1,6 @@
 """A picture of the positions around a game's answers, above the play that shows each answer."""
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 
@@ -42,7 +43,7 @@ def draw(
     """The strategy is drawn from `values`, and from the first start of each of the `answers`."""
     sheet, analyst = _Sheet(Voice(lang)), Analyst(task)
     depth = depth_of(task, answers)
-    marks = marks_of((a.question.rpartition(":")[2] * bool(task.unknowns), a) for a in answers)
+    marks = marks_of((sheet.named(a).rpartition(":")[2] * bool(task.unknowns), a) for a in answers)
     plays: list[tuple[Values, Class | None]] = [
         (answer.starts[0], class_of(task, answer)) for answer in answers if answer.starts
     ]
@@ -51,7 +52,8 @@ def draw(
     for answer in answers:
         text = answer.text if len(answer.text) < 40 else answer.text[:36].rpartition(" ")[0] + " …"
         undecided = " ?" * (answer.status == "undecided")
-        sheet.heading(f"{literal(answer.question)} = {text or sheet.say('none')}{undecided}", 12, 0)
+        question = literal(sheet.named(answer))
+        sheet.heading(f"{question} = {text or sheet.say('none')}{undecided}", 12, 0)
     if positions := chart(task, analyst, marks, depth):
         sheet.heading(sheet.say("positions"))
         if isinstance(positions, Strip):
@@ -73,6 +75,10 @@ class _Sheet:
         self.say, self.y, self.width = say, 0.0, float(_WIDTH)
         self.figure = Figure(dpi=130)
         self.axes: Axes = self.figure.add_axes((0, 0, 1, 1))
+
+    def named(self, answer: Answer) -> str:
+        """The question, with its classes under the names that the cells have."""
+        return re.sub(r"\b[WLD]\d*\b", lambda name: self.say.label(name[0]), answer.question)
 
     def finished(self) -> Figure:
         self.axes.set_axis_off()
