@@ -80,7 +80,7 @@ def test_an_error_names_the_field_and_takes_the_old_answers_away(pupil, typed, l
 )
 def test_the_form_never_drops_a_rule_or_a_question(extra):
     game = "начало: S\nходы: +1\nконец: a>=29\n"
-    assert form.fields_of(game)["end"] == "sum>="
+    assert form.fields_of(f"{game}\n[1]\nвопрос: max:W2")["pick20"] == "max"
     assert form.fields_of(f"{game}{extra}\n") is None
     assert form.fields_of(game.replace("S", "3, S")) is None  # the first heap is not the sum
 

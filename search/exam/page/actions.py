@@ -98,7 +98,7 @@ class _Page:
         """Offer what was understood so far, for the pupil to finish."""
         game = form.with_russian_keys(refusal.game.strip())
         button = views.form("form.row", "draft", tag("button.small", "Задать игру"), game=game)
-        self.fail(str(refusal), tag("p", _ADVICE), button)
+        self.fail(error_text(refusal, "ru"), tag("p", _ADVICE), button)
 
     def state(self) -> State:
         return read_link(self.fields["link"])

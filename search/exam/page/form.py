@@ -51,7 +51,8 @@ _RUSSIAN_KEYS = {
 }
 # The lines of a game that the form wrote, in order, by the labels of their fields.
 _LABELS = ("Камней в начале", "Ходы", "Конец игры", "Значения S")
-_QUESTION = re.compile(rf"\[({'|'.join(USUAL)})\]\nвопрос: (\w+):(\w+)")
+_QUESTION = re.compile(rf"\[(?:({'|'.join(USUAL)})|\d)\]\nвопрос: (\w+):(\w+)")
+_NUMBERS = {"W2": "20", "W3": "20", "L2": "21", "L3": "21"}  # where a question has none; else 19
 _RULES = {
     "начало": r"(?P<start>[\dS, ]+)",
     "ходы": r"(?P<moves>.+)",
@@ -117,7 +118,8 @@ def fields_of(game: str) -> dict[str, str] | None:
         found = _QUESTION.fullmatch(question)
         if not found or found[2] not in PICKS or found[3] not in CLASSES:
             return None
-        if fields[f"pick{found[1]}"]:
+        number = found[1] or _NUMBERS.get(found[3], "19")
+        if fields[f"pick{number}"]:
             return None
-        fields |= {f"pick{found[1]}": found[2], f"class{found[1]}": found[3]}
+        fields |= {f"pick{number}": found[2], f"class{number}": found[3]}
     return fields if fields["end"] in ENDS else None
