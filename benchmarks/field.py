@@ -1,10 +1,11 @@
 """Measure the field game. Run it with the project's Python and gcc, on an idle machine.
 
-    python benchmarks/field.py [PART ...]
+    [OLDER=CHECKOUT] python benchmarks/field.py [PART ...]
 
-verifier  the verifier against the C baselines and plain NumPy, on one core
-vectors   which loops of the compiled sweep use vector instructions
+verifier  the verifier against the C baselines and plain NumPy, on one core, the worst table first
 engines   time to solve the contest instance, and candidates rejected a second, against C
+older     against an older CHECKOUT with its own .venv, on one core; only when it is named
+agreement the sweeps against the simulator on a million tables; only when it is named
 growth    time and peak memory at ten times the MAXS, the area and the horizon
 cores     1 core against 2
 commands  whole processes, cold and warm
@@ -15,33 +16,33 @@ Exit code 1 means that a target was missed.
 """
 
 import json
-import re
+import os
+import random
 import statistics
 import subprocess
 import sys
 import time
 import timeit
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
-import numba
 import numpy as np
 import psutil
 from dense import play_all_fields
 from measuring import COMMAND, main, measure, whole_process
+from probes import HARD, rejection_rate
 
 from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
 from stonefield.search.field import search
-from stonefield.verify.field import verify
-from stonefield.verify.field.kernels.screen import Screener
-from stonefield.verify.field.kernels.sweep import judge, new_workspace
+from stonefield.verify.field import playing, verify
+from stonefield.verify.field.kernels import lanes
+from stonefield.verify.field.near_winners import difference, near_winner
 
 CONTEST = Instance()
-HARD = Instance(max_m=5, horizon=66)  # no engine finishes this, so they all reject at full speed
 ENGINES = ("backtrack", "cpsat", "periodic", "beam")
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef f(x):\n    return x + 1\nf(1)\n"
 
@@ -66,22 +67,29 @@ def in_c(folder: Path, mode: str, instance: Instance, table: Table | None = None
 
 
 def verifier(folder: Path) -> bool:
-    tables = {name: load_table(name).first(100) for name in ("published", "contest-100")}
-    tables["first by backtracking"] = search(CONTEST, engine="backtrack", jobs=1).table
+    tables = {name: (load_table(name).first(100), CONTEST) for name in ("published", "contest-100")}
+    tables["the default search's"] = search(CONTEST, jobs=1).table, CONTEST
+    for seed, horizon in enumerate((250, 180, 150, 120, 105), 1):
+        instance = Instance(horizon=horizon)
+        tables[f"seed {seed}, H = {horizon}"] = search(instance, seed=seed, jobs=1).table, instance
+    lines = []
+    for name, (table, instance) in tables.items():
+        verdict = verify(table, instance, jobs=1)
+        ours = best(partial(verify, table, instance, jobs=1), 200)
+        runs = [in_c(folder, "list", instance, table)[0].split() for _ in range(3)]
+        assert runs[0][:2] == [str(verdict.worst_moves), str(verdict.total_moves)]
+        seconds = min(float(run[2]) for run in runs)
+        text = f"{name}: {ours * 1e3:.2f} ms; C, a list of piles: {seconds:.2f} s"
+        lines.append((seconds / ours, text, ours, name))
+    lines.sort()
     met = True
-    for name, table in tables.items():
-        verdict = verify(table, CONTEST, jobs=1)
-        ours = best(partial(verify, table, CONTEST, jobs=1), 100)
-        print(f"{name}: {ours * 1e3:.2f} ms")
-        for mode, times in (("list", 3), ("dense", 1)):
-            runs = [in_c(folder, mode, CONTEST, table)[0].split() for _ in range(times)]
-            assert runs[0][:2] == [str(verdict.worst_moves), str(verdict.total_moves)]
-            seconds = min(float(run[2]) for run in runs)
-            needed = 100 if mode == "list" and "backtracking" not in name else 30
-            text = f"  C, {mode}: {seconds:.2f} s, {seconds / ours:,.0f} times as long"
-            met &= target(text, seconds / ours >= needed)
+    for ratio, text, *_ in lines:
+        met &= target(f"{text}, {ratio:,.0f} times as long", ratio >= 400)
+    *_, ours, name = lines[0]
+    seconds = float(in_c(folder, "dense", *tables[name][::-1])[0].split()[2])
+    print(f"{name}; C, a dense grid: {seconds:.1f} s, {seconds / ours:,.0f} times as long")
     # NumPy takes many minutes over every S, so both play just the last.
-    one_s, table = Instance(min_s=100), tables["published"]
+    one_s, table = Instance(min_s=100), tables["published"][0]
     started = time.perf_counter()
     assert play_all_fields(table, one_s, 100).sum() == verify(table, one_s).total_moves
     seconds, ours = time.perf_counter() - started, best(partial(verify, table, one_s, jobs=1), 100)
@@ -90,21 +98,58 @@ def verifier(folder: Path) -> bool:
     return met
 
 
-def vectors(folder: Path) -> bool:
-    """Count the innermost loops of each function, and those with packed integer arithmetic."""
-    caller = numba.njit(lambda rows, space, s: judge(rows, space, s, s < 0, s < 0))
-    caller(load_table("published").array(4), new_workspace(CONTEST, 4), 4)
-    assembly = caller.inspect_asm(caller.signatures[0])
-    found = False
-    for function in re.split(r"^(?=_ZN\w+:$)", assembly, flags=re.M):
-        if name := re.match(r"_ZN10stonefield\w*?\d+(\D+)B\d", function):
-            blocks = re.findall(r"^(\.LBB\w+):$((?:(?!^\.LBB).)*)", function, re.M | re.S)
-            loops = [body for label, body in blocks if f"\t{label}\n" in body]
-            operations = [set(re.findall(r"\tv?p(add|mul|max|xor|or|srl)", loop)) for loop in loops]
-            packed, kinds = sum(map(bool, operations)), sorted(set().union(*operations))
-            print(f"{name[1]}: {packed} of {len(loops)} one-block loops use vectors", *kinds)
-            found |= bool(packed)
-    return found
+def agreement(folder: Path, tables: int = 10**6) -> bool:
+    """Of each ten thousand tables, a thousand have room for only 16 delays in a stream, and a
+    thousand are paused as often as they can be."""
+    rng, seen = random.Random(0), Counter[str]()
+    limits = {8: (lanes, "MOST_DELAYS", 16), 9: (playing, "BATCH_STEPS", 0)}
+    for thousand in range(tables // 1000):
+        with patch.object(*limits.get(thousand % 10, (playing, "BATCH_STEPS", 10**7))):
+            for _ in range(1000):
+                rows, instance, lengths = near_winner(rng)
+                if text := difference(rows, instance, lengths):
+                    return target(text, False)
+                lost, longest = np.count_nonzero(lengths < 0), lengths.max()
+                seen["win"] += not lost
+                seen["lose at most a quarter of their games"] += 0 < 4 * lost <= lengths.size
+                seen["move up or left"] += rows[:4, ::3].any()
+                seen["have S on both sides of 127"] += instance.min_s <= 127 < instance.last_s
+                seen["have a game of over 127 moves"] += longest > 127
+                seen["have one of over 255"] += longest > 255
+        if thousand % 50 == 49:
+            print(f"{thousand + 1},000 so far", flush=True)
+    print(f"{tables:,} tables, and no difference")
+    for kind, count in seen.items():
+        print(f"  {count:,} {kind}")
+    return True
+
+
+def older(folder: Path) -> bool:
+    """Processor times with kernels cached. Each figure is the better of two, taken in turns."""
+    if "OLDER" not in os.environ:
+        sys.exit("Set OLDER to the folder of an older checkout.")
+    pythons = Path(os.environ["OLDER"], ".venv/bin/python"), sys.executable
+    script = Path(__file__).with_name("probes.py")
+    met = True
+    for probe, wanted, turns in (
+        ("periodic", 3, 2),
+        ("beam", 3, 2),
+        ("backtrack", 1, 2),
+        ("minimize", 2, 2),
+        ("large", 4, 1),
+    ):
+        figures = [
+            [float(subprocess.check_output([each, "-P", script, probe])) for each in pythons]
+            for _ in range(turns)
+        ]
+        if probe in ENGINES:
+            old, new = np.max(figures, axis=0)
+            text, ratio = f"{old:,.0f} and now {new:,.0f} rejected a second", new / old
+        else:
+            old, new = np.min(figures, axis=0)
+            text, ratio = f"{old:.2f} s and now {new:.2f} s", old / new
+        met &= target(f"{probe}: {text}, {ratio:.1f} times as fast", ratio >= wanted)
+    return met
 
 
 def engines(folder: Path) -> bool:
@@ -117,24 +162,9 @@ def engines(folder: Path) -> bool:
         assert solve().status == "found"
         seconds = best(solve, 3 if engine == "beam" else 10)
         text = f"{engine}: {seconds:.3f} s, {c_time / seconds:.1f} times as fast as C"
-        text += f"; {rejection_rate(engine, folder):,.0f} rejected a second"
+        text += f"; {rejection_rate(engine):,.0f} rejected a second"
         met &= target(text, c_time / seconds >= 3 if engine == "backtrack" else seconds < 20)
     return met
-
-
-def rejection_rate(engine: Any, folder: Path, seconds: float = 5) -> float:
-    rejected, screen = 0, Screener.screen
-
-    def counting(*arguments: Any) -> Any:
-        nonlocal rejected
-        result = screen(*arguments)
-        rejected += result.seen - len(result.survivors)
-        return result
-
-    with patch.object(Screener, "screen", counting):
-        search(HARD, engine=engine, jobs=1, time_limit=seconds, run=folder / engine)
-    time.sleep(1)  # lets the abandoned round end
-    return rejected / seconds
 
 
 def growth(folder: Path) -> bool:
@@ -242,4 +272,5 @@ def memory(folder: Path, minutes: int = 30) -> bool:
 
 
 if __name__ == "__main__":
-    main(__doc__, (verifier, vectors, engines, growth, cores, commands, jobs, memory), "memory")
+    parts = verifier, engines, older, agreement, growth, cores, commands, jobs, memory
+    main(__doc__, parts, "older", "agreement", "memory")

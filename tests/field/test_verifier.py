@@ -13,6 +13,7 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_table
 from stonefield.results import load_table
+from stonefield.search.field.engines import ENGINES
 from stonefield.verify.field import (
     Failure,
     Reason,
@@ -218,24 +219,22 @@ def test_the_longest_horizon():
 
 
 def test_no_kernel_reads_out_of_bounds(request):
-    chosen = "tiny_arena or longest_horizon or batch_of or up_or_left or lists_agree"
-    folder = request.path.parent
-    files = [folder / "test_verifier.py", folder / "test_engines.py"]
+    """The sweeps, replay and every engine in the registry, with Numba's checks compiled in."""
+    chosen = {
+        "field/test_verifier.py": "tiny_arena longest_horizon batch_of up_or_left",
+        "field/test_lanes.py": "with_the_simulator outgrow is_divided rival_rows",
+        "field/test_descent.py": "skipping_rounds descent_proposes",
+        "field/test_engines.py": "lists_agree confirms_its_table meets_requirements",
+        "views/test_replay.py": "plays_as_the_plain_checker leave_it_lose",
+    }
+    files = [request.path.parent.parent / name for name in chosen]
+    words = " or ".join(" ".join(chosen.values()).split())
     done = subprocess.run(
-        [
-            sys.executable,
-            "-P",
-            "-m",
-            "pytest",
-            "-q",
-            "-p",
-            "no:cacheprovider",
-            "-k",
-            chosen,
-            *files,
-        ],
+        [sys.executable, "-P", "-m", "pytest", "-v", "-p", "no:cacheprovider", "-k", words, *files],
         env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
+    ran = [*words.split(" or "), *(f"[{engine}]" for engine in ENGINES)]
+    assert [word for word in ran if word not in done.stdout] == []

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.field import Instance, Table
+from ...models.field.arguments import expect_instance, expect_table
 from ...models.field.instance import MAX_STONES, within
 from ...models.field.table import Rows
 from ..compiler import NO, YES, ZERO, kernel
@@ -166,6 +167,8 @@ def _loss(rows: Rows, instance: Instance, s: int, field: int) -> Failure | None:
 
 def game_lengths(table: Table, instance: Instance, s: int) -> NDArray[np.int32]:
     """The length of game (n, m, s) at [n - 1, m - 1] for every field, or -1 where it is lost."""
+    expect_table(table)
+    expect_instance(instance)
     rows = table.array(within("S", s, 1, MAX_STONES))
     space = new_workspace(instance, s)
     interruptibly(_play_fields, rows, space, s)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...models.field import Instance, Table
+from ...models.field.arguments import expect_table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
 from ...models.field.table import Rows
 from ..compiler import kernel
@@ -69,6 +70,7 @@ def replay(
 
     `progress` is given the moves made so far.
     """
+    expect_table(table)
     n, m = within("N", n, 1, MAX_SIDE), within("M", m, 1, MAX_SIDE)
     s, horizon = within("S", s, 1, MAX_STONES), within("--horizon", horizon, 0, MAX_HORIZON)
     within("--frames", frames, 2, MAX_HORIZON + 1)

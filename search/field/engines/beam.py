@@ -2,19 +2,25 @@
 
 A table is promising when it spends few pile-moves on the largest field, blended with how it did
 for smaller S. When a beam dies out it starts again, twice as wide.
+
+Where they fit, all the candidates for a member's next row are swept side by side in vector lanes.
 """
 
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
 
 import msgspec
 import numpy as np
 
-from ....verify.field.kernels.screen import Integers
-from ....verify.field.kernels.simulator import WORK
-from ....verify.field.playing import play_game
+from ....models.field.table import Rows
+from ....verify.compiler import YES, kernel, opaque
+from ....verify.field.kernels.lanes import MOST_STONES, new_lanes, sweep_rivals
+from ....verify.field.kernels.screen import ROW, Integers
+from ....verify.field.kernels.simulator import WORK, Board, play
 from ...backtrack import Backtracker, Cursor
 from ...runs.job import Task
 from ..proofs.confirm import offer
@@ -31,9 +37,10 @@ _CHILDREN = 96
 _MEMBER_STEPS = 20_000_000
 _MEMORY = 0.8  # the share of a parent's rank that its child inherits
 _NOISE = 0.02
+_ONE = opaque(1)
 
 
-@dataclass(order=True)
+@dataclass
 class Member:
     rank: float
     rows: bytes  # little-endian int32; some below MINS may still be open
@@ -69,11 +76,12 @@ class _Extension(RowProblem):
         super().__init__(question, rising(question, question.instance.last_s), eager=True)
         self.question = question
         self.given = self.screener.rows[: question.first_s].copy()
+        self.lanes, self.menu = new_lanes(question.instance), lru_cache(1)(self._menu)
+        self.steps = 0
 
     def start_from(self, member: Member, s: int) -> None:
         self.chosen.clear()
-        known = np.frombuffer(member.rows, "<i4").reshape(-1, 4)
-        self.screener.restart(known if member.rows else self.given)
+        self.screener.restart(_unpacked(member.rows) if member.rows else self.given)
         self.root = s, s - self.question.first_s
 
     def is_solution(self, prefix: Sequence[Choice]) -> bool:
@@ -84,49 +92,89 @@ class _Extension(RowProblem):
         cursors[:] = -1
         return batch, cursors
 
-    def pile_moves(self, solution: Sequence[Choice]) -> int:
-        """What the new S costs on the largest field, and on the longest row and column."""
-        self.follow(solution)
-        instance, rows, board = (
-            self.question.instance,
-            self.screener.rows,
-            self.screener.space.board,
-        )
+    def ways(self, member: Member, s: int) -> Iterator[tuple[bytes, int]]:
+        """The rows of each child of `member` that wins S = `s`, and what that S costs."""
+        self.start_from(member, s)
+        rows, (menu, regular) = self.screener.rows, self.menu(s)
+        if member.rows and regular and s <= MOST_STONES and not rows[:s, ::3].any():
+            rows[s] = 0
+            wins, steps = sweep_rivals(rows, self.lanes, s, menu[:, 1:3])
+            self.steps += steps
+            winners = menu[wins]
+            for row, cost in zip(winners.astype("<i4"), self.pile_moves(s, winners), strict=True):
+                yield member.rows + row.tobytes(), cost
+            return
+        # The first S chooses the rows below MINS too, so it has far more ways to be won.
+        tree: Tree = Backtracker()
+        found = tree.advance(self, _MEMBER_STEPS * (1 if member.rows else 10))
+        for choices in itertools.islice(found, _CHILDREN if member.rows else None):
+            self.follow(choices)
+            self.steps += CALL_STEPS
+            (cost,) = self.pile_moves(s, rows[s : s + 1].copy())
+            yield rows[: s + 1].astype("<i4").tobytes(), cost
+        self.steps += tree.steps
+
+    def _menu(self, s: int) -> tuple[Rows, bool]:
+        """The rows on the menu, and whether they all move only right and down."""
+        menu = self.page(s, START)[0][:, ROW].astype(np.int32)
+        return menu, not menu[:, ::3].any()
+
+    def pile_moves(self, s: int, rivals: Rows) -> list[int]:
+        instance, costs = self.question.instance, np.empty(len(rivals), np.int64)
+        arrays = self.screener.rows, self.screener.space.board, rivals, costs
+        self.steps += _pile_moves(*arrays, instance.max_n, instance.max_m, s, instance.horizon)
+        found: list[int] = costs.tolist()
+        return found
+
+
+@kernel
+def _pile_moves(
+    rows: Rows, board: Board, rivals: Rows, costs: Integers, n: int, m: int, s: int, horizon: int
+) -> int:
+    """What S = `s` costs with each rival as its row: on the largest field, and on the longest row
+    and column. Gives the sum."""
+    start = board.tally[WORK]
+    for k in range(len(rivals)):
+        for way in range(4):
+            rows[s, way] = rivals[k, way]
         before = board.tally[WORK]
-        for n, m in ((instance.max_n, instance.max_m), (1, instance.max_m), (instance.max_n, 1)):
-            play_game(rows, board, n, m, self.root[0], instance.horizon, True)
-        return int(board.tally[WORK] - before)
+        for field_n, field_m in ((n, m), (_ONE, m), (n, _ONE)):
+            play(rows, board, field_n, field_m, s, horizon, YES)
+        costs[k] = board.tally[WORK] - before
+    return int(board.tally[WORK] - start)
 
 
 def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskResult[bytes]]:
-    beam = unpack(packed, Front)
-    problem, last, steps = _Extension(question), question.instance.last_s, 0
-    while steps < budget:
+    beam, problem = unpack(packed, Front), _Extension(question)
+    while problem.steps < budget:
         if not beam.members:
             _next_generation(beam, question)
         member = beam.members.pop()
-        problem.start_from(member, beam.s)
         rng = random.Random(f"{beam.seed} {beam.s} {len(beam.members)}")
-        tree: Tree = Backtracker()
-        # The first S chooses the rows below MINS too, so it has far more ways to be won.
-        ways = tree.advance(problem, _MEMBER_STEPS * (1 if member.rows else 10))
-        for choices in itertools.islice(ways, _CHILDREN if member.rows else None):
-            if beam.s == last and (table := problem.table(choices, last)):
-                cost, solution = offer(table, question.instance, sure=True)
-                return steps + tree.steps + cost, TaskResult([], solution)
-            cost = problem.pile_moves(choices)
+        for rows, cost in problem.ways(member, beam.s):
+            if beam.s == question.instance.last_s and (
+                table := problem.candidates.completed(_unpacked(rows))
+            ):
+                steps, solution = offer(table, question.instance, sure=True)
+                return problem.steps + steps, TaskResult([], solution)
             rank = _MEMORY * member.rank + cost * rng.uniform(1, 1 + _NOISE)
-            rows = problem.screener.rows[: beam.s + 1].astype("<i4")
-            beam.children.append(Member(rank, rows.tobytes()))
-            steps += cost + CALL_STEPS
-        steps += tree.steps + CALL_STEPS
+            beam.children.append(Member(rank, rows))
+        problem.steps += 2 * CALL_STEPS
         if len(beam.children) > 2 * beam.width:
-            beam.children = sorted(beam.children)[: beam.width]
-    return steps, TaskResult([pack(beam)])
+            beam.children = _best(beam)
+    return problem.steps, TaskResult([pack(beam)])
+
+
+def _unpacked(rows: bytes) -> Rows:
+    return np.frombuffer(rows, "<i4").reshape(-1, 4)
+
+
+def _best(beam: Front) -> list[Member]:
+    return sorted(beam.children, key=attrgetter("rank"))[: beam.width]
 
 
 def _next_generation(beam: Front, question: Question) -> None:
-    beam.members, beam.children = sorted(beam.children)[: beam.width], []
+    beam.members, beam.children = _best(beam), []
     beam.s += 1
     if not beam.members or beam.s > question.instance.last_s:
         beam.seed += 1

@@ -1,29 +1,30 @@
 """The periodic engine: plain rows and a repeating tail, searched together. It is incomplete.
 
 A *shape* fixes where the tail starts, its period, and how wide a menu each row is chosen from.
-Each shape is a small backtracking search. They take turns, and simple shapes get more time.
+Each shape is a small backtracking search on a few fields. The verifier judges what it proposes, and
+a field that is lost there joins those few. Shapes take turns, and simple ones get more time.
 """
 
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from ....models.field import Requirement, Table
 from ....models.field.formula import Formula
-from ....verify.field.kernels.screen import HEAVY, ROW, WIDTH, Integers, Z
-from ...backtrack import Backtracker, Cursor
+from ....verify.field import Failure
+from ....verify.field.kernels.screen import HEAVY, ROW, Integers, Z
 from ...runs.job import Task
-from ..proofs.confirm import offer
+from ..proofs.confirm import Confirmation, Offer
 from ..question import Question
-from ..rows.candidates import START
-from ..rows.problem import Choice, RowProblem
+from ..rows.candidates import START, Candidates
+from ..rows.descent import EVERYTHING, Descent, Path, learn
 from .backtrack import Tree
-from .base import Engine, TaskResult, pack, unpack
+from .base import Engine, TaskResult, unpack
 
 _MAX_PLAIN, _MAX_PERIOD, _BREADTHS = 40, 24, 4
 _MENU = 48  # rows on the narrowest menu
@@ -39,8 +40,9 @@ class Shape:
     period: int
     breadth: int
     size: int
-    tree: bytes  # packed
+    tree: bytes = b""  # from a run of format 1: a packed `Tree`, which becomes the path
     steps: int = 0
+    path: Path = field(default_factory=Path)
 
     @property
     def turn(self) -> float:
@@ -65,7 +67,7 @@ class Periodic(Engine, tag="periodic"):
         self.shapes.sort(key=lambda shape: shape.turn)
         fresh = sum(not shape.steps for shape in self.shapes)
         for size, start, period, breadth in outlines[self.begun : self.begun + wanted - fresh]:
-            self.shapes.append(Shape(start, period, breadth, size, pack(Backtracker())))
+            self.shapes.append(Shape(start, period, breadth, size))
             self.begun += 1
         self.all_begun = self.begun == len(outlines)
         self.shapes.sort(key=lambda shape: shape.turn)
@@ -87,110 +89,117 @@ def _outlines(breakpoints: tuple[int, ...], last: int) -> list[tuple[int, int, i
 
 
 def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, TaskResult[Shape]]:
-    spent, found = 0, None
+    spent, found, menus = 0, None, _Menus(question)
     while shapes and spent < budget and not found:
         shape = min(shapes, key=lambda shape: shape.turn)
-        problem, tree = _ShapeProblem(question, shape), unpack(shape.tree, Tree)
-        steps, before = _SET_UP_STEPS, tree.steps
-        allowed = max(_SLICE, min(shape.steps // 4, budget - spent))
-        for choices in tree.advance(problem, allowed):
-            rule = problem.rule(choices)
-            cost, found = offer(rule, question.instance, sure=False) if rule else (0, None)
-            steps += cost
-            if found or steps > allowed:
-                break
-        steps += tree.steps - before
-        shape.tree, shape.steps = pack(tree), shape.steps + steps
+        steps, found = _advance(menus, shape, max(_SLICE, min(shape.steps // 4, budget - spent)))
+        shape.steps += steps
         spent += steps
-        if tree.exhausted:
+        if shape.path.exhausted:
             shapes = [other for other in shapes if other is not shape]
     return spent, TaskResult(shapes, found)
 
 
-class _ShapeProblem(RowProblem):
-    """Rows from short menus, tried on the sizes near the tail's start and on some far beyond.
+def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | None]:
+    question, menu = menus.candidates.question, partial(menus.of, shape)
+    if shape.tree:
+        for choice in unpack(shape.tree, Tree).path:
+            place = menu(choice[Z])[:, ROW].tolist().index(list(choice[ROW]))
+            shape.path.levels.append((choice[Z], place, EVERYTHING))
+        shape.tree = b""
+    descent = Descent(*_sample(question, shape), shape.tail_start, shape.period, menu)
+    steps, found = _SET_UP_STEPS, None
+    while not found and (left := budget - steps - descent.steps) > 0:
+        if not descent.advance(shape.path, left):
+            break
+        if rule := _rule(menus.candidates, descent):
+            cost, outcome = Confirmation(rule).advance(question.instance)
+            steps += cost
+            if isinstance(outcome, Failure):
+                learn(shape.path, outcome.n, outcome.m)
+            else:
+                found = outcome
+    return steps + descent.steps, found
 
-    Narrow shapes also ask for a tighter horizon than a generous instance does: under a loose one
-    a slow rule would pass, only to lose at some enormous S.
+
+def _sample(question: Question, shape: Shape) -> tuple[Question, Integers]:
+    """The question that a shape asks, and its sizes: those near the tail's start and some far out.
+
+    Narrow shapes ask for a tighter horizon than a generous instance does: under a loose one a slow
+    rule would pass, only to lose at some enormous S.
     """
+    instance, start, period = question.instance, shape.tail_start, shape.period
+    horizon = instance.horizon
+    if shape.breadth < _BREADTHS - 1:
+        horizon = min(horizon, 6 * max(instance.max_n, instance.max_m) * 4**shape.breadth)
+    first = min(question.first_s, start)
+    near = np.arange(first, min(start + 2 * period + 8, instance.last_s) + 1, dtype=np.int64)
+    far = min(start + 3 * horizon + period, instance.last_s) - np.arange(period)[::-1]
+    sizes = np.concatenate([near, far[far > near[-1]]])
+    return question.changed(min_s=first, horizon=horizon), sizes
 
-    def __init__(self, question: Question, shape: Shape) -> None:
-        self.question, self.shape = question, shape
-        instance, start, period = question.instance, shape.tail_start, shape.period
-        horizon = instance.horizon
-        if shape.breadth < _BREADTHS - 1:
-            horizon = min(horizon, 6 * max(instance.max_n, instance.max_m) * 4**shape.breadth)
-        first = min(question.first_s, start)
-        near = np.arange(first, min(start + 2 * period + 8, instance.last_s) + 1, dtype=np.int64)
-        far = min(start + 3 * horizon + period, instance.last_s) - np.arange(period)
-        self.menus: dict[int, tuple[Integers, Integers]] = {}
-        super().__init__(
-            question.changed(min_s=first, horizon=horizon),
-            np.concatenate([near, far[far > near[-1]]]),
-            tail_start=start,
-            period=period,
-            eager=True,
+
+def _rule(candidates: Candidates, descent: Descent) -> Table | None:
+    plain = candidates.completed(descent.rows[: descent.notes.tail_start])
+    tail = [
+        tuple(
+            Formula(1, entry - z) if way == heavy else Formula(0, entry)
+            for way, entry in enumerate(row)
         )
+        for z, row, heavy in descent.tail()
+    ]
+    return plain and Table(plain.array(plain.plain)[1:], tail)
 
-    def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
-        if z not in self.menus:
-            menu = self.menu(z) if z < self.shape.tail_start else self.tail_menu(z)
-            self.menus[z] = menu, np.array([*range(len(menu)), -1])[:, None]
-        menu, cursors = self.menus[z]
-        at = cursor[0] if cursor else 0
-        return menu[at:].copy(), cursors[at:]
 
-    def menu(self, z: int) -> Integers:
-        size = _MENU << self.shape.breadth
-        return self.candidates.page(z, START, size)[0]
+class _Menus:
+    """The short menus that one task's shapes choose their rows from."""
 
-    def tail_menu(self, z: int) -> Integers:
+    def __init__(self, question: Question) -> None:
+        self.candidates = Candidates(question)
+        self.plain, self.tail = cache(self._plain), cache(self._tail)
+
+    def of(self, shape: Shape, z: int) -> Integers:
+        if z < shape.tail_start:
+            return self.plain(z, shape.breadth)
+        return self.tail(z, shape.breadth, shape.period)
+
+    def _plain(self, z: int, breadth: int) -> Integers:
+        return self.candidates.page(z, START, _MENU << breadth)[0]
+
+    def _tail(self, z: int, breadth: int, period: int) -> Integers:
         """The first candidates for a far larger pile in z's class, cut down to z."""
-        period, last = self.shape.period, self.question.instance.max_s
+        question = self.candidates.question
+        last = question.instance.max_s
         far = z + period * min(1_000, ((last or 2**62) - z) // period)
-        menu = []
-        for candidate in self.menu(far).tolist():
-            candidate[Z] = z
-            candidate[1 + candidate[HEAVY]] -= far - z
-            row, heavy = candidate[ROW], candidate[HEAVY]
-            constraints = self.candidates.question.constraints
-            if row[heavy] >= 0 and all(_meets(r, z, row, heavy, period, last) for r in constraints):
-                menu.append(candidate)
-        return np.array(menu, np.int64).reshape(-1, WIDTH)
-
-    def rule(self, solution: Sequence[Choice]) -> Table | None:
-        start = self.shape.tail_start
-        plain = self.table(solution, start - 1)
-        tail = [
-            tuple(
-                Formula(1, entry - choice[Z]) if way == choice[HEAVY] else Formula(0, entry)
-                for way, entry in enumerate(choice[ROW])
-            )
-            for choice in sorted(solution)
-            if choice[Z] >= start
-        ]
-        return plain and Table(plain.array(plain.plain)[1:], tail)
+        menu = self._plain(far, breadth)
+        menu[:, Z] = z
+        menu[np.arange(len(menu)), ROW.start + menu[:, HEAVY]] -= far - z
+        menu = menu[menu[:, ROW].min(axis=1) >= 0]
+        for requirement in question.constraints:
+            menu = menu[_meets(requirement, z, menu, period, last)]
+        return menu
 
 
 def _meets(
-    requirement: Requirement, z: int, row: list[int], heavy: int, period: int, last: int | None
-) -> bool:
-    """Whether a tail row meets a requirement at each of z, z + period, ... up to `last`."""
+    requirement: Requirement, z: int, menu: Integers, period: int, last: int | None
+) -> NDArray[np.bool_]:
+    """Whether each tail row meets a requirement at each of z, z + period, ... up to `last`."""
     high = min(requirement.high or math.inf, last or math.inf)
     first = max(0, -((z - requirement.low) // period))
-    final = math.inf if high == math.inf else (high - z) // period
-    for comparison in requirement.comparisons if first <= final else ():
-        slope = (comparison.coefficients[heavy] + comparison.coefficients[4]) * period
-        value = comparison.value(row, z) + slope * first
-        turns = final - first if slope else 0
+    turns = math.inf if high == math.inf else (high - z) // period - first
+    holds = np.ones(len(menu), bool)
+    for comparison in requirement.comparisons if turns >= 0 else ():
+        weights = np.array(comparison.coefficients)
+        slope = (weights[menu[:, HEAVY]] + weights[4]) * period
+        value = comparison.value(menu[:, ROW].T, z) + slope * first
+        steep = np.where(slope == 0, 1, slope)
         match comparison.relation:
             case "=":
-                holds = value == 0 and turns == 0
+                holds &= (value == 0) & ((slope == 0) | (turns == 0))
             case "<=":
-                holds = value <= 0 and value + slope * turns <= 0
+                holds &= (value <= 0) & ((slope <= 0) | (-value // steep >= turns))
             case _:
-                zero_at, inexact = divmod(-value, slope) if slope else (0, value)
-                holds = bool(inexact) or not 0 <= zero_at <= turns
-        if not holds:
-            return False
-    return True
+                zero_at, inexact = np.divmod(-value, steep)
+                crosses = (inexact == 0) & (zero_at >= 0) & (zero_at <= turns)
+                holds &= np.where(slope == 0, value != 0, ~crosses)
+    return holds

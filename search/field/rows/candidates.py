@@ -10,9 +10,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ....models.field import Table
 from ....models.field.requirements import RELATIONS
+from ....models.field.table import Rows
 from ....verify.compiler import ZERO, kernel, opaque, part
 from ....verify.field.kernels.screen import HEAVY, ROW, WIDTH, Integers
+from ....verify.field.kernels.simulator import OPEN
 from ...backtrack import Cursor
 from ..question import Question
 
@@ -60,6 +63,21 @@ class Candidates:
     def rows(self, z: int) -> Iterator[tuple[int, ...]]:
         for batch in self.pages(z, 64):
             yield from map(tuple, batch[:, ROW].tolist())
+
+    def completed(self, rows: Rows) -> Table | None:
+        """The table with each open row set to its first candidate, or None if one has none."""
+        rows, unread = rows.copy(), np.flatnonzero(rows[:, 0] == OPEN)
+        rows[unread] = 0
+        rows[unread, 2] = unread  # all down, which is the first candidate unless it is barred
+        barred = np.zeros(len(unread), bool)
+        for requirement in self.question.constraints:
+            barred |= (requirement.low <= unread) & (unread <= (requirement.high or len(rows)))
+        for z in unread[barred].tolist():
+            row = next(self.rows(z), None)
+            if row is None:
+                return None
+            rows[z] = row
+        return Table(rows[1:])
 
     def count(self, z: int) -> int:
         if any(r.covers(z) for r in self.question.constraints):

@@ -25,17 +25,9 @@ _CALL_BUDGET = 5_000_000
 class RowProblem:
     """Choose rows that win every S in `schedule`. `eager` suits a search that will try them all."""
 
-    def __init__(
-        self,
-        question: Question,
-        schedule: Integers,
-        *,
-        eager: bool = False,
-        tail_start: int = 0,
-        period: int = 0,
-    ) -> None:
+    def __init__(self, question: Question, schedule: Integers, *, eager: bool = False) -> None:
         self.candidates = Candidates(question)
-        self.screener = Screener(question.instance, schedule, question.kept, tail_start, period)
+        self.screener = Screener(question.instance, schedule, question.kept)
         self.root = (int(schedule[0]) if len(schedule) else 0, 0)
         self.eager = eager
         self.chosen: list[Choice] = []
@@ -80,19 +72,8 @@ class RowProblem:
 
     def table(self, solution: Sequence[Choice], last: int) -> Table | None:
         """Rows 1 to `last`, or None if an unread row cannot be filled."""
-        unread = np.array(self.unread(solution), np.int64)
-        rows = self.screener.rows[: last + 1].copy()
-        rows[unread] = 0
-        rows[unread, 2] = unread  # all down, which is the first candidate unless it is barred
-        barred = np.zeros(len(unread), bool)
-        for requirement in self.candidates.question.constraints:
-            barred |= (requirement.low <= unread) & (unread <= (requirement.high or last))
-        for z in unread[barred].tolist():
-            row = next(self.candidates.rows(z), None)
-            if row is None:
-                return None
-            rows[z] = row
-        return Table(rows[1:])
+        self.follow(solution)
+        return self.candidates.completed(self.screener.rows[: last + 1])
 
 
 def rising(question: Question, last: int) -> Integers:

@@ -116,7 +116,7 @@ def sweep_lanes(rows: Rows, lanes: Lanes, sizes: NDArray[np.int64]) -> tuple[int
     `lanes.lengths` has their longest games and the sums of their lengths. If a size is left,
     `doubted` is the first field, by N and then M, on which the sweep cannot vouch for it.
     """
-    return _judge(rows, lanes, None, sizes, ZERO, ZERO)
+    return _judge(rows, lanes, None, None, sizes, ZERO, ZERO)
 
 
 @kernel
@@ -128,15 +128,40 @@ def play_lanes(
     So a `doubted` game is lost. `rows` has no open row. Once the games have taken `budget` steps
     it stops, and `fields` is where to go on.
     """
-    return _judge(rows, lanes, grid, sizes, first, budget)
+    return _judge(rows, lanes, grid, None, sizes, first, budget)
+
+
+def sweep_rivals(rows: Rows, lanes: Lanes, s: int, rivals: Lines) -> tuple[NDArray[np.bool_], int]:
+    """Which of the `rivals` for row `s`, as (right, down), the sweep sees win every game with `s`
+    stones; and the steps. Each has a lane. `rows[s]` may be any row that is not open."""
+    wins, steps = np.empty(len(rivals), bool), 0
+    own = np.zeros((2, LANES), np.int8)
+    for start in range(0, len(rivals), LANES):
+        group = rivals[start : start + LANES]
+        own[:, : len(group)], own[:, len(group) :] = group.T, 0
+        steps += _sweep_rivals(rows, lanes, own, np.full(len(group), s))
+        wins[start : start + LANES] = lanes.marks[-1, : len(group)]
+    return wins, steps
+
+
+@kernel
+def _sweep_rivals(rows: Rows, lanes: Lanes, own: Lines, sizes: NDArray[np.int64]) -> int:
+    """Leaves the mask of the lanes that win in the last line of `lanes.marks`."""
+    return _judge(rows, lanes, None, own, sizes, ZERO, ZERO)[3]
 
 
 @inline
 def _judge(
-    rows: Rows, lanes: Lanes, grid: Grid | None, sizes: NDArray[np.int64], first: int, budget: int
+    rows: Rows,
+    lanes: Lanes,
+    grid: Grid | None,
+    own: Lines | None,
+    sizes: NDArray[np.int64],
+    first: int,
+    budget: int,
 ) -> tuple[int, int, int, int]:
     """Each turn plays the three cells that game (i + 1, j + 1) is the first to need: those above,
-    left of and diagonally before its goal."""
+    left of and diagonally before its goal. Each lane may have its `own` row for all its stones."""
     n, m, horizon, table, streams, windows, marks, lengths = lanes
     left, row, start, spare = 2 * m, 2 * m + 1, 2 * m, 2 * m + 1
     won, doubted, steps, played = len(sizes), -1, 0, 0
@@ -149,7 +174,7 @@ def _judge(
         _restart(streams, windows, delays, stream, int8s(0))
         store(marks, stream, int8s(0))
     store(lengths, TOTAL, int64s(0))
-    cell = streams, windows, table, blocks, delays
+    cell = streams, windows, table, own, load(marks, start), blocks, delays
     wanted, worst, field = first_lanes(won), int32s(0), 0
     for i in range(n):
         _restart(streams, windows, delays, row, load(marks, start) & -(i == 0))
@@ -193,7 +218,11 @@ def _judge(
                     stones = load(marks, start) & doubts
                     moves, lost, found = _play(table, blocks, grid, i + 1, j + 1, stones, horizon)
                     played, length, doubts = played + moves, where(doubts, found, length), lost
-            if any_lane(doubts):
+            if own is not None:
+                wanted &= ~doubts
+                if not any_lane(wanted):
+                    break
+            elif any_lane(doubts):
                 store(marks, spare, doubts)
                 won, doubted = 0, field
                 while not marks[spare, won]:
@@ -206,6 +235,7 @@ def _judge(
         if field < (i + 1) * m:
             break
     store(lengths, WORST, int64s(worst))
+    store(marks, spare, wanted)
     return won, doubted, field, (steps + 2 * field) * (blocks + 5) // 8 + played + 400
 
 
@@ -265,6 +295,8 @@ def _cross(
     streams: Lines,
     windows: NDArray[np.int64],
     table: Lines,
+    own: Lines | None,
+    stones: Vector,
     blocks: int,
     delays: int,
     kept: Vector,
@@ -287,6 +319,9 @@ def _cross(
     while True:
         piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
         right, down = _look_up(table, blocks, _SWEPT, piles)
+        if own is not None:
+            whole = is_zero(piles ^ stones)
+            right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
         entries |= down if ways == _DOWN else right
         sent = int8s(0)
         if ways & _RIGHT:

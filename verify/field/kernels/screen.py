@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ....models import InputError
 from ....models.field import Instance, Table
+from ....models.field.arguments import expect_instance, expect_table
 from ....models.field.table import Rows, row_fault
 from ...compiler import NO, YES, ZERO, kernel, part
 from .simulator import NEEDS_ROW, OPEN, READS, WON, play
@@ -29,8 +30,6 @@ class Notes(NamedTuple):
     """What the screener knows besides the rows."""
 
     schedule: Integers  # the values of S to win, in order
-    tail_start: int
-    period: int
     depths: NDArray[np.int32]  # for each row, the choice that set it, or -1
     killers: Integers  # (n, m, s) of the latest lost games; s = 0 stands for the current S
     dead: Integers  # [0, right] and [1, down]: the last call in which that entry lost by itself
@@ -51,20 +50,10 @@ class Screened(NamedTuple):
 
 
 class Screener:
-    """Holds a partial table, and plays candidates for one of its open rows.
+    """Holds a partial table, and plays candidates for one of its open rows."""
 
-    With a `period`, a choice for a row from `tail_start` on sets every period-th row after it.
-    """
-
-    def __init__(
-        self,
-        instance: Instance,
-        schedule: Integers,
-        kept: Table | None = None,
-        tail_start: int = 0,
-        period: int = 0,
-    ) -> None:
-        top = max(int(schedule.max(initial=0)), tail_start + period, kept.plain if kept else 0)
+    def __init__(self, instance: Instance, schedule: Integers, kept: Table | None = None) -> None:
+        top = max(int(schedule.max(initial=0)), kept.plain if kept else 0)
         self.instance = instance
         self.rows: Rows = np.zeros((top + 1, 4), np.int32)
         self.rows[1:, 0] = OPEN
@@ -73,8 +62,6 @@ class Screener:
         self.space = new_workspace(instance, top)
         self.notes = Notes(
             schedule,
-            tail_start if period else top + 1,
-            period,
             np.full(top + 1, -1, np.int32),
             np.zeros((_KILLERS, 3), np.int64),
             np.zeros((2, top + 1), np.int64),
@@ -85,12 +72,7 @@ class Screener:
 
     def choose(self, choice: Sequence[int], depth: int) -> None:
         """Set a row as a candidate says, and call that the choice at `depth`."""
-        z = choice[Z]
-        sizes = self._sizes(z)
-        self.rows[sizes] = choice[ROW]
-        self.notes.depths[sizes] = depth
-        if z >= self.notes.tail_start:
-            self.rows[sizes, choice[HEAVY]] += np.arange(0, len(self.rows) - z, self.notes.period)
+        self.rows[choice[Z]], self.notes.depths[choice[Z]] = choice[ROW], depth
 
     def restart(self, rows: Rows) -> None:
         """Take `rows`, from row 0 on, as given, and open all the later ones."""
@@ -98,10 +80,7 @@ class Screener:
         self.notes.depths[: len(rows)] = -1
 
     def reopen(self, z: int) -> None:
-        self.rows[self._sizes(z), 0] = OPEN
-
-    def _sizes(self, z: int) -> int | slice:
-        return z if z < self.notes.tail_start else slice(z, None, self.notes.period)
+        self.rows[z, 0] = OPEN
 
     def screen(
         self, candidates: Integers, stage: int, depth: int, wanted: int, budget: int
@@ -133,6 +112,8 @@ def winning_rows(
     z is the first row that `table` lacks. `instance` gives the fields and the horizon. Most
     candidates lose on a field that rejected an earlier one, so this beats `verify` on each.
     """
+    expect_table(table)
+    expect_instance(instance)
     if table.period:
         raise InputError("a rule has every row already: use `table.first(z - 1)`")
     z = table.plain + 1
@@ -184,18 +165,13 @@ def _screen(
             candidate[3],
             candidate[4],
         )
-        simple = z < notes.tail_start and up + left == 0
+        simple = up + left == 0
         if simple and (dead[0, right] == call or dead[1, down] == call):
             continue
-        stride = notes.period if z >= notes.tail_start else len(rows)
-        for size in range(z, len(rows), stride):
-            rows[size, 0], rows[size, 1], rows[size, 2], rows[size, 3] = up, right, down, left
-            rows[size, candidate[HEAVY]] += size - z
-            notes.depths[size] = depth
+        rows[z, 0], rows[z, 1], rows[z, 2], rows[z, 3] = up, right, down, left
+        notes.depths[z] = depth
         needed, reached = _try(rows, space, notes, stage)
         if needed >= 0:
-            if needed >= notes.tail_start:
-                needed = notes.tail_start + (needed - notes.tail_start) % notes.period
             candidate[NEXT], candidate[STAGE] = needed, reached
             for k in range(WIDTH):
                 candidates[survived, k] = candidate[k]
@@ -206,8 +182,7 @@ def _screen(
                 dead[0, right] = call
             if simple and notes.killers[0, 1] == 1:
                 dead[1, down] = call
-        for size in range(z, len(rows), stride):
-            rows[size, 0] = OPEN
+        rows[z, 0] = OPEN
     return (0 if hopeless else survived), seen, hopeless, work_done(space) - before + seen
 
 

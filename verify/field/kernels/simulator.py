@@ -34,6 +34,7 @@ class Board(NamedTuple):
 
 _SHIFT = 10  # 1 << _SHIFT is at least MAX_SIDE
 _DOWN = 1 << _SHIFT
+_at = np.uint64  # an index that Numba need not test for being negative
 
 
 def new_board(instance: Instance, max_s: int) -> Board:
@@ -90,31 +91,33 @@ def move(rows: Rows, board: Board, n: int, m: int, count: int) -> tuple[int, int
     cells, piles, arrivals, read_in, reads, tally = board
     tally[WORK] += count + 1
     reached = moved = needed = distance = 0
+    pairs, entries, game = piles.reshape(piles.size), rows.reshape(rows.size), tally[GAME]
     for k in range(count):
-        cell, z = piles[k, 0], piles[k, 1]
-        if rows[z, 0] == OPEN:
+        cell, z = pairs[_at(2 * k)], pairs[_at(2 * k + 1)]
+        up, left = entries[_at(4 * z)], entries[_at(4 * z + 3)]
+        if up == OPEN:
             needed = z
             break
-        if read_in[z] != tally[GAME]:
-            read_in[z] = tally[GAME]
+        if read_in[_at(z)] != game:
+            read_in[_at(z)] = game
             reads[tally[READS]] = z
             tally[READS] += 1
         i, j = cell >> _SHIFT, cell & (_DOWN - 1)
-        up = rows[z, 0] if i > 0 else 0
-        right = rows[z, 1] if j < m - 1 else 0
-        down = rows[z, 2] if i < n - 1 else 0
-        left = rows[z, 3] if j > 0 else 0
-        sent = up + right + down + left
-        moved += sent
-        reached = _drop(cells, arrivals, reached, cell - _DOWN, up)
+        right = entries[_at(4 * z + 1)] if j < m - 1 else 0
+        down = entries[_at(4 * z + 2)] if i < n - 1 else 0
+        sent = right + down
+        if up and i:
+            reached, sent = _drop(cells, arrivals, reached, cell - _DOWN, up + 0), sent + up
         reached = _drop(cells, arrivals, reached, cell + 1, right)
         reached = _drop(cells, arrivals, reached, cell + _DOWN, down)
-        reached = _drop(cells, arrivals, reached, cell - 1, left)
+        if left and j:
+            reached, sent = _drop(cells, arrivals, reached, cell - 1, left + 0), sent + left
         reached = _drop(cells, arrivals, reached, cell + 0, z - sent)
+        moved += sent
     for k in range(reached):
-        cell = arrivals[k]
-        piles[k, 0], piles[k, 1] = cell, cells[cell]
-        cells[cell] = 0
+        cell = arrivals[_at(k)]
+        pairs[_at(2 * k)], pairs[_at(2 * k + 1)] = cell, cells[_at(cell)]
+        cells[_at(cell)] = 0
         distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_DOWN - 1)))
     return reached, distance, moved, needed
 
@@ -125,13 +128,13 @@ def position(board: Board, count: int) -> NDArray[np.int32]:
     return np.column_stack([(cells >> _SHIFT) + 1, (cells & (_DOWN - 1)) + 1, sizes])
 
 
-@part
+@inline
 def _drop(
     cells: NDArray[np.int32], arrivals: NDArray[np.int32], reached: int, cell: int, stones: int
 ) -> int:
     """Add stones to a cell, listing it in `arrivals` if it was empty."""
     if stones:
-        arrivals[reached] = cell
-        reached += cells[cell] == 0
-        cells[cell] += stones
+        arrivals[_at(reached)] = cell
+        reached += cells[_at(cell)] == 0
+        cells[_at(cell)] += stones
     return reached

@@ -1,0 +1,254 @@
+"""Backjumping over short menus of rows, wholly in a kernel.
+
+`search/backtrack.py` spends more time in Python on such a tree than its games take. A descent also
+plays only a few *killer* fields, so what it reaches is a proposal for the verifier and no more.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models.field.table import Rows
+from ....verify.compiler import YES, inline, kernel, opaque, part
+from ....verify.field.kernels.screen import HEAVY, ROW, Integers
+from ....verify.field.kernels.simulator import (
+    NEEDS_ROW,
+    OPEN,
+    READS,
+    WON,
+    WORK,
+    Board,
+    new_board,
+    play,
+)
+from ..question import Question
+from .quick import UNSETTLED, new_streams, play_by_streams
+
+# A level is (z, the place in z's menu, blame). Bit k of a blame stands for level k, and the top bit
+# for all the levels from there on. The kernel adds the stage, and two masks for each kind of line.
+_Z, _PLACE, _BLAME, _STAGE, _LOST, _FINE, _WIDTH = 0, 1, 2, 3, 4, 6, 8
+_TOP_BIT = 62
+EVERYTHING = (2 << _TOP_BIT) - 1
+
+_KILLERS = 10
+_LINES = 2  # the first killers are always the longest row and the longest column
+_EXHAUSTED, _PAUSED, _NEEDS_MENU, _PROPOSES = range(4)
+_CALL_STEPS = 8_000  # what Python's share of one call, with its menu, is worth
+_UP, _RIGHT, _DOWN, _LEFT = map(opaque, range(4))
+_ROW_START = ROW.start
+
+
+@dataclass
+class Path:
+    """Where a descent stands. With no `levels` it has not begun."""
+
+    levels: list[tuple[int, int, int]] = field(default_factory=list)
+    killers: list[tuple[int, int]] = field(default_factory=list)
+    exhausted: bool = False
+
+
+class _Notes(NamedTuple):
+    horizon: int
+    tail_start: int
+    period: int
+    schedule: Integers
+    bits: Integers  # for each row, the bit of the level that set it
+    heavy: Integers  # for each row of the tail, the entry that grows with z
+    spans: Integers  # for each row, where its menu starts and ends, or -1
+    streams: NDArray[np.int32]
+
+
+class Descent:
+    """Choose plain rows and a tail that win the killer fields for every S in `schedule`, which
+    rises and has no gap before the end of the tail's first period."""
+
+    def __init__(
+        self,
+        question: Question,
+        schedule: Integers,
+        tail_start: int,
+        period: int,
+        menu: Callable[[int], Integers],
+    ) -> None:
+        size, instance = max(int(schedule[-1]) + 1, tail_start + period), question.instance
+        self.instance, self.menu, self.first_free = instance, menu, question.first_free
+        self.rows: Rows = np.zeros((size, 4), np.int32)
+        if kept := question.kept:
+            self.rows[: kept.plain + 1] = kept.array(kept.plain)
+        self.board = new_board(instance, size)
+        bits, heavy = np.zeros((2, size), np.int64)
+        spans = np.full((tail_start + period, 2), -1, np.int64)
+        streams = new_streams(instance)
+        shape = instance.horizon, tail_start, period
+        self.notes = _Notes(*shape, schedule, bits, heavy, spans, streams)
+        self.menus = np.zeros((0, HEAVY + 1), np.int64)
+        self.filled = self.steps = self.rejected = 0
+
+    def advance(self, path: Path, budget: int) -> bool:
+        """Go on until `budget` more steps are spent or nothing is left. Gives True sooner if `rows`
+        holds a proposal, whose open rows no game has read."""
+        notes, limit = self.notes, self.steps + budget
+        levels = np.zeros((len(notes.spans) + 1, _WIDTH), np.int64)
+        known = path.levels or [(int(notes.schedule[0]), 0, 0)]
+        levels[: len(known), :_STAGE] = known
+        n, m = self.instance.max_n, self.instance.max_m
+        killers = np.array(path.killers or [(1, m), (n, 1), (n, m)], np.int64)
+        self.rows[self.first_free :, 0] = OPEN
+        end, depth, count = _NEEDS_MENU, 0, len(known)
+        while end == _NEEDS_MENU:
+            for z in levels[depth:count, _Z].tolist():
+                self._open_menu(z)
+            arrays = self.rows, self.board, notes, self.menus, killers, levels
+            end, depth, rejected, steps = _descend(*arrays, depth, count, limit - self.steps)
+            count = depth + 1
+            self.steps, self.rejected = self.steps + steps + _CALL_STEPS, self.rejected + rejected
+        path.levels = list(map(tuple, levels[:count, :_STAGE].tolist()))
+        path.killers, path.exhausted = list(map(tuple, killers.tolist())), end == _EXHAUSTED
+        return end == _PROPOSES
+
+    def _open_menu(self, z: int) -> None:
+        if self.notes.spans[z, 0] < 0:
+            menu = self.menu(z)[:, : HEAVY + 1]
+            start, self.filled = self.filled, self.filled + len(menu)
+            if self.filled > len(self.menus):
+                self.menus = np.resize(self.menus, (2 * self.filled, HEAVY + 1))
+            self.menus[start : self.filled], self.notes.spans[z] = menu, (start, self.filled)
+
+    def tail(self) -> list[tuple[int, list[int], int]]:
+        """The proposal's tail: each z of the first period, its row, and the entry that grows."""
+        sizes = range(self.notes.tail_start, len(self.notes.spans))
+        return [(z, self.rows[z].tolist(), int(self.notes.heavy[z])) for z in sizes]
+
+
+def learn(path: Path, n: int, m: int) -> None:
+    """Play field (n, m) from now on. The next `advance` tries it on the path so far."""
+    if (n, m) not in path.killers:
+        path.killers = [*path.killers[:_LINES], (n, m), *path.killers[_LINES : _KILLERS - 1]]
+
+
+@kernel
+def _descend(
+    rows: Rows,
+    board: Board,
+    notes: _Notes,
+    menus: Integers,
+    killers: Integers,
+    levels: Integers,
+    depth: int,
+    known: int,
+    budget: int,
+) -> tuple[int, int, int, int]:
+    """(how it ends, the depth, the candidates rejected, steps).
+
+    The rows of the levels before `depth` are set. The levels up to `known` are a saved path: it is
+    followed for as long as its candidates survive.
+    """
+    before, rejected, end = board.tally[WORK], 0, _PAUSED
+    while depth >= 0:
+        level = levels[depth]
+        z, bit = level[_Z], 1 << min(depth, _TOP_BIT)
+        if notes.spans[z, 0] < 0:
+            end = _NEEDS_MENU
+            break
+        place = notes.spans[z, 0] + level[_PLACE]
+        if place < notes.spans[z, 1]:
+            for way in range(4):
+                rows[z, way] = menus[place, _ROW_START + way]
+            notes.bits[z], notes.heavy[z] = bit, menus[place, HEAVY]
+            needed, stage, blame = _try(rows, board, notes, killers, level)
+            if needed == 0:
+                level[_PLACE] += 1
+                level[_BLAME], end = EVERYTHING, _PROPOSES
+                break
+            if needed > 0:
+                depth += 1
+                for k in range(_WIDTH):
+                    if depth >= known or k >= _STAGE:
+                        levels[depth, k] = 0
+                levels[depth, _STAGE] = stage
+                if depth >= known:
+                    levels[depth, _Z] = needed
+                    if board.tally[WORK] - before > budget:
+                        break
+                continue
+            known, rejected = 0, rejected + 1
+            if blame & bit:
+                level[_PLACE] += 1
+                level[_BLAME] |= blame
+                continue
+        else:
+            known, blame = 0, level[_BLAME]
+        while depth >= 0:  # jump back to the latest level that is blamed
+            rows[levels[depth, _Z], 0] = OPEN
+            depth -= 1
+            if depth >= 0 and blame >> min(depth, _TOP_BIT) & 1:
+                levels[depth, _PLACE] += 1
+                levels[depth, _BLAME] |= blame
+                break
+    return _EXHAUSTED if depth < 0 else end, depth, rejected, board.tally[WORK] - before + rejected
+
+
+@part
+def _try(
+    rows: Rows, board: Board, notes: _Notes, killers: Integers, level: Integers
+) -> tuple[int, int, int]:
+    """Play on from the level's stage: (the row needed next, the stage reached, 0). The row is 0 if
+    all is won. A loss gives -1 and, last, its blame.
+
+    On one row of cells only `right` matters, and on one column only `down`. So the level notes
+    which values of each have lost there, and which are fine.
+    """
+    horizon, tail_start, period, schedule, bits, heavy, _spans, streams = notes
+    z, filled = level[_Z], tail_start + period
+    growing = heavy[z] if z >= tail_start else -1
+    across, along = _entry_bit(rows, z, growing, _RIGHT), _entry_bit(rows, z, growing, _DOWN)
+    if level[_LOST] & across or level[_LOST + 1] & along:
+        return -1, 0, bits[z]
+    for stage in range(level[_STAGE], len(schedule)):
+        s, needed = schedule[stage], 0
+        while filled <= s:
+            for way in range(4):
+                rows[filled, way] = rows[filled - period, way]
+            bits[filled], heavy[filled] = bits[filled - period], heavy[filled - period]
+            rows[filled, heavy[filled]] += period
+            filled += 1
+        if rows[s, 0] == OPEN:
+            return s, stage, 0
+        for k in range(len(killers)):
+            n, m, line = killers[k, 0], killers[k, 1], min(k, 1)
+            entry = (along if k else across) if k < _LINES else 0
+            if stage == level[_STAGE] and level[_FINE + line] & entry:
+                continue
+            end, value, steps = play_by_streams(rows, bits, streams, n, m, s, horizon)
+            board.tally[WORK] += steps // 2
+            if end == UNSETTLED:
+                end, value = play(rows, board, n, m, s, horizon, YES)
+                if end != WON and end != NEEDS_ROW:
+                    value = 0
+                    for read in range(board.tally[READS]):
+                        value |= bits[board.reads[read]]
+            if end == NEEDS_ROW:
+                needed = needed or value
+            elif end != WON:
+                level[_LOST + line] |= entry
+                if k > _LINES:  # it moves up a place
+                    killers[k, 0], killers[k, 1] = killers[k - 1, 0], killers[k - 1, 1]
+                    killers[k - 1, 0], killers[k - 1, 1] = n, m
+                return -1, stage, value
+            elif stage == level[_STAGE]:
+                level[_FINE + line] |= entry
+        if needed:
+            return needed, stage, 0
+    return 0, len(schedule), 0
+
+
+@inline
+def _entry_bit(rows: Rows, z: int, growing: int, way: int) -> int:
+    """A bit that only rows with the same entry share, or 0. In a tail they also grow alike."""
+    entry = rows[z, way]
+    grows = growing == way if growing >= 0 else entry > 30
+    small = z - entry if grows else entry
+    return 0 if small > 30 or rows[z, _UP] | rows[z, _LEFT] else 1 << small + 31 * grows

@@ -1,0 +1,61 @@
+"""The periodic engine's kernels, held to the simulator and to brute force."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from stonefield.models.field import Instance
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import START, Candidates
+from stonefield.search.field.rows.descent import Descent, Path
+from stonefield.search.field.rows.quick import UNSETTLED, new_streams, play_by_streams
+from stonefield.verify.compiler import kernel
+from stonefield.verify.field.kernels.simulator import WON, new_board
+from stonefield.verify.field.near_winners import near_winner
+from stonefield.verify.field.playing import play_game
+
+
+@kernel
+def by_streams(rows, bits, streams, n, m, s, horizon):
+    return play_by_streams(rows, bits, streams, n, m, s, horizon)
+
+
+def test_skipping_rounds_keeps_the_exact_length():
+    rng, won = random.Random(0), 0
+    for _ in range(400):
+        rows, small, _ = near_winner(rng, bases=12)
+        (n, m), s = rng.sample((rng.randint(1, 6), rng.randint(1, 60)), 2), small.min_s
+        instance, bits = Instance(n, m, s, s, 900), np.zeros(len(rows), np.int64)
+        end, length = play_game(rows, new_board(instance, s), n, m, s, 900, True)
+        game = rows, bits, new_streams(instance), n, m, s
+        if (quick := by_streams(*game, 900)[0]) != UNSETTLED and not rows[:, ::3].any():
+            assert (quick == WON) == (end == WON)
+        if quick == WON:
+            assert by_streams(*game, length)[0] == WON != by_streams(*game, length - 1)[0]
+            won += 1
+    assert won > 50
+
+
+@pytest.mark.parametrize("budget", [1, 10**9])
+def test_a_descent_proposes_just_the_rules_that_win_its_fields(budget):
+    instance = Instance(4, 3, 4, 12, 14)
+    candidates, fields = Candidates(Question(instance)), [(1, 3), (4, 1), (4, 3)]
+    menus = {z: candidates.page(z, START, 2 if z == 1 else 4)[0] for z in range(1, 6)}
+    board, expected = new_board(instance, 12), set()
+    for choices in itertools.product(*(menus[z].tolist() for z in menus)):
+        rows = np.zeros((13, 4), np.int32)
+        for z in range(1, 13):
+            start, *row, heavy = choices[z - 1 if z < 4 else 3 + z % 2][:6]
+            rows[z] = row
+            rows[z, heavy] += z - start
+        games = itertools.product(range(4, 13), fields)
+        if all(play_game(rows, board, *field, s, 14, True)[0] == WON for s, field in games):
+            expected.add(rows.tobytes())
+    path, found = Path(), []
+    while not path.exhausted:  # afresh each time, as after a checkpoint
+        descent = Descent(Question(instance), np.arange(4, 13), 4, 2, menus.__getitem__)
+        if descent.advance(path, budget):
+            found.append(descent.rows.tobytes())
+    assert expected and sorted(found) == sorted(expected)
