@@ -35,7 +35,7 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[Html]:
             "form.question",
             "begin",
             tag("h3", title or "Сыграйте против программы"),
-            tag("p.aside", "Выберите начало игры и за кого играть. Первым ходит Петя."),
+            tag("p.tip", "Выберите начало игры и за кого играть. Первым ходит Петя."),
             tag("div.row.starts", inputs),
             tag(
                 "div.row",
@@ -69,7 +69,7 @@ def board(item: Item, match: Match) -> Iterator[Html]:
     if match.winner is None:
         yield _moves(task, match)
         if ending := re.search(r"Игра заканчивается.*?\.", item.rules):
-            yield tag("p.aside", ending[0])
+            yield tag("p.tip", ending[0])
         yield tag("details", tag("summary", "Подсказка"), _hint(task, match, mistake))
     else:
         yield from _review(task, match, mistake)
@@ -140,16 +140,16 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]
         praise = "Отличная партия."
         if first and first.moves and made > first.moves:
             praise = f"Можно было выиграть быстрее: {ordinal(first.moves, 'ым')} ходом или раньше."
-        yield tag("p.note.right", praise)
+        yield tag("p.notice.right", praise)
     elif mistake:
-        yield tag("p.note.wrong", _blame(task, match, mistake))
+        yield tag("p.notice.wrong", _blame(task, match, mistake))
         yield tag("div.row", _back("Вернуться к этому ходу", mistake.ply, "button.main"))
     elif (given := match.analyst.outcome(match.line[match.side])) and given.result == "L":
         winner = _SAY.player(match.side + 1)
         text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
-        yield tag("p.note", text, " Поменяйтесь местами и найдите, как.")
+        yield tag("p.notice", text, " Поменяйтесь местами и найдите, как.")
     else:
-        yield tag("p.note", "Игра слишком велика, чтобы найти в этой партии ошибку.")
+        yield tag("p.notice", "Игра слишком велика, чтобы найти в этой партии ошибку.")
 
 
 def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[str]:

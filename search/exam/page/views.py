@@ -45,7 +45,7 @@ def error(message: str, *content: Content) -> Html:
     first, *rest = (line for line in lines if not line.startswith(" "))
     first += "" if first.rstrip("»").endswith((".", "?", "!", "…")) else "."
     texts = tag("p", first), tag("pre", quoted) if quoted else None, (tag("p", x) for x in rest)
-    return heading("div.note.wrong", texts, *content, id="fault")
+    return heading("div.notice.wrong", texts, *content, id="fault")
 
 
 def result(exercise: Exercise, view: str, content: Content) -> Html:
@@ -89,7 +89,7 @@ def answers(exercise: Exercise) -> Iterator[Html]:
         for warning in item.warnings:
             for flag, line in _FLAGS.items():
                 warning = warning.replace(flag, line)
-            yield tag("p.note", f"{item.title}: {warning}.")
+            yield tag("p.notice", f"{item.title}: {warning}.")
     yield form(
         "form.row",
         "view",
@@ -131,7 +131,7 @@ def questions(exercise: Exercise) -> Iterator[Html]:
 
 def verdict(item: Item, index: int, marked: Marked) -> Iterator[Html]:
     note = tag("b", _MARKS[marked.mark]), " ", marked.reason
-    yield heading(f"p.note.{marked.mark}", note, id=f"mark-{index}")
+    yield heading(f"p.notice.{marked.mark}", note, id=f"mark-{index}")
     for values in marked.starts:
         yield Html(value_html(item.task, item.question.text, values))
     label = "Показать решение" if marked.mark == "right" else "Показать ответ и решение"
