@@ -4,13 +4,12 @@ Two searches take turns. The one over rows finds a table or shows that there is 
 entries only refutes, but knows the slow-column bound and is far faster on small fields.
 """
 
-import pickle
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from msgspec import field
 
-from ...backtrack import Backtracker, Subtrees, deal
+from ...backtrack import Backtracker, Subtrees, deal, hand_back
 from ...runs.job import Task
 from ..proofs.confirm import offer
 from ..proofs.entries import EntrySearch, Outcome, Subtree
@@ -20,7 +19,6 @@ from ..rows.problem import Choice, RowProblem, rising
 from .base import Engine, TaskResult
 
 Tree = Backtracker[Choice]
-Part = TypeVar("Part", Tree, Subtree)
 
 _SMALL_FIELD = 150  # cells
 _HEAD_START = 200_000_000  # steps that rows have to themselves where entries seldom pay
@@ -54,11 +52,11 @@ class Backtracking(Engine, tag="backtrack"):
         if self.entry_trees and self._is_turn_of_entries(question):
             return [
                 Task(partial(_refute, question, group, budget), partial(self._take_entries, group))
-                for group in _lend(self.entry_trees, slots)
+                for group in deal(self.entry_trees, slots, slots)
             ]
         return [
             Task(partial(_search, question, group, budget), partial(self._take_rows, group))
-            for group in _lend(self.trees, slots)
+            for group in deal(self.trees, slots, slots)
         ]
 
     def _is_turn_of_entries(self, question: Question) -> bool:
@@ -68,46 +66,31 @@ class Backtracking(Engine, tag="backtrack"):
             return self.entry_steps < self.row_steps * (1 if instance.max_s else 16)
         return self.entry_steps * 8 < self.row_steps - _HEAD_START
 
-    def _take_rows(self, lent: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
+    def _take_rows(self, dealt: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
         steps, report = outcome
         self.row_steps += steps
         if report is None:
             self.out_of_reach = True
         else:
-            self.trees = _without(self.trees, lent) + report.states
+            hand_back(self.trees, dealt, report.states)
             self.accept(report.found)
 
-    def _take_entries(self, lent: list[Subtree], outcome: tuple[int, list[Subtree] | None]) -> None:
+    def _take_entries(
+        self, dealt: list[Subtree], outcome: tuple[int, list[Subtree] | None]
+    ) -> None:
         steps, left = outcome
         self.entry_steps += steps
         if left is None or self.entry_trees is None:
             self.entry_trees = None
         else:
-            self.entry_trees = _without(self.entry_trees, lent) + left
-
-
-def _lend(trees: list[Part], slots: int) -> list[list[Part]]:
-    """Groups of subtrees, one for each slot if they split so far. `trees` keeps them all."""
-    groups: list[list[Part]] = deal(trees.copy(), slots, slots)  # type: ignore[arg-type,assignment]
-    trees[:] = [tree for group in groups for tree in group]
-    return groups
-
-
-def _without(trees: list[Part], lent: list[Part]) -> list[Part]:
-    return [tree for tree in trees if not any(tree is other for other in lent)]
-
-
-def _copied(trees: list[Part]) -> list[Part]:
-    """A task may run in this process, and must not change what the engine keeps."""
-    copies: list[Part] = pickle.loads(pickle.dumps(trees))
-    return copies
+            hand_back(self.entry_trees, dealt, left)
 
 
 def _search(
     question: Question, trees: list[Tree], budget: int
 ) -> tuple[int, tuple[int, TaskResult[Tree] | None]]:
     last = question.last_row
-    problem, share = RowProblem(question, rising(question, last)), Subtrees(_copied(trees), budget)
+    problem, share = RowProblem(question, rising(question, last)), Subtrees(trees, budget)
     for choices in share.solutions(problem):
         if question.instance.max_s is None:
             return share.steps, (share.steps, None)
@@ -120,7 +103,8 @@ def _search(
 def _refute(
     question: Question, trees: list[Subtree], budget: int
 ) -> tuple[int, tuple[int, list[Subtree] | None]]:
-    search, left = EntrySearch(question), _copied(trees)
+    search = EntrySearch(question)
+    left = [replace(tree) for tree in trees]  # copies: a task may run in the job's process
     while left and search.steps < budget:
         outcome = search.advance(left[0], budget - search.steps)
         if outcome == Outcome.SURVIVED:
