@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from stonefield.models import InputError
 from stonefield.models.field import Instance
 from stonefield.results import load_table
 from stonefield.search.field.proofs.squares import refute_squares
@@ -107,6 +108,14 @@ def test_no_certificate_is_made_for_a_horizon_that_can_be_met():
     assert refute_squares(extra=0) is None
 
 
+@pytest.mark.parametrize(
+    "bad", [{"min_s": 0}, {"max_s": 3}, {"max_s": None}, {"extra": -21}, {"least": 1}], ids=str
+)
+def test_no_certificate_is_made_for_a_claim_that_the_checker_would_refuse(bad):
+    with pytest.raises(InputError, match=f"{next(iter(bad))} must be a whole number"):
+        refute_squares(**bad)
+
+
 def test_a_game_that_is_lost_for_every_n_is_lost_in_direct_play():
     rng, seen = random.Random(0), Counter()
     for _ in range(400):
@@ -124,3 +133,31 @@ def test_a_game_that_is_lost_for_every_n_is_lost_in_direct_play():
                 end = plain.play(table.get, *field, s, 2 * n + claim.extra, hasty=True)
                 assert isinstance(end, str), (table, claim, rows, columns, s, n)
     assert len(seen) == 6 and min(seen.values()) > 10, seen
+
+
+def test_a_recurring_loss_holds_whatever_the_rows_that_are_not_set():
+    """Those rows may send stones up or left, which the rows that are set may not."""
+    rng, seen = random.Random(1), Counter()
+    rule = dict(enumerate(load_table("every-s-100").first(7), 1))
+    rows = {
+        z: sorted(plain_squares.possible_rows(plain_squares.Claim(8, 8, 0, 2), z)) for z in rule
+    }
+    for _ in range(1200):
+        s, table = rng.randint(2, 7), {}
+        claim = plain_squares.Claim(1, 7, rng.randint(-4, 2), rng.randint(2, 6))
+        sides = rng.choice(("nn", "n1", "1n"))
+        while True:
+            try:
+                lost = plain_squares.refutes(claim, table, *sides, s)
+                break
+            except KeyError as unset:
+                z = unset.args[0]
+                right = rng.randint(0, z)
+                table[z] = rule[z] if rng.random() < 0.7 else (0, right, z - right, 0)
+        seen[sides] += lost and len(table) < s
+        for n in (claim.least, rng.randint(claim.least, 25)) if lost else ():
+            whole = {z: table.get(z) or rng.choice(rows[z]) for z in rule}
+            field = (n if side == "n" else 1 for side in sides)
+            end = plain.play(whole.get, *field, s, 2 * n + claim.extra, hasty=True)
+            assert isinstance(end, str), (table, whole, claim, sides, s, n)
+    assert min(seen.values()) > 3, seen

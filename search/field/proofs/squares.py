@@ -3,12 +3,18 @@
 import itertools
 from collections.abc import Iterator
 
-from ....verify.field.plain_squares import TITLE, Claim, Table, possible_rows, refutes
+from ....models.field.instance import within
+from ....verify.field.plain_squares import MAX_NUMBER, TITLE, Claim, Table, possible_rows, refutes
 
 
 def refute_squares(min_s: int = 4, max_s: int = 7, extra: int = -1, least: int = 4) -> str | None:
     """A certificate that for each n >= `least` no table wins on the fields up to n x n within
-    2n + `extra` moves. None if some table's losses are not all of a kind that a leaf can state."""
+    2n + `extra` moves. None if some table's losses are not all of a kind that a leaf can state,
+    which decides nothing. The time grows steeply with `max_s`."""
+    min_s = within("min_s", min_s, 1, MAX_NUMBER)
+    max_s = within("max_s", max_s, min_s, MAX_NUMBER)
+    extra = within("extra", extra, -MAX_NUMBER, MAX_NUMBER)
+    least = within("least", least, 2, MAX_NUMBER)
     claim = Claim(min_s, max_s, extra, least)
     small = sorted(itertools.product(range(1, least + 1), repeat=2), key=sum)[1:]
     fields = [*((str(n), str(m)) for n, m in small), ("1", "n"), ("n", "1"), ("n", "n")]
