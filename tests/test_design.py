@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 # Within each line, a part imports only those before it.
 LAYERS = {
     "": "models verify search results cli",
-    "search.field.": "question rows proofs engines results jobs evidence api",
+    "search.field.": "question rows proofs annealing engines results jobs evidence api",
 }
 
 

@@ -1,9 +1,9 @@
 """A run that stops after every round, or after any write, loses and repeats nothing."""
 
+import os
 import shutil
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -42,7 +42,7 @@ def test_stopping_after_every_round_changes_nothing(
 
 
 def test_a_power_cut_after_any_write_leaves_a_good_folder(folder, short_rounds, monkeypatch):
-    instance, cuts, rename = Instance(8, 8, 4, 12), [], Path.replace
+    instance, cuts, rename = Instance(8, 8, 4, 12), [], os.replace
 
     slow = load_table("published")
 
@@ -52,7 +52,7 @@ def test_a_power_cut_after_any_write_leaves_a_good_folder(folder, short_rounds, 
         return rename(draft, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", cut_and_replace)
+        patch.setattr(os, "replace", cut_and_replace)
         final = field.search(instance, minimize=True, hint=slow, run=folder, jobs=1)
     steps = [runs.status(cut).steps for cut in cuts]
     assert steps == sorted(steps)
@@ -68,7 +68,7 @@ def test_a_power_cut_after_any_write_leaves_a_good_folder(folder, short_rounds, 
 
 
 def test_a_finished_checkpoint_is_never_ahead_of_best_txt(folder, monkeypatch):
-    rename = Path.replace
+    rename = os.replace
 
     def fail_at_best(draft, target):
         if target.name == "best.txt":
@@ -76,7 +76,7 @@ def test_a_finished_checkpoint_is_never_ahead_of_best_txt(folder, monkeypatch):
         return rename(draft, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", fail_at_best)
+        patch.setattr(os, "replace", fail_at_best)
         result = field.search(SMALL, run=folder, jobs=1)
     assert result.status == "found"
     assert field.resume(folder).table == read_table(folder / "best.txt") == result.table
