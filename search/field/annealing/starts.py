@@ -16,9 +16,10 @@ from .cost import ONE
 from .moves import MARK, UNIT
 
 Prefix = tuple[Row, ...]  # from the first free row on
+Pattern = list[list[int]]  # the variables of the classes
 
 _PERIODS = (2,) * 5 + (4,) * 11 + (6, 8, 8, 12, 3, 5)
-_CONSTANTS = (9, 13, 13, 19)  # the most that a class sheds
+_CONSTANTS = (9, 13, 13, 13, 13, 19)  # the most that a class sheds
 _HEATS = (8, 14, 14, 20)  # tenths of what one lost edge costs
 _LENGTH = 80_000_000  # of a schedule, on fields of up to 1,500 cells
 _EXCEPTIONAL = (24, 36)  # how many rows from MINS on may be exceptions
@@ -29,39 +30,52 @@ _LISTING_STEPS = 30_000_000
 _MOST_LISTED = 500
 
 
-def from_nothing(question: Question, rng: Random) -> Cooling:
-    """Random rows after a prefix that wins the smallest S. Those S and one far period are sampled.
+def from_nothing(question: Question, rng: Random, pattern: Pattern | None) -> Cooling:
+    """Random rows after a prefix that wins the smallest S. The classes start as `pattern`, if any."""
+    prefix = rng.choice(prefixes(question, rng.choice((4, 5, 5))) or [()])
+    cooling = _cooling(
+        question, rng, prefix, len(pattern or ()) or rng.choice(_PERIODS), rng.randint(5, 6)
+    )
+    if pattern or (cooling.period % 2 == 0 and rng.random() < 0.9):
+        for c, value in enumerate(pattern or _zigzag(cooling, question, rng, prefix)):
+            _set_class(cooling, question, c, *value)
+        cooling.scramble = cooling.scramble[0], cooling.plain
+    return cooling
 
-    Most patterns begin as a zigzag: the heavy pile goes down and right in turn. What it sheds is
-    often a pile that can follow it whole, so that the stones stay together.
-    """
-    prefix = rng.choice(prefixes(question, rng.randint(4, 5)) or [()])
-    cooling = _cooling(question, rng, prefix, rng.choice(_PERIODS), rng.randint(5, 7))
-    if cooling.period % 2 or rng.random() < 0.1:
-        return cooling
+
+def _zigzag(cooling: Cooling, question: Question, rng: Random, prefix: Prefix) -> Pattern:
+    """The heavy pile goes down and right in turn. What it sheds is often a pile that can follow it
+    whole, so that the stones stay together."""
     small = [*(question.kept or ()), *prefix][: question.instance.min_s]
     falling = [z for z, row in enumerate(small, 1) if row.down == z][:1] or [1]
     sliding = [z for z, row in enumerate(small, 1) if row.right == z] or [2]
     phase, shed = rng.randrange(2), falling[0] * (question.instance.max_m > 1)
-    for c in range(cooling.period):
-        constant = rng.choice((rng.choice(sliding), rng.randint(2, cooling.most)))
-        pattern = (shed, -shed, 1) if c % 2 == phase else (-constant, constant, 0)
-        _set_class(cooling, question, c, *pattern)
-    cooling.scramble = cooling.scramble[0], cooling.plain
-    return cooling
+    constants = (
+        rng.choice((rng.choice(sliding), rng.randint(2, cooling.most)))
+        for _ in range(cooling.period)
+    )
+    return [[shed, -shed, 1] if c % 2 == phase else [-k, k, 0] for c, k in enumerate(constants)]
+
+
+def pattern_of(table: Table) -> Pattern:
+    """The classes of a rule whose heavy parts all go right or down. Otherwise none."""
+    rows = sorted(
+        (z % table.period, *row[1:3]) for z, row in enumerate(table.tail, table.plain + 1)
+    )
+    fits = table.heavy_loss is not None and all(r.slope + d.slope == 1 for _, r, d in rows)
+    return [[right.offset, down.offset, down.slope] for _, right, down in rows if fits]
 
 
 def from_table(question: Question, rng: Random, table: Table) -> Cooling:
     """The rows of `table` that the question allows. Its tail is the pattern, where that can be."""
     first, last = question.first_free, question.instance.last_s
-    tail = table.tail if table.heavy_loss is not None else ()
+    tail = pattern_of(table)
     known = min(table.plain if tail else len(table), last, question.first_s + _MOST_PLAIN)
     rows = tuple(table[first : known + 1])
     cooling = _cooling(question, rng, rows, len(tail) or 2, max(_EXCEPTIONAL))
     cooling.scramble = (0, 0)
-    for z, (_, right, down, _) in enumerate(tail, table.plain + 1):
-        if right.slope + down.slope == 1:
-            _set_class(cooling, question, z % len(tail), right.offset, down.offset, down.slope)
+    for c, value in enumerate(tail):
+        _set_class(cooling, question, c, *value)
     for z in range(question.first_s, known + 1):
         if table[z] == _class_row(z, *cooling.variables[cooling.plain + z % cooling.period]):
             cooling.variables[z - first][MARK] = 0

@@ -2,7 +2,8 @@
 
 A restart first has to win a few of the smallest S and one period of large ones, and most end there.
 Then the verifier names the first lost game, which joins the sample, and so on. A restart that gets
-stuck is retried if it has come further than most. When minimizing, one that wins goes straight on
+stuck is retried if it has come further than most, and the patterns that came furthest seed later
+restarts. When minimizing, one that wins goes straight on
 to a shorter horizon.
 """
 
@@ -23,7 +24,10 @@ from .base import Engine, TaskResult, pack, unpack
 _DELAY, _DELAY_FOR_A_CELL = 20_000_000, 100_000
 _START_STEPS = 200_000
 _REMEMBERED = 50  # restarts
-_MOST_RETRIES = 4
+_PROMISING = 17  # S won, before a restart is retried or remembered
+_MOST_RETRIES = 3
+_ELITE = 3  # patterns
+_KNOWN_PATTERN = 0.5  # of the restarts take the pattern of an elite restart or of a hint
 _FROM_HINT = 0.03  # of the restarts, once each hint has had one
 
 
@@ -35,6 +39,7 @@ class Chain:
     draws: int = 0
     cooling: Cooling | None = None
     depths: list[int] = field(default_factory=list)  # how far the latest restarts came
+    elite: list[tuple[int, starts.Pattern]] = field(default_factory=list)  # the furthest first
     tried: list[int] = field(default_factory=list)  # checksums of hints
 
     def advance(self, question: Question, budget: int) -> tuple[int, Offer | None]:
@@ -75,20 +80,30 @@ class Chain:
         low = high if question.floor is None else question.floor
         horizon = rng.choice((high, low, rng.randint(low, high), rng.randint(low, high)))
         bare = replace(question.changed(horizon=horizon), hints=(), floor=None)
-        return starts.from_nothing(bare, rng)
+        patterns = [pattern for _, pattern in self.elite] + list(
+            map(starts.pattern_of, hints.values())
+        )
+        known = patterns and rng.random() < _KNOWN_PATTERN
+        return starts.from_nothing(bare, rng, rng.choice(patterns) if known else None)
 
     def retry_or_drop(self, cooling: Cooling, question: Question) -> None:
         """The further half get one retry, the furthest quarter two, and so on."""
         further = sum(depth > cooling.depth for depth in self.depths)
         deserving = further << cooling.retries + 1 <= len(self.depths)
-        if cooling.depth and deserving and cooling.retries < _MOST_RETRIES:
+        won = cooling.depth == question.instance.last_s
+        promising = won or cooling.depth >= question.first_s + _PROMISING
+        if promising and deserving and cooling.retries < _MOST_RETRIES:
             cooling.reheat(cooling.retries + 1)
-            if cooling.retries > 1 and self.random().random() < 0.3:
+            if cooling.retries > 2 and self.random().random() < 0.5:
                 cooling.double_period(question)
-        else:
-            if 0 < cooling.depth < question.instance.last_s:  # it was stuck, and had never won
-                self.depths = [*self.depths[-_REMEMBERED:], cooling.depth]
-            self.cooling = None
+            return
+        self.cooling = None
+        if promising and not won:  # a winner's pattern comes back as that of a hint
+            self.depths = [*self.depths[-_REMEMBERED:], cooling.depth]
+            pattern = cooling.variables[cooling.plain :]
+            depth = max([cooling.depth, *(d for d, other in self.elite if other == pattern)])
+            others = [each for each in self.elite if each[1] != pattern]
+            self.elite = sorted([*others, (depth, pattern)], reverse=True)[:_ELITE]
 
 
 class Anneal(Engine, tag="anneal"):
