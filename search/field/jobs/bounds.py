@@ -11,7 +11,7 @@ from ..proofs.confirm import Solution
 from ..proofs.precheck import Obstacle, Precheck
 from ..question import Question
 
-_DESCENT = 3  # the weight of the descent against that of refuting the lower bound
+_REFUTING, _DESCENT = 1, 2  # weights
 _PATIENCE = 400_000  # steps for each cell of the field, after which the ladder's share halves
 
 
@@ -79,7 +79,7 @@ class Bounds(Struct):
             (refuting if at_lower and arm.engine.complete else ladder).append(arm)
         patience = _PATIENCE * question.instance.max_n * question.instance.max_m
         weight = 2 / (1 + sum(arm.engine.steps for arm in ladder) / patience)
-        groups = [(weight, ladder), (1, refuting), (_DESCENT, self.descent.arms(ceiling))]
+        groups = [(weight, ladder), (_REFUTING, refuting), (_DESCENT, self.descent.arms(ceiling))]
         return share_out(groups, slots, budget)
 
     def review(self) -> None:
