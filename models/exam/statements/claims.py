@@ -28,6 +28,7 @@ class Claims:
 
     def __init__(self, names: tuple[str, ...], first: int, doubts: Doubts, clause: str) -> None:
         self.names, self.first, self.doubts, self.clause = names, first, doubts, clause
+        self.wins_unmoved = False  # whether the second player can win before he has moved
         self.blunder: Fact | None = None  # the statement's own definition of a bad move
 
     def said(self, facts: list[Fact], possible: bool) -> Said:
@@ -60,7 +61,24 @@ class Claims:
             if player is None or subjects or player in against:
                 raise Unclear("непонятно, о ком из игроков речь")
             moves, at_most = _moves(fact, player)
-            if fact.get("mood") == "erred":
+            if moves and at_most and player and self.wins_unmoved:
+                moves |= {0}
+            if fact.get("mood") == "choice":  # the loser picks between a quick loss and a slow one
+                if player or moves not in (None, {1, 2}):
+                    raise Unclear("непонятно, из каких ходов выбирают")
+                slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
+                claims += [Claim(1, "sure", slow), Claim(1, "lucky", frozenset([1]))]
+            elif fact.has("loses"):
+                if (
+                    moves
+                    or not fact.has("sure")
+                    or fact.has("next")
+                    or fact.has("after")
+                    or fact.has("not")
+                ):
+                    raise Unclear("непонятно, каким ходом выигрывает противник")
+                claims.append(Claim(1 - player, "sure", None))
+            elif fact.get("mood") == "erred":
                 if erred == 1 - player:
                     raise Unclear("непонятно, кто и когда ошибся")
                 erred = player
@@ -111,25 +129,25 @@ class Claims:
         longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
         if any(x.player != player and (x.player or max(x.moves or [0]) > longest) for x in denials):
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
-        slower = max((max(x.moves) for x in denied if x.moves), default=0)
+        slower = max((max(x.moves) for x in denied if x.moves), default=-1)
         if any(x.player == player and x.moves == {1} for x in lucky):
             slower = max(slower, 1)  # he needs a mistake to win at once
         listed = [x.moves for x in wins if x.moves]
         if not listed:
             formula, words = self._wins(player, None)
-            if not slower:
+            if slower < 0:
                 return Said(formula, words)
-            quick = self._wins(player, frozenset(range(1, slower + 1))).formula
+            quick = self._wins(player, self._up_to(player, slower)).formula
             return Said(
                 f"{formula} & not {_bracketed(quick)}", f"{words}, но позже {slower}-го хода"
             )
         moves = frozenset(x for x in frozenset.intersection(*listed) if x > slower)
         if not moves:
             raise Unclear("условия противоречат друг другу")
-        if not slower and not any(x.at_most for x in wins):
+        if slower < 0 and not any(x.at_most for x in wins):
             moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
         said = self._wins(player, moves)
-        if player and moves == {2} and not slower:  # «вторым ходом»: at the latest, or only?
+        if player and moves == {2} and slower < 0:  # «вторым ходом»: at the latest, or only?
             only = Said("L2 & not BAD", f"{said.words}, и никогда 1-м")
             return self.doubts.either(self.clause, said, only)
         return said
@@ -182,7 +200,10 @@ class Claims:
     def _denied(self, claim: Claim) -> Said:
         if claim.manner == "lucky":
             return self._by_luck(claim)
-        return self._wins(claim.player, claim.moves and frozenset(range(1, max(claim.moves) + 1)))
+        return self._wins(claim.player, claim.moves and self._up_to(claim.player, max(claim.moves)))
+
+    def _up_to(self, player: int, last: int) -> frozenset[int]:
+        return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))
 
 
 def _bracketed(formula: str) -> str:
@@ -212,10 +233,10 @@ def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     if when.has("reply"):
         return frozenset([2 - player]), False
     numbers = when.values("nth") + when.values("count")
-    if len({*numbers} & {*range(1, _DEEPEST + 1)}) < len(numbers):
+    if len({*numbers} & {*range(_DEEPEST + 1)}) < len(numbers):
         raise Unclear("такого числа ходов быть не может")
     if not when.has("op"):
         return frozenset(numbers), False
-    if (when.get("op") == ">") != when.has("not") or numbers[0] == (when.get("op") == "<"):
+    if (when.get("op") == ">") != when.has("not") or numbers[0] <= (when.get("op") == "<"):
         raise Unclear("число ходов должно быть ограничено сверху")
     return frozenset(range(1, numbers[0] + when.has("not"))), True

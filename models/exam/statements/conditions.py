@@ -24,6 +24,7 @@ _GAUGES = {
     "any": "число камней хотя бы в одной куче",
     "each": "число камней в каждой куче",
     "heap": "число камней в куче",
+    "distance": "расстояние до начала координат",
 }
 
 
@@ -64,7 +65,8 @@ def comparison(sign: str, value: int | str) -> Test:
     return Test(sign, value)
 
 
-def read_tests(fact: Fact) -> list[Test]:
+def read_tests(fact: Fact, whole: bool = True) -> list[Test]:
+    """The tests in a comparison, of a quantity that is `whole` or need not be."""
     if fact.has("low"):
         return [Test(">=", fact.get("low")), Test("<=", fact.get("high"))]
     if fact.has("neither"):
@@ -74,6 +76,9 @@ def read_tests(fact: Fact) -> list[Test]:
     value = fact.get("LETTER") or fact.get("NUMBER") or 0
     if kind := fact.get("is"):
         test = Test("multiple", 2, kind == "odd") if kind in ("even", "odd") else Test(kind, value)
+    elif not whole:
+        sign = fact.get("op") or fact.get("SIGN")
+        return [Test(_OPPOSITE.get(sign, "") if fact.has("not") else sign, value)]
     else:
         test = comparison(fact.get("op") or fact.get("SIGN"), value)
     return [test.opposite() if fact.has("not") else test]
@@ -88,13 +93,19 @@ class Condition:
     tests: tuple[Test, ...]
 
     def opposite(self) -> "Condition":
-        if len(self.tests) > 1:
-            raise Unclear("условие из двух частей здесь не читается")
+        if len(self.tests) > 1 or self.gauge == "distance":
+            raise Unclear("такое условие здесь не читается")
         swapped: dict[str | int | None, str] = {"any": "each", "each": "any"}
         return Condition(swapped.get(self.gauge, self.gauge), (self.tests[0].opposite(),))
 
     def said(self, heaps: int) -> Said:
         names, gauge = heap_names(heaps), self.gauge
+        if gauge == "distance":
+            (test,) = self.tests if len(self.tests) == 1 else [Test("")]
+            if heaps != 2 or test.kind not in _COMPARISONS or isinstance(test.value, str):
+                raise Unclear("расстояние нужно сравнить с числом")
+            words = f"{_GAUGES[gauge]} {test.said('').words}"
+            return Said(f"a*a+b*b{test.kind}{test.value**2}", words)
         if isinstance(gauge, int):
             if gauge >= heaps:
                 raise Unclear("такой кучи в игре нет")
@@ -119,5 +130,7 @@ def read_condition(fact: Fact) -> Condition:
     gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {"sum" for _ in gauges}
     if len(gauges) > 1:
         raise Unclear("непонятно, в каких кучах считаются камни")
-    tests = tuple(test for part in fact.all("test") for test in read_tests(part))
+    tests = tuple(
+        test for part in fact.all("test") for test in read_tests(part, "distance" not in gauges)
+    )
     return Condition(gauges.pop() if gauges else None, tests)

@@ -87,6 +87,7 @@ class Doubts:
         self.others: dict[tuple[str, int], None] = {}
 
     def either(self, clause: str, *options: T) -> T:
+        options = tuple(x for at, x in enumerate(options) if x not in options[:at])
         self.others |= dict.fromkeys((clause, index) for index in range(1, len(options)))
         if self._other and self._other[0] == clause and self._other[1] < len(options):
             return options[self._other[1]]

@@ -95,6 +95,22 @@ class Moves:
                 place = self.doubts.either(clause.text, "any", named[0].changes[0].place)
                 move.changes[0] = replace(move.changes[0], place=place)
 
+    def add_jumps(self, clause: Clause) -> None:
+        """Add the moves of a counter: «из (x, y) в (2x, y) или (x, y + 3)»."""
+        origin, *points = (point.all("axis") for point in clause.fact.all("point"))
+        letters = [axis.get("LETTER") for axis in origin]
+        for point in points:
+            changes = [_along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
+            if (
+                not changes
+                or [x.get("LETTER") for x in point] != letters
+                or any(x.parts[1:] for x in origin)
+            ):
+                raise Unclear("непонятно, как меняются координаты")
+            self.moves.append(Move(clause.text, changes, together=True))
+        if clause.fact.get("kinds") not in (None, len(points)):
+            raise Unclear("ходов перечислено не столько, сколько обещано")
+
     def _inherited(self, clause: str, ruling: Fact | None, move: Fact) -> Fact | None:
         """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
         if ruling is None:
@@ -313,12 +329,21 @@ def _scaled(verb: str, factor: Fraction | int) -> Change:
     return Change(verb, _times(top, bottom), words.replace(".", ","), divisor=bottom)
 
 
+def _along(axis: Fact, heap: int) -> Change:
+    if axis.get("shift") == "-":
+        raise Unclear("координата может стать отрицательной, а куча не может")
+    formula = f"*{axis.get('factor')}" * axis.has("factor") + f"+{axis.get('by')}" * axis.has("by")
+    return Change("add", formula, formula, heap)
+
+
 def _times(top: int, bottom: int) -> str:
     return f"*{top}" if bottom == 1 else f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
 
 
 def _shifted(adding: bool, amount: Fact) -> Change:
     verb, sign, words = ("add", "+", "добавить") if adding else ("take", "-", "убрать")
+    if adding and amount.has("unbounded"):
+        raise Unclear("не сказано, сколько камней можно добавить")
     if share := amount.one("share"):
         top, bottom = share.get("top") or 1, share.get("of")
         if top >= bottom:

@@ -18,6 +18,7 @@ from .words import Lexer, clean
 from .writing import Section, account, game_file
 
 _MOST_READINGS = 24
+_MOVES = ("moves", "jumps")
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every"}  # in a question or its format
 
 
@@ -44,8 +45,9 @@ def read(text: str) -> Statement:
         (x, _Reading(lexer.names, doubts).outcome(clauses)) for x, doubts, clauses in others
     ]
     readings = [(clause, x) for clause, x in outcomes if isinstance(x, Statement)]
-    if not readings:
-        assert isinstance(outcomes[0][1], NotUnderstood)
+    # Another reading may stand in for a first one that fails, unless it met doubts of its own.
+    untried = any(doubts.others.keys() - first.doubts.others.keys() for _, doubts, _ in others)
+    if isinstance(outcomes[0][1], NotUnderstood) and (untried or not readings):
         raise outcomes[0][1]
     (_, main), *rivals = readings
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
@@ -81,12 +83,12 @@ def _groups(clauses: list[Clause]) -> list[_Group]:
             if not clause.opens and label not in ("heading", "refer", "ask"):
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             groups.append(group := _Group())
-        unasked = group.labelled("known", "format", "" if group.labelled("moves") else "start")
-        if label == "heading" and unasked and (len(groups) > 1 or group.labelled("moves")):
+        unasked = group.labelled("known", "format", "" if group.labelled(*_MOVES) else "start")
+        if label == "heading" and unasked and (len(groups) > 1 or group.labelled(*_MOVES)):
             raise Unclear("здесь нет вопроса", unasked[0].text)
         if label == "heading":
             group.heading = clause.fact.inner
-            group.own = len(group.clauses) if group.labelled("moves") else None
+            group.own = len(group.clauses) if group.labelled(*_MOVES) else None
         else:
             group.clauses.append(clause)
     return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
@@ -128,7 +130,7 @@ class _Reading:
 
     def read(self, clauses: list[Clause]) -> None:
         groups = _groups(clauses)
-        if not groups[0].labelled("moves", "end", "winner"):
+        if not groups[0].labelled(*_MOVES, "end", "winner"):
             raise Unclear(
                 "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                 "вставьте перед ними и его"
@@ -136,7 +138,7 @@ class _Reading:
         told = [_starts(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
         for index, (group, (common, own)) in enumerate(zip(groups, told, strict=True)):
-            if index == 0 or group.labelled("moves"):
+            if index == 0 or group.labelled(*_MOVES):
                 self.start, moved = common, Start()
                 heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
                 self._read_rules(group, next(heaps, []))
@@ -199,6 +201,7 @@ class _Reading:
         if len(start.heaps) != self.rules.heaps:
             raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
         claims = Claims(self._movers, self.first, self.doubts, clause.text)
+        claims.wins_unmoved = self.rules.counts_real_moves
         claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
         heading = group.heading or str(len(self.sections) + 1)
         settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
@@ -230,7 +233,7 @@ class _Reading:
 def _starts(group: _Group, doubts: Doubts) -> tuple[Start, Start]:
     """What the group says of the start of the whole game, and of its own question alone."""
     common, own = Start(), Start()
-    has_rules = bool(group.labelled("moves"))
+    has_rules = bool(group.labelled(*_MOVES))
     for at, clause in enumerate(group.clauses):
         with clause.reading() as fact:
             if fact.label == "start":
@@ -243,7 +246,7 @@ def _starts(group: _Group, doubts: Doubts) -> tuple[Start, Start]:
                 (own if not has_rules or (local and common.heaps) else common).read(fact)
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):
-                    if inner.has("position"):
+                    if inner.has("position") or inner.has("heap"):
                         (common if has_rules else own).read(inner)
     return common, own
 

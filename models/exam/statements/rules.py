@@ -8,6 +8,7 @@ from .moves import Moves
 
 LABELS = (
     "moves",
+    "jumps",
     "rounding",
     "limit",
     "repeat",
@@ -46,6 +47,11 @@ class Rules:
         """The unknowns that stand in the end of the game."""
         return [x.value for x in self.end.tests if isinstance(x.value, str)] if self.end else []
 
+    @property
+    def counts_real_moves(self) -> bool:
+        told = [formula for formula, _ in self.settings.get("counting", [])]
+        return told == ["real"] or (not told and "misere" in self.settings)
+
     def read(self, clauses: list[Clause]) -> None:
         for clause in clauses:
             if clause.fact.label in LABELS:
@@ -63,6 +69,9 @@ class Rules:
 
     def _read_moves(self, clause: Clause) -> None:
         self.moves.add_list(clause)
+
+    def _read_jumps(self, clause: Clause) -> None:
+        self.moves.add_jumps(clause)
 
     def _read_rounding(self, clause: Clause) -> None:
         self.moves.round(clause.fact)

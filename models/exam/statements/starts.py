@@ -29,6 +29,8 @@ class Start:
             heaps.append(_size(size or span or heap, bool(span)))
             if span:
                 self._bound(span, heaps[-1])
+        if twin := fact.one("twin"):
+            heaps = [_size(size) for size in twin.all("size")] * 2
         if span := fact.one("colours"):
             heaps = ["K", "S"]
             self.tests |= {letter: read_tests(span) for letter in heaps}

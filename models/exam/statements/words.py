@@ -1,5 +1,6 @@
 """Pasted text as tokens, each with the senses that the vocabulary gives it."""
 
+import html
 import re
 import tomllib
 import unicodedata
@@ -14,14 +15,14 @@ from snowballstemmer.russian_stemmer import RussianStemmer
 from ...signs import INVISIBLE, SIGNS
 
 _SPELLINGS = {
-    r"\\(?:leqslant|leq|le)(?![a-z])|&le;|=<|\uf0a3": "≤",  # U+F0A3 is ≤ in Word's Symbol font
-    r"\\(?:geqslant|geq|ge)(?![a-z])|&ge;|=>|\uf0b3": "≥",
-    r"\\lt\b|&lt;": "<",
-    r"\\gt\b|&gt;": ">",
+    r"\\(?:leqslant|leq|le)(?![a-z])|=<|\uf0a3": "≤",  # U+F0A3 is ≤ in Word's Symbol font
+    r"\\(?:geqslant|geq|ge)(?![a-z])|=>|\uf0b3": "≥",
+    r"\\lt\b": "<",
+    r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"\([абвгabc]\)|[•●▪◦\uf0b7\uf02d]": "-",
     rf"\u00ad\s*|[{INVISIBLE}]": "",
-    r"\\[(),; ]|&nbsp;|[$«»“”„\"]|(?<![\dA-Z])\*|\*(?![\dA-Z])": " ",
+    r"\\[(),; ]|[$«»“”„\"]|(?<![\dA-Z])\*|\*(?![\dA-Z])": " ",
 }
 _TOKEN = re.compile(
     r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
@@ -39,10 +40,10 @@ _TOKEN = re.compile(
 _GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав|убра|увелич|уменьш|раза?\b|S\b)")
 _PLAYERS = re.compile(r"([А-ЯЁ][а-яё]+)\s+и\s+([А-ЯЁ][а-яё]+)")
 _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
-_AS_LATIN = {"Х": "X", "К": "K", "М": "M", "Ѕ": "S"}
+_AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
 _NAME_ENDINGS = ("", "а", "я", "и", "ы", "е", "у", "ю", "ей", "ой", "ом", "ем")
 _LONGEST_WORD = 60  # of several words glued together
-_SHORTEST_TYPO = 7
+_SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
 
 
 class Token(NamedTuple):
@@ -55,7 +56,7 @@ class Token(NamedTuple):
 
 def clean(text: str) -> str:
     """The text without markup, and with what the page holds beside the statement blanked."""
-    text = unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", html.unescape(text))
     text = "".join(unicodedata.normalize("NFKC", c) if c.isalpha() else c for c in text)
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain, text)
@@ -69,7 +70,7 @@ class Vocabulary:
     def __init__(self, data: dict[str, Any]) -> None:
         self._stem = lru_cache(maxsize=10_000)(RussianStemmer().stemWord)
         self._forms: dict[str, dict[str, Any]] = {}
-        self._stems: dict[str, dict[str, Any]] = {}
+        self._inflected: dict[str, list[tuple[str, dict[str, Any]]]] = {}  # by their first letters
         self.light = {line.removeprefix("= ").split()[0] for line in data["light"].splitlines()}
         self.furniture = [re.compile(x, re.IGNORECASE | re.MULTILINE) for x in data["furniture"]]
         for line in filter(None, (data["light"] + data["words"]).splitlines()):
@@ -89,11 +90,17 @@ class Vocabulary:
     def _learn(self, forms: str, senses: dict[str, Any], by_stem: bool = True) -> None:
         for form in forms.split():
             self._forms.setdefault(form, {}).update(senses)
-            if by_stem and len(form) > 2 and len(self._stem(form)) > 2:
-                self._stems.setdefault(self._stem(form), {}).update(senses)
+            if by_stem:
+                self._inflected.setdefault(form[:_SHORTEST_STEM], []).append((form, senses))
 
     def senses(self, word: str) -> dict[str, Any]:
-        return self._forms.get(word) or self._stems.get(self._stem(word), {})
+        if word in self._forms:
+            return self._forms[word]
+        alike = self._inflected.get(self._stem(word)[:_SHORTEST_STEM], [])
+        if len(self._stem(word)) < _SHORTEST_STEM:
+            return {}
+        found = [senses for form, senses in alike if self._stem(form) == self._stem(word)]
+        return {sense: value for senses in found for sense, value in senses.items()}
 
     def is_listed(self, word: str) -> bool:
         return word in self._forms
@@ -152,7 +159,7 @@ class Lexer:
         return self._known.is_listed(_folded(word))
 
     def _senses(self, word: str) -> dict[str, Any]:
-        if re.fullmatch("[A-Zsknx]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
+        if re.fullmatch("[A-Zsknxy]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
             return {"LETTER": letter.upper()} | ({"к": None} if word == "К" else {})
         if word in ("min", "max"):
             return self._known.senses(word)
@@ -185,7 +192,7 @@ class Lexer:
         """With `а)` and `1.` of a list as dashes, and the `19.` before a task as a heading."""
         kept: list[Token] = []
         depth, skip = 0, False
-        for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=True):
+        for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
             if skip:
                 skip = False
                 continue
@@ -248,9 +255,14 @@ class Lexer:
                     if end not in best or price < best[end][0]:
                         best[end] = price, [*best[start][1], Token(senses, start, end)]
         parts = best.get(token.end, (0, []))[1]
-        # A prefix is no preposition: «утроить» is not «у троить», nor «неравный» «не равный».
+        # A prefix is no preposition: «почему» is not «по чему».
         short = [x for x in parts if x.end - x.start < 3 and "LETTER" not in x.senses]
-        return parts if len(short) * 2 <= len(parts) else []
+        prefixed = (
+            len(parts) == 2
+            and parts[0].end - token.start < 4
+            and parts[0].senses.keys().isdisjoint(("в", "LETTER", "NUMBER"))
+        )
+        return parts if len(short) * 2 <= len(parts) and not prefixed else []
 
     def _compound(self, tokens: list[Token]) -> list[Token]:
         """With «сто тридцать» as one number."""

@@ -1,0 +1,317 @@
+"""Reading statements. Every text here was written for these tests."""
+
+import random
+import re
+
+import pytest
+
+from stonefield.models.exam import NotUnderstood, parse_game, read_statement
+from stonefield.models.exam.statements.parser import grammar
+from stonefield.models.exam.statements.words import vocabulary
+from stonefield.search.exam import answer_statement, ask
+
+CLAUSES = {
+    "players": "Петя и Ваня играют в игру. Первым ходит Петя.",
+    "moves": "За ход можно положить в кучу 1 камень или удвоить её.",
+    "end": "Игра кончается, когда в куче не менее 30 камней.",
+    "winner": "Побеждает тот, кто ходил последним.",
+    "start": "Вначале в куче S камней, 1 ≤ S ≤ 29.",
+    "ask": "Найдите наименьшее S, при котором Петя выигрывает первым ходом.",
+}
+TWO_HEAPS = {
+    "end": "Игра кончается, когда в кучах вместе не менее 45 камней.",
+    "start": "Вначале в первой куче 5 камней, а во второй S, 1 ≤ S ≤ 39.",
+}
+WHOLE = """\
+Петя и Ваня играют в игру с двумя кучами. Первым ходит Петя. За ход можно положить в любую кучу
+один камень или увеличить любую кучу в два раза. Например, из позиции (3, 7) можно получить (4, 7),
+(6, 7), (3, 8) или (3, 14). Игра кончается, когда в кучах вместе не менее 45 камней. Побеждает тот,
+кто первым получил больше 44 камней. Вначале в первой куче 5 камней, а во второй S, 1 ≤ S ≤ 39.
+Задание 19. Известно, что Петя ошибся, и Ваня выиграл первым ходом. Найдите наименьшее S, при
+котором это возможно.
+Задание 20. Найдите два значения S, при которых Петя не может выиграть сразу, но выигрывает вторым
+ходом при любой игре Вани. Запишите их по убыванию.
+Задание 21. Сколько существует значений S, при которых Ваня выигрывает первым или вторым ходом при
+любой игре Пети, но не может гарантированно выиграть первым ходом?
+"""
+
+
+def statement(**changes):
+    return " ".join((CLAUSES | changes).values())
+
+
+def answers(text):
+    return [answer.text for answer in answer_statement(read_statement(text))]
+
+
+def lines(**changes):
+    return read_statement(statement(**changes)).game.splitlines()
+
+
+def test_a_whole_statement_gives_its_game_answers_and_account():
+    read = read_statement(WHOLE)
+    assert read.game == (
+        "start: 5, S\nrange: S=1..39\nmoves: +1, *2\nend: sum>=45\n\n"
+        "[19]\nask: min:BAD\n\n[20]\nask: all:W2\n\n[21]\nask: count:L2\n"
+    )
+    assert answers(WHOLE) == ["10", "19 17", "2"]
+    assert [ask(x.task, *x.questions).text for x in parse_game(read.game)] == ["10", "17 19", "2"]
+    assert "не меньше 45" in read.account and "S от 1 до 39" in read.account
+
+
+@pytest.mark.parametrize(
+    ("moves", "line"),
+    [
+        ("Игрок может увеличить кучу на два, на сто пять или втрое.", "moves: +2, +105, *3"),
+        ("Возможные ходы:\n1. Прибавить 2.\n2. Умножить на 3.", "moves: +2, *3"),
+        ("За ход можно доложить от 2 до 4 монет.", "moves: +2..4"),
+        ("Можно утроить кучу, а потом убрать камень.", "moves: =(heap*3)-1"),
+        ("Можно разделить кучу на 3 с округлением вверх.", "moves: /^3"),
+        ("Можно уменьшить кучу в полтора раза. Дробная часть отбрасывается.", "moves: =heap*2/3"),
+        ("Можно убрать треть, если число кратно трём.", "moves: =heap*2/3 if heap%3==0"),
+        (
+            "Можно удвоить кучу, если она нечётна, иначе добавить 3.",
+            "moves: *2 if odd(heap), +3 if even(heap)",
+        ),
+        (
+            "Если в куче меньше 9 камней, можно добавить 1 или удвоить её.",
+            "moves: +1 if heap<=8, *2 if heap<=8",
+        ),
+        (f"{CLAUSES['moves']} Каждый может удвоить лишь однажды.", "moves: +1, *2 1 times each"),
+        (f"{CLAUSES['moves']} Нельзя повторять свой прошлый ход.", "no-repeat: own"),
+        (f"{CLAUSES['moves']} Повторять ход соперника запрещено.", "no-repeat: opponent"),
+        (f"{CLAUSES['moves']} Есть всего 40 камней, включая начальные.", "allowed: a<=40"),
+    ],
+)
+def test_moves(moves, line):
+    assert line in lines(moves=moves)
+
+
+@pytest.mark.parametrize(
+    ("moves", "line"),
+    [
+        ("Можно добавить 1 в первую кучу или утроить вторую.", "a+1, b*3"),
+        ("Можно заменить любое число на сумму обоих.", "+other"),
+        ("Можно добавить по 2 камня в обе кучи.", "all+2"),
+        ("Можно добавить в одну кучу 1 камень, а в другую 2.", "+1 and other+2"),
+        ("Можно удвоить меньшую кучу.", "*2 if heap==min"),
+        ("Можно передвинуть фишку из (x, y) в (2x, y) или в (x+1, y+3).", "a*2, a+1 and b+3"),
+    ],
+)
+def test_moves_on_two_heaps(moves, line):
+    assert f"moves: {line}" in lines(moves=moves, **TWO_HEAPS)
+
+
+@pytest.mark.parametrize(
+    ("changes", "line"),
+    [
+        ({"end": "Игра идёт, пока число камней не превысит 29."}, "end: a>=30"),
+        ({"end": "", "winner": "Выигрывает набравший 30 камней или больше."}, "end: a>=30"),
+        ({"winner": "Сделавший последний ход проигрывает."}, "misere: yes"),
+        ({"winner": "Если при этом камней больше 40, выигрывает соперник."}, "win-if: a<=40"),
+        ({"end": "", "winner": "Кто не может ходить, проигрывает."}, "stuck: loses"),
+        ({"start": "Вначале в куче S камней, где S двузначное."}, "range: S=10..99"),
+        ({"start": "Вначале в куче S камней, S > 4, S чётно."}, "start-if: even(S)"),
+        (TWO_HEAPS | {"end": "Игра кончается, когда в одной из куч 45 и более."}, "end: max>=45"),
+        (TWO_HEAPS | {"start": "Вначале в кучах по S камней."}, "start: S, S"),
+    ],
+)
+def test_ends_and_starts(changes, line):
+    assert line in lines(**changes)
+
+
+@pytest.mark.parametrize(
+    ("question", "asked"),
+    [
+        ("Каково наибольшее S, при котором Ваня побеждает сразу, как ни ходи Петя?", "max:L1"),
+        ("Найдите сумму всех S, при которых выигрышную стратегию имеет Ваня.", "sum:L"),
+        ("Укажите три наибольших S, когда у Пети есть стратегия в три хода.", "max3:W3"),
+        ("При каких S Петя выигрывает не позднее 2-го хода? Запишите их сумму.", "sum:W1|W2"),
+        (
+            "Петя мог выиграть сразу, но ошибся, и Ваня победил. Найдите наименьшее S.",
+            "min:W1 & BAD",
+        ),
+        ("Найдите наименьшее S, когда Петя выиграл вторым ходом после ошибки Вани.", "min:PLAY3"),
+    ],
+)
+def test_questions(question, asked):
+    assert f"ask: {asked}" in lines(ask=question)
+
+
+def test_the_first_mover_need_not_be_petya_nor_named_first():
+    players = "Оля и Марк играют в игру. Начинает Марк."
+    question = "Найдите S, при котором Оля выигрывает первым ходом при любой игре Марка."
+    assert answers(statement(players=players, ask=question)) == ["14"]
+
+
+def test_a_question_changes_the_start_for_itself_alone():
+    start = "Вначале в первой куче K камней, во второй S, 1 ≤ K, S ≤ 20."
+    questions = f"Задание 19. При K = 9 {CLAUSES['ask']} Задание 20. При K = 1 {CLAUSES['ask']}"
+    end = TWO_HEAPS["end"].replace("45", "30")
+    assert answers(statement(end=end, start=start, ask=questions)) == ["11", "15"]
+
+
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("", "7 13"),
+        ("Запишите их без пробелов.", "713"),
+        ("Сначала укажите большее, потом меньшее.", "13 7"),
+    ],
+)
+def test_the_answer_is_written_as_asked(form, text):
+    question = f"Найдите два значения S, при которых Петя выигрывает вторым ходом. {form}"
+    assert answers(statement(ask=question)) == [text]
+
+
+PASTES = {
+    "a word on each line": lambda text: text.replace(" ", "\r\n"),
+    "hyphens": lambda text: text.replace("увеличить", "уве-\nличить").replace("кучу", "ку\u00adчу"),
+    "glued words": lambda text: text.replace("один камень", "одинкамень").replace(" S", "S"),
+    "Latin letters": lambda text: text.replace("о", "o").replace("с", "c"),
+    "TeX": lambda text: text.replace("1 ≤ S ≤ 39", r"$1 \leqslant S \le 39$"),
+    "the Symbol font": lambda text: text.replace("≤", "\uf0a3").replace(" ", "\u00a0"),
+    "a typo": lambda text: text.replace("положить", "полжоить"),
+    "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
+    "a title": lambda text: f"№ 4711 (Уровень: Средний)\n7) (И. Иванов) {text}",
+    "page breaks": lambda text: text.replace("\nЗад", "\nОтвет: ____.\n3/12\n© 2030 Школа\nЗад"),
+}
+
+
+@pytest.mark.parametrize("paste", PASTES)
+def test_a_paste_reads_as_the_clean_text(paste):
+    assert read_statement(PASTES[paste](WHOLE)).game == read_statement(WHOLE).game
+
+
+@pytest.mark.parametrize(
+    ("slot", "clause"),
+    [
+        ("moves", "Игрок убирает из кучи 1 камень"),
+        ("moves", "У каждого игрока есть 20 камней"),
+        ("moves", "Первым ходом можно добавить только 1 камень"),
+        ("moves", "Если камней чётное число, игрок должен добавить 3"),
+        ("moves", "Можно утроить кучу, убрав один камень"),
+        ("moves", "Можно утроить кучу и убрать один камень"),
+        ("moves", "Можно добавить любое количество камней"),
+        ("moves", "Например, из 5 камней можно получить 6 или 11"),
+        ("moves", "Например, из 5 камней можно получить 6"),
+        ("winner", "Побеждает тот, кто первым получил больше 30"),
+        ("winner", "Сделавший последний ход проигрывает"),
+        ("ask", "Запишите наибольшее из них"),
+        ("ask", "Запишите квадрат ответа"),
+    ],
+)
+def test_a_clause_that_does_not_fit_is_refused_and_quoted(slot, clause):
+    with pytest.raises(NotUnderstood) as refusal:
+        read_statement(statement(**{slot: f"{CLAUSES[slot]} {clause}."}))
+    quoted = refusal.value.clause
+    assert quoted and (quoted.strip(".") in clause or clause in quoted or slot == "ask")
+    assert "start: S" in refusal.value.game or slot != "ask"
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Найдите три значения S, при которых Петя выигрывает вторым ходом.", "подходят 7 13"),
+        ("Найдите наименьшее S, при котором Ваня может выиграть первым ходом.", "понять и иначе"),
+        ("Найдите наименьшее S, большее 20, когда Петя выигрывает вторым ходом.", "значений нет"),
+    ],
+)
+def test_answers_that_show_a_doubtful_reading_are_withheld(question, cause):
+    with pytest.raises(NotUnderstood, match=cause):
+        answers(statement(ask=question))
+
+
+def test_two_readings_with_one_answer_are_no_obstacle():
+    question = "Найдите наибольшее S, при котором Ваня может выиграть первым ходом,"
+    question += " а Петя не может выиграть сразу."
+    assert read_statement(statement(ask=question)).rivals
+    assert answers(statement(ask=question)) == ["14"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (WHOLE[WHOLE.index("Задание 20") :], "задание 19"),
+        (statement(ask=""), "нет вопроса"),
+        (statement(winner=""), "кто побеждает"),
+        ("", "не похоже"),
+        ("Мама мыла раму.", "не похоже"),
+        (WHOLE * 20, "длиннее"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_is_missing_is_named(text, cause):
+    with pytest.raises(NotUnderstood, match=cause):
+        read_statement(text)
+
+
+OPPOSITES = "положить убрать увеличить уменьшить менее более больше меньше Побеждает Проигрывает"
+OPPOSITES += " Петя Ваня Пети Вани первым третьим вторым пятым один семь два три выиграл проиграл"
+
+
+def test_a_changed_number_verb_or_negation_changes_the_game_or_is_refused():
+    def meaning(text):
+        read = read_statement(text)
+        return read.game, [(x.count, x.falling) for x in read.questions]
+
+    rng, words, original = random.Random(16), OPPOSITES.split(), meaning(WHOLE)
+    swaps = dict(zip(words[::2], words[1::2], strict=True)) | {"не": ""}
+    swaps |= {new: old for old, new in swaps.items() if new}
+    rules = WHOLE.index("Первым")
+    changed = 0
+    for word in re.finditer(r"(?<!Задание )\b\w+", WHOLE):
+        new = str(int(word[0]) + rng.randint(1, 5)) if word[0].isdigit() else swaps.get(word[0])
+        new = f"не {word[0]}" if new is None and rng.random() < 0.3 else new
+        if new is not None and word.start() > rules:
+            text = WHOLE[: word.start()] + new + WHOLE[word.end() :]
+            try:
+                assert meaning(text) != original, text[word.start() - 30 : word.end() + 30]
+                changed += 1
+            except NotUnderstood:
+                pass
+    assert changed >= 5
+
+
+def test_shuffled_words_are_read_or_refused_and_never_crash():
+    rng, refused = random.Random(1), 0
+    for _ in range(60):
+        words = WHOLE.split()
+        words.insert(rng.randrange(len(words)), words.pop(rng.randrange(len(words))))
+        try:
+            parse_game(read_statement(" ".join(words)).game)
+        except NotUnderstood:
+            refused += 1
+    assert refused > 30
+
+
+def test_every_word_of_the_grammar_is_a_sense_of_the_vocabulary():
+    grammar().rule("clause")
+    words = {word for word in grammar().words if re.fullmatch("[а-я]+", word)}
+    assert len(words) > 150
+    assert [word for word in words if word not in vocabulary().senses(word)] == []
+
+
+def test_the_command_prints_answers_and_tells_what_it_understood(stonefield, tmp_path):
+    (tmp_path / "task.txt").write_text(WHOLE, "cp1251", "xmlcharrefreplace")
+    done = stonefield("exam", "--statement", "task.txt")
+    assert (done.returncode, done.stdout) == (0, "10\n19 17\n2\n")
+    assert "Ходы:" in done.stderr
+
+
+def test_the_other_flags_work_on_a_statement(stonefield, tmp_path):
+    flags = ("--explain", "--tree", "--table", "--handout", "a.html", "--json")
+    done = stonefield("exam", "--statement", "-", *flags, stdin=WHOLE)
+    assert [answer["text"] for answer in done.json["answers"]] == ["10", "19 17", "2"]
+    assert all(
+        answer["trees"] and "S = " in answer["explanation"] for answer in done.json["answers"]
+    )
+    assert len(done.json["tables"]) == 1 and len(parse_game(done.json["game"])) == 3
+    assert "19 17" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_refusal_exits_with_2_and_gives_the_game_so_far(stonefield):
+    done = stonefield("exam", "--statement", "-", stdin=WHOLE.replace("Сколько", "Почему"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "«Почему»" in done.stderr and "moves: +1, *2" in done.stderr
+    assert "уберите" in stonefield("exam", "--statement", "-", "--moves", "+1").stderr
