@@ -20,6 +20,8 @@ from .base import Engine, TaskResult
 
 Tree = Backtracker[Choice]
 
+_DELAY = 10_000_000
+_WORK_IN_A_STEP = 5  # of the search over entries, whose work is this cheap
 _SMALL_FIELD = 150  # cells
 _HEAD_START = 200_000_000  # steps that rows have to themselves where entries seldom pay
 
@@ -48,6 +50,12 @@ class Backtracking(Engine, tag="backtrack"):
     def spent(self) -> bool:
         return self.out_of_reach
 
+    def delay(self, question: Question) -> int:
+        """The periodic engine settles most questions in its first turn, with less to compile. And
+        for every S, rows seldom refute what entries gave up on, so they get a quarter share."""
+        hopeless = self.entry_trees is None and question.instance.max_s is None
+        return 3 * self.steps if hopeless else _DELAY * (not self.steps)
+
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
         if self.entry_trees and self._is_turn_of_entries(question):
             return [
@@ -63,7 +71,7 @@ class Backtracking(Engine, tag="backtrack"):
         instance = question.instance
         small = instance.max_n * instance.max_m <= _SMALL_FIELD
         if small or slow_bound(instance, DOWN) or slow_bound(instance, RIGHT):
-            return self.entry_steps < self.row_steps * (1 if instance.max_s else 16)
+            return self.entry_steps < self.row_steps * (1 if instance.max_s else 8)
         return self.entry_steps * 8 < self.row_steps - _HEAD_START
 
     def _take_rows(self, dealt: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
@@ -105,10 +113,12 @@ def _refute(
 ) -> tuple[int, tuple[int, list[Subtree] | None]]:
     search = EntrySearch(question)
     left = [replace(tree) for tree in trees]  # copies: a task may run in the job's process
+    outcome, budget = None, budget * _WORK_IN_A_STEP
     while left and search.steps < budget:
         outcome = search.advance(left[0], budget - search.steps)
         if outcome == Outcome.SURVIVED:
-            return search.steps, (search.steps, None)
+            break
         if outcome == Outcome.REFUTED:
             del left[0]
-    return search.steps, (search.steps, left)
+    steps = search.steps // _WORK_IN_A_STEP
+    return steps, (steps, None if outcome == Outcome.SURVIVED else left)
