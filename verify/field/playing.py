@@ -153,9 +153,8 @@ def _play_one_by_one(
 
 
 def _carry_over(begun: Begun, lengths: NDArray[np.int64]) -> None:
-    worst, total = lengths
-    np.maximum(worst, begun.worst[: len(worst)], out=worst)
-    total += np.array(begun.total[: len(total)], np.int64)
+    worst, total = np.array([begun.worst, begun.total], np.int64)[:, : lengths.shape[1]]
+    lengths[:] = np.maximum(lengths[0], worst), lengths[1] + total
 
 
 def _loss(rows: Rows, instance: Instance, s: int, field: int) -> Failure | None:

@@ -19,6 +19,7 @@ from ....models.field.formula import Formula
 from ....verify.field import Failure
 from ....verify.field.kernels.screen import HEAVY, ROW, Integers, Z
 from ...runs.job import Task
+from ..proofs.conditions import holds_along
 from ..proofs.confirm import Confirmation, Offer
 from ..question import Question
 from ..rows.candidates import START, Candidates
@@ -192,14 +193,6 @@ def _meets(
         weights = np.array(comparison.coefficients)
         slope = (weights[menu[:, HEAVY]] + weights[4]) * period
         value = comparison.value(menu[:, ROW].T, z) + slope * first
-        steep = np.where(slope == 0, 1, slope)
-        match comparison.relation:
-            case "=":
-                holds &= (value == 0) & ((slope == 0) | (turns == 0))
-            case "<=":
-                holds &= (value <= 0) & ((slope <= 0) | (-value // steep >= turns))
-            case _:
-                zero_at, inexact = np.divmod(-value, steep)
-                crosses = (inexact == 0) & (zero_at >= 0) & (zero_at <= turns)
-                holds &= np.where(slope == 0, value != 0, ~crosses)
+        pairs = zip(value.tolist(), slope.tolist(), strict=True)
+        holds &= np.array([holds_along(comparison.relation, *p, turns) for p in pairs], bool)
     return holds
