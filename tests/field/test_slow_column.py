@@ -220,10 +220,10 @@ def test_a_lost_task_never_reads_as_a_refutation():
     question, engine = Question(Instance(7, 3, 4, None, 11)), Backtracking()
     turns = 0
     while not engine.refuted:
-        for task in engine.plan(question, 2, 3_000_000):
+        for task in engine.plan(question, 2, 600_000):
             task.work()
         assert not engine.refuted
-        for task in engine.plan(question, 2, 3_000_000):
+        for task in engine.plan(question, 2, 600_000):
             task.then(task.work()[1])
         turns += 1
     assert turns > 2 and engine.entry_trees == [] and engine.trees
