@@ -16,7 +16,7 @@ from ..search.field.evidence import INDEX, read_index
 from ..verify.field import check_certificate, claim_of_win, verify
 from ..verify.field.certificates import refutes
 from ..verify.workers import parallel_map
-from .shipped import FOLDER, Claim
+from .shipped import ATLASES, FOLDER, Claim
 
 _LONG = 1_000_000  # characters
 _MANY = 2_000  # fields
@@ -48,7 +48,9 @@ def recheck(
     Tables and rules go through the fast verifier too. A `quick` check leaves them to that alone,
     and leaves out the longest certificates.
     """
-    items = [*_indexed(), *_atlas(FOLDER / "atlas")] if folder is None else [*_atlas(Path(folder))]
+    items = [*_indexed()] if folder is None else []
+    for atlas in ATLASES if folder is None else [Path(folder)]:
+        items += _atlas(atlas)
     by_file = defaultdict(list)
     for item in items:
         by_file[item.path].append(item)
