@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .api import atlas, certify, count, resume, saved_result, search
     from .evidence import write_evidence
     from .proofs.certificate import TooLargeToCertify
+    from .proofs.squares import refute_squares
     from .question import Conditions
     from .results import AtlasResult, Cell, CountResult, SearchResult, Status
 
@@ -22,6 +23,7 @@ __all__ = [
     "atlas",
     "certify",
     "count",
+    "refute_squares",
     "resume",
     "saved_result",
     "search",
@@ -34,6 +36,7 @@ __getattr__ = lazy_names(
         ".api": "atlas certify count resume saved_result search",
         ".evidence": "write_evidence",
         ".proofs.certificate": "TooLargeToCertify",
+        ".proofs.squares": "refute_squares",
         ".question": "Conditions",
         ".results": "AtlasResult Cell CountResult SearchResult Status",
     },
