@@ -10,14 +10,15 @@ from ....verify.field import Failure
 from ....verify.field.kernels.simulator import WORK
 from ..question import Question
 from ..rows.candidates import Candidates
-from .cost import new_evaluator
-from .moves import NEW_READ, SPENT, UNIT, WEIGHT, S, Walk, anneal
+from .cost import ONE, new_evaluator
+from .moves import COST, NEW_READ, SPENT, UNIT, WEIGHT, S, Walk, anneal
 
 _WORK_IN_A_STEP = 4  # the schedule counts moves of piles in streams, which are this cheap
 
 _CALL_STEPS = 40_000  # what Python's share of one call is worth
 _MOST_SAMPLED = 256
 _LONGEST_PERIOD = 12
+_REHEATS = (4, 7, 5, 10, 6, 14)  # tenths of what one lost edge costs
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Cooling:
     tally: list[int]
     scramble: tuple[int, int]  # the variables that are still to get random values
     depth: int = 0  # the largest S that the verifier has had to name
+    last_good: list[list[int]] | None = None
     retries: int = 0  # schedules that have ended in a row with the sample still lost
 
     @property
@@ -79,6 +81,7 @@ class Cooling:
         steps = _CALL_STEPS + int(at.board.tally[WORK]) // _WORK_IN_A_STEP + 4 * len(rows)
         if cost:
             return steps, None
+        self.last_good = [each[:] for each in self.variables]
         sizes = range(end, end + self.period) if end <= instance.last_s else ()
         tail = (self.variables[self.plain + z % self.period] for z in sizes)
         return steps, Table(rows[1:end], (_formulas(*each) for each in tail))
@@ -96,7 +99,13 @@ class Cooling:
         return new_s or new_field
 
     def reheat(self, retries: int) -> None:
+        """Start a schedule from the last rule that won its sample. What stayed lost weighs more."""
         self.retries, self.tally[SPENT] = retries, 0
+        self.heat = _REHEATS[retries % len(_REHEATS)] * ONE * UNIT // 10
+        if retries and self.last_good:
+            self.variables = [each[:] for each in self.last_good]
+            for line in self.sample:
+                line[WEIGHT] += UNIT // 2 * (line[COST] > 0)
 
     def double_period(self, question: Question) -> None:
         """The same rule with more classes to change, if the period and the table allow it."""
@@ -109,7 +118,7 @@ class Cooling:
         self.sample += [
             sampled(s + 1) for s in far if all(line[S] != s + 1 for line in self.sample)
         ]
-        self.period *= 2
+        self.period, self.last_good = 2 * self.period, [each[:] for each in self.variables]
 
 
 def sampled(s: int, weight: int = UNIT) -> list[int]:

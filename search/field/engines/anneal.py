@@ -25,7 +25,7 @@ _DELAY, _DELAY_FOR_A_CELL = 20_000_000, 100_000
 _START_STEPS = 200_000
 _REMEMBERED = 50  # restarts
 _PROMISING = 17  # S won, before a restart is retried or remembered
-_MOST_RETRIES = 3
+_MOST_RETRIES = 5
 _ELITE = 3  # patterns
 _KNOWN_PATTERN = 0.5  # of the restarts take the pattern of an elite restart or of a hint
 _FROM_HINT = 0.03  # of the restarts, once each hint has had one
@@ -87,14 +87,14 @@ class Chain:
         return starts.from_nothing(bare, rng, rng.choice(patterns) if known else None)
 
     def retry_or_drop(self, cooling: Cooling, question: Question) -> None:
-        """The further half get one retry, the furthest quarter two, and so on."""
+        """The further half get two retries, the furthest quarter four, and so on."""
         further = sum(depth > cooling.depth for depth in self.depths)
-        deserving = further << cooling.retries + 1 <= len(self.depths)
+        deserving = further << cooling.retries // 2 + 1 <= len(self.depths)
         won = cooling.depth == question.instance.last_s
         promising = won or cooling.depth >= question.first_s + _PROMISING
         if promising and deserving and cooling.retries < _MOST_RETRIES:
             cooling.reheat(cooling.retries + 1)
-            if cooling.retries > 2 and self.random().random() < 0.5:
+            if cooling.retries > 3 and self.random().random() < 0.5:
                 cooling.double_period(question)
             return
         self.cooling = None
