@@ -40,6 +40,7 @@ _NOT_IN_TITLE |= {
     "проигравший",
     "повторять",
 }
+_MOST_STEPS = 100_000  # a usual statement takes under 20,000
 _MOST_TIES = 8
 _MOST_SKIPPED = 12
 
@@ -69,7 +70,7 @@ class _Chart:
     """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches."""
 
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens, self.furthest = tokens, 0
+        self.tokens, self.furthest, self.steps = tokens, 0, 0
         self.memo: dict[tuple[str, int], Readings] = {}
         light = vocabulary().light
         skippable = [
@@ -94,6 +95,9 @@ def _offer(readings: Readings, end: int, price: int, facts: list[Facts]) -> None
 
 
 def _then(chart: _Chart, before: Readings, node: _Node) -> Readings:
+    chart.steps += len(before)
+    if chart.steps > _MOST_STEPS:
+        raise Unclear("в тексте слишком длинные перечисления")
     readings: Readings = {}
     for middle, (price, heads) in before.items():
         if not node.first.isdisjoint(chart.ahead[middle]):

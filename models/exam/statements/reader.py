@@ -30,7 +30,10 @@ def read(text: str) -> Statement:
         token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
     ):
         raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
-    parsed = parse(text, lexer.tokens)
+    try:
+        parsed = parse(text, lexer.tokens)
+    except Unclear as refusal:
+        raise NotUnderstood(refusal.cause) from None
     first = _Reading(lexer.names, Doubts())
     if parsed.stuck:
         with suppress(Unclear):

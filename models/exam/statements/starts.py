@@ -82,6 +82,8 @@ class Start:
             if name in unknowns:
                 low = max((int(x.value) for x in tests if x.kind == ">="), default=1)
                 high = min((int(x.value) for x in tests if x.kind == "<="), default="")
+                if high != "" and int(high) < low:
+                    raise Unclear(f"у {name} нижняя граница больше верхней")
                 words = f"{name} от {low}" + (f" до {high}" if high != "" else " и больше")
                 ranges.append(Said(f"{name}={low}..{high}", words))
                 tests = [test for test in tests if test.kind not in ("<=", ">=")]
