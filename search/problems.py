@@ -20,7 +20,7 @@ import joblib
 import msgspec
 
 from ..models import InputError
-from .backtrack import Backtracker, Choice, Problem, Subtrees, deal, hand_back
+from .backtrack import Backtracker, Choice, Level, Problem, Subtrees, deal, hand_back
 from .runs import RunOptions
 from .runs.job import JobFormat, RunResult, Snapshot, Status, Task
 from .runs.runner import drive
@@ -70,7 +70,22 @@ class _Progress:
 
 
 class _Stored(msgspec.Struct, tag_field="job", tag="problem"):
-    progress: bytes  # pickled, since a choice may be any object
+    """A choice may be any object, so it is pickled. No class of ours is, since those may move."""
+
+    count: int
+    choices: bytes  # (the solution, and for each subtree its path and its levels)
+
+    @classmethod
+    def of(cls, progress: _Progress) -> "_Stored":
+        trees = [
+            (t.path, [(k.waiting, k.cursor, k.blame) for k in t.levels]) for t in progress.trees
+        ]
+        return cls(progress.count, pickle.dumps((progress.solution, trees)))
+
+    def progress(self) -> _Progress:
+        solution, stored = pickle.loads(self.choices)
+        trees = [Backtracker(path, [Level(*level) for level in levels]) for path, levels in stored]
+        return _Progress(trees, self.count, solution)
 
 
 @dataclass
@@ -137,14 +152,14 @@ def _run(problem: Problem[Any], counting: bool, options: RunOptions) -> Any:
 
     def decode(data: bytes) -> _Job:
         stored = msgspec.json.decode(data, type=_Stored)
-        return _Job(problem, name, counting, pickle.loads(stored.progress))
+        return _Job(problem, name, counting, stored.progress())
 
     return drive(_Job(problem, name, counting), JobFormat(("problem",), _encode, decode), options)
 
 
 def _encode(job: _Job) -> bytes:
     try:
-        return msgspec.json.encode(_Stored(pickle.dumps(job.progress)))
+        return msgspec.json.encode(_Stored.of(job.progress))
     except (TypeError, AttributeError, pickle.PicklingError) as error:
         raise InputError(f"the choices that `expand` gives cannot be saved: {error}") from None
 
