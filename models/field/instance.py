@@ -15,8 +15,48 @@ MAX_STONES = 1_000_000
 MAX_HORIZON = 100_000
 
 
+class _Bounds:
+    """What both kinds of instance derive from their five values."""
+
+    max_n: int | None
+    max_m: int | None
+    min_s: int
+    max_s: int | None
+    horizon: int | str
+
+    @property
+    def games(self) -> int | None:
+        """How many games there are, if finitely many."""
+        if self.max_n and self.max_m and self.max_s:
+            return self.max_n * self.max_m * (self.max_s - self.min_s + 1)
+        return None
+
+    @property
+    def last_s(self) -> int:
+        """`max_s`, or for every S the largest that can be played."""
+        return self.max_s or MAX_STONES
+
+    @property
+    def flags(self) -> str:
+        """The instance as words of the command line. A shell needs a formula in quotes."""
+        return (
+            f"--max-n {self.max_n or 'all'} --max-m {self.max_m or 'all'} --min-s {self.min_s} "
+            f"--max-s {self.max_s or 'all'} --horizon {self.horizon}"
+        )
+
+    def __str__(self) -> str:
+        if self.max_n and self.max_m:
+            fields = f"fields up to {self.max_n} x {self.max_m}"
+        elif self.max_n or self.max_m:
+            fields = f"every field with {'N' if self.max_n else 'M'} <= {self.max_n or self.max_m}"
+        else:
+            fields = "every field"
+        stones = f"S = {self.min_s} to {self.max_s}" if self.max_s else f"every S >= {self.min_s}"
+        return f"{fields}, {stones}, H = {self.horizon}"
+
+
 @dataclass(frozen=True)
-class Instance:
+class Instance(_Bounds):
     """Every game on up to `max_n` rows and `max_m` columns with `min_s` to `max_s` stones, each
     to be won within `horizon` moves. `max_s=None` means every S. The defaults are the contest's."""
 
@@ -41,36 +81,13 @@ class Instance:
             raise InputError(f"--max-s {self.max_s} is below --min-s {self.min_s}: no game is left")
 
     @property
-    def last_s(self) -> int:
-        """`max_s`, or for every S the largest that can be played."""
-        return MAX_STONES if self.max_s is None else self.max_s
-
-    @property
-    def games(self) -> int | None:
-        """How many games there are, if finitely many."""
-        if self.max_s is None:
-            return None
-        return self.max_n * self.max_m * (self.max_s - self.min_s + 1)
-
-    @property
     def distance(self) -> int:
         """The moves from start to goal on the largest field. No table is faster."""
         return self.max_n + self.max_m - 2
 
-    @property
-    def flags(self) -> str:
-        """The instance as it is typed on the command line."""
-        return (
-            f"--max-n {self.max_n} --max-m {self.max_m} --min-s {self.min_s} "
-            f"--max-s {self.max_s or 'all'} --horizon {self.horizon}"
-        )
-
-    def __str__(self) -> str:
-        return f"fields up to {self.max_n} x {self.max_m}, {_stones(self)}, H = {self.horizon}"
-
 
 @dataclass(frozen=True)
-class GeneralInstance:
+class GeneralInstance(_Bounds):
     """An instance whose `horizon` is an expression in N and M, and whose fields may be of any
     size. None for a bound means that there is none."""
 
@@ -110,40 +127,6 @@ class GeneralInstance:
         n, m = min(max_n, self.max_n or max_n), min(max_m, self.max_m or max_m)
         longest = max(0, int(self.horizons(n, m).max()))
         return Instance(n, m, self.min_s, self.max_s, longest) if longest <= MAX_HORIZON else None
-
-    @property
-    def games(self) -> int | None:
-        """How many games there are, if finitely many."""
-        if self.max_n and self.max_m and self.max_s:
-            return self.max_n * self.max_m * (self.max_s - self.min_s + 1)
-        return None
-
-    @property
-    def last_s(self) -> int:
-        """`max_s`, or for every S the largest that can be played."""
-        return self.max_s or MAX_STONES
-
-    @property
-    def flags(self) -> str:
-        """The instance as words of the command line. A shell needs the horizon in quotes."""
-        return (
-            f"--max-n {self.max_n or 'all'} --max-m {self.max_m or 'all'} --min-s {self.min_s} "
-            f"--max-s {self.max_s or 'all'} --horizon {self.horizon}"
-        )
-
-    def __str__(self) -> str:
-        if self.max_n and self.max_m:
-            fields = f"fields up to {self.max_n} x {self.max_m}"
-        elif self.max_n or self.max_m:
-            fields = f"every field with {'N' if self.max_n else 'M'} <= {self.max_n or self.max_m}"
-        else:
-            fields = "every field"
-        return f"{fields}, {_stones(self)}, H = {self.horizon}"
-
-
-def _stones(instance: Instance | GeneralInstance) -> str:
-    low, high = instance.min_s, instance.max_s
-    return f"S = {low} to {high}" if high else f"every S >= {low}"
 
 
 def make_instance(
