@@ -69,11 +69,6 @@ def bound(flag: str, text: int | str) -> int | None:
         raise InputError(f"{flag} must be a whole number or `all`, not {text!r}") from None
 
 
-def stones(max_s: str) -> int | None:
-    """The value of `--max-s`."""
-    return bound("--max-s", max_s)
-
-
 def any_instance(
     max_n: str, max_m: str, min_s: int, max_s: str, horizon: str
 ) -> "Instance | GeneralInstance":
@@ -82,7 +77,7 @@ def any_instance(
     with suppress(ValueError):
         horizon = str(int(horizon))  # which reads 1_000 too
     sides = bound("--max-n", max_n), bound("--max-m", max_m)
-    return make_instance(*sides, min_s, stones(max_s), horizon)
+    return make_instance(*sides, min_s, bound("--max-s", max_s), horizon)
 
 
 def seconds_left(time_limit: str | None) -> float | None:

@@ -11,7 +11,7 @@ from ...models.files import check_writable, write_atomically
 from ...models.shell import command_line
 from ...models.text import read_text, source_name
 from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
-from .options import AnyHorizon, AnyM, AnyN, MaxS, MinS, Out, TableName, any_instance, stones
+from .options import AnyHorizon, AnyM, AnyN, MaxS, MinS, Out, TableName, any_instance, bound
 
 if TYPE_CHECKING:
     from ...models.field import GeneralInstance, Instance, Table
@@ -110,7 +110,7 @@ def check(
     text = read_text(path := locate(file))
     judge, hint = partial(check_certificate, text), ""
     if not is_certificate(text, source_name(path)):
-        last = stones(max_s) if max_s else None
+        last = bound("--max-s", max_s) if max_s else None
         try:
             table = parse_table(text, source_name(path), last)
         except InputError as error:
@@ -161,7 +161,7 @@ def export(
     from ...models.field.programs import table_program
     from ...results import load_table
 
-    last = stones(max_s) if max_s else None
+    last = bound("--max-s", max_s) if max_s else None
     loaded = load_table(table, last if last is None else within("--max-s", last, 1, MAX_STONES))
     if max_s and last is None and not loaded.period:
         raise InputError(f"{table} has {loaded.plain} rows, not all: use --max-s {loaded.plain}")

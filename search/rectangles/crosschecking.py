@@ -126,7 +126,7 @@ class _Run:
         found = self._first_failure(tasks, solvers[-1:], jobs, f"{USER}: ")
         if found is None:
             return None
-        found = self._shrink(found, solvers)
+        found = shrink_against(found, solvers, self.shrink_time, self.progress)
         # Blame the user only where all of our own methods are of one mind.
         ours = _compare_on(found.points, methods)
         return replace(ours, case=found.case) if ours else found
@@ -144,7 +144,7 @@ class _Run:
             for batch in family.batches(family.batch)
         )
         found = self._first_failure(tasks, solvers, jobs)
-        return found and self._shrink(found, solvers)
+        return found and shrink_against(found, solvers, self.shrink_time, self.progress)
 
     def _first_failure(
         self, tasks: Iterator[_Task], counted: list[Solver], jobs: int, label: str = ""
@@ -162,10 +162,6 @@ class _Run:
         found = first_disagreement(_check, tasks, seen, jobs, threads=bool(label))
         return found[1].counterexample if found else None
 
-    def _shrink(self, found: Counterexample, solvers: list[Solver]) -> Counterexample:
-        rivals = [s for s in solvers if s.name in ("literal", found.reference, found.solver)]
-        return shrink_against(found, rivals, self.shrink_time, self.progress)
-
 
 def shrink_against(
     found: Counterexample, solvers: list[Solver], seconds: float, progress: Progress
@@ -173,13 +169,14 @@ def shrink_against(
     """Shrink `found`, for at most `seconds` while it has over 100 points."""
     if found.fault in (Fault.TIME_OUT, Fault.OUT_OF_MEMORY):
         return found  # each attempt would cost the limit, and be a coin toss
+    rivals = [s for s in solvers if s.name in ("literal", found.reference, found.solver)]
     deadline, attempts = time.monotonic() + seconds, count(1)
 
     def give_up(size: int) -> bool:
         progress(next(attempts), None, f"shrinking a counterexample of {size} points")
         return size > LITERAL_POINTS and time.monotonic() >= deadline
 
-    return shrink(found, partial(_compare_on, solvers=solvers), give_up)
+    return shrink(found, partial(_compare_on, solvers=rivals), give_up)
 
 
 def _check(task: _Task) -> _Result:
