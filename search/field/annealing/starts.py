@@ -31,7 +31,7 @@ _MOST_LISTED = 500
 
 
 def from_nothing(question: Question, rng: Random, pattern: Pattern | None) -> Cooling:
-    """Random rows after a prefix that wins the smallest S. The classes start as `pattern`, if any."""
+    """Random rows after a prefix that wins the smallest S. The classes may start as `pattern`."""
     prefix = rng.choice(prefixes(question, rng.choice((4, 5, 5))) or [()])
     cooling = _cooling(
         question, rng, prefix, len(pattern or ()) or rng.choice(_PERIODS), rng.randint(5, 6)
@@ -59,11 +59,9 @@ def _zigzag(cooling: Cooling, question: Question, rng: Random, prefix: Prefix) -
 
 def pattern_of(table: Table) -> Pattern:
     """The classes of a rule whose heavy parts all go right or down. Otherwise none."""
-    rows = sorted(
-        (z % table.period, *row[1:3]) for z, row in enumerate(table.tail, table.plain + 1)
-    )
-    fits = table.heavy_loss is not None and all(r.slope + d.slope == 1 for _, r, d in rows)
-    return [[right.offset, down.offset, down.slope] for _, right, down in rows if fits]
+    rows = [table.tail[(c - table.plain - 1) % table.period] for c in range(table.period)]
+    fits = table.heavy_loss is not None and all(r.slope + d.slope == 1 for _, r, d, _ in rows)
+    return [[right.offset, down.offset, down.slope] for _, right, down, _ in rows if fits]
 
 
 def from_table(question: Question, rng: Random, table: Table) -> Cooling:
