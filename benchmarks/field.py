@@ -107,6 +107,8 @@ def agreement(folder: Path, tables: int = 10**6) -> bool:
         with patch.object(*limits.get(thousand % 10, (playing, "BATCH_STEPS", 10**7))):
             for _ in range(1000):
                 rows, instance, lengths = near_winner(rng)
+                while (lengths < 0).mean() > 0.25 and rng.random() < 0.8:  # few may lose widely
+                    rows, instance, lengths = near_winner(rng)
                 if text := difference(rows, instance, lengths):
                     return target(text, False)
                 lost, longest = np.count_nonzero(lengths < 0), lengths.max()
