@@ -69,7 +69,7 @@ def linking_only() -> dict[str, Any]:
         def set_env(self, name: str, environment: Any) -> None:
             pass
 
-    class Library(JITCodeLibrary):  # type: ignore[misc]
+    class Library(JITCodeLibrary):
         @property
         def codegen(self) -> Any:
             return Unused() if self._finalized else self._codegen
@@ -84,7 +84,7 @@ def linking_only() -> dict[str, Any]:
             self._ensure_finalized()
             return 0
 
-    class Pipeline(Compiler):  # type: ignore[misc]
+    class Pipeline(Compiler):
         def compile_extra(self, function: Any) -> Any:
             self.state.library = Library(self.state.targetctx.codegen(), function.__name__)
             return super().compile_extra(function)

@@ -130,13 +130,13 @@ def _play_in_lanes(
         if won and fields < instance.max_n * instance.max_m:
             # A loss after the first `won` sizes waits: it is met again once they are done.
             begun = Begun(fields, *map(tuple, lengths[:, count : count + won].tolist()))
-            return Played(first, *lengths[:, :count], None, steps, begun)
+            return Played(first, lengths[0, :count], lengths[1, :count], None, steps, begun)
         count += won
         if won < len(group) and not (failure := _loss(rows, instance, first + count, doubted)):
             if count:
                 break
             return _play_one_by_one(rows, instance, first, last, None)  # the streams are too long
-    return Played(first, *lengths[:, :count], failure, steps)
+    return Played(first, lengths[0, :count], lengths[1, :count], failure, steps)
 
 
 def _play_one_by_one(
@@ -149,7 +149,8 @@ def _play_one_by_one(
         _carry_over(begun, lengths[:, :1])
     begun = Begun(field, *map(tuple, lengths[:, won : won + 1].tolist())) if end == PAUSED else None
     failure = None if end in (WON, PAUSED) else _loss(rows, instance, first + won, field)
-    return Played(first, *lengths[:, :won].copy(), failure, steps, begun)
+    worst, total = lengths[:, :won].copy()
+    return Played(first, worst, total, failure, steps, begun)
 
 
 def _carry_over(begun: Begun, lengths: NDArray[np.int64]) -> None:

@@ -49,14 +49,14 @@ def new_lines(count: int, dtype: DTypeLike) -> Lines:
     return room[start : start + size].view(dtype).reshape(count, LANES)
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):
     def __init__(self, bits: int) -> None:
         self.bits = bits
         super().__init__(f"Vector{bits}")
 
 
 @register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _VectorType) -> None:
         super().__init__(manager, kind, _llvm(kind.bits))
 
