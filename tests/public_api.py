@@ -14,7 +14,8 @@ from stonefield.cli.app import app
 
 PACKAGES = """
     cli cli.views models models.exam models.field models.rectangles results search search.exam
-    search.field search.rectangles search.runs verify.exam verify.field verify.rectangles
+    cli.contest search.exam.classroom verify.programs search.field search.rectangles
+    search.runs verify.exam verify.field verify.rectangles
 """.split()  # noqa: SIM905
 SHOWN_IN_THE_MANUAL = {"search.backtrack": ("Batch", "solutions")}
 
