@@ -45,7 +45,7 @@ def searching(folder: Path) -> bool:
 
 def giving_up(folder: Path) -> bool:
     met = []
-    for rule in ("published", *map(str, sorted(FOLDER.glob("narrow/50x5-*.rule")))):
+    for rule in ("published", *map(str, sorted(FOLDER.glob("narrow/2x50-*.rule")))):
         command = [*COMMAND, "verify", rule, *EVERY_FIELD, "--horizon", "100*(N+M)"]
         subprocess.run(command, capture_output=True)  # compiles
         started = time.perf_counter()

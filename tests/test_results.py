@@ -17,14 +17,17 @@ def test_the_quick_shipped_results_hold():
     claims = recheck(quick=True, jobs=1)
     assert [claim for claim in claims if not claim.holds] == []
     assert {"contest-100.txt", "H*(12, 12) >= 24", "H*(12, 12) <= 24"} <= {c.name for c in claims}
+    assert {"H*(10, 50) >= 75", "H*(10, 50) <= 75"} <= {c.name for c in claims}
 
 
 def test_every_file_is_indexed():
     indexed = set(tomllib.loads((FOLDER / "index.toml").read_text()))
-    indexed |= {f"atlas/{cell[key]}" for cell in ATLAS["cells"] for key in ("rule", "certificate")}
+    for name in ("atlas", "narrow"):
+        cells = json.loads((FOLDER / name / "atlas.json").read_text())["cells"]
+        indexed |= {f"{name}/{c[key]}" for c in cells for key in ("rule", "certificate") if c[key]}
     files = [path for place in ("", "atlas", "narrow") for path in (FOLDER / place).iterdir()]
     kept = [path for path in files if path.suffix in (".rule", ".txt", ".cert", ".xz")]
-    assert {path.relative_to(FOLDER).as_posix() for path in kept} == indexed - {"atlas/None"}
+    assert {path.relative_to(FOLDER).as_posix() for path in kept} == indexed
 
 
 def test_the_page_shows_the_atlas_that_ships():
