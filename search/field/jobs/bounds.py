@@ -51,7 +51,7 @@ class Bounds(Struct):
 
     def finished(self, question: Question) -> bool:
         low, high = self.lower, self.ceiling(question)
-        ends = [self.portfolios.get(low), self.portfolios.get(high), self.descent]
+        ends = [self.portfolios.get(low), self.portfolios.get(high), *filter(None, [self.descent])]
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
     def plan(self, question: Question, engine: str | None, slots: int, budget: int) -> list[Task]:
