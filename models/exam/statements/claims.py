@@ -211,6 +211,8 @@ def _bracketed(formula: str) -> str:
 
 
 def _manner(fact: Fact) -> str:
+    if fact.has("own_moves"):
+        raise Unclear("выигрыш при любом собственном ходе не читается")
     sure = fact.has("sure") or fact.get("mood") == "sure"
     if after := fact.one("after"):
         if sure or after.get("nth") not in (None, 1):

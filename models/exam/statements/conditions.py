@@ -127,6 +127,10 @@ class Condition:
 
 def read_condition(fact: Fact) -> Condition:
     gauges = {*fact.values("gauge"), *(index - 1 for index in fact.values("ORDINAL"))}
+    if "player" in gauges:
+        raise Unclear("камни считаются у игрока, а не в куче")
+    if any(fact.within("apiece")):  # «по 45 камней»
+        gauges.add("each")
     gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {"sum" for _ in gauges}
     if len(gauges) > 1:
         raise Unclear("непонятно, в каких кучах считаются камни")

@@ -161,6 +161,9 @@ class Moves:
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
             if any(change.place != other for move in self.moves for change in move.changes):
                 raise Unclear("это противоречит списку ходов")
+        elif fact.has("single"):
+            if any(x.together or x.changes[0].place == "each" for x in self.moves):
+                raise Unclear("это противоречит списку ходов")
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
             if not any(move.changes[0].verb == "level" for move in self.moves):
                 raise Unclear("непонятно, о каком ходе речь")
@@ -228,6 +231,10 @@ class Moves:
             return [Change(verb, "=other", "дополнить меньшую кучу до большей")]
         if verb == "square":
             return [Change(verb, "*heap", "возвести в квадрат", place)]
+        if multiples := action.one("multiples"):
+            by, most = multiples.has("by"), multiples.inner
+            words = f"увеличить в целое число раз, но не более чем {'на' if by else 'в'} {most}"
+            return [Change(verb, f"*2..1+{most}/heap" if by else f"*2..{most}", words, place)]
         if not verb or (action.has("factor") and verb not in ("grow", "shrink")):
             raise Unclear("непонятно, что делает этот ход")
         if self.colours and not action.has("amount"):
@@ -243,9 +250,10 @@ class Moves:
             changes.append(replace(_shifted(verb in ("add", "grow"), amount), place=where))
         return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
 
-    def said(self) -> list[Said]:
-        said = []
-        for move in self.moves:
+    def said(self, without: Fact | None = None) -> list[Said]:
+        """All moves, or those that are left `without` the ones that a question names."""
+        said, barred = [], self.named(without) if without else []
+        for move in (x for x in self.moves if x not in barred):
             with Clause(Fact(""), move.clause).reading():
                 said.append(self.say(move))
         return list(dict.fromkeys(said))

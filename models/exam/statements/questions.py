@@ -7,7 +7,7 @@ from .claims import Claims
 from .facts import Clause, Fact, Said, Unclear
 from .starts import Start
 
-_GLUES = {"none": "", "space": " ", "comma": ", "}
+_GLUES = {"none": "", "space": " ", "comma": ", ", "tight": ","}
 _SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
 _PICKS = {
     "all": "значения",

@@ -178,6 +178,9 @@ class _Reading:
                 self.first = clause.fact.get("first")
             if clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
+        for clause in group.labelled("start"):
+            if any(x.inner != self.first for x in clause.fact.within("before")):
+                raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
         self.rules = Rules(count or 1, colours, self.doubts)
         self.rules.read(group.clauses)
         example = Example(self.rules, self.first)
@@ -208,9 +211,13 @@ class _Reading:
         claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
         heading = group.heading or str(len(self.sections) + 1)
         settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
-        self.sections.append(
-            Section(settings, read_question(heading, group.clauses, start, unknowns, claims))
-        )
+        asked = read_question(heading, group.clauses, start, unknowns, claims)
+        barred = [x for part in group.clauses for x in part.fact.within("without")]
+        if barred:  # «не используя умножение» can be told only of a win by one move
+            settings["opening"] = self.rules.moves.said(without=barred[0])
+            if barred[1:] or not asked.ask.endswith(":W1") or not settings["opening"]:
+                raise Unclear("непонятно, на какие ходы распространяется запрет")
+        self.sections.append(Section(settings, asked))
 
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""

@@ -98,7 +98,9 @@ class Rules:
         self._set("allowed", condition.said(self.heaps))
 
     def _read_end(self, clause: Clause) -> None:
-        self._endings.append((clause, read_condition(clause.fact)))
+        condition = read_condition(clause.fact)
+        goes_on = clause.fact.has("until")
+        self._endings.append((clause, condition.opposite() if goes_on else condition))
 
     def _read_moved(self, clause: Clause) -> None:
         self._moved = True
@@ -171,7 +173,12 @@ class Rules:
         elif self._last_wins is False:
             self._set("misere", Said("yes", "проигрывает"))
         elif self._last_wins is None and self.end:
-            raise Unclear("не сказано, кто побеждает")
+            if self._stuck is not None or self._moved:
+                raise Unclear("не сказано, кто побеждает")
+            # A statement that departs from the exam's rule says so, and some leave the rule out.
+            formula, words = self.settings["end"][0]
+            words += ". Кто побеждает, не сказано, поэтому принято обычное правило"
+            self.settings["end"] = [Said(formula, words)]
         if self._moved and {"win-if", "misere"} & self.settings.keys():
             self._set("counting", Said("window", "проигрышный ход считается и за ход противника"))
 

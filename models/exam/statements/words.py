@@ -28,6 +28,8 @@ _TOKEN = re.compile(
     r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
     |(?P<also>\bа\s+также\b)
     |(?P<besides>\bпри\s+этом\b)
+    |(?P<same>\b(?:один\s+и\s+)?(?:тот|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
+    |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
     |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-–—]))\s*№?\s*\d+(?:\s*[-–—]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
     |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?<=19)\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
@@ -37,6 +39,7 @@ _TOKEN = re.compile(
     |(?P<other>[^\s№])""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PHRASES = {"besides": "причем", "also": "или", "same": "SAME", "onwards": "т.д."}
 _GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав|убра|увелич|уменьш|раза?\b|S\b)")
 _PLAYERS = re.compile(r"([А-ЯЁ][а-яё]+)\s+и\s+([А-ЯЁ][а-яё]+)")
 _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
@@ -180,8 +183,8 @@ class Lexer:
                 senses = {"HEADING": re.findall(r"\d+", text)[0]}
             elif kind == "short":
                 senses = {"т.к." if text.lower().rstrip(".").endswith("к") else "т.е.": None}
-            elif kind in ("besides", "also"):
-                senses = {"причем" if kind == "besides" else "или": None}
+            elif kind in _PHRASES:
+                senses = {_PHRASES[kind]: None}
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+":
