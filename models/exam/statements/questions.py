@@ -98,6 +98,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):
             raise Unclear("вопрос и указание к ответу просят разного")
+        if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
+            raise Unclear("непонятно, количество чего нужно записать")
         pick = form.get("pick")
     if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
         again = form.values("extreme") or ends or ["min"]
