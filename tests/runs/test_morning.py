@@ -11,9 +11,9 @@ from stonefield.search.runs import folder as folders
 NARROW = Instance(50, 20, 4, None)
 
 
-def test_status_tells_what_the_latest_start_gained(stonefield, folder, stop_after, short_rounds):
+def test_status_tells_what_the_latest_start_gained(stonefield, folder, stop_after):
     hint = load_table("every-s-100")
-    first = stop_after(14, field.search, NARROW, minimize=True, hint=hint, run=folder, jobs=1)
+    first = stop_after(8, field.search, NARROW, minimize=True, hint=hint, run=folder, jobs=1)
     said = stonefield("status", "run").stdout
     assert f"the lower bound rose from 68 to {first.lower_bound}" in said
     assert (
