@@ -111,6 +111,8 @@ def main(arguments: "list[str]") -> int:
     command = [str(PYTHON), "-P", "-m", *module]
     try:
         install(testing)
+        # pip compiles bytecode whatever this says, and uv none: each start would be far slower.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         if testing:
             os.chdir(ROOT)
         if not WINDOWS:
