@@ -71,7 +71,7 @@ class Backtracking(Engine, tag="backtrack"):
         instance = question.instance
         small = instance.max_n * instance.max_m <= _SMALL_FIELD
         if small or slow_bound(instance, DOWN) or slow_bound(instance, RIGHT):
-            return self.entry_steps < self.row_steps * (1 if instance.max_s else 8)
+            return self.entry_steps < self.row_steps * (0.2 if instance.max_s else 8)
         return self.entry_steps * 8 < self.row_steps - _HEAD_START
 
     def _take_rows(self, dealt: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
