@@ -1,5 +1,6 @@
 """Running tasks on a Dask cluster."""
 
+import gc
 import json
 import logging
 import pickle
@@ -8,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
 from ...models import InputError
 from ...models.text import read_text
+from ...verify.workers import in_background
 from .local import Results, Work, WorkerDied
 
 _CONNECT_SECONDS = 10
@@ -63,7 +65,7 @@ class DaskWorkers:
         except ImportError as error:
             raise InputError(f"a worker of {self.address} cannot run this job: {error}") from None
         except (OSError, CancelledError, distributed.client.ClosedClientError) as error:
-            cause = "the connection was lost" if self.client else error
+            cause = "the connection was lost" if self.client else str(error) or "no answer"
             raise InputError(f"cannot reach the scheduler at {self.address}: {cause}") from None
 
     def connect(self, distributed: Any) -> Any:
@@ -71,7 +73,10 @@ class DaskWorkers:
         card = read_text(self.address) if self.address.endswith(".json") else None
         try:
             address = self.address if card is None else str(json.loads(card)["address"])
-            return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            # A client that failed earlier can deadlock Dask if it is collected during this start.
+            gc.collect()
+            start = partial(distributed.Client, timeout=_CONNECT_SECONDS, set_as_default=False)
+            return in_background(start, address).result(_CONNECT_SECONDS + 30)
         except (ValueError, TypeError, KeyError, RuntimeError) as error:
             raise InputError(
                 f"--scheduler {self.address} gives no usable address: {error}"
