@@ -87,17 +87,19 @@ def test_the_time_limit(code, detail):
 
 @linux_only
 def test_waiting_for_a_core_costs_nothing():
-    """The program gives way to a rival on its core, and so lasts far longer than its limit."""
+    """The program gives way to rivals on its core, and so lasts far longer than its limit."""
     core = f"import os, time; os.sched_setaffinity(0, [{psutil.Process().cpu_affinity()[0]}])\n"
-    code = "end = time.monotonic() + 1.6\nwhile time.monotonic() < end: os.sched_yield()"
-    rival = psutil.Popen(python(core + "while True: pass"))
+    code = "end = time.monotonic() + 1.6\n"
+    code += "while time.monotonic() < end and time.process_time() < 0.6: os.sched_yield()"
+    # Linux may share a core equally among sessions, whatever their niceness.
+    busy = python(core + "while True: pass")
+    rivals = [psutil.Popen(busy, start_new_session=True) for _ in range(3)]
     try:
-        judged = judge_field(
-            python(core + "os.nice(19)\n" + code + ANSWER), SMALL, limits=Limits(1, 64)
-        )
+        judged = judge_field(python(core + code + ANSWER), SMALL, limits=Limits(1, 64))
     finally:
-        rival.kill()
-        rival.wait()
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
     assert judged.verdict == "accepted"
 
 
