@@ -1,9 +1,12 @@
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from stonefield.search.runs import Interrupted
 
 settings.register_profile(
     "seeded",
@@ -58,3 +61,23 @@ def stonefield(command, tmp_path):
         return Finished(done.args, done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture
+def stop_after():
+    """Call a job in this process, press Ctrl-C after so many rounds, and give its result."""
+
+    def call(rounds, job, *arguments, **options):
+        played = []
+
+        def progress(steps, summary):
+            played.append(steps)
+            if len(played) == rounds:
+                signal.raise_signal(signal.SIGINT)
+
+        try:
+            return job(*arguments, progress=progress, **options)
+        except Interrupted as stop:
+            return stop.result
+
+    return call

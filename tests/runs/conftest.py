@@ -174,23 +174,3 @@ def short_rounds(monkeypatch):
 def folder(tmp_path):
     """What `--run run` means to a launched command."""
     return tmp_path / "run"
-
-
-@pytest.fixture
-def stop_after():
-    """Call a job in this process, press Ctrl-C after so many rounds, and give its result."""
-
-    def call(rounds, job, *arguments, **options):
-        played = []
-
-        def progress(steps, summary):
-            played.append(steps)
-            if len(played) == rounds:
-                signal.raise_signal(signal.SIGINT)
-
-        try:
-            return job(*arguments, progress=progress, **options)
-        except runs.Interrupted as stop:
-            return stop.result
-
-    return call
