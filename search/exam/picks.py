@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, groupby, islice
 from math import log10, prod
 from typing import Literal
 
@@ -12,17 +12,16 @@ from ...models.exam.game import TooLarge
 from ...models.exam.parsing.ranges import Range
 from ...models.exam.questions import ANY, Class, Question, is_deep
 from ...models.exam.task import Task, Values
-from ...models.expressions import Expression
 from .ranges.prover import Prover
 from .ranges.reach import reach
-from .ranges.scan import Box, box_of, qualifying, require_affordable, size, values_in
+from .ranges.scan import Box, among, box_of, qualifying, require_affordable, size, values_in
 from .solve.lookahead import Lookahead
 
 EngineName = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
 _FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
-_MOST_STARTS, _SAMPLE = 100_000, 32
+_MOST_STARTS, _MOST_SORTED, _SAMPLE = 100_000, 100_000, 32
 _MOST_DIGITS = 4_000  # of a product; Python prints no number that is much longer
 
 
@@ -87,9 +86,27 @@ class Picker:
         if in_order and pick in ("count", "sum"):
             items, starts = _total(pick, list(boxes()))
         else:
-            items, starts = self._reduce(question, self._listed(boxes()))
+            first = self._first_by_key(question, wanted, box) if where.beyond == "none" else None
+            items, starts = self._reduce(question, first or self._listed(boxes()))
         status: Status = "complete" if where.beyond == "none" else "undecided"
         return Picked(items, starts, status, self._searched)
+
+    def _first_by_key(self, question: Question, wanted: Class, box: Box) -> list[Values] | None:
+        """The qualifying values with the best keys, as for `min(K+S)`, with no others tested.
+
+        None where a scan of the whole box is the better way.
+        """
+        one_end = question.pick in ("min", "max") and (question.measure or question.order)
+        if not one_end or self.engine == "cpsat" or is_deep(wanted) or size(box) > _MOST_SORTED:
+            return None
+        try:
+            key_of = self._keys(question, list(values_in([box])))
+        except InputError:  # it may have a value wherever a start qualifies
+            return None
+        ordered = sorted(key_of, key=key_of.__getitem__, reverse=question.pick == "max")
+        groups = (group for _, group in groupby(ordered, key_of.__getitem__))
+        found = (among(self.task, self.lookahead, wanted, group) for group in groups)
+        return sorted(chain(*islice(filter(None, found), question.take)))
 
     def _foresee(self, prover: Prover | None, wanted: Class, box: Box) -> None:
         """Judge a large question by starts that are spread evenly over its box."""
@@ -145,8 +162,7 @@ class Picker:
     def _reduce(self, question: Question, found: list[Values]) -> tuple[list[Values], list[Values]]:
         """The items that the pick makes of all the qualifying values, and the starts it used."""
         pick, take = question.pick, question.take
-        keys = [question.measure] if question.measure else list(question.order)
-        key_of = dict(zip(found, self._keys(keys, found), strict=True))
+        key_of = self._keys(question, found)
         items = (
             sorted(set(key_of.values()))
             if question.measure
@@ -162,11 +178,12 @@ class Picker:
         chosen = set(items)
         return items, [v for v in found if key_of[v] in chosen] if question.measure else items
 
-    def _keys(self, keys: list[Expression], found: list[Values]) -> list[Values]:
+    def _keys(self, question: Question, found: list[Values]) -> dict[Values, Values]:
+        keys = [question.measure] if question.measure else question.order
         names = [name.lower() for name in self.task.unknowns]
         functions = [evaluator(key, names) for key in keys]
         try:
-            return [tuple([function(values) for function in functions]) for values in found]
+            return {v: tuple([function(v) for function in functions]) for v in found}
         except ArithmeticError as error:
             raise InputError(f"the formula in the question has no value: {error}") from None
 

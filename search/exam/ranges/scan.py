@@ -104,18 +104,21 @@ class _Scan:
         # Batches double, so that `min` stops early and `all` takes few passes.
         done = cursor[0] if cursor else 0
         upto = min(2 * done or _FIRST_BATCH, size(box))
-        found = self._test(islice(values_in([box], self.rising), done, upto))
+        batch = islice(values_in([box], self.rising), done, upto)
+        found = among(self.task, self.lookahead, self.wanted, batch)
         children = [_Choice(box_of(values), True) for values in found]
         return Batch(children, (upto,) if upto < size(box) else None, steps=upto - done)
 
-    def _test(self, batch: Iterator[Values]) -> list[Values]:
-        starts: dict[Values, Position] = {values: self.task.position(values) for values in batch}
-        skipped = [values for values, start in starts.items() if start is None]
-        for values in skipped:
-            del starts[values]
-        self.lookahead.budget.spend(0, len(skipped))
-        members = self.lookahead.members(starts.values(), self.wanted)
-        return [values for values, start in starts.items() if start in members]
+
+def among(task: Task, lookahead: Lookahead, wanted: Class, batch: Iterable[Values]) -> list[Values]:
+    """The values of the batch whose start is of the class."""
+    starts: dict[Values, Position] = {values: task.position(values) for values in batch}
+    skipped = [values for values, start in starts.items() if start is None]
+    for values in skipped:
+        del starts[values]
+    lookahead.budget.spend(0, len(skipped))
+    members = lookahead.members(starts.values(), wanted)
+    return [values for values, start in starts.items() if start in members]
 
 
 def _halves(box: Box) -> list[Box]:
