@@ -20,9 +20,9 @@ def command_line(*words: object) -> str:
     return " ".join(["stonefield", *map(_windows_quote if WINDOWS else shlex.quote, texts)])
 
 
-def end_of_input() -> str:
+def end_of_input(conjunction: str = "and") -> str:
     """The keys that end what is typed into standard input."""
-    return "Ctrl-Z and Enter" if WINDOWS else "Ctrl-D"
+    return f"Ctrl-Z {conjunction} Enter" if WINDOWS else "Ctrl-D"
 
 
 def _windows_quote(word: str) -> str:

@@ -1,6 +1,5 @@
 """What `stonefield exam` prints."""
 
-import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ...models.columns import aligned
 from ...models.exam import (
     NotUnderstood,
     Part,
@@ -20,6 +20,7 @@ from ...models.exam import (
 from ...models.exam.files import part_from_flags
 from ...models.exam.game import MAX_POSITIONS
 from ...models.files import write_atomically
+from ...models.shell import end_of_input
 from ...models.text import read_text
 from ...search.exam import Answer, answer_statement, ask, explain, strategy_text, table
 from ...search.exam.picks import EngineName
@@ -52,9 +53,7 @@ class Wishes:
 
 def list_examples(as_json: bool) -> NoReturn:
     paths = {name: str(path) for name, path in example_games().items()}
-    width = max(map(len, paths))
-    text = "\n".join(f"{name:{width}}  {path}" for name, path in paths.items())
-    finish(Exit.YES, text, {"examples": paths}, as_json)
+    finish(Exit.YES, "\n".join(aligned([*paths.items()])), {"examples": paths}, as_json)
 
 
 def answer(
@@ -71,8 +70,7 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     """Answer the statement in a file. What was understood of it goes to standard error."""
     report = _Report(wishes)
     if file == "-" and sys.stdin and sys.stdin.isatty():
-        keys = "Ctrl+Z и Enter" if os.name == "nt" else "Ctrl+D"
-        say(f"Вставьте условие, перейдите на новую строку и нажмите {keys}.")
+        say(f"Вставьте условие, перейдите на новую строку и нажмите {end_of_input('и')}.")
     text = read_text(file)
     try:
         statement = read_statement(text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from ...models.columns import aligned
 from ...models.rectangles import Point
 
 _WIDTH, _HEIGHT = 36, 16
@@ -21,14 +22,9 @@ def picture(points: Sequence[Point], wrong: Sequence[Point] = ()) -> str:
     def mark(x: int | None, y: int | None) -> str:
         return "~" if x is None or y is None else marks.get((x, y), ".")
 
-    labels = ["" if y is None else f"y = {y}" for y in rows]
-    margin = max(map(len, labels))
-    lines = [
-        f"{label:<{margin}}  {' '.join(mark(x, y) for x in columns)}"
-        for label, y in zip(labels, rows, strict=True)
-    ][::-1]
     xs = [x for x in columns if x is not None]
-    lines.append(f"{'':{margin}}  x = {xs[0]}" + f" to {xs[-1]}" * (len(xs) > 1))
+    drawn = [("" if y is None else f"y = {y}", " ".join(mark(x, y) for x in columns)) for y in rows]
+    lines = aligned([*drawn[::-1], ("", f"x = {xs[0]}" + f" to {xs[-1]}" * (len(xs) > 1))])
 
     legend = ["# a point", *["X a point with a wrong answer"] * bool(wrong)]
     if None in columns or None in rows:

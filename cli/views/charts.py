@@ -1,6 +1,7 @@
 """Pictures of tables and runs: game lengths, the longest game against S, and bounds over time."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping
 from itertools import cycle
 from os import PathLike
@@ -16,6 +17,7 @@ from matplotlib.ticker import AutoLocator
 from ...models import InputError
 from ...models.field import Instance, Table
 from ...models.field.arguments import expect_instance, expect_table
+from ...search.field import AtlasResult, CountResult, SearchResult, saved_result
 from ...search.runs import RunStatus, status
 from ...verify.field import game_lengths
 from . import style
@@ -97,14 +99,14 @@ def plot_bounds(folder: str | PathLike[str]) -> Figure:
     run = status(folder)
     if not run.history:
         raise InputError(f"{folder} has no bounds: only `search --minimize` and `atlas` keep them")
-    return draw_history(run)
+    return draw_history(run, saved_result(folder))
 
 
-def draw_history(run: RunStatus) -> Figure:
-    is_atlas = run.request.startswith("atlas")
-    what = "H* summed over all cells" if is_atlas else "longest game"
+def draw_history(run: RunStatus, result: SearchResult | CountResult | AtlasResult) -> Figure:
+    what = "H* summed over all cells" if isinstance(result, AtlasResult) else "longest game"
+    given = "" if isinstance(result, AtlasResult) else result.conditions
     figure, axes = style.new_figure("seconds of work", f"{what}, moves", _WIDE)
-    axes.set_title("Bounds over time")
+    axes.set_title(textwrap.fill(f"Bounds over time{given}", 70))
     marks = [*run.history, run.history[-1]]
     times = [*(mark.seconds for mark in run.history), run.seconds]
     lower = [mark.lower for mark in marks]

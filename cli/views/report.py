@@ -44,7 +44,7 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     if isinstance(result, AtlasResult):
         pictures.append((plot_atlas(result), "The atlas. Only blue cells are settled."))
     if run.history:
-        pictures.append((draw_history(run), "The bounds, up to the last save."))
+        pictures.append((draw_history(run, result), "The bounds, up to the last save."))
     if isinstance(result, SearchResult) and result.table:
         pictures += _table_pictures(result.table, result.instance)
         lines = _listing(result.table)

@@ -66,7 +66,8 @@ class SearchResult(_Conditional):
             if self.worst_moves is None:
                 return f"Found a {kind} that wins on {self.instance}."
             return f"Found a {kind} whose {longest}.{bound and f'{bound}{given}.'}"
-        return f"Undecided{reason or ': no table found yet'}.{bound and f'{bound} moves{given}.'}"
+        cause = f"{given}{reason}" if reason else ": no table found yet"
+        return f"Undecided{cause}.{bound and f'{bound} moves{given}.'}"
 
 
 @dataclass(frozen=True)

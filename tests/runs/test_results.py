@@ -119,6 +119,11 @@ def test_a_redirected_stream_is_added_to_and_not_replaced(tmp_path):
             {"require": ["z>=1: stay>=1"], "kept_rows": 0},
         ),
         (
+            ["search", "--engine", "beam", "--require", "z=4: up=1"],
+            'Undecided, with rows that meet "z=4: up=1": no row for z = 4',
+            {"require": ["z=4: up=1"], "kept_rows": 0},
+        ),
+        (
             ["count", "--max-s", 4, "--require", "z=4: up=1"],
             'Exactly 0 tables win, with rows that meet "z=4: up=1".',
             {"require": ["z=4: up=1"], "kept_rows": 0},

@@ -76,6 +76,11 @@ def test_bounds_end_at_the_result(tmp_path):
     assert lower[-1] == upper[-1] == result.worst_moves
 
 
+def test_bounds_name_the_conditions_that_they_rest_on(tmp_path):
+    search(Instance(2, 2, 4, 4), minimize=True, require="z=1: down=1", run=tmp_path, jobs=1)
+    assert 'with rows that meet "z=1: down=1"' in plot_bounds(tmp_path).axes[0].get_title()
+
+
 def test_a_plain_search_has_neither_bounds_nor_an_atlas(tmp_path):
     search(Instance(2, 2, 4, 4), run=tmp_path, jobs=1)
     with pytest.raises(InputError, match="has no bounds"):

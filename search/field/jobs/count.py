@@ -12,7 +12,7 @@ from ....models import InputError
 from ....models.field import Table
 from ...backtrack import Backtracker, Subtrees, deal, hand_back
 from ...runs.job import Snapshot, Task
-from ..engines import engine_class
+from ..engines import ENGINES, engine_class
 from ..engines.backtrack import Tree
 from ..engines.cpsat import count_by_cuts
 from ..engines.cpsat_model import Window
@@ -54,7 +54,8 @@ class Count(FieldJob, tag="count"):
         if question.instance.max_s is None:
             raise InputError("only tables of a finite --max-s can be counted")
         if engine and not engine_class(engine).complete:
-            raise InputError(f"counting needs a complete engine, backtrack or cpsat, not {engine}")
+            complete = " or ".join(name for name in ENGINES if engine_class(name).complete)
+            raise InputError(f"counting needs a complete engine, {complete}, not {engine}")
         window = Window(question.first_free, question.first_s, question.seed)
         return cls(
             question, engine, listing, [Backtracker()], window if engine == "cpsat" else None
