@@ -22,7 +22,7 @@ from ...models.field.arguments import expect_instance, expect_table
 from ...models.field.instance import within
 from ..runs import RunOptions
 from ..runs.folder import RunFolder, load_job
-from ..runs.job import Job, JobFormat
+from ..runs.job import JobFormat
 from ..runs.runner import drive
 from .jobs.atlas import Atlas
 from .jobs.count import Count
@@ -51,15 +51,12 @@ def search(
     show that there is none. For every S the table is a rule. A `hint` is a table to start from,
     which fixes no row."""
     expect_instance(instance, general=not minimize)
-    ordinary = (
-        instance
-        if isinstance(instance, Instance)
-        else Instance(1, 1, instance.min_s, instance.max_s)
-    )
+    stones = Instance(1, 1, instance.min_s, instance.max_s)
+    ordinary = instance if isinstance(instance, Instance) else stones
     question = _question(ordinary, require, keep, seed, [] if hint is None else [hint])
     if isinstance(instance, GeneralInstance):
-        return _run(GeneralFind.begin(question, engine, instance), options)
-    return _run((Minimize if minimize else Find).begin(question, engine), options)
+        return drive(GeneralFind.begin(question, engine, instance), _STORAGE, options)
+    return drive((Minimize if minimize else Find).begin(question, engine), _STORAGE, options)
 
 
 def count(
@@ -73,7 +70,8 @@ def count(
     **options: Unpack[RunOptions],
 ) -> CountResult:
     """Count the winning tables of MAXS rows. A list stops, incomplete, at a million rows."""
-    return _run(Count.begin(_question(instance, require, keep, seed), engine, list_tables), options)
+    question = _question(instance, require, keep, seed)
+    return drive(Count.begin(question, engine, list_tables), _STORAGE, options)
 
 
 def atlas(
@@ -91,12 +89,12 @@ def atlas(
     Its rows start at `min_n`. The rules in `hints` are tried in every cell.
     """
     question = _question(Instance(max_n, max_m, min_s, None), (), None, seed, hints)
-    return _run(Atlas.begin(question, min_n), options)
+    return drive(Atlas.begin(question, min_n), _STORAGE, options)
 
 
 def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result:
     """Continue a run. A finished one gives its result again."""
-    return _run(None, {**options, "run": folder})
+    return drive(None, _STORAGE, {**options, "run": folder})
 
 
 def certify(result: SearchResult) -> str:
@@ -146,10 +144,6 @@ def _question(
         raise InputError(f"--from has {keep.plain:,} rows, the limit, which leaves none for a tail")
     seed = within("--seed", seed, 0, 2**31 - 1)
     return Question(instance, requirements, keep if keep and keep.plain else None, seed, hints)
-
-
-def _run(job: Job | None, options: RunOptions) -> Any:
-    return drive(job, _STORAGE, options)
 
 
 class _Saved(Table):

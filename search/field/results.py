@@ -1,13 +1,13 @@
 """What searches give back."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 from ...models.columns import aligned
 from ...models.field import GeneralInstance, Instance, Table
 from ..runs.job import RunResult, Status
 from .proofs.certificate import Refutation
-from .proofs.conditions import breach
 from .question import Conditions, Question
 
 BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
@@ -36,10 +36,6 @@ class SearchResult(_Conditional):
     lower_bound: int | None = None
     reason: str = ""
     _refutation: Refutation | None = field(default=None, repr=False)
-
-    def __post_init__(self) -> None:
-        if self.table and self.question and (fault := breach(self.table, self.question)):
-            raise RuntimeError(f"an engine's table is no answer, since {fault}:\n{self.table}")
 
     @property
     def table_file(self) -> Path | None:
@@ -103,11 +99,8 @@ class Cell:
         return self.lower_bound == self.upper_bound
 
     def __str__(self) -> str:
-        return (
-            str(self.lower_bound)
-            if self.settled
-            else f"{self.lower_bound}..{self.upper_bound or '?'}"
-        )
+        upper = "" if self.settled else f"..{self.upper_bound or '?'}"
+        return f"{self.lower_bound}{upper}"
 
 
 @dataclass(frozen=True)
@@ -126,10 +119,6 @@ class AtlasResult(RunResult):
         return named and f"The search gave up, and tries no longer horizon, on {named}{more}."
 
     def __str__(self) -> str:
-        columns = self.cells[-1].max_m
-        lines = [["N\\M", *map(str, range(1, columns + 1))]]
-        for start in range(0, len(self.cells), columns):
-            lines.append(
-                [str(self.cells[start].max_n), *map(str, self.cells[start : start + columns])]
-            )
+        lines = [["N\\M", *map(str, range(1, self.cells[-1].max_m + 1))]]
+        lines += ([str(n), *map(str, row)] for n, row in groupby(self.cells, lambda c: c.max_n))
         return "\n".join([*aligned(lines, 0), ""])

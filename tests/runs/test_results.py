@@ -7,7 +7,10 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.field import Instance, parse_table, read_table
 from stonefield.models.files import write_atomically
+from stonefield.results import load_table
 from stonefield.search import runs
+from stonefield.search.field import search
+from stonefield.search.field.engines import hinted
 from stonefield.verify.field import check_certificate, verify
 
 
@@ -133,3 +136,9 @@ def test_a_redirected_stream_is_added_to_and_not_replaced(tmp_path):
 def test_a_claim_about_all_tables_names_its_conditions(stonefield, arguments, ending, conditions):
     done = stonefield(*arguments, "--json", "--jobs", 1)
     assert ending in done.stderr and done.json["conditions"] == conditions
+
+
+def test_a_table_that_breaks_a_condition_is_never_handed_over(monkeypatch):
+    monkeypatch.setattr(hinted, "breach", lambda *_: None)
+    with pytest.raises(RuntimeError, match='no answer, since it breaks "z=6: right=3"'):
+        search(Instance(), hint=load_table("published"), require="z=6: right=3", jobs=1)

@@ -2,12 +2,18 @@
 
 import hashlib
 import shlex
+from dataclasses import replace
 
 from msgspec import Struct
 
-from ....models.field import Instance, Table
+from ....models.field import GeneralInstance, Instance, Table
+from ...runs.job import Snapshot, Status
+from ..engines import engine_class
 from ..engines.backtrack import Backtracking
+from ..proofs.certificate import Refutation
+from ..proofs.conditions import require_no_breach
 from ..question import Question
+from ..results import BEST, SearchResult
 
 
 class FieldJob(Struct, tag_field="job"):
@@ -28,6 +34,34 @@ class FieldJob(Struct, tag_field="job"):
     def warm_up(self) -> None:
         for task in Backtracking().plan(Question(Instance(2, 2, 4, 4)), 1, 10**6):
             task.work()
+
+
+class SearchJob(FieldJob, dict=True):
+    """A job that ends in a `SearchResult`."""
+
+    _checked = None  # the table that was last held to the conditions; it is not saved
+
+    @property
+    def may_refute(self) -> bool:
+        return not self.engine or engine_class(self.engine).complete
+
+    def refuted(
+        self, instance: Instance | GeneralInstance, reason: str, proof: Refutation | None
+    ) -> SearchResult:
+        """The result when no table exists, as far as the chosen engine may say so."""
+        if self.may_refute:
+            return SearchResult(
+                instance, Status.IMPOSSIBLE, reason=reason, _refutation=proof, finished=True
+            )
+        reason += ". This engine never says `impossible`: leave --engine out"
+        return SearchResult(instance, Status.UNDECIDED, reason=reason, finished=True)
+
+    def snapshot(self, result: SearchResult) -> Snapshot:
+        if result.table and result.table is not self._checked:
+            require_no_breach(result.table, self.question)
+            self._checked = result.table
+        result = replace(result, question=self.question)
+        return Snapshot(result, str(result), files={BEST: result.table} if result.table else {})
 
 
 def _described(table: Table) -> str:

@@ -16,7 +16,7 @@ from ..engines import ENGINES, engine_class
 from ..engines.backtrack import Tree
 from ..engines.cpsat import count_by_cuts
 from ..engines.cpsat_model import Window
-from ..proofs.conditions import breach
+from ..proofs.conditions import require_no_breach
 from ..proofs.confirm import verified
 from ..proofs.precheck import Precheck
 from ..question import Question
@@ -56,10 +56,9 @@ class Count(FieldJob, tag="count"):
         if engine and not engine_class(engine).complete:
             complete = " or ".join(name for name in ENGINES if engine_class(name).complete)
             raise InputError(f"counting needs a complete engine, {complete}, not {engine}")
-        window = Window(question.first_free, question.first_s, question.seed)
-        return cls(
-            question, engine, listing, [Backtracker()], window if engine == "cpsat" else None
-        )
+        by_cuts = engine == "cpsat"
+        window = Window(question.first_free, question.first_s, question.seed) if by_cuts else None
+        return cls(question, engine, listing, [Backtracker()], window)
 
     def request(self) -> str:
         return f"count {'--list ' * self.listing}{self.arguments()}"
@@ -132,8 +131,7 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
                 _tables(problem, choices, room), room - len(tally.tables)
             ):
                 cost, solution = verified(table, question.instance, sure=True)
-                if fault := breach(table, question):
-                    raise RuntimeError(f"a listed table is no answer, since {fault}:\n{table}")
+                require_no_breach(table, question)
                 tally.tables += [solution.table] if solution else []
                 steps += cost
         if len(tally.tables) == room > 0 or share.steps + steps > budget:

@@ -18,15 +18,14 @@ from ....verify.field import GliderVerdict, verify
 from ....verify.field.gliders.prover import Prover, too_far
 from ...backtrack import Backtracker, Batch, Cursor
 from ...runs.job import Snapshot, Status, Task
-from ..engines import engine_class
 from ..engines.backtrack import Tree
 from ..engines.portfolio import Portfolio, team
 from ..proofs.certificate import Refutation
 from ..proofs.precheck import Obstacle
 from ..question import Question
-from ..results import BEST, SearchResult
+from ..results import SearchResult
 from ..rows.problem import Choice, RowProblem, rising
-from .base import FieldJob
+from .base import SearchJob
 
 # Squares give rules. Strips refute a horizon that is too short along an edge.
 _CORNERS = ((8, 8), (2, 2), (4, 4), (2, 50), (50, 2), (16, 16), (2, 12), (12, 2), (50, 50))
@@ -36,7 +35,7 @@ _VERIFY_STEPS = 200_000
 
 
 @dataclass(frozen=True)
-class Answer:
+class Conclusion:
     status: Status
     reason: str = ""
     table: Table | None = None
@@ -59,7 +58,7 @@ class Probe(Struct):
         return sum(engine.steps for engine in self.portfolio.engines)
 
 
-class GeneralFind(FieldJob, tag="general-search"):
+class GeneralFind(SearchJob, tag="general-search"):
     """`question` holds the conditions and the seed, and `instance` the games."""
 
     instance: GeneralInstance
@@ -68,7 +67,7 @@ class GeneralFind(FieldJob, tag="general-search"):
     looked: bool = False  # for an obstacle
     tree: Tree | None = None  # the exhaustive search, where both sides are bounded
     tree_begun: bool = False
-    answer: Answer | None = None
+    answer: Conclusion | None = None
 
     @classmethod
     def begin(
@@ -80,10 +79,6 @@ class GeneralFind(FieldJob, tag="general-search"):
     def request(self) -> str:
         flags = shlex.join(self.instance.flags.split())
         return f"search {self.arguments().replace(self.question.instance.flags, flags, 1)}"
-
-    @property
-    def may_refute(self) -> bool:
-        return not self.engine or engine_class(self.engine).complete
 
     def plan(self, slots: int, budget: int) -> list[Task]:
         if not self.looked:
@@ -127,10 +122,10 @@ class GeneralFind(FieldJob, tag="general-search"):
         else:
             self.probes.remove(probe)
 
-    def take_obstacle(self, answer: Answer | None) -> None:
+    def take_obstacle(self, answer: Conclusion | None) -> None:
         self.looked, self.answer = True, answer
 
-    def take_verdict(self, probe: Probe, worst_moves: int, answer: Answer | None) -> None:
+    def take_verdict(self, probe: Probe, worst_moves: int, answer: Conclusion | None) -> None:
         self.answer, corner, instance = answer, probe.corner, self.instance
         is_whole = (corner.max_n, corner.max_m) == (instance.max_n, instance.max_m)
         if is_whole and self.may_refute and not self.tree_begun:
@@ -141,7 +136,7 @@ class GeneralFind(FieldJob, tag="general-search"):
         probe.high = worst_moves - 1 if all(k in (longest, bound) for k, bound in sides) else -1
         self.move_on(probe, (probe.low + probe.high) // 2)
 
-    def take_tree(self, outcome: tuple[Tree | None, Answer | None]) -> None:
+    def take_tree(self, outcome: tuple[Tree | None, Conclusion | None]) -> None:
         self.tree, self.answer = outcome[0], self.answer or outcome[1]
 
     def review(self) -> Snapshot:
@@ -152,68 +147,58 @@ class GeneralFind(FieldJob, tag="general-search"):
                 continue
             exact = self.instance.corner(corner.max_n, corner.max_m)
             if portfolio.refuted and corner == exact:
-                reason = f"no table wins even on {corner}"
-                if obstacle := portfolio.obstacle:
-                    reason = obstacle.reason
-                self.answer = Answer(Status.IMPOSSIBLE, reason, refuted=corner, obstacle=obstacle)
+                obstacle = portfolio.obstacle
+                reason = obstacle.reason if obstacle else f"no table wins even on {corner}"
+                self.answer = Conclusion(
+                    Status.IMPOSSIBLE, reason, refuted=corner, obstacle=obstacle
+                )
             probe.low = corner.horizon + 1
             untouched = exact and probe.high == exact.horizon
             self.move_on(probe, probe.high if untouched else (probe.low + probe.high) // 2)
-        result = self.result(self.answer or Answer(Status.UNDECIDED))
-        return Snapshot(result, str(result), None, {BEST: result.table} if result.table else {})
+        return self.snapshot(self.result(self.answer or Conclusion(Status.UNDECIDED)))
 
-    def result(self, answer: Answer) -> SearchResult:
-        proof = None
-        if answer.status == Status.IMPOSSIBLE and not self.may_refute:
-            reason = f"{answer.reason}. This engine never says `impossible`: leave --engine out"
-            answer = Answer(Status.UNDECIDED, reason)
-        elif answer.refuted:
+    def result(self, answer: Conclusion) -> SearchResult:
+        if answer.status != Status.IMPOSSIBLE:
+            said = answer.status, answer.table, answer.worst_moves, None, answer.reason
+            return SearchResult(self.instance, *said, finished=self.answer is not None)
+        if answer.refuted:
             proof = Refutation(replace(self.question, instance=answer.refuted), answer.obstacle)
-        elif answer.status == Status.IMPOSSIBLE:
-            answer = replace(answer, reason=f"{answer.reason}. This has no certificate")
-        return SearchResult(
-            self.instance,
-            answer.status,
-            answer.table,
-            answer.worst_moves,
-            reason=answer.reason,
-            _refutation=proof,
-            question=self.question,
-            finished=self.answer is not None,
-        )
+            return self.refuted(self.instance, answer.reason, proof)
+        note = ". This has no certificate" if self.may_refute else ""
+        return self.refuted(self.instance, answer.reason + note, None)
 
 
-def _obstacle(instance: GeneralInstance, kept: Table | None) -> tuple[int, Answer | None]:
+def _obstacle(instance: GeneralInstance, kept: Table | None) -> tuple[int, Conclusion | None]:
     """A goal that is out of reach, or given rows that lose or that no proof covers."""
     if far := too_far(instance):
         corner = instance.corner(*far) if max(far) <= MAX_SIDE else None
         reason = "the goal of the {} x {} field is further than its horizon".format(*far)
         certifiable = corner if corner and corner.distance > corner.horizon else None
-        return _VERIFY_STEPS, Answer(Status.IMPOSSIBLE, reason, refuted=certifiable)
+        return _VERIFY_STEPS, Conclusion(Status.IMPOSSIBLE, reason, refuted=certifiable)
     if kept and kept.plain >= instance.min_s:
         verdict = verify(kept, replace(instance, max_s=kept.plain), jobs=1)
         if verdict.failure:
             reason = f"the given rows already lose {verdict.failure}"
-            return _VERIFY_STEPS, Answer(Status.IMPOSSIBLE, reason)
+            return _VERIFY_STEPS, Conclusion(Status.IMPOSSIBLE, reason)
         if verdict.wins is None:
             reason = "the given rows are outside the argument for fields of any size"
-            return _VERIFY_STEPS, Answer(Status.UNDECIDED, reason)
+            return _VERIFY_STEPS, Conclusion(Status.UNDECIDED, reason)
     return _VERIFY_STEPS, None
 
 
-def _judge(table: Table, instance: GeneralInstance) -> tuple[int, Answer | None]:
+def _judge(table: Table, instance: GeneralInstance) -> tuple[int, Conclusion | None]:
     if instance.max_n and instance.max_m:
         verdict, steps = verify(table, instance, jobs=1), 0
     else:
         prover = Prover(table, instance)
         verdict, steps = prover.verdict(), prover.steps * _PYTHON_STEP
     worst = None if isinstance(verdict, GliderVerdict) else verdict.worst_moves
-    return steps + _VERIFY_STEPS, Answer(Status.FOUND, "", table, worst) if verdict else None
+    return steps + _VERIFY_STEPS, Conclusion(Status.FOUND, "", table, worst) if verdict else None
 
 
 def _exhaust(
     question: Question, instance: GeneralInstance, tree: Tree, budget: int
-) -> tuple[int, tuple[Tree | None, Answer | None]]:
+) -> tuple[int, tuple[Tree | None, Conclusion | None]]:
     """For every S it can only refute: no table for a finite MAXS means no rule."""
     problem, before = _OwnHorizons(question, instance), tree.steps
     for choices in tree.advance(problem, budget):
@@ -224,7 +209,7 @@ def _exhaust(
             if answer is None:
                 raise RuntimeError(f"the exhaustive search's table loses:\n{table}")
             return tree.steps - before + steps, (None, answer)
-    answer = Answer(Status.IMPOSSIBLE, "an exhaustive search finds no table")
+    answer = Conclusion(Status.IMPOSSIBLE, "an exhaustive search finds no table")
     return tree.steps - before, (None, answer) if tree.exhausted else (tree, None)
 
 

@@ -5,17 +5,16 @@ from dataclasses import replace
 from msgspec import field
 
 from ...runs.job import Snapshot, Status, Task
-from ..engines import engine_class
 from ..engines.hinted import hinted
 from ..engines.portfolio import Portfolio, team
 from ..proofs.certificate import Refutation
 from ..question import Question
-from ..results import BEST, SearchResult
-from .base import FieldJob
+from ..results import SearchResult
+from .base import SearchJob
 from .bounds import Bounds
 
 
-class Find(FieldJob, tag="search"):
+class Find(SearchJob, tag="search"):
     portfolio: Portfolio = field(name="attempt")
 
     @classmethod
@@ -31,28 +30,21 @@ class Find(FieldJob, tag="search"):
     def review(self) -> Snapshot:
         portfolio, instance = self.portfolio, self.question.instance
         portfolio.review()
-        done, reason = portfolio.finished, portfolio.obstacle.reason if portfolio.obstacle else ""
         if found := portfolio.solution:
             result = SearchResult(
                 instance, Status.FOUND, found.table, found.worst_moves, finished=True
             )
-        elif portfolio.refuted and (not self.engine or engine_class(self.engine).complete):
-            proof = Refutation(self.question, portfolio.obstacle)
-            result = SearchResult(
-                instance, Status.IMPOSSIBLE, reason=reason, _refutation=proof, finished=True
-            )
+        elif portfolio.refuted:
+            reason = portfolio.obstacle.reason if portfolio.obstacle else ""
+            result = self.refuted(instance, reason, Refutation(self.question, portfolio.obstacle))
         else:
-            if done:
-                reason = (
-                    f"{reason}. This engine never says `impossible`: leave --engine out"
-                    if reason
-                    else "no rule has any of the shapes that the periodic engine tries"
-                )
+            done = portfolio.finished
+            reason = "no rule has any of the shapes that the periodic engine tries" if done else ""
             result = SearchResult(instance, Status.UNDECIDED, reason=reason, finished=done)
-        return _snapshot(self.question, result)
+        return self.snapshot(result)
 
 
-class Minimize(FieldJob, tag="minimize"):
+class Minimize(SearchJob, tag="minimize"):
     bounds: Bounds = field(name="squeeze")
 
     @classmethod
@@ -86,11 +78,5 @@ class Minimize(FieldJob, tag="minimize"):
             Refutation(below, bounds.obstacle) if below else None,
             finished=bounds.finished(self.question),
         )
-        snapshot = _snapshot(self.question, result)
         targets = () if result.finished else tuple(sorted(bounds.ladder(self.question)))
-        return replace(snapshot, bounds=(lower, bounds.upper), targets=targets)
-
-
-def _snapshot(question: Question, result: SearchResult) -> Snapshot:
-    result = replace(result, question=question)
-    return Snapshot(result, str(result), files={BEST: result.table} if result.table else {})
+        return replace(self.snapshot(result), bounds=(lower, bounds.upper), targets=targets)

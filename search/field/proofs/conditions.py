@@ -16,16 +16,28 @@ def breach(table: Table, question: Question) -> str | None:
     return next((f'it breaks "{requirement}"' for requirement in broken), None)
 
 
+def require_no_breach(table: Table, question: Question) -> None:
+    """The last guard on what an engine hands over."""
+    if fault := breach(table, question):
+        raise RuntimeError(f"an engine's table is no answer, since {fault}:\n{table}")
+
+
+def broken_row(table: Table, requirement: Requirement, high: float) -> int | None:
+    """The first plain row, up to `high`, that breaks `requirement`."""
+    sizes = np.arange(requirement.low, min(high, table.plain) + 1, dtype=np.int64)
+    entries = table.array(table.plain)[sizes].astype(np.int64).T
+    holds = np.all([each.holds(entries, sizes) for each in requirement.comparisons], axis=0)
+    return None if holds.all() else int(sizes[holds.argmin()])
+
+
 def meets(table: Table, requirement: Requirement, max_s: int | None) -> bool:
     """Over a stride that every divisor divides, each side of a comparison is linear in z."""
     high = min(requirement.high or math.inf, max_s or math.inf)
-    sizes = np.arange(requirement.low, min(high, table.plain) + 1, dtype=np.int64)
-    entries = table.array(table.plain)[sizes].astype(np.int64).T
+    if broken_row(table, requirement, high):
+        return False
     stride = table.period * math.lcm(*(entry.divisor for row in table.tail for entry in row))
     start = max(requirement.low, table.plain + 1)
     for comparison in requirement.comparisons:
-        if not np.all(comparison.holds(entries, sizes)):
-            return False
         for z in range(start, int(min(start + stride, high + 1))):
             value = comparison.value(table[z], z)
             slope = comparison.value(table[z + stride], z + stride) - value

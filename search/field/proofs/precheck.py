@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
 from msgspec import Struct, field
 
 from ....verify.field import Failure
 from ...runs.job import Task
 from ..question import Question
 from ..rows.candidates import Candidates
+from .conditions import broken_row
 from .confirm import Confirmation, Solution
 
 _NEAR = 200  # rows looked at from the start of each requirement
@@ -72,12 +72,8 @@ def _barred_row(question: Question) -> Obstacle | None:
     candidates = Candidates(question)
     for requirement in question.requirements:
         high = min(requirement.high or instance.last_s, instance.last_s)
-        if kept:
-            sizes = np.arange(requirement.low, min(high, kept.plain) + 1)
-            entries = kept.array(kept.plain)[sizes].astype(np.int64).T
-            for comparison in requirement.comparisons:
-                for z in sizes[~comparison.holds(entries, sizes)][:1].tolist():
-                    return Obstacle(f'the given row {z} breaks "{requirement}"', z)
+        if kept and (z := broken_row(kept, requirement, high)):
+            return Obstacle(f'the given row {z} breaks "{requirement}"', z)
         free = range(max(requirement.low, question.first_free), high + 1)
         # No game need read a row below MINS, so a search might never notice that it is barred.
         for z in (*free[: max(instance.min_s - free.start, 0) + _NEAR], *free[-2:]):
