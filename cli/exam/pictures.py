@@ -14,9 +14,9 @@ from ...models.exam.task import Values
 from ...models.files import write_atomically
 from ...search.exam import Answer
 from ...search.exam.solve.strategies import Analyst, Branch
+from ...search.exam.text.charts import Grid, Label, Strip, chart, class_of, depth_of, marks_of
 from ...search.exam.text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
 from ...search.exam.text.phrases import Language, Voice
-from ...search.exam.text.survey import Grid, Label, Strip, chart, class_of, depth_of, marks_of
 from ..views.formats import PICTURES, check_output
 from ..views.style import encoded, literal
 
@@ -182,7 +182,7 @@ class _Sheet:
             text = f"{move_name(branch.move)} → " * bool(branch.move) + task.show(branch.position)
             over = branch.note == "end"
             if over:
-                text += "  " + say("wins", player=say.player(ply + (branch.outcome.result == "L")))
+                text += "  " + say("wins", player=say.winner(branch.outcome, ply))
             else:
                 text += f"  {say.label(branch.outcome)}"
                 text += f", {say(branch.note)}" if branch.note else ""

@@ -24,8 +24,8 @@ from ...models.shell import end_of_input
 from ...models.text import read_text
 from ...search.exam import Answer, answer_statement, ask, explain, strategy_text, table
 from ...search.exam.picks import EngineName
+from ...search.exam.text.charts import same_game
 from ...search.exam.text.phrases import Language, Voice
-from ...search.exam.text.survey import same_game
 from ...search.exam.text.tables import runs
 from ..output import Exit, finish, say
 from ..views.formats import PICTURES, check_output

@@ -23,6 +23,21 @@ FORMAT = 1
 EXAMPLE_FOLDER = Path(__file__).parent / "examples"
 
 _KEYS = (*EXAMPLES, "title", "format")
+RUSSIAN_KEYS = {
+    "start": "начало",
+    "range": "диапазон",
+    "start-if": "начало если",
+    "moves": "ходы",
+    "end": "конец",
+    "win-if": "победа если",
+    "allowed": "допустимо",
+    "opening": "первый ход",
+    "no-repeat": "без повтора",
+    "misere": "поддавки",
+    "counting": "счёт",
+    "stuck": "без хода",
+    "ask": "вопрос",
+}
 _ALIASES = {
     "move": "moves",
     "heaps": "start",
@@ -30,21 +45,9 @@ _ALIASES = {
     "question": "ask",
     "название": "title",
     "формат": "format",
-    "начало": "start",
-    "диапазон": "range",
-    "начало-если": "start-if",
-    "счёт": "counting",
     "счет": "counting",
-    "без-хода": "stuck",
-    "ходы": "moves",
     "ход": "moves",
-    "конец": "end",
-    "победа-если": "win-if",
-    "допустимо": "allowed",
-    "первый-ход": "opening",
-    "без-повтора": "no-repeat",
-    "поддавки": "misere",
-    "вопрос": "ask",
+    **{word.replace(" ", "-"): key for key, word in RUSSIAN_KEYS.items()},
 }
 _LINE = re.compile(r"(?:--)?([^\W\d][\w\s-]*?)\s*[:=：]\s*(.*)")
 _QUOTED = re.compile(r"""["'“”„«‘]([^"'“”«»‘’]*)["'“”»’]""")

@@ -72,6 +72,10 @@ class Game:
     def lowest_rank(self) -> int:
         return min(self.gift_rank, 0) if self.has_gifts else 0
 
+    def children(self, position: Position) -> list[Position]:
+        """The positions that one move can reach, each once."""
+        return list(dict.fromkeys(self.moves(position)))
+
     def final_rank(self, position: Position) -> int | None:
         """The rank of a final position, and None for any other."""
         if self.end is None or not self.end(position):

@@ -122,8 +122,8 @@ class Question:
     school_names: bool = False
 
 
-def parse_question(setting: Setting, task: Task) -> Question:
-    with setting.reading("ask") as text:
+def parse_question(asked: str | Setting, task: Task) -> Question:
+    with (Setting(asked) if isinstance(asked, str) else asked).reading("ask") as text:
         head, tail = text.partition(":")
         if tail is None:
             return _parse_fact(text, task)

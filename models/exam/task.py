@@ -1,13 +1,13 @@
 """A game together with the starts that a question ranges over."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import InputError
 from .game import Game, Position
 from .machine import Machine
 from .parsing.ranges import Range
-from .parsing.rules import Setting, Settings, parse_rules
+from .parsing.rules import Rules, Setting, Settings, parse_rules
 
 Values = tuple[int, ...]  # one for each unknown
 
@@ -34,6 +34,12 @@ class Task:
             if not isinstance(span, Range):
                 raise InputError(f"{name} needs a Range, such as Range(1, 39), not {span!r}")
 
+    @property
+    def rules(self) -> Rules:
+        """Only a heap game has them."""
+        assert self.machine is not None
+        return self.machine.rules
+
     def position(self, values: Values) -> Position | None:
         """The start for `values`, or None if there is none or it is already final."""
         if len(values) != len(self.unknowns):
@@ -41,12 +47,24 @@ class Task:
         position = self.start(*values)
         return None if position is None or self.game.final_rank(position) is not None else position
 
+    def positions(self, values: Iterable[Values]) -> dict[Values, Position]:
+        """The starts for those of `values` that have one."""
+        return {each: start for each in values if (start := self.position(each)) is not None}
+
+    def in_range(self, values: Values) -> bool:
+        pairs = zip(values, self.unknowns.values(), strict=False)
+        return len(values) == len(self.unknowns) and all(x in span for x, span in pairs)
+
+    def heaps(self, position: Position) -> Values:
+        """A position without what the game remembers. Nothing for a game of Python functions."""
+        return position[: len(self.machine.heaps)] if self.machine else ()
+
     def no_starts(self) -> InputError:
         """The error for ranges that give no start to play from."""
         cause = "every start is already final" if self.unknowns else "the start is already final"
         if self.machine is None:
             return InputError(cause)
-        key, setting = self.machine.rules.origin
+        key, setting = self.rules.origin
         try:
             with setting.reading(key) as text:
                 if key == "start-if":
@@ -74,8 +92,12 @@ class Task:
 
 
 def task_from(settings: Settings) -> Task:
-    machine = Machine(parse_rules(settings))
-    unknowns = {letter.upper(): span for letter, span in machine.rules.unknowns.items()}
+    return task_of(parse_rules(settings))
+
+
+def task_of(rules: Rules) -> Task:
+    machine = Machine(rules)
+    unknowns = {letter.upper(): span for letter, span in rules.unknowns.items()}
     return Task(machine.game(), unknowns, machine.position, machine)
 
 

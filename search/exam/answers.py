@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from ...models.exam.game import MAX_POSITIONS, TooLarge
 from ...models.exam.parsing.ranges import Range
-from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import (
     BAD,
     After,
@@ -68,7 +67,7 @@ def ask(
 
     With `other_readings`, it warns when the asker may well mean a reading with another answer.
     """
-    say, parsed = Voice(lang), parse_question(Setting(question), task)
+    say, parsed = Voice(lang), parse_question(question, task)
     picker = Picker(task, max_positions, engine)
     picker.require_starts()
     if parsed.wanted is None:
@@ -90,7 +89,7 @@ def ask(
 
 def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
     """What the unlikely readings of the question would give, which `ask` does not warn of."""
-    question = parse_question(Setting(answer.question), task)
+    question = parse_question(answer.question, task)
     readings = [*_bad_reading(task, question), *_name_reading(task, question)]
     notes = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, Voice(lang))
     return [note for note in notes if note not in answer.warnings]
@@ -204,5 +203,5 @@ def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
     children = solver.winning_moves(start) if outcome.result == "W" else []
     if task.machine is None:
         return replace(answer, text="; ".join(map(str, children)))
-    heaps = sorted({child[: len(task.machine.heaps)] for child in children})
+    heaps = sorted(set(map(task.heaps, children)))
     return replace(answer, text=_join(heaps), numbers=tuple(x for item in heaps for x in item))

@@ -52,7 +52,5 @@ def _intervals(task: Task, wanted: Class) -> list[Values]:
 def _retrograde(task: Task, wanted: Class) -> list[Values]:
     """Solve to the end first, so that shallow classes too are read off the ranks."""
     lookahead, box = Lookahead(task.game), _box(task, wanted)
-    lookahead.solve(
-        start for values in product(*box) if (start := task.position(values)) is not None
-    )
+    lookahead.solve(task.positions(product(*box)).values())
     return list(values_in(qualifying(task, lookahead, None, wanted, box)))

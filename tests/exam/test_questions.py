@@ -4,7 +4,6 @@ import pytest
 
 from stonefield.models import InputError
 from stonefield.models.exam import TooLarge, heap_task, parse_game
-from stonefield.models.exam.parsing.rules import Setting
 from stonefield.models.exam.questions import parse_question
 from stonefield.search.exam import ask, explain, strategy_text
 from stonefield.search.exam.solve import retrograde
@@ -21,7 +20,7 @@ SQUARES = "-k^2 for k in 1..isqrt(heap)"
 def checked(task, question):
     """The answer, once the naive recursion and CP-SAT agree with it."""
     answer = ask(task, f"all:{question}", engine="cpsat")
-    wanted = parse_question(Setting(answer.question), task).wanted
+    wanted = parse_question(answer.question, task).wanted
     assert list(answer.starts) == naive_values(task.machine.rules, wanted)
     return answer.text
 

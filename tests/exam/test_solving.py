@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from stonefield.models.exam import Game, Range, Task, TooLarge, heap_task
 from stonefield.models.exam.arithmetic import OPERATIONS, evaluator
-from stonefield.models.exam.parsing.rules import Setting
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.expressions import Name, Number, Operation
 from stonefield.search.exam import Solver, ask, crosscheck
@@ -24,7 +23,7 @@ from stonefield.verify.exam.samples import random_sample
 
 
 def wanted_by(sample, task):
-    return parse_question(Setting(sample.question), task).wanted
+    return parse_question(sample.question, task).wanted
 
 
 def test_engines_agree_with_the_naive_recursion():

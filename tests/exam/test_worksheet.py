@@ -10,6 +10,7 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.exam import parse_game
 from stonefield.models.exam.statements.statement import read_statement
+from stonefield.models.exam.task import task_of
 from stonefield.search.exam.classroom import Variant, worksheet, worksheet_html, worksheets
 from stonefield.search.exam.classroom.wording import rules_text
 from stonefield.search.exam.statements import answer_statement
@@ -113,7 +114,10 @@ def test_a_wrong_key_is_never_printed(monkeypatch):
 
 
 def test_a_statement_of_another_game_is_never_printed(monkeypatch):
-    monkeypatch.setattr(worksheets, "rules_text", lambda x: rules_text(replace(x, misere=True)))
+    def as_misere(task):
+        return rules_text(task_of(replace(task.rules, misere=True)))
+
+    monkeypatch.setattr(worksheets, "rules_text", as_misere)
     with pytest.raises(InputError, match="можно понять иначе"):
         worksheet(1, size="small")
 

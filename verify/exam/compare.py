@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import repeat
 from random import Random
 
-from ...models.exam.parsing.rules import Setting
 from ...models.exam.questions import Class, parse_question
 from ...models.exam.task import Task, Values
 from ..crosscheck import first_disagreement
@@ -46,9 +45,9 @@ def compare(
 ) -> Crosscheck:
     def case(sample: Sample) -> Disagreement | None:
         task = sample.task()
-        wanted = parse_question(Setting(sample.question), task).wanted
-        assert task.machine is not None and wanted is not None
-        expected = naive_values(task.machine.rules, wanted)
+        wanted = parse_question(sample.question, task).wanted
+        assert wanted is not None
+        expected = naive_values(task.rules, wanted)
         for name, engine in engines.items():
             if (got := sorted(engine(task, wanted))) != expected:
                 return Disagreement(sample.command, name, expected, got)

@@ -20,7 +20,7 @@ State = tuple[tuple[int, ...], History]
 
 def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
     """The values of the unknowns whose start is of the class. Ranges must be closed and small."""
-    found, referees = [], dict[object, _Referee]()
+    found, games = [], dict[object, _LiteralGame]()
     read = {*names_in(rules.end, rules.win_if, rules.allowed)}
     read = read.union(*(move.names for move in rules.moves + rules.opening))
     spans = [range(span.low, (span.high or 0) + 1) for span in rules.unknowns.values()]
@@ -30,9 +30,9 @@ def naive_values(rules: Rules, wanted: Class) -> list[tuple[int, ...]]:
             continue
         heaps = tuple(value(heap, unknowns) for heap in rules.start)
         thresholds = tuple((name, x) for name, x in unknowns.items() if name in read)
-        if thresholds not in referees:  # starts of one game share what is known of it
-            referees[thresholds] = _Referee(rules, dict(thresholds))
-        game, start = referees[thresholds], (heaps, ())
+        if thresholds not in games:  # starts of one game share what is known of it
+            games[thresholds] = _LiteralGame(rules, dict(thresholds))
+        game, start = games[thresholds], (heaps, ())
         if min(heaps) >= 0 and not game.holds(rules.end, heaps) and game.is_in(start, wanted):
             found.append(values)
     return found
@@ -49,7 +49,7 @@ def value(expression: Expression, names: Mapping[str, int]) -> Any:
     return OPERATIONS[expression.operator](*operands)
 
 
-class _Referee:
+class _LiteralGame:
     def __init__(self, rules: Rules, unknowns: dict[str, int]) -> None:
         self.solved: dict[object, int | None] = {}
         self.rules, self.unknowns, self.heaps = rules, unknowns, rules.heaps

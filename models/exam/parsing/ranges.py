@@ -27,6 +27,9 @@ class Range:
         if self.high is not None and self.high < self.low:
             raise InputError(f"the range {self} is backwards: write {self.high}..{self.low}")
 
+    def __contains__(self, value: int) -> bool:
+        return self.low <= value and (self.high is None or value <= self.high)
+
     def __str__(self) -> str:
         return f"{self.low}..{'' if self.high is None else self.high}"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
@@ -91,7 +91,8 @@ class Rules:
     misere: bool = False
     counting: Counting | None = None
     stuck: Stuck | None = None
-    origin: tuple[str, Setting] = ("start", Setting(""))  # the setting that chose the starts
+    # The setting that chose the starts, for errors. It is no part of the game.
+    origin: tuple[str, Setting] = field(default=("start", Setting("")), compare=False, repr=False)
     start_if: Expression | None = None  # names unknowns only
     not_repeated: tuple[Changes, ...] = ()  # the moves that `no_repeat` is about, if not all
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import groupby
 
 from ....models.exam.arithmetic import OPERATIONS, apply
 from ....models.expressions import COMPARISONS, Expression, Name, Number, Operation
+from ..text.tables import consecutive
 
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "-": "−", "*": "·", "%": "mod"}
 _SIGNS |= {"and": "и", "or": "или"}
@@ -95,14 +95,9 @@ def written(expression: Expression, binding: int = 0) -> str:
     return f"({text})" if own < binding else text
 
 
-def _runs(numbers: Iterable[int]) -> list[list[int]]:
-    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    return [[number for _, number in group] for _, group in groups]
-
-
 def among(name: str, numbers: Iterable[int], most_runs: int = 12) -> str:
     """That `name` is one of `numbers`: `S = 7, 13` or `15 ≤ S ≤ 28`. Nothing if there are none."""
-    runs = _runs(numbers)
+    runs = consecutive(numbers)
     if len(runs) == 1 and len(runs[0]) > 2:
         return f"{runs[0][0]} ≤ {name} ≤ {runs[0][-1]}"
     parts = [", ".join(map(str, run)) if len(run) < 4 else f"{run[0]}–{run[-1]}" for run in runs]

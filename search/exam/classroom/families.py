@@ -7,13 +7,11 @@ from typing import Literal
 
 from ....models import InputError
 from ....models.exam.files import Part
-from ....models.exam.machine import Machine
 from ....models.exam.parsing.ranges import Range
-from ....models.exam.parsing.rules import Rules
 from ....models.exam.questions import ANY
-from ....models.exam.task import Task, heap_task
+from ....models.exam.task import Task, heap_task, task_of
 from ....models.expressions import COMPARISONS, Expression, Number, Operation
-from ..text.survey import last_value
+from ..text.charts import last_value
 from .wording import rules_text
 
 Kind = Literal["one-heap", "two-heaps", "shrinking", "mixed"]
@@ -51,19 +49,15 @@ def usual(kind: str, size: Size) -> Family:
         steps = sorted(random.sample(range(1, 6), random.choice((1, 2, 2))))
         if kind == "shrinking":
             moves = [*(f"-{step}" for step in steps), f"/{random.randint(2, 4)}"]
-            return Draft(
-                heap_task("S", ",".join(moves), f"a<={end}", range=f"{end + 1}.."), _SHRINKING
-            )
-        if kind == "one-heap":
+            task = heap_task("S", ",".join(moves), f"a<={end}", range=f"{end + 1}..")
+        elif kind == "one-heap":
             moves = [*(f"+{step}" for step in steps), f"*{factor}"]
-            return Draft(
-                heap_task("S", ",".join(moves), f"a>={end}", range=f"1..{end - 1}"), _GROWING
-            )
-        first, step = random.randint(2, max(4, end // 7)), random.choice((1, 1, 2, 3))
-        span = f"1..{end - first - 1}"
-        return Draft(
-            heap_task(f"{first},S", f"+{step},*{factor}", f"sum>={end}", range=span), _GROWING
-        )
+            task = heap_task("S", ",".join(moves), f"a>={end}", range=f"1..{end - 1}")
+        else:
+            first, step = random.randint(2, max(4, end // 7)), random.choice((1, 1, 2, 3))
+            span = f"1..{end - first - 1}"
+            task = heap_task(f"{first},S", f"+{step},*{factor}", f"sum>={end}", range=span)
+        return Draft(task, _SHRINKING if kind == "shrinking" else _GROWING)
 
     return draw
 
@@ -71,12 +65,12 @@ def usual(kind: str, size: Size) -> Family:
 def like(parts: Sequence[Part]) -> Family:
     """The same moves, with another threshold and other fixed heaps."""
     task, questions = parts[0].task, tuple(text for part in parts for text in part.questions)
-    games = {rules_text(part.task.machine.rules) if part.task.machine else "" for part in parts}
+    games = {rules_text(part.task) for part in parts}
     if task.machine is None or len(games) > 1:
         raise InputError(
             "для вариантов нужна одна игра на все задания: уберите правила из частей файла"
         )
-    rules, threshold = task.machine.rules, _threshold(task.machine.rules.end)
+    rules, threshold = task.rules, _threshold(task.rules.end)
     if list(task.unknowns) != ["S"] or threshold is None:
         raise InputError(
             "для вариантов нужна игра с одним неизвестным S и числом в условии конца, "
@@ -98,7 +92,7 @@ def like(parts: Sequence[Part]) -> Family:
             _shifted(x, shift) for x in (rules.end, rules.win_if, rules.allowed)
         )
         varied = replace(rules, start=tuple(start), end=end, win_if=win_if, allowed=allowed)
-        wide = _task(varied, Range(1 if from_the_end else span.low))
+        wide = task_of(replace(varied, unknowns={"s": Range(1 if from_the_end else span.low)}))
         lows = range(wide.unknowns["S"].low, span.low + 10 * spread)
         low = next((x for x in lows if wide.position((x,)) is not None), None)
         high = last_value(wide, ANY) or (span.high and span.high + shift)
@@ -106,9 +100,8 @@ def like(parts: Sequence[Part]) -> Family:
             return None
         # The statement does not say how moves are counted. Only misère has a customary way.
         customary = rules.misere and rules.counting != "window"
-        return Draft(
-            _task(replace(varied, counting=None), Range(low, high)), questions, not customary
-        )
+        final = replace(varied, counting=None, unknowns={"s": Range(low, high)})
+        return Draft(task_of(final), questions, not customary)
 
     return draw
 
@@ -126,8 +119,3 @@ def _shifted(condition: Expression | None, shift: int) -> Expression | None:
         return condition
     assert isinstance(condition, Operation)
     return Operation(condition.operator, (condition.operands[0], Number(value + shift)))
-
-
-def _task(rules: Rules, span: Range) -> Task:
-    machine = Machine(replace(rules, unknowns={"s": span}))
-    return Task(machine.game(), {"S": span}, machine.position, machine)

@@ -8,18 +8,16 @@ from functools import partial
 from ....models.exam.game import Outcome, Position
 from ....models.exam.task import Task
 from ..solve.strategies import Analyst, Branch
+from ..text.charts import Grid, Label, Strip, label
 from ..text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
-from ..text.phrases import Voice
-from ..text.survey import Grid, Label, Strip, label
+from ..text.phrases import RUSSIAN, ordinal
 from .markup import Content, Html, join, scrolling, tag
-from .wording import ordinal
 
 _MOST_PLIES, _MOST_LINES = 6, 40  # what fits across a sheet, and down it
-_RUSSIAN = Voice("ru")
 
 
 def class_name(kind: Label) -> str:
-    return cell_text(kind, _RUSSIAN)
+    return cell_text(kind, RUSSIAN)
 
 
 def _figure(caption: str, *content: Content) -> Html:
@@ -29,7 +27,7 @@ def _figure(caption: str, *content: Content) -> Html:
 def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> Html:
     keys = (
         tag("li", tag(f"span.key.{shade(kind)}", class_name(kind)), tag("span", meaning))
-        for kind, meaning in legend(chart.labels, depth, _RUSSIAN)
+        for kind, meaning in legend(chart.labels, depth, RUSSIAN)
     )
     if isinstance(chart, Strip):
         caption, body = f"Позиции по значениям {chart.name}", _strip(chart)
@@ -67,7 +65,7 @@ def _grid(grid: Grid) -> Html:
     def head(number: int | None, scope: str) -> Html:
         return tag("th.gap", "…") if number is None else tag("th", number, scope=scope)
 
-    down, across = (axis_title(name, _RUSSIAN) for name in grid.names)
+    down, across = (axis_title(name, RUSSIAN) for name in grid.names)
     rows = [
         tag("tr", tag("th.axis", down, " ↓", rowspan=2), tag("th.axis", across, " →", colspan=99)),
         tag("tr", (head(x, "col") for x in grid.columns)),
@@ -78,10 +76,10 @@ def _grid(grid: Grid) -> Html:
 
 def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> Html:
     """What each of Petya's moves leaves to Vanya."""
-    task, children = analyst.task, list(dict.fromkeys(analyst.game.moves(start)))
+    task, children = analyst.task, analyst.game.children(start)
     rows = [tag("tr", map(partial(tag, "th"), ("Ход Пети", "Позиция", "Теперь ходит Ваня")))]
     for child in children[:_MOST_LINES]:
-        ((kind, meaning),) = legend([label(analyst, child, depth)], depth, _RUSSIAN)
+        ((kind, meaning),) = legend([label(analyst, child, depth)], depth, RUSSIAN)
         said = f"{class_name(kind)}: {meaning}" if isinstance(kind, Outcome) else meaning
         cells = move_name(task.name_move(start, child)), task.show(child), said
         rows.append(tag("tr", map(partial(tag, "td"), cells)))
@@ -119,7 +117,7 @@ def _widest(task: Task, branch: Branch) -> int:
 def _ending(branch: Branch, ply: int) -> str:
     """Why a line of play stops here."""
     if branch.note == "end":
-        return f"выиграл {_RUSSIAN.player(ply + (branch.outcome.result == 'L'))}"
+        return f"выиграл {RUSSIAN.winner(branch.outcome, ply)}"
     if branch.note == "repeat":
         return "далее как в другой ветке"
     return f"это {class_name(branch.outcome)}, далее не показано"
@@ -139,7 +137,7 @@ def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -
         rest = tag("ul", below) if below else tag("span.note", _ending(branch, ply))
         return tag("li", tag(f"div.ply.{'open' * bool(below)}", move, box), rest)
 
-    titles = [tag("span", turn_title(ply, _RUSSIAN)) for ply in range(_plies(root) + 1)]
+    titles = [tag("span", turn_title(ply, RUSSIAN)) for ply in range(_plies(root) + 1)]
     widest = _widest(task, root)
     width = "narrow" if widest <= 6 else "broad" if widest > 10 else ""
     deep = "deep" * (len(titles) > (7 if width == "narrow" else 5))
@@ -166,7 +164,7 @@ def moves_table_html(task: Task, root: Branch, caption: str) -> Html:
     def title(ply: int) -> Html:
         wins = (ply % 2 == 1) == (root.outcome.result == "W")
         which = tag("small", "по стратегии" if wins else "все ходы") if ply else None
-        return tag("th", turn_title(ply, _RUSSIAN), which)
+        return tag("th", turn_title(ply, RUSSIAN), which)
 
     head = tag("thead", tag("tr", map(title, range(plies + 1))))
     body = (tag("tr", row) for row in rows(root, 0, task.show(root.position)))
@@ -176,8 +174,8 @@ def moves_table_html(task: Task, root: Branch, caption: str) -> Html:
 def _arithmetic(task: Task, before: Position, after: Branch) -> str:
     """A move with its sum: `14 × 2 = 28`, or `17 × 2 → (5, 34)`."""
     move, result = move_name(after.move), task.show(after.position)
-    heaps = range(len(task.machine.heaps)) if task.machine else ()
-    changed = [(before[i], after.position[i]) for i in heaps if before[i] != after.position[i]]
+    heaps = list(zip(task.heaps(before), task.heaps(after.position), strict=True))
+    changed = [(old, new) for old, new in heaps if old != new]
     plain = re.fullmatch(r"[^\W\d]?\s*([+−×÷])\s*(\d+)", move)
     if not plain or len(changed) != 1:
         return f"{move} → {result}" if move else result
@@ -191,7 +189,7 @@ def outcome_text(outcome: Outcome | None) -> str:
         return "за первые ходы никто не может обеспечить себе победу, а дальше игра слишком велика"
     if outcome.moves is None:
         return "выигрышной стратегии нет ни у одного из игроков"
-    winner = _RUSSIAN.player(outcome.result == "L")
+    winner = RUSSIAN.winner(outcome)
     if not outcome.moves:
         return f"это {class_name(outcome)}: {winner} выигрывает, не сделав ни одного хода"
     move = "не позже чем " * (outcome.moves > 1) + ordinal(outcome.moves, "ым")

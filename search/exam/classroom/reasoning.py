@@ -16,15 +16,16 @@ from ....models.exam.parsing.moves import AMOUNT
 from ....models.exam.questions import ANY, BAD, Class, Rank, atoms
 from ....models.expressions import Expression, Name, Number
 from ..solve.strategies import Analyst
+from ..text.charts import EXAM_CLASSES, EXAM_DEPTH, last_value, window
 from ..text.legend import move_name
-from ..text.survey import EXAM_CLASSES, EXAM_DEPTH, last_value, starts_in, window
+from ..text.phrases import ordinal
 from .algebra import among, negated, simplified, written
 from .figures import class_name
 from .markup import Content, Html, join, scrolling, tag
-from .wording import listed, ordinal
+from .wording import listed
 
-Values = frozenset[int]
-Columns = dict[str, Sequence[Values | str]]  # under each title, a cell for each move
+Numbers = frozenset[int]
+Columns = dict[str, Sequence[Numbers | str]]  # under each title, a cell for each move
 
 _MOST_MOVES, _DEEPEST = 8, 8
 _TRUE, _FALSE = Number(1), Number(0)
@@ -89,7 +90,7 @@ class Reasoning:
             self.deepest = EXAM_DEPTH
         else:
             return
-        self.starts = {x: start for (x,), start in starts_in(task, (span,)).items()}
+        self.starts = {x: start for (x,), start in task.positions(zip(span)).items()}
         legal = {x: set(task.game.moves(start)) for x, start in self.starts.items()}
         for index, move in enumerate(moves):
             slots = [self._values(move.slots[slot]) for slot in self.machine.slots]
@@ -103,7 +104,7 @@ class Reasoning:
             for atom in atoms(wanted)
         )
 
-    def members(self, wanted: Class) -> Values:
+    def members(self, wanted: Class) -> Numbers:
         return frozenset(x for x, start in self.starts.items() if self.near.holds(start, wanted))
 
     def steps(self, wanted: Class) -> Iterator[Html]:
@@ -143,11 +144,8 @@ class Reasoning:
             how += " (невозможный ход не в счёт)"
         if sooner := [_name(r) for r in range(rank % 2, rank, 2) if self.members(Rank(r))]:
             how += f", исключая {listed(sooner)}"
-        result = (
-            f"{name} при {among(self.name, found)}"
-            if found
-            else f"ни при каком {self.name} начальная позиция не {name}"
-        )
+        never = f"ни при каком {self.name} начальная позиция не {name}"
+        result = f"{name} при {among(self.name, found)}" if found else never
         yield tag("p", f"{how}: ", tag("b", result), ".")
 
     def _rule(self, rank: int) -> str:
@@ -199,14 +197,14 @@ class Reasoning:
         """Whether the unknown is the whole position, so that a move leads to another start."""
         return self.machine.start == {"a": Name(self.name.lower())}
 
-    def _sets(self, rank: int) -> list[Values]:
+    def _sets(self, rank: int) -> list[Numbers]:
         return self._each(lambda p: self.near.holds(p, Rank(rank)) and not self._loses(p))
 
     def _loses(self, child: Position) -> bool:
         """Whether the move to `child` loses on the spot."""
         return self.task.game.leaf_rank(child) not in (None, 0)
 
-    def _each(self, holds: Callable[[Position], bool]) -> list[Values]:
+    def _each(self, holds: Callable[[Position], bool]) -> list[Numbers]:
         return [frozenset(x for x in to if holds(to[x])) for _, to in self.moves.values()]
 
     def _table(self, columns: Columns) -> Html:
@@ -216,14 +214,13 @@ class Reasoning:
             name = move.name + f", если {written(move.guard)}" * (move.guard != _TRUE)
             texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
             position = f"({heaps})" if self.machine.heaps[1:] else heaps
-            rows.append(
-                tag("tr", (tag("td", _in_pieces(text)) for text in (name, position, *texts)))
-            )
+            cells = [tag("td", _in_pieces(text)) for text in (name, position, *texts)]
+            rows.append(tag("tr", cells))
         table = scrolling("Разбор ходов", tag("table.cases", rows))
         new = [sign for sign in _ROUNDING if sign in table and not self.done]
         return join(table, (tag("p.aside", _ROUNDING[sign]) for sign in new))
 
-    def _reason(self, index: int, rank: int, found: Values) -> str:
+    def _reason(self, index: int, rank: int, found: Numbers) -> str:
         """The arithmetic that says when a move leads to this rank, or nothing."""
         move, _ = list(self.moves.values())[index]
         if rank > 0 or self.task.game.misere:
@@ -280,7 +277,7 @@ class Reasoning:
                 continue
         return values
 
-    def _where(self, condition: Expression) -> Values:
+    def _where(self, condition: Expression) -> Numbers:
         return frozenset(x for x, holds in self._values(condition).items() if holds)
 
 

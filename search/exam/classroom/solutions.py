@@ -5,25 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby, repeat
+from math import inf
 
 from ....models.exam.files import Part
 from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from ....models.exam.parsing.rules import Setting
 from ....models.exam.questions import BAD, Class, Question, Rank, parse_question
 from ....models.exam.task import Task, Values
 from ..answers import Answer, ask
 from ..solve.plays import count_plays
 from ..solve.strategies import Analyst, Branch
-from ..text.survey import chart, depth_for, depth_of, label, marks_of
+from ..text.charts import chart, depth_for, depth_of, label, marks_of
 from .algebra import among
-from .figures import (
-    chart_html,
-    first_moves_html,
-    moves_table_html,
-    outcome_text,
-    pruned,
-    tree_html,
-)
+from .figures import chart_html, first_moves_html, moves_table_html, outcome_text, pruned, tree_html
 from .markup import Content, Html, document, tag, unbroken
 from .reasoning import Reasoning
 from .wording import IN_ORDER, class_text, pick_text, question_text, rules_text
@@ -82,13 +75,11 @@ def solution_html(
     question in order, are used as they are. A part with no questions gets tasks 19 to 21.
     """
     asked = ask_all(parts, answers, max_positions)
-    games = [list(group) for _, group in groupby(asked, lambda item: _rules(item.task))]
+    games = [list(group) for _, group in groupby(asked, lambda item: rules_text(item.task))]
     content: list[Content] = [tag("h1", "Игра с камнями: решение")]
-    if statement or _rules(asked[0].task):
-        lines = (statement or _rules(asked[0].task)).splitlines()
-        content.append(
-            tag("div.statement", (tag("p", unbroken(line)) for line in lines if line.strip()))
-        )
+    if text := statement or rules_text(asked[0].task):
+        lines = (tag("p", unbroken(line)) for line in text.splitlines() if line.strip())
+        content.append(tag("div.statement", lines))
     key = (tag("div", tag("dt", item.title), tag("dd", answer_text(item.answer))) for item in asked)
     content.append(tag("dl.answers", key))
     content.append(tag("p", _METHOD, _counting(asked[0].task)))
@@ -104,11 +95,10 @@ def value_html(task: Task, question: str, values: Values) -> str:
 
     This says nothing of whether it is the least or the greatest such start.
     """
-    wanted, analyst = parse_question(Setting(question), task).wanted, Analyst(task)
-    spans = zip(values, task.unknowns.values(), strict=False)
+    wanted, analyst = parse_question(question, task).wanted, Analyst(task)
     start = task.position(values)
     content: list[Content]
-    if any(x < span.low or (span.high is not None and x > span.high) for x, span in spans):
+    if not task.in_range(values):
         content = [tag("p", f"{task.name(values)} не подходит: по условию такого начала нет.")]
     elif start is None:
         content = [tag("p", f"{task.name(values)} не подходит: с такой позиции игра не начнётся.")]
@@ -133,10 +123,6 @@ def answer_text(answer: Answer) -> str:
     return text + " (не доказано)" * (answer.status == "undecided")
 
 
-def _rules(task: Task) -> str:
-    return rules_text(task.machine.rules) if task.machine else ""
-
-
 def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[Solved]:
     """Every question of the parts with its answer, under the number that the exam would give it."""
     given, asked = iter(answers or ()), []
@@ -146,9 +132,7 @@ def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int)
         for number, text in [(heading, text) for text in part.questions] or usual.items():
             answer = next(given, None) if part.questions else None
             answer = answer or ask(part.task, text, max_positions=limit, other_readings=False)
-            asked.append(
-                Solved(number, part.task, parse_question(Setting(text), part.task), answer)
-            )
+            asked.append(Solved(number, part.task, parse_question(text, part.task), answer))
     numbers = [_NUMBERS.get(item.question.wanted, "") for item in asked]
     if len(asked) == 3 and numbers[0] == "19":
         numbers = ["19", "20", "21"]
@@ -160,7 +144,7 @@ def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int)
 def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[Html]:
     """How the game of these questions differs from the first."""
     task = asked[0].task
-    before, now = (re.split(r"(?<=\.) ", _rules(game)) for game in (first, task))
+    before, now = (re.split(r"(?<=\.) ", rules_text(game)) for game in (first, task))
     if len(before) == len(now):
         now = [new for old, new in zip(before, now, strict=True) if new != old]
     text = " ".join(now) or "Снова те же, что в начале."
@@ -271,11 +255,7 @@ def _whole_tree(analyst: Analyst, start: Position) -> Html | None:
     with suppress(TooLarge):
         size = count_plays(game, start, _WHOLE_TREE_NODES)
         plays = (size.plays or 0) + (size.dead_ends or 0)
-        if (
-            size.nodes is not None
-            and size.nodes <= _WHOLE_TREE_NODES
-            and plays <= _WHOLE_TREE_PLAYS
-        ):
+        if (size.nodes or inf) <= _WHOLE_TREE_NODES and plays <= _WHOLE_TREE_PLAYS:
             caption = f"Все партии из позиции {task.show_start(start)}"
             tree = tree_html(task, grown(start, "", 0), caption)
             return tag("section", tag("h2", "Полное дерево игры"), tree)

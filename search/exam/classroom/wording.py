@@ -8,13 +8,13 @@ from ....models.exam.parsing.moves import AMOUNT, Move
 from ....models.exam.parsing.ranges import Range
 from ....models.exam.parsing.rules import Rules
 from ....models.exam.questions import BAD, After, Class, Junction, Play, Question, Rank, Result
+from ....models.exam.task import Task
 from ....models.expressions import Expression, Name, Number, Operation
+from ..text.phrases import ordinal
 from .algebra import written
 
 IN_ORDER = " Запишите их в порядке возрастания."
 
-_ORDINALS = ("перв", "втор", "трет", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
-_SOFT = {"ой": "ьей", "ую": "ью", "ым": "ьим"}  # the endings of «третий»
 _BOUNDS = {">=": "не менее", "<=": "не более", ">": "больше", "<": "меньше", "==": "ровно"}
 _PICKS = {
     "all": "все значения",
@@ -55,12 +55,6 @@ def agreeing(number: int, one: str, few: str, many: str) -> str:
     return one if number % 10 == 1 else few
 
 
-def ordinal(number: int, ending: str) -> str:
-    if number > len(_ORDINALS):
-        return f"{number}-{ending[-1]}"
-    return _ORDINALS[number - 1] + (_SOFT[ending] if number == 3 else ending)
-
-
 def listed(items: Sequence[str], word: str = "и") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
@@ -78,9 +72,9 @@ def _in_heap(index: int) -> str:
     return f"{'во' if index == 1 else 'в'} {ordinal(index + 1, 'ой')} куче"
 
 
-def rules_text(rules: Rules) -> str:
-    """The rules as one paragraph."""
-    return " ".join(_Rules(rules).sentences())
+def rules_text(task: Task) -> str:
+    """The rules as one paragraph. Nothing for a game of Python functions."""
+    return " ".join(_Rules(task.rules).sentences()) if task.machine else ""
 
 
 class _Rules:
@@ -164,11 +158,8 @@ class _Rules:
             case Operation("==", (Operation("%", (subject, Number(2))), Number(0 | 1 as rest))) if (
                 subject == fold("+", each)
             ):
-                what = (
-                    "суммарное количество камней в кучах"
-                    if each[1:]
-                    else "количество камней в куче"
-                )
+                total = "суммарное количество камней в кучах"
+                what = total if each[1:] else "количество камней в куче"
                 return f"{what} {verb}{'не' * rest}{'чётным' if verb else 'чётно'}"
         return f"выполняется условие {self.formula(condition)}"
 
@@ -184,9 +175,8 @@ class _Rules:
         text = " и одновременно ".join(changes) or "пропустить ход"
         notes = []
         if move.amounts and " от " not in text:
-            notes.append(
-                "k — любое целое число от {} до {}".format(*map(self.formula, move.amounts))
-            )
+            low, high = map(self.formula, move.amounts)
+            notes.append(f"k — любое целое число от {low} до {high}")
         if plain and isinstance(new := move.changes[0][1], Operation) and "уменьшить" in text:
             exact = Operation("==", (Operation("%", new.operands), Number(0)))
             text = text.partition(" (")[0] if move.condition == exact else text

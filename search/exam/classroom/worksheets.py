@@ -8,13 +8,12 @@ from random import Random
 from ....models import InputError
 from ....models.exam.files import Part, parse_game
 from ....models.exam.parsing.ranges import Range
-from ....models.exam.parsing.rules import Rules, Setting
-from ....models.exam.questions import Question, parse_question
+from ....models.exam.questions import parse_question
 from ....models.exam.statements.statement import NotUnderstood, read_statement
 from ....models.exam.task import Task
 from ....verify.exam.naive import naive_values
 from ..answers import Answer, ask
-from ..text.survey import last_value
+from ..text.charts import last_value
 from . import families
 from .families import Draft, Kind, Size
 from .markup import Html, tag, unbroken
@@ -76,11 +75,10 @@ def worksheet(
     while len(variants) < count:
         if failures == (_PATIENCE if variants else _FIRST_PATIENCE):
             advice = "Измените ходы или вопросы" if like else "Возьмите числа побольше"
+            advice += " или уменьшите число вариантов" if variants else ""
             raise InputError(
                 "разных вариантов, в которых у всех трёх заданий есть однозначный ответ, нашлось "
                 f"{len(variants)} из {count}. {advice}"
-                + " или уменьшите число вариантов"
-                * bool(variants)
             )
         draft, failures = sources[len(variants) % len(sources)](random), failures + 1
         if draft is None or (statement := _statement(draft)) in tried:
@@ -93,19 +91,10 @@ def worksheet(
     return list(variants.values())
 
 
-def _rules(task: Task) -> Rules:
-    assert task.machine is not None
-    return task.machine.rules
-
-
-def _questions(task: Task, texts: Sequence[str]) -> list[Question]:
-    return [parse_question(Setting(text), task) for text in texts]
-
-
 def _statement(draft: Draft) -> str:
-    asked = zip(_NUMBERS, _questions(draft.task, draft.questions), strict=True)
-    tasks = (f"Задание {number}. {question_text(question, ['S'])}" for number, question in asked)
-    return "\n".join([rules_text(_rules(draft.task)), *tasks])
+    asked = (question_text(parse_question(text, draft.task), ["S"]) for text in draft.questions)
+    tasks = (f"Задание {number}. {text}" for number, text in zip(_NUMBERS, asked, strict=True))
+    return "\n".join([rules_text(draft.task), *tasks])
 
 
 def _well_posed(draft: Draft) -> list[Answer]:
@@ -128,7 +117,8 @@ def _well_posed(draft: Draft) -> list[Answer]:
 def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
     """Find each answer again with the naive solver."""
     task, span = draft.task, draft.task.unknowns["S"]
-    for question, answer in zip(_questions(task, draft.questions), answers, strict=True):
+    for answer in answers:
+        question = parse_question(answer.question, task)
         if question.wanted is None or question.measure or question.order:
             raise InputError(f"вопрос {question.text} не годится для вариантов: спросите о самом S")
         high = span.high
@@ -140,12 +130,10 @@ def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
             raise InputError(
                 f"ключ проверяется перебором, а значений S больше {_MOST_STARTS}: уменьшите числа"
             )
-        rules = replace(_rules(task), unknowns={"s": Range(span.low, high)})
+        rules = replace(task.rules, unknowns={"s": Range(span.low, high)})
         found = [value for (value,) in naive_values(rules, question.wanted)]
         if tuple(_PICKS[question.pick](found, question.take)) != answer.numbers:
-            raise RuntimeError(
-                f"the naive solver disagrees on {question.text}: {rules_text(rules)}"
-            )
+            raise RuntimeError(f"the naive solver disagrees on {question.text}: {rules_text(task)}")
 
 
 def _read_back(draft: Draft, statement: str) -> str:
@@ -164,9 +152,8 @@ def _read_back(draft: Draft, statement: str) -> str:
 
 def _meaning(task: Task, text: str) -> object:
     """A game and a question, apart from how they were spelled and where."""
-    rules, (question,) = _rules(task), _questions(task, [text])
-    plain = replace(rules, moves=(), origin=("", Setting("")))
-    return plain, set(rules.moves), question.pick, question.take, question.wanted
+    rules, question = task.rules, parse_question(text, task)
+    return replace(rules, moves=()), set(rules.moves), question.pick, question.take, question.wanted
 
 
 def worksheet_html(variants: Sequence[Variant]) -> str:

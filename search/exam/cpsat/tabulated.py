@@ -25,8 +25,7 @@ class Tabulated:
     def __init__(self, task: Task, wanted: Class, box: Box) -> None:
         self.game, self.circuit = task.game, Circuit()
         self._check(size(box), 0)
-        starts = {values: task.position(values) for values in product(*box)}
-        starts = {values: start for values, start in starts.items() if start is not None}
+        starts = task.positions(product(*box))
         self.values = list(starts)
         self._leaves: dict[Position, int] = {}
         self._children: dict[Position, list[Position]] = {}

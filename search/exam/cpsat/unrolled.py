@@ -100,10 +100,8 @@ class Unrolled:
 
     def _moves(self, node: Node) -> list[tuple[Literal, Node]]:
         if node not in self._successors:
-            names, steps = (
-                self._names(node),
-                [] if self._final(node) is True else self.machine.steps,
-            )
+            names = self._names(node)
+            steps = [] if self._final(node) is True else self.machine.steps
             moves = [move for step in steps for move in self._step(step, names)]
             self._size += len(moves)
             if self._size > MAX_MOVES:
@@ -121,10 +119,9 @@ class Unrolled:
             names = {**old, AMOUNT: amount}
             new = {slot: circuit.value(value, names) for slot, value in step.changes + step.notes}
             heaps = [heap for heap, _ in step.changes]
+            counts = [amount - low, high - amount, *(new[heap] for heap in heaps)]
             needs = [
-                *map(
-                    circuit.nonnegative, [amount - low, high - amount, *map(new.__getitem__, heaps)]
-                ),
+                *map(circuit.nonnegative, counts),
                 step.guard is None or circuit.truth(step.guard, names),
                 not heaps or circuit.some(circuit.compare("!=", new[h] - old[h]) for h in heaps),
             ]

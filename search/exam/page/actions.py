@@ -6,7 +6,7 @@ Nothing is kept between requests but caches, so the page can end its worker at a
 import json
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -18,7 +18,7 @@ from ..classroom.markup import Content, join, tag
 from ..solve.strategies import Analyst
 from ..text.errors import error_text
 from . import board, form, views
-from .checking import check, in_range, read_numbers
+from .checking import check, read_numbers
 from .exercises import Exercise, Item, solved
 from .links import DAMAGED, State, read_link, write_link
 from .matches import Match
@@ -60,7 +60,7 @@ def respond(request: str) -> str:
     """JSON in and out. A request has the page's `link`, an `action`, and that action's fields."""
     page = _Page(json.loads(request))
     try:
-        _ACTIONS[page.fields["action"]](page)
+        getattr(page, f"on_{page.fields['action']}")()
     except (TooLarge, MemoryError):
         page.fail(_TOO_LARGE)
     except NotUnderstood as refusal:
@@ -79,7 +79,10 @@ def warm_up() -> None:
 
 
 class _Page:
-    """One request. Each action names the `slot` where its errors go before it can raise any."""
+    """One request. The method `on_NAME` performs the action NAME.
+
+    Each names the `slot` where its errors go before it can raise any.
+    """
 
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields, self.reply, self.slot = fields, Reply(), "view-error"
@@ -103,18 +106,18 @@ class _Page:
     def state(self) -> State:
         return read_link(self.fields["link"])
 
-    def solve(self) -> None:
+    def on_solve(self) -> None:
         self._begin_task()
         source = self.fields["source"]
         text = form.game_of(self.fields) if source == "form" else self.fields[source]
         self._open(State(text.replace("\r\n", "\n"), source == "statement", self.fields["view"]))
 
-    def example(self) -> None:
+    def on_example(self) -> None:
         self._begin_task()
         self.reply.values = {"source": "statement", "statement": EXAMPLE}
         self._open(State(EXAMPLE, True))
 
-    def open(self) -> None:
+    def on_open(self) -> None:
         self._begin_task()
         state = self.state()
         statement = {"source": "statement", "statement": state.text}
@@ -132,10 +135,10 @@ class _Page:
         self.show("result", content, focus=focus, top=top)
         self.reply.link = write_link(state)
 
-    def correct(self) -> None:
+    def on_correct(self) -> None:
         self._edit(_exercise(self.state()).game)
 
-    def draft(self) -> None:
+    def on_draft(self) -> None:
         self._edit(self.fields["game"].replace("\r\n", "\n"))
 
     def _edit(self, game: str) -> None:
@@ -143,7 +146,7 @@ class _Page:
         self.reply.top = "task"
         self.reply.focus = "start" if self.reply.values["source"] == "form" else "game"
 
-    def view(self) -> None:
+    def on_view(self) -> None:
         view = self.fields["view"]
         self._turn_to(replace(self.state(), view=view), f"tab-{view}")
 
@@ -155,33 +158,32 @@ class _Page:
         index = int(self.fields["question"])
         return _exercise(self.state()).items[index], index
 
-    def check(self) -> None:
+    def on_check(self) -> None:
         item, index = self._question()
         self.slot = f"verdict-{index}"
         marked = check(item, self.fields["answer"])
         self.show(self.slot, views.verdict(item, index, marked), focus=f"mark-{index}")
 
-    def reveal(self) -> None:
+    def on_reveal(self) -> None:
         item, index = self._question()
         self.slot = f"verdict-{index}"
         self.show(self.slot, views.revealed(item, index), focus=f"mark-{index}")
 
-    def begin(self) -> None:
+    def on_begin(self) -> None:
         item, index = self._question()
         start = tuple(x for name in item.task.unknowns for x in read_numbers(self.fields[name]))
         side = int(self.fields["side"])
         state = replace(self.state(), question=index, start=start, side=side, moves=())
         self._play(state, _match(state))
 
-    def move(self) -> None:
+    def on_move(self) -> None:
         state, typed = self.state(), tuple(read_numbers(self.fields["to"]))
-        match, machine = _match(state), _item(state).task.machine
-        assert machine is not None
+        match, task = _match(state), _item(state).task
         # A typed move gives only the heaps, and a button also what the game remembers.
-        found = (child for child in match.choices if typed in (child, child[: len(machine.heaps)]))
+        found = (child for child in match.choices if typed in (child, task.heaps(child)))
         self._play(state, match.after(next(found, None)).answered())
 
-    def back(self) -> None:
+    def on_back(self) -> None:
         state = self.state()
         state = replace(state, moves=state.moves[: int(self.fields["ply"])])
         self._play(state, _match(state))
@@ -189,10 +191,10 @@ class _Page:
     def _play(self, state: State, match: Match) -> None:
         self._turn_to(replace(state, moves=match.line[1:]), "turn")
 
-    def leave(self) -> None:
+    def on_leave(self) -> None:
         self._turn_to(replace(self.state(), side=None, moves=()), "tab-play")
 
-    def worksheet(self) -> None:
+    def on_worksheet(self) -> None:
         self.slot, self.reply.html["variants"] = "variants-error", ""
         count, seed = (self._whole(name) for name in ("count", "seed"))
         options: dict[str, Any] = {"kind": self.fields["kind"], "size": self.fields["size"]}
@@ -207,16 +209,6 @@ class _Page:
         if not re.fullmatch(r"[0-9]{1,9}", text := self.fields[name].strip()):
             raise InputError("число вариантов и номер набора — целые числа, например 30 и 1")
         return int(text)
-
-
-_ACTIONS: dict[str, Callable[[_Page], None]] = {
-    action.__name__: action
-    for action in (
-        *(_Page.solve, _Page.example, _Page.open, _Page.correct, _Page.draft, _Page.view),
-        *(_Page.check, _Page.reveal, _Page.begin, _Page.move, _Page.back, _Page.leave),
-        _Page.worksheet,
-    )
-}
 
 
 def _editor(game: str) -> dict[str, str]:
@@ -253,7 +245,7 @@ def _match(state: State) -> Match:
     """The state's match, with every move checked, and with the pupil to move unless it is over."""
     item = _item(state)
     assert state.side is not None
-    if not in_range(item, state.start):
+    if not item.task.in_range(state.start):
         raise InputError("по условию такого начала нет. Впишите одно число из указанных границ")
     if (start := item.task.position(state.start)) is None:
         raise InputError("с такой позиции игра не начнётся. Выберите другое число")

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from ....models.exam.game import Position
 from ....models.exam.task import Task, Values
 from ..classroom.markup import Html, tag, unbroken
-from ..classroom.wording import ordinal, range_text
+from ..classroom.wording import range_text, rules_text
 from ..text.legend import move_name
-from ..text.phrases import Voice
+from ..text.phrases import RUSSIAN, ordinal
 from .exercises import Exercise, Item
 from .matches import Match, Mistake
 from .views import field, form, heading
 
-_SAY = Voice("ru")
 _MOST_BUTTONS, _MOST_STONES = 24, 120
 
 
@@ -21,7 +20,7 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[Html]:
     """A form for each different game of the exercise."""
     games: dict[str, list[int]] = {}
     for index, item in enumerate(exercise.items):
-        games.setdefault(item.rules, []).append(index)
+        games.setdefault(rules_text(item.task), []).append(index)
     for rules, indexes in games.items():
         items = [exercise.items[index] for index in indexes]
         unknowns = items[0].task.unknowns
@@ -57,18 +56,17 @@ def _start(items: list[Item]) -> Values:
 
 def board(item: Item, match: Match) -> Iterator[Html]:
     task, position = item.task, match.line[-1]
-    assert task.machine is not None
     last = f"{_played(task, match, len(match.line) - 2)}. " if match.line[1:] else ""
     if match.winner is None:
-        status = f"Ваш ход, {_SAY.player(match.side)}"
+        status = f"Ваш ход, {RUSSIAN.player(match.side)}"
     else:
         status = "Вы выиграли!" if match.winner == match.side else "Вы проиграли"
     yield heading("h3.turn", tag("small", last), status, id="turn")
-    yield tag("div.heaps", map(_heap, position[: len(task.machine.heaps)]))
+    yield tag("div.heaps", map(_heap, task.heaps(position)))
     mistake = match.mistake()
     if match.winner is None:
         yield _moves(task, match)
-        if ending := re.search(r"Игра заканчивается.*?\.", item.rules):
+        if ending := re.search(r"Игра заканчивается.*?\.", rules_text(item.task)):
             yield tag("p.tip", ending[0])
         yield tag("details", tag("summary", "Подсказка"), _hint(task, match, mistake))
     else:
@@ -78,7 +76,7 @@ def board(item: Item, match: Match) -> Iterator[Html]:
     own = range(match.side, len(match.line) - 1, 2)
     undo = _back("Отменить ход", own[-1]) if own else None
     yield tag("div.row", undo, form("form", "leave", tag("button.small", "Новая партия")))
-    yield _rules(item.rules)
+    yield _rules(rules_text(item.task))
 
 
 def _rules(text: str) -> Html:
@@ -92,11 +90,11 @@ def _heap(size: int) -> Html:
 
 def _step(task: Task, position: Position, child: Position) -> str:
     reached = f" → {task.show(child)}".replace(" ", "\N{NO-BREAK SPACE}")
-    return move_name(_SAY.move(task.name_move(position, child))) + reached
+    return move_name(RUSSIAN.move(task.name_move(position, child))) + reached
 
 
 def _played(task: Task, match: Match, ply: int) -> str:
-    return f"{_SAY.player(ply)}: {_step(task, *match.line[ply : ply + 2])}"
+    return f"{RUSSIAN.player(ply)}: {_step(task, *match.line[ply : ply + 2])}"
 
 
 def _back(label: str, ply: int, selector: str = "button.small") -> Html:
@@ -128,7 +126,9 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]:
         "L": f"При верной игре соперника вы проиграете. Самая долгая защита: {move}.",
         "D": f"Выиграть наверняка нельзя, но и не проиграть можно: {move}.",
     }
-    yield tag("p", f"{task.show(position)} — это {_SAY.label(outcome)}. ", advice[outcome.result])
+    yield tag(
+        "p", f"{task.show(position)} — это {RUSSIAN.label(outcome)}. ", advice[outcome.result]
+    )
     if mistake:
         yield tag("p", _blame(task, match, mistake))
 
@@ -145,7 +145,7 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]
         yield tag("p.notice.wrong", _blame(task, match, mistake))
         yield tag("div.row", _back("Вернуться к этому ходу", mistake.ply, "button.main"))
     elif (given := match.analyst.outcome(match.line[match.side])) and given.result == "L":
-        winner = _SAY.player(match.side + 1)
+        winner = RUSSIAN.player(match.side + 1)
         text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
         yield tag("p.notice", text, " Поменяйтесь местами и найдите, как.")
     else:
@@ -165,7 +165,7 @@ def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[str]:
         yield tag("b", f"Выигрыш вы упустили {move}")
     else:
         yield tag("b", f"Решающую ошибку вы сделали {move}")
-        yield f" Эта позиция выигрышная для соперника: {_SAY.label(after)}."
+        yield f" Эта позиция выигрышная для соперника: {RUSSIAN.label(after)}."
     kept = "К победе вёл" if before.result == "W" else "Ничью сохранял"
     yield f" {kept} ход {_step(task, position, mistake.better)}."
 

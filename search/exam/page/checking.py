@@ -138,7 +138,7 @@ def _wrong_starts(item: Item, given: list[Values], wanted: list[Values]) -> Mark
 
     def qualifies(values: Values) -> bool:
         assert question.wanted is not None
-        start = task.position(values) if in_range(item, values) else None
+        start = task.position(values) if task.in_range(values) else None
         return start is not None and lookahead.holds(start, question.wanted)
 
     right = set(wanted)
@@ -150,11 +150,3 @@ def _wrong_starts(item: Item, given: list[Values], wanted: list[Values]) -> Mark
         return Marked("wrong", f"Всё названное подходит, но не хватает значений: {missing}.")
     better = "по условию выбирают другое" if question.order else _BETTER[question.pick]
     return Marked("wrong", f"{task.name(extra[0])} подходит, но {better}.", (extra[0],))
-
-
-def in_range(item: Item, values: Values) -> bool:
-    spans = item.task.unknowns.values()
-    return len(values) == len(spans) and all(
-        span.low <= x and (span.high is None or x <= span.high)
-        for x, span in zip(values, spans, strict=True)
-    )

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ....models import InputError
-from ....models.exam import Part, Task, parse_game, read_statement
+from ....models.exam import Part, parse_game, read_statement
 from ....models.exam.game import MAX_POSITIONS
-from ....models.exam.questions import Question
 from ....models.exam.statements.statement import MAX_LENGTH
-from ..answers import Answer, ask
-from ..classroom.solutions import ask_all
+from ..answers import ask
+from ..classroom.solutions import Solved, ask_all
 from ..classroom.wording import question_text, rules_text
 from ..statements import answer_statement
 from .form import with_russian_keys
@@ -18,26 +17,16 @@ _MOST_QUESTIONS = 12
 
 
 @dataclass(frozen=True)
-class Item:
+class Item(Solved):
     """One question, in `words`. Its answer's numbers are written `falling`, or else rising."""
 
-    number: str
-    title: str
-    task: Task
-    question: Question
     words: str
-    answer: Answer
     warnings: tuple[str, ...]
     falling: bool
 
     @property
     def part(self) -> Part:
         return Part(self.number, self.task, (self.question.text,))
-
-    @property
-    def rules(self) -> str:
-        assert self.task.machine is not None
-        return rules_text(self.task.machine.rules)
 
 
 @dataclass(frozen=True)
@@ -72,8 +61,7 @@ def solved(text: str, is_statement: bool) -> Exercise:
             asked = statement.questions[index]
             words, falling = f"{asked.words[0].upper()}{asked.words[1:]}.", asked.falling
         warnings = found.answer.warnings if found.answer in answers else ()
-        place = found.number, found.title, found.task, found.question
-        items.append(Item(*place, words, found.answer, warnings, falling))
+        items.append(Item(**vars(found), words=words, warnings=warnings, falling=falling))
     account = statement.account.splitlines() if statement else _account(items)
     return Exercise(with_russian_keys(game), parts, account, items)
 
@@ -81,7 +69,7 @@ def solved(text: str, is_statement: bool) -> Exercise:
 def _account(items: list[Item]) -> list[str]:
     lines, rules = [], ""
     for item in items:
-        if item.rules != rules:
-            lines.append(rules := item.rules)
+        if rules_text(item.task) != rules:
+            lines.append(rules := rules_text(item.task))
         lines.append(f"{item.title}: {item.words[0].lower()}{item.words[1:]}")
     return lines

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ....models import InputError
+from ....models.exam.files import RUSSIAN_KEYS
 
 ENDS = {
     "sum>=": "всего камней ≥",
@@ -34,21 +35,6 @@ CLASSES = {
 }
 USUAL = {"19": ("min", "BAD"), "20": ("min2", "W2"), "21": ("min", "L2")}
 
-_RUSSIAN_KEYS = {
-    "start": "начало",
-    "range": "диапазон",
-    "start-if": "начало если",
-    "moves": "ходы",
-    "end": "конец",
-    "win-if": "победа если",
-    "allowed": "допустимо",
-    "opening": "первый ход",
-    "no-repeat": "без повтора",
-    "misere": "поддавки",
-    "counting": "счёт",
-    "stuck": "без хода",
-    "ask": "вопрос",
-}
 # The lines of a game that the form wrote, in order, by the labels of their fields.
 _LABELS = ("Камней в начале", "Ходы", "Конец игры", "Значения S")
 _QUESTION = re.compile(rf"\[(?:({'|'.join(USUAL)})|\d)\]\nвопрос: (\w+):(\w+)")
@@ -63,8 +49,8 @@ _RULES = {
 
 def with_russian_keys(text: str) -> str:
     """A game file, or an error that quotes a line of one."""
-    key = rf"(?m)(?:^|(?<=^Например: ))({'|'.join(_RUSSIAN_KEYS)})(?=: )"
-    return re.sub(key, lambda found: _RUSSIAN_KEYS[found[1]], text)
+    key = rf"(?m)(?:^|(?<=^Например: ))({'|'.join(RUSSIAN_KEYS)})(?=: )"
+    return re.sub(key, lambda found: RUSSIAN_KEYS[found[1]], text)
 
 
 def game_of(fields: Mapping[str, str]) -> str:

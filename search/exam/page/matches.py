@@ -41,8 +41,7 @@ class Match:
     @property
     def choices(self) -> list[Position]:
         """The positions that one move can reach."""
-        moves = self.analyst.game.moves(self.line[-1]) if self.winner is None else ()
-        return list(dict.fromkeys(moves))
+        return self.analyst.game.children(self.line[-1]) if self.winner is None else []
 
     def after(self, position: Position) -> "Match":
         """The match after either player's move."""

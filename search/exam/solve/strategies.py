@@ -66,7 +66,7 @@ class Analyst:
         """The winner's quickest move, or every move of the loser."""
         if outcome.rank is None or self.game.final_rank(position) is not None:
             return []
-        children = list(dict.fromkeys(self.game.moves(position)))
+        children = self.game.children(position)
         if outcome.result == "L" or not children:
             return children
         lookahead = self._far if outcome.rank > 2 * LOOK_AHEAD else self.near

@@ -5,7 +5,6 @@ from itertools import islice, pairwise
 from typing import TypeVar
 
 from ....models.exam.game import MAX_POSITIONS, Outcome, Position
-from ....models.exam.parsing.rules import Setting
 from ....models.exam.questions import (
     BAD,
     After,
@@ -22,6 +21,7 @@ from ..answers import Answer, other_answers
 from ..ranges.scan import size, values_in
 from ..solve.lookahead import Lookahead, is_shallow
 from ..solve.strategies import LOOK_AHEAD, POSITIONS_FOR_LABELS, Analyst, Branch
+from .charts import class_of
 from .phrases import Language, Voice
 
 Node = TypeVar("Node")
@@ -31,7 +31,7 @@ _MOST_VALUES, _MOST_MOVES = 4, 12
 
 def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     """Why the values of `answer` qualify, and why the values next to them do not."""
-    wanted = parse_question(Setting(answer.question), task).wanted
+    wanted = class_of(task, answer)
     deep = wanted is None or not is_shallow(wanted)
     writer = _Writer(task, Voice(lang), MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
     if wanted is None:
@@ -40,14 +40,14 @@ def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     shown = starts if len(starts) <= _MOST_VALUES else [starts[0], starts[-1]]
     lookahead = Lookahead(task.game, MAX_POSITIONS)
     lines = [] if starts else [writer.say("nothing").capitalize() + "."]
-    nearby = {near for chosen in shown for near in _with_neighbours(task, chosen)}
+    neighbours = ((*chosen[:-1], chosen[-1] + step) for chosen in shown for step in (-1, 0, 1))
+    nearby = set(filter(task.in_range, neighbours))
     for values in sorted(nearby or _few_values(answer)):
         start = task.position(values)
         if values not in shown and start is not None and lookahead.holds(start, wanted):
             continue
-        lines.append(
-            writer.say("qualifies" if values in shown else "fails", values=task.name(values))
-        )
+        verdict = "qualifies" if values in shown else "fails"
+        lines.append(writer.say(verdict, values=task.name(values)))
         no_start = "no start" if task.start(*values) is None else "over"
         reasons = [writer.say(no_start)] if start is None else writer.reasons(start, wanted)
         lines += [f"  {reason}" for reason in reasons]
@@ -64,7 +64,7 @@ def strategy_text(
 
     For a `question` about a bad move, such as `min:BAD`, the tree begins with that move.
     """
-    wanted = parse_question(Setting(question), task).wanted if question else None
+    wanted = parse_question(question, task).wanted if question else None
     writer, start = _Writer(task, Voice(lang), MAX_POSITIONS), task.position(values)
     if start is None:
         raise task.no_starts()
@@ -93,13 +93,6 @@ def _few_values(answer: Answer) -> list[Values]:
     if size(box) <= _MOST_VALUES:
         return list(values_in([box]))
     return [tuple(span.start for span in box)]
-
-
-def _with_neighbours(task: Task, values: Values) -> Iterator[Values]:
-    span = list(task.unknowns.values())[-1]
-    for last in range(max(values[-1] - 1, span.low), values[-1] + 2):
-        if span.high is None or last <= span.high:
-            yield (*values[:-1], last)
 
 
 class _Writer:
@@ -148,7 +141,7 @@ class _Writer:
             phrase = "given"
         elif outcome.moves == 1:
             phrase += " at once"
-        winner, moves = say.player(outcome.result == "L"), say.ordinal(outcome.moves or 0)
+        winner, moves = say.winner(outcome), say.ordinal(outcome.moves or 0)
         yield say(phrase, position=position, label=say.label(outcome), moves=moves, winner=winner)
         children = self.analyst.best_moves(start, outcome)
         for child in children[:_MOST_MOVES]:
@@ -170,7 +163,7 @@ class _Writer:
         assert outcome is not None
         if self.task.game.leaf_rank(position) is None:
             return self.say.label(outcome)
-        return self.say("wins", player=self.say.player(moves_made + (outcome.result == "L")))
+        return self.say("wins", player=self.say.winner(outcome, moves_made))
 
     def _play(self, start: Position, play: Play) -> str:
         line = [start, *self.analyst.play(start, play.length)]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ....models.exam.game import Outcome
+from .charts import Label
 from .phrases import Voice
-from .survey import Label
 
 _MEANINGS = {
     "W": ("the mover wins by his move {}", "ходящий выигрывает своим {}-м ходом"),

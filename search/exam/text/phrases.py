@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ....models import InputError
+from ....models.exam.game import Outcome
 
 Language = Literal["en", "ru"]
 
@@ -148,8 +149,16 @@ _PHRASES = {
     "bachet won": ("Petya wins: take {take}.", "Выигрывает Петя: нужно взять {take}."),
     "bachet lost": ("Vanya wins, whatever Petya takes.", "Выигрывает Ваня при любом ходе Пети."),
 }
-_ORDINALS = ("первым", "вторым", "третьим", "четвёртым", "пятым")
+_ORDINALS = ("перв", "втор", "трет", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
+_SOFT = {"ой": "ьей", "ую": "ью", "ым": "ьим"}  # the endings of «третий»
 _SCHOOL_NAMES = str.maketrans("WLD", "ВПН")
+
+
+def ordinal(number: int, ending: str) -> str:
+    """A Russian ordinal number with this ending."""
+    if not 0 < number <= len(_ORDINALS):
+        return f"{number}-{ending[-1]}"
+    return _ORDINALS[number - 1] + (_SOFT[ending] if number == 3 else ending)
 
 
 class Voice:
@@ -166,11 +175,13 @@ class Voice:
     def player(self, moves_made: int) -> str:
         return self(f"player {moves_made % 2}")
 
+    def winner(self, outcome: Outcome, moves_made: int = 0) -> str:
+        """Who wins a position of this class."""
+        return self.player(moves_made + (outcome.result == "L"))
+
     def ordinal(self, number: int) -> str:
         """The number of a move, as in "by his move 2" or «своим вторым ходом»."""
-        if not self.russian:
-            return str(number)
-        return _ORDINALS[number - 1] if 0 < number <= len(_ORDINALS) else f"{number}-м"
+        return ordinal(number, "ым") if self.russian else str(number)
 
     def move(self, text: str) -> str:
         """A move as the user wrote it, but a pass as a verb that can follow a player's name."""
@@ -181,3 +192,6 @@ class Voice:
     def label(self, name: object) -> str:
         """A class such as W1, under its school name in Russian."""
         return str(name).translate(_SCHOOL_NAMES) if self.russian and name != "BAD" else str(name)
+
+
+RUSSIAN = Voice("ru")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 
 from ....models.columns import aligned
 from ....models.exam.game import Outcome, Position
@@ -10,33 +10,25 @@ from ....models.exam.questions import ANY, BAD
 from ....models.exam.task import Task, Values
 from ..answers import Answer, ranges_of, show_ranges
 from ..solve.strategies import LOOK_AHEAD, Analyst
+from .charts import Grid, Label, Marks, chart, classify, depth_of, last_value, marks_of, window
 from .legend import cell_text, legend
 from .phrases import Language, Voice
-from .survey import (
-    Grid,
-    Label,
-    Marks,
-    chart,
-    classify,
-    depth_of,
-    last_value,
-    marks_of,
-    starts_in,
-    window,
-)
 
 _SHORT = 20  # a table of up to this many starts in a row hides no answer, so it is given whole
 _UNFOLDED = 300  # past this many starts that cannot be folded, only the answers' neighbours stay
 _LATER = "·"
 
 
+def consecutive(numbers: Iterable[int]) -> list[list[int]]:
+    """The numbers in rising order, grouped where they follow one another."""
+    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in group] for _, group in groups]
+
+
 def runs(numbers: Iterable[int]) -> list[str]:
-    """Rising numbers, with three or more in a row written as `4..9`."""
-    parts = []
-    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in group]
-        parts += run if len(run) < 3 else [f"{run[0]}..{run[-1]}"]
-    return parts
+    """The numbers, with three or more in a row written as `4..9`."""
+    parts = ([f"{run[0]}..{run[-1]}"] if run[2:] else run for run in consecutive(numbers))
+    return [str(word) for part in parts for word in part]
 
 
 def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) -> str:
@@ -58,20 +50,19 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
     if isinstance(grid, Grid):
         rows, labels, whole = _grid(grid, say), grid.cells, True  # its gaps speak for themselves
     elif len(box) == 2:
-        labels = classify(analyst, starts_in(task, box), depth)
+        labels = classify(analyst, task.positions(product(*box)), depth)
         down, across = (sorted({values[axis] for values in labels}) for axis in (0, 1))
         first, second = task.unknowns
         rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
     else:
-        starts: dict[Values, Position]
         if len(box) == 1 and box[0][_UNFOLDED:] and marks and depth is None:
             ((name, span),) = task.unknowns.items()
             near = {x + d for (x,) in marks for d in range(-_SHORT // 2, _SHORT // 2 + 1)}
-            near = {x for x in near if span.low <= x <= (span.high or x)}
-            starts = {(x,): p for x in sorted(near) if (p := task.position((x,))) is not None}
-            shown, whole = f"{name} = {', '.join(runs(sorted(near)))}", False
+            near = {x for x in near if x in span}
+            starts = task.positions(zip(sorted(near)))
+            shown, whole = f"{name} = {', '.join(runs(near))}", False
         else:
-            starts = starts_in(task, box) | {x: task.position(x) for x in sorted(marks)}
+            starts = task.positions(product(*box)) | {x: task.position(x) for x in sorted(marks)}
             whole = whole or (len(box) == 1 and last_value(task, ANY) == box[0][-1])
         labels = classify(analyst, starts, depth)
         rows = _rows(task, analyst, starts, labels, marks, say)
@@ -92,7 +83,7 @@ def _text(label: Label | None, say: Voice) -> str:
 def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[list[str]]:
     rows = [[say("a move"), say("position"), say("class")]]
     rows.append(["", task.show(start), _text(analyst.outcome(start), say)])
-    for child in dict.fromkeys(task.game.moves(start)):
+    for child in task.game.children(start):
         label = _text(analyst.outcome(child), say)
         rows.append([task.name_move(start, child), task.show(child), label])
     return rows

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise, product
 from typing import Literal
 
 from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from ....models.exam.parsing.rules import Setting
 from ....models.exam.questions import (
     ANY,
     BAD,
@@ -57,20 +56,15 @@ def last_value(task: Task, wanted: Class) -> int | None:
     return None
 
 
-def starts_in(task: Task, box: Box) -> dict[Values, Position]:
-    starts = {values: task.position(values) for values in product(*box)}
-    return {values: start for values, start in starts.items() if start is not None}
-
-
 def same_game(task: Task, other: Task) -> bool:
     """Whether two parts of a game file have the same rules and starts."""
     if task.machine is None or other.machine is None:
         return task is other
-    return replace(task.machine.rules, origin=other.machine.rules.origin) == other.machine.rules
+    return task.rules == other.rules
 
 
 def class_of(task: Task, answer: Answer) -> Class | None:
-    return parse_question(Setting(answer.question), task).wanted
+    return parse_question(answer.question, task).wanted
 
 
 def depth_of(task: Task, answers: Iterable[Answer]) -> int | None:
@@ -160,15 +154,14 @@ def chart(task: Task, analyst: Analyst, marks: Marks, depth: int | None) -> Stri
     heaps = len(machine.heaps) if machine and machine.slots == machine.heaps else 0
     if len(names) < heaps <= 2:
         starts = {first: marks[values] for values in marks if (first := task.position(values))}
-        centres = list(starts) or _telling(analyst, starts_in(task, window(task)).values())
+        centres = list(starts) or _telling(analyst, task.positions(product(*window(task))).values())
         if not centres:
             raise task.no_starts()
         near = _around(analyst, centres) if names else _reachable(task, centres)
         if heaps == 1:
             values = range(min(near)[0], max(near)[0] + 1)
             return _strip("a", analyst, lambda a: (a,), values, starts, depth)
-        assert machine is not None
-        if machine.rules.start[0] == Name("".join(names).lower()):  # the unknown runs across
+        if task.rules.start[0] == Name("".join(names).lower()):  # the unknown runs across
             turned = {start[::-1]: mark for start, mark in starts.items()}
             near = [position[::-1] for position in near]
             return _grid(("b", "a"), analyst, lambda b, a: (a, b), near, turned, depth)
@@ -176,8 +169,7 @@ def chart(task: Task, analyst: Analyst, marks: Marks, depth: int | None) -> Stri
 
     def start(*values: int) -> Position | None:
         """Just outside the ranges, only the end of the game is shown."""
-        spans = zip(values, task.unknowns.values(), strict=True)
-        inside = all(s.low <= x and (s.high is None or x <= s.high) for x, s in spans)
+        inside = task.in_range(values)
         position = task.start(*values) if inside or machine else None
         return position if inside or (position and task.position(values) is None) else None
 
@@ -217,9 +209,7 @@ def _reachable(task: Task, starts: Sequence[Position]) -> list[Position]:
         if len(found) > _MOST_CELLS:
             break
         if task.game.final_rank(position) is None:
-            found += [
-                child for child in dict.fromkeys(task.game.moves(position)) if child not in seen
-            ]
+            found += [child for child in task.game.children(position) if child not in seen]
             seen.update(found[len(seen) :])
     return found
 
