@@ -13,9 +13,22 @@ import typer
 from .exits import Exit as Exit
 from .exits import Finished
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Random seed.")]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Workers. [default: all cores]")]
+
+def option(metavar: str, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, **more)
+
+
+def switch(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text)
+
+
+JsonFlag = Annotated[bool, switch("--json", "Print one JSON object.")]
+Seed = Annotated[int, option("N", "Random seed.", min=0, max=2**31 - 1)]
+Jobs = Annotated[int | None, option("N", "Workers. [default: all cores]")]
 
 
 def finish(code: Exit, text: str, data: Mapping[str, Any], as_json: bool) -> NoReturn:

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
-import typer
-
 from ..models import InputError
 from ..models.columns import aligned
-from .output import Exit, JsonFlag, finish
+from .output import Exit, JsonFlag, argument, finish
 
 if TYPE_CHECKING:
     from ..search.runs import RunStatus
@@ -16,9 +14,9 @@ if TYPE_CHECKING:
 def status(
     folder: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="[DIR]",
-            help="A run's folder, or a folder of runs. [default: the runs here, and unnamed ones]",
+        argument(
+            "[DIR]",
+            "A run's folder, or a folder of runs. [default: the runs here, and unnamed ones]",
         ),
     ] = None,
     as_json: JsonFlag = False,

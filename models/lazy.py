@@ -1,17 +1,20 @@
 """Packages whose names load on first use, so that small commands skip the heavy libraries."""
 
+import ast
+import inspect
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 
-def lazy_names(package: str, homes: dict[str, str]) -> Callable[[str], Any]:
-    """The `__getattr__` of `package`. `homes` maps each module to the names that it provides."""
-    modules = {name: module for module, names in homes.items() for name in names.split()}
+def lazy_names(package: str) -> Callable[[str], Any]:
+    """The `__getattr__` of `package`. It carries out the imports under `if TYPE_CHECKING:`."""
 
     def load(name: str) -> Any:
-        if name not in modules:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(modules[name], package), name)
+        if name in (module := import_module(package)).__all__:
+            for node in ast.walk(ast.parse(inspect.getsource(module))):
+                if isinstance(node, ast.ImportFrom) and name in (each.name for each in node.names):
+                    return getattr(import_module(f".{node.module}", package), name)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return load

@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Claim", "load_table", "recheck", "reproduce"]
 
-__getattr__ = lazy_names(__name__, {".audit": "recheck", ".claims": "reproduce"})
+__getattr__ = lazy_names(__name__)

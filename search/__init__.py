@@ -10,4 +10,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Batch", "Counted", "Found", "Problem", "count_solutions", "find_solution"]
 
-__getattr__ = lazy_names(__name__, {".problems": "Counted Found count_solutions find_solution"})
+__getattr__ = lazy_names(__name__)

@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Unsolved", "package_field", "package_rectangles"]
 
-__getattr__ = lazy_names(__name__, {".packages": " ".join(__all__)})
+__getattr__ = lazy_names(__name__)

@@ -10,27 +10,26 @@ from ...models import InputError
 from ...models.files import check_writable
 from ...models.shell import command_line
 from ...verify.programs import Judgement, Limits
-from ..field.options import Horizon, MaxM, MaxN, MinS
-from ..output import Exit, JsonFlag, Seed, finish, progress_bar, say
+from ..field.options import FiniteS, Horizon, MaxM, MaxN, MinS
+from ..output import Exit, JsonFlag, Seed, argument, finish, option, progress_bar, say
 from ..rectangles.commands import InputOut, MaxPoints, ShrinkTime, save_input
 
 judge = typer.Typer(no_args_is_help=True, help="Judge a program by the contest's rules.")
 package = typer.Typer(no_args_is_help=True, help="Write a problem package in the Kattis format.")
 
-Solver = Annotated[str, typer.Option(metavar="COMMAND", help="The program, run without a shell.")]
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or an earlier package.")]
-MaxS = Annotated[int, typer.Option(metavar="S", help="The most stones.")]
-CpuTime = Annotated[str, typer.Option(metavar="SECONDS", help="CPU time for one test.")]
-Memory = Annotated[str, typer.Option(metavar="MB", help="Memory for one test.")]
+Command = Annotated[str, option("COMMAND", "The program, run without a shell.")]
+PackageFolder = Annotated[Path, argument("DIR", "A new folder, or an earlier package.")]
+CpuTime = Annotated[str, option("SECONDS", "CPU time for one test.")]
+Memory = Annotated[str, option("MB", "Memory for one test.")]
 
 
 @judge.command("field")
 def judge_field(
-    solver: Solver,
+    solver: Command,
     max_n: MaxN = 50,
     max_m: MaxM = 50,
     min_s: MinS = 4,
-    max_s: MaxS = 100,
+    max_s: FiniteS = 100,
     horizon: Horizon = 300,
     time_limit: CpuTime = "1",
     memory_limit: Memory = "64",
@@ -58,7 +57,7 @@ def judge_field(
 
 @judge.command("rectangles")
 def judge_rectangles(
-    solver: Solver,
+    solver: Command,
     max_points: MaxPoints = 100_000,
     seed: Seed = 0,
     time_limit: CpuTime = "3",
@@ -95,15 +94,14 @@ def judge_rectangles(
 
 @package.command("field")
 def package_field(
-    folder: Folder,
+    folder: PackageFolder,
     max_n: MaxN = 50,
     max_m: MaxM = 50,
     min_s: MinS = 4,
-    max_s: MaxS = 100,
+    max_s: FiniteS = 100,
     horizon: Horizon = 300,
     table: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="The jury's table. [default: shipped, or searched for]"),
+        str | None, option("FILE", "The jury's table. [default: shipped, or searched for]")
     ] = None,
     time_limit: CpuTime = "1",
     memory_limit: Memory = "64",
@@ -128,7 +126,7 @@ def package_field(
 
 @package.command("rectangles")
 def package_rectangles(
-    folder: Folder,
+    folder: PackageFolder,
     max_points: MaxPoints = 100_000,
     seed: Seed = 0,
     time_limit: CpuTime = "3",

@@ -48,9 +48,9 @@ def package_field(
     """
     from ...results.shipped import FOLDER, load_table
     from ...verify.field import verify
-    from ...verify.field.judging import Bounds
+    from ...verify.field.judging import contest_input
 
-    bounds = Bounds.of(instance)
+    test, rows = contest_input(instance), instance.last_s
     _earlier_files(Path(folder))  # refuses before the work
     none = Formula(0, 0)
     known = {name: load_table(FOLDER / f"{name}.rule") for name in ("published", "every-s-100")}
@@ -61,16 +61,16 @@ def package_field(
         table = table or _search(instance)
     elif not (verdict := verify(table, instance)):
         raise InputError(f"the jury's table must win, but it loses {verdict.failure}")
-    values: dict[str, Any] = {"bounds": bounds, "limits": limits}
+    values: dict[str, Any] = {"bounds": instance, "test": test, "limits": limits}
     # The checker plays game by game. This allows it half a microsecond for every possible move.
-    checking = max(60, (instance.games or 0) * bounds.horizon // 2_000_000)
-    files = _common("field", "Stones on a Field", bounds.input, checking=checking, **values) | {
+    checking = max(60, (instance.games or 0) * instance.horizon // 2_000_000)
+    files = _common("field", "Stones on a Field", test, checking=checking, **values) | {
         "output_validators/checker/checker.cpp": _fill("checker.cpp", **values),
-        "data/secret/1.in": bounds.input,
-        "data/secret/1.ans": str(table.first(bounds.max_s)),
-        "submissions/accepted/jury.cpp": table_program(table, bounds.max_s, "cpp"),
+        "data/secret/1.in": test,
+        "data/secret/1.ans": str(table.first(rows)),
+        "submissions/accepted/jury.cpp": table_program(table, rows, "cpp"),
     }
-    wrong = {name: table_program(rule, bounds.max_s, "cpp") for name, rule in losers.items()}
+    wrong = {name: table_program(rule, rows, "cpp") for name, rule in losers.items()}
     wrong["silent"] = "// Prints no table.\nint main() {}\n"
     files |= {f"submissions/wrong_answer/{name}.cpp": text for name, text in wrong.items()}
     return _write(Path(folder), files)

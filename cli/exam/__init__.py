@@ -1,18 +1,20 @@
 """The commands for exam games, and their pictures."""
 
-from os import PathLike
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import typer
 
+from ...models.lazy import lazy_names
 from . import commands
 from .page.command import page as page_command
 from .worksheets import worksheet
 
 if TYPE_CHECKING:
-    from ...models.exam import Task
+    from .pictures import save_picture
 
 __all__ = ["register", "save_picture"]
+
+__getattr__ = lazy_names(__name__)
 
 
 def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
@@ -20,15 +22,3 @@ def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
     commands.register(app, crosscheck)
     app.command()(worksheet)
     app.command("page")(page_command)
-
-
-def save_picture(
-    task: "Task",
-    path: str | PathLike[str],
-    values: tuple[int, ...] | None = None,
-    lang: Literal["en", "ru"] = "en",
-) -> None:
-    """Draw the positions of `task`, and the strategy from the start that `values` give."""
-    from .pictures import save
-
-    save(task, path, values, lang)

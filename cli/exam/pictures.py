@@ -11,14 +11,13 @@ from matplotlib.patches import Rectangle
 from ...models.exam import Task
 from ...models.exam.questions import Class
 from ...models.exam.task import Values
-from ...models.files import write_atomically
 from ...search.exam import Answer
 from ...search.exam.solve.strategies import Analyst, Branch
 from ...search.exam.text.charts import Grid, Label, Strip, chart, class_of, depth_of, marks_of
 from ...search.exam.text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
 from ...search.exam.text.phrases import Language, Voice
 from ..views.formats import PICTURES, check_output
-from ..views.style import encoded, literal
+from ..views.style import literal, save
 
 _MOST_NODES, _MOST_TREES = 90, 4
 # Everything is measured in cells. The sheet is this many across, and a ply of a tree takes some.
@@ -26,15 +25,16 @@ _CELL_INCHES, _WIDTH, _PLY, _LINE = 0.36, 27, 4.6, 0.75
 _FILLS = {"won": "#DEDEDE", "lost": "#6B6B6B", "lost-soon": "black"}
 
 
-def save(
+def save_picture(
     task: Task,
     path: str | PathLike[str],
-    values: Values | None,
-    lang: Language,
+    values: Values | None = None,
+    lang: Language = "en",
     answers: Sequence[Answer] = (),
 ) -> None:
-    kind = check_output(path, PICTURES).removeprefix(".")
-    write_atomically(path, encoded(draw(task, values, lang, answers), kind))
+    """Draw the positions of `task`, and the strategy from the start that `values` give."""
+    check_output(path, PICTURES)
+    save(draw(task, values, lang, answers), path)
 
 
 def draw(

@@ -84,7 +84,7 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
         finish(Exit.BAD_INPUT, "", data, as_json)
     parts = parse_game(statement.game)
     for index, (part, found) in enumerate(zip(parts, answers, strict=True)):
-        report.add_answer(part, found)
+        report.show(part, found)
         if not any(same_game(part.task, later.task) for later in parts[index + 1 :]):
             report.add_table(part.task)
     report.finish(parts, as_json, text, game=statement.game, understood=statement.account)
@@ -117,18 +117,13 @@ class _Report:
         if part.heading and not part.questions:
             self.lines.append(f"[{part.heading}]")
         for question in part.questions:
-            found = self._ask(part, question)
-            self._show(part, found, found.text, self.wishes.explain)
+            self.show(part, self._ask(part, question))
         if not part.questions and task.unknowns:
             self._exam_tasks(part)
         elif not part.questions:
             found = self._ask(part, "class")
-            self._show(part, found, explain(task, found, self.wishes.lang), False)
+            self.show(part, found, explain(task, found, self.wishes.lang), explained=True)
         self.add_table(task)
-
-    def add_answer(self, part: Part, found: Answer) -> None:
-        self._warn(part, found)
-        self._show(part, found, found.text, self.wishes.explain)
 
     def add_table(self, task: Task) -> None:
         if self.wishes.table:
@@ -141,9 +136,10 @@ class _Report:
         """Write the files that were asked for, and print the report, in JSON with `more` keys."""
         wishes = self.wishes
         if wishes.picture:
-            from .pictures import save
+            from .pictures import save_picture
 
-            save(parts[0].task, wishes.picture, None, wishes.lang, self.about(parts[0].task))
+            task = parts[0].task
+            save_picture(task, wishes.picture, None, wishes.lang, self.about(task))
         if wishes.handout:
             from ...search.exam.classroom import handout
 
@@ -167,23 +163,14 @@ class _Report:
                 listed = " ".join([*runs(found.numbers[:-1]), f"{found.numbers[-1]}.."])
             else:
                 listed = " ".join(runs(found.numbers))
-            title = (
-                f"{voice('task', number=number)}, {voice.label(name)} ({voice(f'about {name}')})"
-            )
+            about = voice(f"about {name}")
+            title = f"{voice('task', number=number)}, {voice.label(name)} ({about})"
             listed = f"{listed} …".lstrip() if found.status == "undecided" else listed
-            self._show(part, found, f"{title}: {listed or voice('none')}", self.wishes.explain)
+            self.show(part, found, f"{title}: {listed or voice('none')}")
 
     def _ask(self, part: Part, question: str) -> Answer:
-        wishes = self.wishes
-        found = ask(
-            part.task,
-            question,
-            engine=wishes.engine,
-            lang=wishes.lang,
-            max_positions=wishes.limit,
-        )
-        self._warn(part, found)
-        return found
+        engine, lang, limit = self.wishes.engine, self.wishes.lang, self.wishes.limit
+        return ask(part.task, question, engine=engine, lang=lang, max_positions=limit)
 
     def _warn(self, part: Part, found: Answer) -> None:
         place = f"[{part.heading}] " * bool(part.heading) + found.question
@@ -192,12 +179,14 @@ class _Report:
         if self.voice.russian and found.text in ("first", "second", "draw", "infinite"):
             say(f"{found.text} — {self.voice(f'means {found.text}')}")  # scripts read the word
 
-    def _show(self, part: Part, found: Answer, line: str, explained: bool) -> None:
+    def show(self, part: Part, found: Answer, line: str = "", explained: bool = False) -> None:
+        """Add an answer, as `line` if that is given, which may have `explained` it already."""
         task, lang = part.task, self.wishes.lang
+        self._warn(part, found)
         entry = {"part": part.heading, **vars(found)}
         entry["searched"] = {name: asdict(span) for name, span in found.searched.items()}
-        self.lines.append(line)
-        if explained:
+        self.lines.append(line or found.text)
+        if self.wishes.explain and not explained:
             entry["explanation"] = explain(task, found, lang)
             self.lines.append(entry["explanation"])
         if self.wishes.tree:

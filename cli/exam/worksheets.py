@@ -1,40 +1,26 @@
 """The `worksheet` command."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from ..output import Exit, JsonFlag, Seed, finish
+from ..output import Exit, JsonFlag, Seed, argument, finish, option
 
-
-class Kind(StrEnum):
-    one_heap = "one-heap"
-    two_heaps = "two-heaps"
-    shrinking = "shrinking"
-    mixed = "mixed"
-
-
-class Size(StrEnum):
-    small = "small"
-    medium = "medium"
-    large = "large"
+Kind = Literal["one-heap", "two-heaps", "shrinking", "mixed"]
+Size = Literal["small", "medium", "large"]
 
 
 def worksheet(
     file: Annotated[
-        str | None,
-        typer.Argument(metavar="FILE", help="A game file or an example, whose numbers to vary."),
+        str | None, argument("FILE", "A game file or an example, whose numbers to vary.")
     ] = None,
-    count: Annotated[int, typer.Option(metavar="N", help="How many variants.")] = 30,
+    count: Annotated[int, option("N", "How many variants.")] = 30,
     seed: Seed = 0,
     kind: Annotated[Kind | None, typer.Option(help="The game. [default: one-heap]")] = None,
     size: Annotated[Size | None, typer.Option(help="Its numbers. [default: medium]")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Write a page to print.")
-    ] = None,
+    out: Annotated[Path | None, option("FILE.html", "Write a page to print.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make variants of exam tasks 19 to 21 in Russian, with their key.
@@ -54,21 +40,16 @@ def worksheet(
     try:
         if out:
             check_output(out, (".html",))
-        variants = classroom.worksheet(
-            count,
-            seed,
-            kind=(kind or Kind.one_heap).value,
-            size=(size or Size.medium).value,
-            like=None if file is None else read_game(file),
-        )
+        like = None if file is None else read_game(file)
+        kind, size = kind or "one-heap", size or "medium"
+        variants = classroom.worksheet(count, seed, kind=kind, size=size, like=like)
     except InputError as error:
         raise InputError(error_text(error, "ru")) from None
     numbered = list(enumerate(variants, 1))
     blocks = [f"Вариант {number}\n{variant.statement}" for number, variant in numbered]
     key = "\n".join(f"Вариант {n}: {'; '.join(variant.answers)}" for n, variant in numbered)
     if out:
-        write_atomically(
-            out, classroom.document("Задания 19–21", classroom.worksheet_html(variants))
-        )
+        sheet = classroom.worksheet_html(variants)
+        write_atomically(out, classroom.document("Задания 19–21", sheet))
     text = "\n\n".join([*([] if out else blocks), f"Ответы\n{key}"])
     finish(Exit.YES, text, {"variants": list(map(asdict, variants))}, as_json)

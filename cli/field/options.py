@@ -4,12 +4,11 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Annotated
 
 from ...models import InputError
 from ...search.field.engines import ENGINES
+from ..output import argument, option
 
 if TYPE_CHECKING:
     from ...models.field import GeneralInstance, Instance
@@ -19,44 +18,38 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _AMOUNT = r"\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
 
 
-def _flag(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text)
-
-
 TableName = Annotated[
-    str,
-    typer.Argument(
-        metavar="TABLE", help="A file, - for standard input, or a shipped name such as published."
-    ),
+    str, argument("TABLE", "A file, - for standard input, or a shipped name such as published.")
 ]
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]
-MaxN = Annotated[int, _flag("N", "The most rows of a field.")]
-MaxM = Annotated[int, _flag("M", "The most columns of a field.")]
-MinS = Annotated[int, _flag("S", "The fewest stones.")]
-MaxS = Annotated[str, _flag("S|all", "The most stones; all means every S.")]
-Horizon = Annotated[int, _flag("H", "The most moves that a game may take.")]
-AnyN = Annotated[str, _flag("N|all", "The most rows of a field; all means any number.")]
-AnyM = Annotated[str, _flag("M|all", "The most columns of a field; all means any number.")]
+Folder = Annotated[Path, argument("DIR", "A run's folder.")]
+MaxN = Annotated[int, option("N", "The most rows of a field.")]
+MaxM = Annotated[int, option("M", "The most columns of a field.")]
+MinS = Annotated[int, option("S", "The fewest stones.")]
+MaxS = Annotated[str, option("S|all", "The most stones; all means every S.")]
+FiniteS = Annotated[int, option("S", "The most stones.")]
+Horizon = Annotated[int, option("H", "The most moves that a game may take.")]
+AnyN = Annotated[str, option("N|all", "The most rows of a field; all means any number.")]
+AnyM = Annotated[str, option("M|all", "The most columns of a field; all means any number.")]
 AnyHorizon = Annotated[
-    str, _flag("H", 'The most moves that a game may take: a number, or like "2*max(N,M)".')
+    str, option("H", 'The most moves that a game may take: a number, or like "2*max(N,M)".')
 ]
 EngineFlag = Annotated[
-    str | None, _flag("|".join(ENGINES), "[default: the best for the job]", "--engine")
+    str | None, option("|".join(ENGINES), "[default: the best for the job]", "--engine")
 ]
 Require = Annotated[
-    list[str] | None, _flag("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
+    list[str] | None, option("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
 ]
-From = Annotated[str | None, _flag("TABLE", "Keep these rows and extend them.", "--from")]
-Out = Annotated[Path | None, _flag("FILE", "Write the result here instead of printing it.")]
+From = Annotated[str | None, option("TABLE", "Keep these rows and extend them.", "--from")]
+Out = Annotated[Path | None, option("FILE", "Write the result here instead of printing it.")]
 Certificate = Annotated[
-    Path | None, _flag("FILE", "Write the proof of `impossible`, or of the lower bound.")
+    Path | None, option("FILE", "Write the proof of `impossible`, or of the lower bound.")
 ]
 Evidence = Annotated[
-    Path | None, _flag("DIR", "Afterwards, write the atlas's rules and certificates there.")
+    Path | None, option("DIR", "Afterwards, write the atlas's rules and certificates there.")
 ]
-Run = Annotated[Path | None, _flag("DIR", "Keep the run's state there.")]
-TimeLimit = Annotated[str | None, _flag("TIME", "Stop after this long: 90s, 30m or 8h.")]
-Scheduler = Annotated[str | None, _flag("ADDRESS", "Work on this Dask scheduler's cluster.")]
+Run = Annotated[Path | None, option("DIR", "Keep the run's state there.")]
+TimeLimit = Annotated[str | None, option("TIME", "Stop after this long: 90s, 30m or 8h.")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask scheduler's cluster.")]
 
 
 def bound(flag: str, text: int | str) -> int | None:

@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
-import typer
-
 from ...models.columns import aligned
-from ..output import Exit, Jobs, JsonFlag, finish, progress_bar
+from ..output import Exit, Jobs, JsonFlag, argument, finish, progress_bar, switch
 
 if TYPE_CHECKING:
     from ...results import Claim
@@ -24,12 +22,10 @@ def reproduce(as_json: JsonFlag = False) -> None:
 
 def recheck(
     folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="[DIR]", help="An atlas's evidence. [default: the shipped results]"),
+        Path | None, argument("[DIR]", "An atlas's evidence. [default: the shipped results]")
     ] = None,
     quick: Annotated[
-        bool,
-        typer.Option("--quick", help="Skip the longest certificates, and plain play of tables."),
+        bool, switch("--quick", "Skip the longest certificates, and plain play of tables.")
     ] = False,
     jobs: Jobs = None,
     as_json: JsonFlag = False,

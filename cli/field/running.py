@@ -129,11 +129,7 @@ class RunFlags:
         from ...search.runs.signals import Stopped
 
         places, folder = certificate_places(result, self.certificate), result.folder
-        more = (
-            "--time-limit",
-            "0s",
-            *(() if self.certificate else ("--certificate", "bound.cert")),
-        )
+        more = ["--time-limit", "0s"] + ["--certificate", "bound.cert"] * (not self.certificate)
         again = f" To get it: {self.resume_command(folder, *more)}" if folder else ""
         if not places:
             if again and not result.finished and result.lower_bound:

@@ -2,14 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from ..output import Jobs, JsonFlag, Seed
+from ..output import Jobs, JsonFlag, Seed, option, switch
 from . import options as flag
 from .running import RunFlags
 
 if TYPE_CHECKING:
-    from ...models.field import GeneralInstance, Instance, Table
+    from ...models.field import GeneralInstance, Instance
 
 
 def search(
@@ -21,10 +19,8 @@ def search(
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
     keep: flag.From = None,
-    hint: Annotated[
-        str | None, typer.Option(metavar="TABLE", help="Start from this table, but fix no row.")
-    ] = None,
-    minimize: Annotated[bool, typer.Option("--minimize", help="Shorten the longest game.")] = False,
+    hint: Annotated[str | None, option("TABLE", "Start from this table, but fix no row.")] = None,
+    minimize: Annotated[bool, switch("--minimize", "Shorten the longest game.")] = False,
     out: flag.Out = None,
     certificate: flag.Certificate = None,
     run: flag.Run = None,
@@ -35,16 +31,13 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
+    from ...results import load_table
+
     instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(instance, engine, require, keep, seed)
-    flags.run(
-        "search",
-        instance,
-        minimize=minimize,
-        hint=None if hint is None else _load(hint),
-        **question,
-    )
+    hinted = None if hint is None else load_table(hint)
+    flags.run("search", instance, minimize=minimize, hint=hinted, **question)
 
 
 def count(
@@ -56,7 +49,7 @@ def count(
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
     keep: flag.From = None,
-    list_tables: Annotated[bool, typer.Option("--list", help="Print the tables too.")] = False,
+    list_tables: Annotated[bool, switch("--list", "Print the tables too.")] = False,
     out: flag.Out = None,
     run: flag.Run = None,
     time_limit: flag.TimeLimit = None,
@@ -90,19 +83,11 @@ def _question(
     }
 
 
-def _load(name: str) -> "Table":
-    from ...results import load_table
-
-    return load_table(name)
-
-
 def atlas(
     max_n: flag.MaxN = 12,
     max_m: flag.MaxM = 12,
-    min_n: Annotated[int, typer.Option(metavar="N", help="The first row of the atlas.")] = 1,
-    hint: Annotated[
-        list[str] | None, typer.Option(metavar="RULE", help="Try it in every cell. Repeatable.")
-    ] = None,
+    min_n: Annotated[int, option("N", "The first row of the atlas.")] = 1,
+    hint: Annotated[list[str] | None, option("RULE", "Try it in every cell. Repeatable.")] = None,
     min_s: flag.MinS = 4,
     out: flag.Out = None,
     evidence: flag.Evidence = None,
@@ -117,8 +102,10 @@ def atlas(
 
     It runs until every cell is settled. Some are open questions: give it a --time-limit.
     """
+    from ...results import load_table
+
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
-    hints = list(map(_load, hint or ()))
+    hints = list(map(load_table, hint or ()))
     flags.run("atlas", max_n, max_m, min_n=min_n, min_s=min_s, hints=hints, seed=seed)
 
 

@@ -4,13 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from ...models import InputError
 from ...models.files import check_writable, write_atomically
 from ...models.shell import command_line
 from ...models.text import read_text, source_name
-from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
+from ..output import Exit, Jobs, JsonFlag, Seed, argument, finish, option, progress_bar, say
 from .options import AnyHorizon, AnyM, AnyN, MaxS, MinS, Out, TableName, any_instance, bound
 
 if TYPE_CHECKING:
@@ -26,7 +24,7 @@ def verify(
     max_s: MaxS = "100",
     horizon: AnyHorizon = "300",
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="If it wins, write that claim for `check`.")
+        Path | None, option("FILE", "If it wins, write that claim for `check`.")
     ] = None,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
@@ -84,15 +82,12 @@ def _verdict_data(verdict: "Verdict | GliderVerdict") -> dict[str, Any]:
 
 
 def check(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A certificate, or else a table or a rule.")
-    ],
+    file: Annotated[str, argument("FILE", "A certificate, or else a table or a rule.")],
     max_n: AnyN = "50",
     max_m: AnyM = "50",
     min_s: MinS = 4,
     max_s: Annotated[
-        str | None,
-        typer.Option(metavar="S|all", help="The most stones. [default: every row that it has]"),
+        str | None, option("S|all", "The most stones. [default: every row that it has]")
     ] = None,
     horizon: AnyHorizon = "300",
     jobs: Jobs = None,
@@ -146,12 +141,10 @@ def _beyond_the_checker(table: "Table", instance: "Instance | GeneralInstance") 
 def export(
     table: TableName,
     max_s: Annotated[
-        str | None,
-        typer.Option(metavar="K|all", help="Rows to print. [default: a table's own, or 100]"),
+        str | None, option("K|all", "Rows to print. [default: a table's own, or 100]")
     ] = None,
     language: Annotated[
-        str | None,
-        typer.Option("--as", metavar="python|cpp", help="Write a program that prints it."),
+        str | None, option("python|cpp", "Write a program that prints it.", "--as")
     ] = None,
     out: Out = None,
     as_json: JsonFlag = False,
@@ -179,7 +172,7 @@ def export(
 
 
 def crosscheck_field(
-    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random cases.")] = 2_000,
+    cases: Annotated[int, option("N", "Random cases.", min=1)] = 2_000,
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:

@@ -5,37 +5,29 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from ...models import InputError
 from ...models.files import check_writable, write_atomically
 from ...models.shell import end_of_input
-from ..output import Exit, Jobs, JsonFlag, Seed, finish, progress_bar, say
+from ..output import Exit, Jobs, JsonFlag, Seed, argument, finish, option, progress_bar, say
 
 if TYPE_CHECKING:
     from ...search.rectangles import Report
     from ...verify.rectangles import Counterexample
 
-MaxPoints = Annotated[
-    int, typer.Option(metavar="N", help="The size of the largest shapes and random sets.")
-]
+MaxPoints = Annotated[int, option("N", "The size of the largest shapes and random sets.")]
 ShrinkTime = Annotated[
-    float, typer.Option(metavar="SECONDS", help="The limit for shrinking a set of over 100 points.")
+    float, option("SECONDS", "The limit for shrinking a set of over 100 points.")
 ]
-InputOut = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write a counterexample's input here.")
-]
+InputOut = Annotated[Path | None, option("FILE", "Write a counterexample's input here.")]
 
 
 def rectangles(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="The count n, then n lines `x y`.")
-    ] = "-",
+    file: Annotated[str, argument("FILE", "The count n, then n lines `x y`.")] = "-",
     method: Annotated[
         str,
-        typer.Option(
-            metavar="NAME",
-            help="corners: linear after sorting. sqrt, quadratic: the published O(n sqrt n) and "
+        option(
+            "NAME",
+            "corners: linear after sorting. sqrt, quadratic: the published O(n sqrt n) and "
             "O(n^2) methods. literal: the definition, for small sets.",
         ),
     ] = "corners",
@@ -60,19 +52,15 @@ def rectangles(
 
 def crosscheck_rectangles(
     solver: Annotated[
-        str | None,
-        typer.Option(metavar="COMMAND", help="Your program, run once a case without a shell."),
+        str | None, option("COMMAND", "Your program, run once a case without a shell.")
     ] = None,
-    cases: Annotated[int, typer.Option(metavar="N", help="How many random sets.")] = 200,
+    cases: Annotated[int, option("N", "How many random sets.")] = 200,
     seed: Seed = 0,
     grid: Annotated[
-        int,
-        typer.Option(metavar="N", help="Try every subset of N x N; 3 at most for CP-SAT and you."),
+        int, option("N", "Try every subset of N x N; 3 at most for CP-SAT and you.")
     ] = 4,
     max_points: MaxPoints = 100_000,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The limit for one run of your program.")
-    ] = 10,
+    timeout: Annotated[float, option("SECONDS", "The limit for one run of your program.")] = 10,
     shrink_time: ShrinkTime = 20,
     out: InputOut = None,
     jobs: Jobs = None,

@@ -21,13 +21,4 @@ __all__ = [
     "write_report",
 ]
 
-__getattr__ = lazy_names(
-    __name__,
-    {
-        ".atlas": "plot_atlas",
-        ".charts": "plot_bounds plot_lengths plot_longest",
-        ".films": "save_trace",
-        ".report": "write_report",
-        ".terminal": "trace_text",
-    },
-)
+__getattr__ = lazy_names(__name__)

@@ -11,8 +11,8 @@ import typer
 
 from ...models import InputError
 from ...models.text import source_name
-from ..field.options import Folder, Horizon, MaxM, MaxN, MinS, TableName
-from ..output import Exit, Jobs, JsonFlag, finish, progress_bar
+from ..field.options import FiniteS, Folder, Horizon, MaxM, MaxN, MinS, TableName
+from ..output import Exit, Jobs, JsonFlag, argument, finish, option, progress_bar
 from .formats import FILMS, PICTURES, check_output
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ...models.field import Table
     from ...verify.field.replaying import Replay
 
-Picture = Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")]
+Picture = Annotated[Path, option("FILE", "A .png, .svg or .pdf file.")]
 
 _NO_WINDOW = (120, 60)  # columns and lines for a file or a pipe
 
@@ -37,14 +37,12 @@ def register(app: typer.Typer) -> None:
 
 def trace(
     table: TableName,
-    n: Annotated[int, typer.Argument(metavar="N", help="The field's rows.")],
-    m: Annotated[int, typer.Argument(metavar="M", help="The field's columns.")],
-    s: Annotated[int, typer.Argument(metavar="S", help="The stones.")],
+    n: Annotated[int, argument("N", "The field's rows.")],
+    m: Annotated[int, argument("M", "The field's columns.")],
+    s: Annotated[int, argument("S", "The stones.")],
     horizon: Horizon = 300,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .gif or an .html page instead.")
-    ] = None,
-    frames: Annotated[int, typer.Option(metavar="K", help="The most positions to show.")] = 400,
+    out: Annotated[Path | None, option("FILE", "Write a .gif or an .html page instead.")] = None,
+    frames: Annotated[int, option("K", "The most positions to show.")] = 400,
     animate: Annotated[
         bool, typer.Option(help="In a terminal, draw each position over the last.")
     ] = True,
@@ -110,7 +108,7 @@ def _table_for(name: str, s: int) -> "Table":
 
 def lengths(
     table: TableName,
-    s: Annotated[int, typer.Argument(metavar="[S]", help="The stones.")] = 100,
+    s: Annotated[int, argument("[S]", "The stones.")] = 100,
     max_n: MaxN = 50,
     max_m: MaxM = 50,
     horizon: Horizon = 300,
@@ -128,17 +126,13 @@ def lengths(
 
 
 def longest(
-    tables: Annotated[
-        list[str], typer.Argument(metavar="TABLE...", help="Files, or shipped names.")
-    ],
+    tables: Annotated[list[str], argument("TABLE...", "Files, or shipped names.")],
     max_n: MaxN = 50,
     max_m: MaxM = 50,
     min_s: MinS = 4,
-    max_s: Annotated[int, typer.Option(metavar="S", help="The most stones.")] = 100,
+    max_s: FiniteS = 100,
     horizon: Horizon = 300,
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A name for each table, in order.")
-    ] = None,
+    label: Annotated[list[str] | None, option("TEXT", "A name for each table, in order.")] = None,
     out: Picture = Path("longest.png"),
     jobs: Jobs = None,
     as_json: JsonFlag = False,
@@ -172,9 +166,7 @@ def bounds(folder: Folder, out: Picture = Path("bounds.png"), as_json: JsonFlag 
 def atlas(
     source: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="[DIR]", help="An atlas's run or evidence folder. [default: the shipped atlas]"
-        ),
+        argument("[DIR]", "An atlas's run or evidence folder. [default: the shipped atlas]"),
     ] = None,
     out: Picture = Path("atlas.png"),
     as_json: JsonFlag = False,
@@ -187,18 +179,15 @@ def atlas(
 
 
 def _deliver(figure: "Figure", out: Path, as_json: bool) -> NoReturn:
-    from ...models.files import write_atomically
-    from .style import encoded
+    from .style import save
 
-    write_atomically(out, encoded(figure, out.suffix.lower().removeprefix(".")))
+    save(figure, out)
     finish(Exit.YES, f"Wrote {out}", {"picture": str(out)}, as_json)
 
 
 def report(
     folder: Folder,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: DIR/report.html]")
-    ] = None,
+    out: Annotated[Path | None, option("FILE", "[default: DIR/report.html]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a page on a run: what was asked, found and proved, and what is still open."""

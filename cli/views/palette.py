@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
 ORANGE, VERMILION, PURPLE = "#E69F00", "#D55E00", "#CC79A7"
-YELLOW, GREY, BLACK = "#F0E442", "#777777", "#000000"
+GREY, BLACK = "#777777", "#000000"
 
 
 class Shade(NamedTuple):

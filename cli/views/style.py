@@ -3,6 +3,8 @@
 import io
 import warnings
 from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,6 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
+
+from ...models.files import write_atomically
 
 _LONGEST_NAME = 48
 
@@ -62,3 +66,7 @@ def encoded(figure: Figure, kind: str) -> bytes:
     with quiet_fonts():
         figure.savefig(file, format=kind)
     return file.getvalue()
+
+
+def save(figure: Figure, path: str | PathLike[str]) -> None:
+    write_atomically(path, encoded(figure, Path(path).suffix.lower().removeprefix(".")))

@@ -30,14 +30,4 @@ __all__ = [
     "write_evidence",
 ]
 
-__getattr__ = lazy_names(
-    __name__,
-    {
-        ".api": "atlas certify count resume saved_result search",
-        ".evidence": "write_evidence",
-        ".proofs.certificate": "TooLargeToCertify",
-        ".proofs.squares": "refute_squares",
-        ".question": "Conditions",
-        ".results": "AtlasResult Cell CountResult SearchResult Status",
-    },
-)
+__getattr__ = lazy_names(__name__)

@@ -63,7 +63,7 @@ def judge_rectangles(
         for passed, (name, points) in enumerate(tests):
             progress(passed, len(tests), name)
             found = compare(points, solvers)
-            used = program.seconds, program.megabytes or None
+            used = program.used
             if found:
                 found = replace(found, case=f"test {passed + 1}, {name}")
                 found = shrink_against(found, solvers, shrink_time, progress)

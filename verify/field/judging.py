@@ -1,8 +1,7 @@
 """The contest's verdict on a program that prints a table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import astuple, dataclass
 
 from ...models import InputError
 from ...models.field import Instance, Table
@@ -13,27 +12,12 @@ from .verdict import Failure
 from .verifier import verify
 
 
-class Bounds(NamedTuple):
-    """An instance that a contest can set: five numbers."""
-
-    max_n: int
-    max_m: int
-    min_s: int
-    max_s: int
-    horizon: int
-
-    @classmethod
-    def of(cls, instance: Instance) -> "Bounds":
-        values = [getattr(instance, name) for name in cls._fields]
-        for name, value in zip(cls._fields, values, strict=True):
-            if not isinstance(value, int):
-                raise InputError(f"in a contest, --{name.replace('_', '-')} must be a number")
-        return cls(*values)
-
-    @property
-    def input(self) -> str:
-        """The input of the only test."""
-        return " ".join(map(str, self)) + "\n"
+def contest_input(instance: Instance) -> str:
+    """The input of the only test. A contest can set only an instance of five numbers."""
+    for name, value in vars(instance).items():
+        if not isinstance(value, int):
+            raise InputError(f"in a contest, --{name.replace('_', '-')} must be a number")
+    return " ".join(map(str, astuple(instance))) + "\n"
 
 
 @dataclass(frozen=True)
@@ -51,16 +35,15 @@ def judge_field(
     progress: Callable[[int, int | None], None] | None = None,
 ) -> FieldJudgement:
     """Run the command `solver` once, and play every game with the table that it prints."""
-    bounds = Bounds.of(instance)
+    text, rows = contest_input(instance), instance.last_s
     with Runner(solver, limits) as runner:
         try:
-            table = _exact_table(runner.output(bounds.input, 4 * bounds.max_s), bounds.max_s)
+            table = _exact_table(runner.output(text, 4 * rows), rows)
         except NoAnswer as none:
-            return FieldJudgement(none.fault, none.detail, runner.seconds, runner.megabytes or None)
+            return FieldJudgement(none.fault, none.detail, *runner.used)
     verdict = verify(table, instance, progress=progress)
     fault = None if verdict else Fault.WRONG_ANSWER
-    used = runner.seconds, runner.megabytes or None
-    return FieldJudgement(fault, str(verdict), *used, verdict.failure)
+    return FieldJudgement(fault, str(verdict), *runner.used, verdict.failure)
 
 
 def _exact_table(output: bytes, max_s: int) -> Table:
@@ -69,9 +52,8 @@ def _exact_table(output: bytes, max_s: int) -> Table:
     rows = [integers(line.split(), f"line {z}") for z, line in enumerate(lines, 1)]
     for z, row in enumerate(rows, 1):
         if len(row) != 4:
-            raise NoAnswer(
-                Fault.MALFORMED_OUTPUT, f"Line {z} should have 4 numbers, not {len(row)}."
-            )
+            detail = f"Line {z} should have 4 numbers, not {len(row)}."
+            raise NoAnswer(Fault.MALFORMED_OUTPUT, detail)
     if len(rows) != max_s:
         raise NoAnswer(Fault.MALFORMED_OUTPUT, f"It should print {max_s} lines, not {len(rows)}.")
     for z, row in enumerate(rows, 1):

@@ -23,9 +23,8 @@ _REFUSED_MEMORY = re.compile(r"MemoryError\b|\bstd::bad_alloc\b")  # Python, Jav
 class Runner:
     """Runs a command once for each input, without a shell. Several threads may call it at once.
 
-    `limit` is a contest's limits, or only seconds by the clock. `seconds` and `megabytes` are the
-    most that a run has used. Leaving the `with` block ends every run, and returns once all their
-    processes are gone.
+    `limit` is a contest's limits, or only seconds by the clock. Leaving the `with` block ends
+    every run, and returns once all their processes are gone.
     """
 
     def __init__(self, command: str | Sequence[str], limit: Limits | float) -> None:
@@ -50,6 +49,11 @@ class Runner:
             assert process.stdout
             process.wait()
             process.stdout.close()
+
+    @property
+    def used(self) -> tuple[float, float | None]:
+        """The most seconds and megabytes of one run. No memory is seen of a small, quick one."""
+        return self.seconds, self.megabytes or None
 
     def output(self, text: str, values: int) -> bytes:
         """What the program prints on the input `text`, which should be `values` numbers."""

@@ -4,23 +4,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from ...output import Exit, JsonFlag, finish, say
+from ...output import Exit, JsonFlag, argument, finish, option, say, switch
 
 
 def page(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the site.")],
+    folder: Annotated[Path, argument("DIR", "Where to write the site.")],
     pyodide: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="Carry this copy of Pyodide, and need no network."),
+        Path | None, option("PATH", "Carry this copy of Pyodide, and need no network.")
     ] = None,
-    serve: Annotated[
-        bool, typer.Option("--serve", help="Open it from this computer, until Ctrl-C.")
-    ] = False,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="For --serve; 0 is any free port.")
-    ] = 0,
+    serve: Annotated[bool, switch("--serve", "Open it from this computer, until Ctrl-C.")] = False,
+    port: Annotated[int, option("N", "For --serve; 0 is any free port.", min=0, max=65535)] = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a static site in Russian on which pupils solve, check and play tasks 19 to 21.

@@ -8,13 +8,12 @@ from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
 from .... import models, search, verify
 from ....models import InputError
 from ....models.files import write_atomically
 from ....search.exam.classroom import stylesheet
 from ....search.exam.page import form
+from ...views.pages import page
 
 PYODIDE = "314.0.8"
 
@@ -67,11 +66,9 @@ def _require_ours(site: Path, paths: list[Path]) -> None:
 
 def _index(version: str, own_copy: bool) -> bytes:
     """`version` goes into every address, so that a browser never mixes old files with new."""
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    template = environment.from_string((_HERE / "index.html").read_text("utf-8"))
     pyodide = f"pyodide-{PYODIDE}/" if own_copy else _MAKERS
     suffix = "js" if own_copy else "mjs"
-    return template.render(version=version, pyodide=pyodide, suffix=suffix, form=form).encode()
+    return page("exam/page/index.html", version=version, pyodide=pyodide, suffix=suffix, form=form)
 
 
 def _runtime(source: Path) -> dict[str, bytes]:
