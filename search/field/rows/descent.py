@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....models.field.table import Rows
-from ....verify.compiler import YES, inline, kernel, opaque, part
+from ....verify.compiler import YES, ZERO, inline, kernel, opaque, part
 from ....verify.field.kernels.screen import HEAVY, ROW, Integers
 from ....verify.field.kernels.simulator import (
     NEEDS_ROW,
@@ -34,11 +34,13 @@ _TOP_BIT = 62
 EVERYTHING = (2 << _TOP_BIT) - 1
 
 _KILLERS = 10
+_RECENT = 4
 _LINES = 2  # the first killers are always the longest row and the longest column
 _EXHAUSTED, _PAUSED, _NEEDS_MENU, _PROPOSES = range(4)
 _CALL_STEPS = 8_000  # what Python's share of one call, with its menu, is worth
 _UP, _RIGHT, _DOWN, _LEFT = map(opaque, range(4))
 _ROW_START = ROW.start
+_at = np.uint64
 
 
 @dataclass
@@ -58,6 +60,7 @@ class _Notes(NamedTuple):
     bits: Integers  # for each row, the bit of the level that set it
     heavy: Integers  # for each row of the tail, the entry that grows with z
     spans: Integers  # for each row, where its menu starts and ends, or -1
+    recent: Integers  # the latest games lost at later stages: (S, a place among the killers)
     streams: NDArray[np.int32]
 
 
@@ -81,9 +84,9 @@ class Descent:
         self.board = new_board(instance, size)
         bits, heavy = np.zeros((2, size), np.int64)
         spans = np.full((tail_start + period, 2), -1, np.int64)
-        streams = new_streams(instance)
+        recent, streams = np.zeros((_RECENT, 2), np.int64), new_streams(instance)
         shape = instance.horizon, tail_start, period
-        self.notes = _Notes(*shape, schedule, bits, heavy, spans, streams)
+        self.notes = _Notes(*shape, schedule, bits, heavy, spans, recent, streams)
         self.menus = np.zeros((0, HEAVY + 1), np.int64)
         self.filled = self.steps = self.rejected = 0
 
@@ -200,49 +203,90 @@ def _try(
 
     On one row of cells only `right` matters, and on one column only `down`. So the level notes
     which values of each have lost there, and which are fine.
+
+    A rule that wins its own stage mostly loses where its siblings did. So once the tail is whole,
+    the games that were lost last at later stages go before the rest.
     """
-    horizon, tail_start, period, schedule, bits, heavy, _spans, streams = notes
-    z, filled = level[_Z], tail_start + period
-    growing = heavy[z] if z >= tail_start else -1
+    z, first, recent = level[_Z], level[_STAGE], notes.recent
+    growing = notes.heavy[z] if z >= notes.tail_start else -1
     across, along = _entry_bit(rows, z, growing, _RIGHT), _entry_bit(rows, z, growing, _DOWN)
     if level[_LOST] & across or level[_LOST + 1] & along:
-        return -1, 0, bits[z]
-    for stage in range(level[_STAGE], len(schedule)):
-        s, needed = schedule[stage], 0
-        while filled <= s:
-            for way in range(4):
-                rows[filled, way] = rows[filled - period, way]
-            bits[filled], heavy[filled] = bits[filled - period], heavy[filled - period]
-            rows[filled, heavy[filled]] += period
-            filled += 1
+        return -1, 0, notes.bits[z]
+    filled = len(notes.spans)
+    for stage in range(first, len(notes.schedule)):
+        s, needed = notes.schedule[stage], 0
+        filled = _extend_tail(rows, notes, filled, s)
         if rows[s, 0] == OPEN:
             return s, stage, 0
-        for k in range(len(killers)):
-            n, m, line = killers[k, 0], killers[k, 1], min(k, 1)
-            entry = (along if k else across) if k < _LINES else 0
-            if stage == level[_STAGE] and level[_FINE + line] & entry:
+        ahead = _RECENT if stage == first + 1 and _tail_is_whole(rows, notes) else 0
+        for turn in range(ahead + len(killers)):
+            k, size = turn - ahead, s
+            if turn < ahead:
+                size, k = recent[turn, 0], recent[turn, 1]
+                if size <= s:
+                    continue
+                filled = _extend_tail(rows, notes, filled, size)
+            line, entry = min(k, 1), (along if k else across) if k < _LINES else 0
+            if stage == first and level[_FINE + line] & entry:
                 continue
-            end, value, steps = play_by_streams(rows, bits, streams, n, m, s, horizon)
-            board.tally[WORK] += steps // 2
-            if end == UNSETTLED:
-                end, value = play(rows, board, n, m, s, horizon, YES)
-                if end != WON and end != NEEDS_ROW:
-                    value = 0
-                    for read in range(board.tally[READS]):
-                        value |= bits[board.reads[read]]
+            end, value = _play(rows, board, notes, killers[k, 0], killers[k, 1], size)
             if end == NEEDS_ROW:
-                needed = needed or value
+                needed = needed or (value if size == s else 0)
             elif end != WON:
                 level[_LOST + line] |= entry
-                if k > _LINES:  # it moves up a place
-                    killers[k, 0], killers[k, 1] = killers[k - 1, 0], killers[k - 1, 1]
-                    killers[k - 1, 0], killers[k - 1, 1] = n, m
+                if size > s or stage > first + 1:
+                    _promote(recent, turn if turn < ahead else _RECENT - 1, ZERO, size, k)
+                elif k > _LINES:
+                    _promote(killers, k, _LINES, killers[k, 0], killers[k, 1])
                 return -1, stage, value
-            elif stage == level[_STAGE]:
+            elif stage == first:
                 level[_FINE + line] |= entry
         if needed:
             return needed, stage, 0
-    return 0, len(schedule), 0
+    return 0, len(notes.schedule), 0
+
+
+@inline
+def _play(rows: Rows, board: Board, notes: _Notes, n: int, m: int, s: int) -> tuple[int, int]:
+    """How a game ends, with the open row that it needs or the blame for its loss."""
+    end, value, steps = play_by_streams(rows, notes.bits, notes.streams, n, m, s, notes.horizon)
+    board.tally[WORK] += steps // 2
+    if end == UNSETTLED:
+        end, value = play(rows, board, n, m, s, notes.horizon, YES)
+        if end != WON and end != NEEDS_ROW:
+            value = 0
+            for read in range(board.tally[READS]):
+                value |= notes.bits[board.reads[read]]
+    return end, value
+
+
+@inline
+def _extend_tail(rows: Rows, notes: _Notes, filled: int, s: int) -> int:
+    """Write the tail's rows from `filled` to `s`, and give the first that is still not written."""
+    period, bits, heavy = notes.period, notes.bits, notes.heavy
+    for z in range(filled, s + 1):
+        new, old = _at(z), _at(z - period)
+        for way in range(4):
+            rows[new, way] = rows[old, way]
+        bits[new], heavy[new] = bits[old], heavy[old]
+        rows[new, _at(heavy[old])] += period
+    return max(filled, s + 1)
+
+
+@inline
+def _tail_is_whole(rows: Rows, notes: _Notes) -> bool:
+    whole = True
+    for z in range(notes.tail_start, len(notes.spans)):
+        whole &= rows[z, 0] != OPEN
+    return whole
+
+
+@inline
+def _promote(pairs: Integers, replaced: int, place: int, a: int, b: int) -> None:
+    """Put (a, b) at `place`, pushing down the pairs from there to the one `replaced`."""
+    for k in range(replaced, place, -1):
+        pairs[k, 0], pairs[k, 1] = pairs[k - 1, 0], pairs[k - 1, 1]
+    pairs[place, 0], pairs[place, 1] = a, b
 
 
 @inline
