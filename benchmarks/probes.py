@@ -33,7 +33,6 @@ _COUNTERS: dict[str, Callable[..., int]] = {
     "verify.field.referee:Referee.screen": _screened,
     "verify.field.kernels.screen:Screener.screen": _screened,
     "search.field.rows.descent:Descent.advance": _descended,
-    "search.field.engines.beam:sweep_rivals": lambda result, *_: int((~result[0]).sum()),
 }
 
 

@@ -1,6 +1,5 @@
 """The sweep in vector lanes, held to the simulator and to the plain checker."""
 
-import itertools
 import os
 import random
 import subprocess
@@ -12,10 +11,8 @@ import pytest
 
 from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
-from stonefield.search.field.question import Question
-from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.verify.field import near_winners, plain, playing, verify, winning_rows
-from stonefield.verify.field.kernels import lanes
+from stonefield.verify.field.kernels import lanes, screen
 from stonefield.verify.field.near_winners import difference, near_winner
 
 PUBLISHED = load_table("published")
@@ -80,13 +77,19 @@ def test_lengths_and_horizons_on_both_sides_of_a_byte_and_of_two(horizon):
     assert lengths.max() == horizon or horizon > lengths.max() > 256
 
 
-def test_rival_rows_are_judged_as_each_is_alone():
-    for z, instance in itertools.product((4, 7, 16, 40), (Instance(6, 7, horizon=32), Instance())):
-        menu = Candidates(Question(instance)).page(z, START, 70)[0][:, 1:5]
-        rows = PUBLISHED.array(z)
-        wins, _ = lanes.sweep_rivals(rows, lanes.new_lanes(instance), z, menu[:, 1:3])
-        assert wins.tolist() == winning_rows(Table(rows[1:z]), menu.tolist(), instance)
-        assert wins.any() and not wins.all()
+def test_rival_rows_are_judged_as_each_is_alone(monkeypatch):
+    rng, verdicts = random.Random(3), []
+    for rows, instance, _ in cases(3, 300):
+        z, table = instance.min_s, Table(rows[1 : instance.min_s])
+        menu = [(0, *rng.sample((few, z - few - rng.randint(0, z - few) // 4), 2), 0) for few in
+                rng.choices(range(min(z, 4) + 1), k=rng.choice((12, 40, 100)))]  # fmt: skip
+        menu[rng.randrange(len(menu))] = rng.choice(((1, 0, 0, 0), tuple(rows[z].tolist())))
+        together = winning_rows(table, menu, instance)
+        with monkeypatch.context() as patch:
+            patch.setattr(screen, "_WORTH_LANES", 1000)
+            assert together == winning_rows(table, menu, instance)
+        verdicts += together
+    assert min(verdicts.count(True), verdicts.count(False)) > 2000
 
 
 def test_two_workers_share_the_groups(monkeypatch):

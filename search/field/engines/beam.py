@@ -2,8 +2,6 @@
 
 A table is promising when it spends few pile-moves on the largest field, blended with how it did
 for smaller S. When a beam dies out it starts again, twice as wide.
-
-Where they fit, all the candidates for a member's next row are swept side by side in vector lanes.
 """
 
 import itertools
@@ -18,9 +16,8 @@ import numpy as np
 
 from ....models.field.table import Rows
 from ....verify.compiler import YES, kernel, opaque
-from ....verify.field.kernels.lanes import MOST_STONES, new_lanes, sweep_rivals
 from ....verify.field.kernels.screen import ROW, Integers
-from ....verify.field.kernels.simulator import WORK, Board, play
+from ....verify.field.kernels.simulator import OPEN, WORK, Board, play
 from ...backtrack import Backtracker, Cursor
 from ...runs.job import Task
 from ..proofs.confirm import offer
@@ -76,7 +73,7 @@ class _Extension(RowProblem):
         super().__init__(question, rising(question, question.instance.last_s), eager=True)
         self.question = question
         self.given = self.screener.rows[: question.first_s].copy()
-        self.lanes, self.menu = new_lanes(question.instance), lru_cache(1)(self._menu)
+        self.menu = lru_cache(1)(lambda s: self.page(s, START)[0])
         self.steps = 0
 
     def start_from(self, member: Member, s: int) -> None:
@@ -95,12 +92,12 @@ class _Extension(RowProblem):
     def ways(self, member: Member, s: int) -> Iterator[tuple[bytes, int]]:
         """The rows of each child of `member` that wins S = `s`, and what that S costs."""
         self.start_from(member, s)
-        rows, (menu, regular) = self.screener.rows, self.menu(s)
-        if member.rows and regular and s <= MOST_STONES and not rows[:s, ::3].any():
-            rows[s] = 0
-            wins, steps = sweep_rivals(rows, self.lanes, s, menu[:, 1:3])
-            self.steps += steps
-            winners = menu[wins]
+        rows = self.screener.rows
+        if member.rows and rows[:s, 0].min() != OPEN:
+            menu = self.menu(s).copy()
+            result = self.screener.screen(menu, self.root[1], 0, len(menu), _MEMBER_STEPS)
+            self.steps += result.steps
+            winners = menu[: len(result.survivors), ROW].astype(np.int32)
             for row, cost in zip(winners.astype("<i4"), self.pile_moves(s, winners), strict=True):
                 yield member.rows + row.tobytes(), cost
             return
@@ -113,11 +110,6 @@ class _Extension(RowProblem):
             (cost,) = self.pile_moves(s, rows[s : s + 1].copy())
             yield rows[: s + 1].astype("<i4").tobytes(), cost
         self.steps += tree.steps
-
-    def _menu(self, s: int) -> tuple[Rows, bool]:
-        """The rows on the menu, and whether they all move only right and down."""
-        menu = self.page(s, START)[0][:, ROW].astype(np.int32)
-        return menu, not menu[:, ::3].any()
 
     def pile_moves(self, s: int, rivals: Rows) -> list[int]:
         instance, costs = self.question.instance, np.empty(len(rivals), np.int64)

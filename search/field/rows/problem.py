@@ -51,7 +51,7 @@ class RowProblem:
         return Batch(result.survivors, after if more else None, result.blame, steps)
 
     def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
-        return self.candidates.page(z, cursor or START, 512 if cursor or self.eager else 64)
+        return self.candidates.page(z, cursor or START, 2048 if cursor or self.eager else 64)
 
     def follow(self, prefix: Sequence[Choice]) -> None:
         """Make the screener's table that of `prefix`, changing only the rows that differ.

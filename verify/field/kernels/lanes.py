@@ -1,11 +1,14 @@
-"""The sweep in vector lanes: every field at once, for 32 values of S at once.
+"""The sweep in vector lanes: every field at once, for 32 values of S or 32 rows at once.
 
 It plays the four histories of each cell that `sweep.py` describes, with the piles of one S in each
 byte of a vector. A stream is a run of vectors, indexed by delay. It is zero outside one *window*,
 which all lanes share. A cell overwrites the streams that enter it with those that leave.
 
-It only ever vouches for wins. A lane of a stream is *spoilt* if a pile that fed it never left its
-cell, or read a row that is open or sends stones up or left. Spoilt lanes count as empty.
+Stones that one cell passes on whole go through the next in the same way, unless more join them.
+So a cell is played only from the first delay at which its streams are *busy*, and often not at all.
+
+A lane of a stream is *spoilt* if a pile that fed it never left its cell, or read a row that is open
+or sends stones up or left. Its last delay is then later than any horizon.
 """
 
 from typing import NamedTuple
@@ -15,7 +18,7 @@ from numpy.typing import NDArray
 
 from ....models.field import Instance
 from ....models.field.table import Rows
-from ...compiler import ZERO, inline, kernel, opaque, part
+from ...compiler import NO, ZERO, inline, kernel, opaque, part
 from .vectors import (
     BLOCK,
     LANES,
@@ -43,22 +46,27 @@ MOST_DELAYS = 32_767  # what two hold
 WORST, TOTAL = range(2)
 
 _MOST_LINES = 1 << 23  # in all the streams: 256 MB, of which only the windows are touched
-_SPOILT = -128  # in place of a row's entry. Only its sign matters
+_SPOILS = -128  # in place of a row's entry: nothing moves, and the sign shows it
+_SPOILT = 32_767  # in place of a last delay
 _NEVER = 1 << 30  # where the window of an empty stream starts
+_FIRST, _END, _BUSY = range(3)
 
-# Where each column starts in `Lanes.table`. The first two are the sweep's, and may hold _SPOILT.
+# Where each column starts in `Lanes.table`. The first two are the sweep's, and may hold _SPOILS.
 _BLOCKS = (MOST_STONES + 1) // BLOCK
 _SWEPT, _UP_AND_RIGHT, _DOWN_AND_LEFT = map(opaque, range(0, 6 * _BLOCKS, 2 * _BLOCKS))
 
 # Which ways are open from a cell.
 _CORNER, _RIGHT, _DOWN, _INNER = map(opaque, range(4))
 
+_at = np.uint64
+
 
 class Lanes(NamedTuple):
-    """All the memory that the sweep takes.
+    """All the memory that the sweep takes, for fields up to n x m.
 
     Streams 2j and 2j + 1 enter column j from above, inside a field and as its last column. The
-    final two come from the left, inside a field and along its last row.
+    final one comes from the left. Lines 2j and 2j + 1 of `lasts` hold the last delays that enter
+    column j as a goal, from the left and from above.
     """
 
     n: int
@@ -66,9 +74,15 @@ class Lanes(NamedTuple):
     horizon: int
     table: Lines
     streams: Lines
-    windows: NDArray[np.int64]  # for each stream, its first delay and the one after its last
-    marks: Lines  # the spoilt lanes from above: m inner, m last-column. Then S, and a spare line
+    windows: NDArray[np.int64]  # a stream's first delay, the one after its last, its first busy one
+    lasts: Lines
+    bytes: Lines  # each lane's S, and a spare line
     lengths: Lines
+
+    @property
+    def roomy(self) -> bool:
+        """Whether the streams have room for every delay that a won game can have."""
+        return len(self.streams) // len(self.windows) > self.horizon
 
 
 class Grid(NamedTuple):
@@ -82,7 +96,7 @@ class Grid(NamedTuple):
 
 
 def new_lanes(instance: Instance) -> Lanes:
-    count = 2 * instance.max_m + 2
+    count = 2 * instance.max_m + 1
     delays = min(instance.horizon + 1, MOST_DELAYS, _MOST_LINES // count)
     return Lanes(
         instance.max_n,
@@ -90,8 +104,9 @@ def new_lanes(instance: Instance) -> Lanes:
         instance.horizon,
         np.empty((6 * _BLOCKS, LANES), np.int8),
         new_lines(count * delays, np.int8),
-        np.zeros((count, 2), np.int64),
-        np.empty((count, LANES), np.int8),
+        np.zeros((count, 3), np.int64),
+        np.empty((count, LANES), np.int16),
+        np.empty((2, LANES), np.int8),
         np.empty((2, LANES), np.int64),
     )
 
@@ -116,7 +131,7 @@ def sweep_lanes(rows: Rows, lanes: Lanes, sizes: NDArray[np.int64]) -> tuple[int
     `lanes.lengths` has their longest games and the sums of their lengths. If a size is left,
     `doubted` is the first field, by N and then M, on which the sweep cannot vouch for it.
     """
-    return _judge(rows, lanes, None, None, sizes, ZERO, ZERO)
+    return _judge(rows, lanes, None, sizes, ZERO, ZERO)
 
 
 @kernel
@@ -128,119 +143,258 @@ def play_lanes(
     So a `doubted` game is lost. `rows` has no open row. Once the games have taken `budget` steps
     it stops, and `fields` is where to go on.
     """
-    return _judge(rows, lanes, grid, None, sizes, first, budget)
-
-
-def sweep_rivals(rows: Rows, lanes: Lanes, s: int, rivals: Lines) -> tuple[NDArray[np.bool_], int]:
-    """Which of the `rivals` for row `s`, as (right, down), the sweep sees win every game with `s`
-    stones; and the steps. Each has a lane. `rows[s]` may be any row that is not open."""
-    wins, steps = np.empty(len(rivals), bool), 0
-    own = np.zeros((2, LANES), np.int8)
-    for start in range(0, len(rivals), LANES):
-        group = rivals[start : start + LANES]
-        own[:, : len(group)], own[:, len(group) :] = group.T, 0
-        steps += _sweep_rivals(rows, lanes, own, np.full(len(group), s))
-        wins[start : start + LANES] = lanes.marks[-1, : len(group)]
-    return wins, steps
-
-
-@kernel
-def _sweep_rivals(rows: Rows, lanes: Lanes, own: Lines, sizes: NDArray[np.int64]) -> int:
-    """Leaves the mask of the lanes that win in the last line of `lanes.marks`."""
-    return _judge(rows, lanes, None, own, sizes, ZERO, ZERO)[3]
+    return _judge(rows, lanes, grid, sizes, first, budget)
 
 
 @inline
 def _judge(
-    rows: Rows,
-    lanes: Lanes,
-    grid: Grid | None,
-    own: Lines | None,
-    sizes: NDArray[np.int64],
-    first: int,
-    budget: int,
+    rows: Rows, lanes: Lanes, grid: Grid | None, sizes: NDArray[np.int64], first: int, budget: int
 ) -> tuple[int, int, int, int]:
-    """Each turn plays the three cells that game (i + 1, j + 1) is the first to need: those above,
-    left of and diagonally before its goal. Each lane may have its `own` row for all its stones."""
-    n, m, horizon, table, streams, windows, marks, lengths = lanes
-    left, row, start, spare = 2 * m, 2 * m + 1, 2 * m, 2 * m + 1
+    """Each turn of the outer loop reads off the games with N = i + 1, and then sweeps past them."""
+    n, m, horizon, table, _, _, lasts, lines, lengths = lanes
     won, doubted, steps, played = len(sizes), -1, 0, 0
-    store(marks, start, int8s(0))
+    store(lines, 0, int8s(0))
     for k in range(won):
-        marks[start, k] = sizes[k]
-    blocks, delays = sizes[-1] // BLOCK + 1, len(streams) // len(windows)
-    irregular = _fill_table(table, rows, sizes[-1])
-    for stream in range(left):
-        _restart(streams, windows, delays, stream, int8s(0))
-        store(marks, stream, int8s(0))
+        lines[0, k] = sizes[k]
+    blocks, irregular = sizes[-1] // BLOCK + 1, fill_table(table, rows, sizes[-1])
+    width, changed = _begin(lanes, m), True
     store(lengths, TOTAL, int64s(0))
-    cell = streams, windows, table, own, load(marks, start), blocks, delays
     wanted, worst, field = first_lanes(won), int32s(0), 0
     for i in range(n):
-        _restart(streams, windows, delays, row, load(marks, start) & -(i == 0))
-        _restart(streams, windows, delays, left, load(marks, start) & -(i == 1))
-        total, beside, along = int32s(0), int8s(0), int8s(0)
+        if changed or irregular:
+            steps += _last_row(lanes, None, blocks, wanted, m, width, irregular)
+        total = int32s(0)
         for j in range(m):
-            column, above = 2 * j + 1, 2 * j - 2
-            inner = edge = doubts = int8s(0)  # the lanes spoilt in the inner cell, and so on
-            if grid is not None and j:
-                inner = load(marks, j - 1) | beside
-            last = int16s(0)
-            if i and j:
-                moves, faults, _ = _cross(*cell, wanted & ~inner, left, above, _INNER)
-                steps, inner = steps + moves, inner | faults
-            if grid is not None:
-                edge, doubts = load(marks, m + j) | inner, along | inner
-            if i:
-                moves, faults, last = _cross(*cell, wanted & ~edge, left, column, _DOWN)
-                steps, edge = steps + moves, edge | faults
-            if j:
-                moves, faults, latest = _cross(*cell, wanted & ~doubts, row, above, _RIGHT)
-                steps, doubts, last = steps + moves, doubts | faults, larger(last, latest)
-            if grid is not None:
-                beside, along = inner, doubts
-                store(marks, m + j, edge)
-                store(marks, j - 1 if j else spare, inner)
-            doubts |= inner | edge
-            if irregular:
-                moves, faults, _ = _cross(*cell, wanted & ~doubts, row, column, _CORNER)
-                steps, doubts = steps + moves, doubts | faults
-            length = int32s(last) + (i + j)
-            if max(windows[column, 1], windows[row, 1]) + i + j > horizon:
-                doubts |= int8s(length > horizon)
-            doubts &= wanted
+            last = larger(load(lasts, 2 * j), load(lasts, 2 * min(j, width - 1) + 1))
+            length, doubts = int32s(last) + (i + j), _late(last, horizon - i - j) & wanted
             if grid is not None:
                 if field < first:
                     doubts, length = int8s(0), int32s(0)
                 elif any_lane(doubts):
                     if played > max(budget, 4 * steps):  # to go on means to sweep again
                         break
-                    stones = load(marks, start) & doubts
+                    stones = load(lines, 0) & doubts
                     moves, lost, found = _play(table, blocks, grid, i + 1, j + 1, stones, horizon)
                     played, length, doubts = played + moves, where(doubts, found, length), lost
-            if own is not None:
-                wanted &= ~doubts
-                if not any_lane(wanted):
-                    break
-            elif any_lane(doubts):
-                store(marks, spare, doubts)
+            if any_lane(doubts):
+                store(lines, 1, doubts)
                 won, doubted = 0, field
-                while not marks[spare, won]:
+                while not lines[1, won]:
                     won += 1
                 wanted = first_lanes(won)
                 if not won:
                     break
             worst, total, field = larger(worst, length), total + length, field + 1
         store(lengths, TOTAL, load(lengths, TOTAL) + int64s(total))
-        if field < (i + 1) * m:
+        if field < (i + 1) * m or i == n - 1:
             break
+        moves, width, changed = _pass_row(lanes, None, blocks, wanted, m, width)
+        steps += moves
     store(lengths, WORST, int64s(worst))
-    store(marks, spare, wanted)
-    return won, doubted, field, (steps + 2 * field) * (blocks + 5) // 8 + played + 400
+    return won, doubted, field, _cost(steps, blocks) + field // 2 + played + 400
 
 
 @part
-def _fill_table(table: Lines, rows: Rows, top: int) -> bool:
+def sweep_rivals(
+    lanes: Lanes, own: Lines, count: int, s: int, n: int, m: int
+) -> tuple[Vector, int]:
+    """The mask of the first `count` lanes that win with `s` stones on all fields up to n x m, and
+    the steps. Each lane has its `own` right and down for row `s`.
+
+    `fill_table` has laid out the rows, and found none irregular. In `roomy` lanes the others lose.
+    A last delay never falls along an edge, so a lane is dropped once an edge is too late to mend.
+    """
+    horizon, lasts, blocks = lanes.horizon, lanes.lasts, s // BLOCK + 1
+    wanted, steps = first_lanes(count), 0
+    store(lanes.bytes, 0, wanted & s)
+    width, changed = _begin(lanes, m), True
+    for i in range(n):
+        if changed:
+            steps += _last_row(lanes, own, blocks, wanted, m, width, NO)
+        wanted &= ~_late(load(lasts, 2 * m - 2), horizon - i - (m - 1))
+        if i == n - 1 or not any_lane(wanted):
+            break
+        moves, width, changed = _pass_row(lanes, own, blocks, wanted, m, width)
+        for j in range(width):
+            widest = j if j < width - 1 else m - 1
+            wanted &= ~_late(load(lasts, 2 * j + 1), horizon - (n - 1) - widest)
+        steps += moves + width // 2 + 2
+    return wanted, _cost(steps, blocks) + m
+
+
+@inline
+def _late(last: Vector, slack: int) -> Vector:
+    return int8s(last > min(slack, _SPOILT - 1))
+
+
+@inline
+def _cost(moves: int, blocks: int) -> int:
+    """Moves of vectors as steps."""
+    return moves * (blocks + 5) // 8
+
+
+@part
+def _begin(lanes: Lanes, m: int) -> int:
+    """Let the stones enter the first cell from above. Gives the width, as `_pass_row` has it."""
+    streams, windows, delays = lanes.streams, lanes.windows, _delays(lanes)
+    for stream in range(2 * m):
+        _clear(lanes, stream)
+        store(lanes.lasts, stream, int16s(0))
+        if stream < 2:
+            store(streams, stream * delays, load(lanes.bytes, 0))
+            _set_window(windows, stream, ZERO, ZERO + 1, ZERO)
+    return min(m, 2)
+
+
+@part
+def _last_row(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, m: int, width: int, irregular: bool
+) -> int:
+    """Play the next row of cells as a field's last. Goals need a look only if `irregular`."""
+    lasts, row = lanes.lasts, len(lanes.windows) - 1
+    last, steps = int16s(0), m
+    _clear(lanes, row)
+    for j in range(m):
+        store(lasts, 2 * j, last)
+        if own is None and irregular:
+            column = 2 * min(j, width - 1) + 1
+            moves, spoilt = _cross(lanes, own, blocks, kept, row, column, _CORNER)
+            store(lasts, 2 * j, larger(last, spoilt))
+            steps += moves
+        if j < m - 1 and not _passes(lanes, row, 2 * j):
+            moves, latest = _cross(lanes, own, blocks, kept, row, 2 * j, _RIGHT)
+            steps, last = steps + moves, larger(last, latest)
+    return steps
+
+
+@part
+def _pass_row(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, m: int, width: int
+) -> tuple[int, int, bool]:
+    """Move the streams from above past a row of cells: (moves, width, did an inner one change?).
+
+    Only `width` columns are held. The later ones are like the last of those: their inner cells have
+    passed everything to the right, so all are fed alike.
+    """
+    lasts, left = lanes.lasts, len(lanes.windows) - 1
+    steps, changed, j = 0, False, 0
+    _clear(lanes, left)
+    while j < width:
+        above, column = 2 * j, 2 * j + 1
+        plays = j < m - 1 and not (_passes(lanes, left, above) or _passes(lanes, above, left))
+        if plays and j == width - 1:
+            _copy_column(lanes, column)
+            width += 1
+        if not _passes(lanes, column, left):
+            moves, latest = _cross(lanes, own, blocks, kept, left, column, _DOWN)
+            store(lasts, column, larger(load(lasts, column), latest))
+            steps += moves
+        if plays:
+            moves, spoilt = _cross(lanes, own, blocks, kept, left, above, _INNER)
+            steps, changed = steps + moves, True
+            if any_lane(spoilt):  # and so is every field that has this cell inside it
+                for later in range(column + 2, 2 * width, 2):
+                    store(lasts, later, larger(load(lasts, later), spoilt))
+        j += 1
+    return steps + width, width, changed
+
+
+@inline
+def _passes(lanes: Lanes, stream: int, feed: int) -> bool:
+    """Whether a cell would leave `stream` as it is, with nothing from `feed` to join it."""
+    return bool(lanes.windows[_at(stream), _BUSY] & lanes.windows[_at(feed), _FIRST] & _NEVER)
+
+
+@inline
+def _delays(lanes: Lanes) -> int:
+    return len(lanes.streams) // len(lanes.windows)
+
+
+@inline
+def _set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, busy: int) -> None:
+    k = _at(stream)
+    windows[k, _FIRST], windows[k, _END], windows[k, _BUSY] = first, end, busy
+
+
+@inline
+def _clear(lanes: Lanes, stream: int) -> None:
+    window = lanes.windows[_at(stream)]
+    for t in range(window[_FIRST], window[_END]):
+        store(lanes.streams, stream * _delays(lanes) + t, int8s(0))
+    window[_FIRST], window[_END], window[_BUSY] = _NEVER, 0, _NEVER
+
+
+@inline
+def _copy_column(lanes: Lanes, column: int) -> None:
+    """Make the next last column, which is empty, what this one is."""
+    streams, window, start = lanes.streams, lanes.windows[column], column * _delays(lanes)
+    for line in range(start + window[_FIRST], start + window[_END]):
+        store(streams, line + 2 * _delays(lanes), load(streams, line))
+    _set_window(lanes.windows, column + 2, window[_FIRST], window[_END], window[_BUSY])
+    store(lanes.lasts, column + 2, load(lanes.lasts, column))
+
+
+@inline
+def _cross(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, a: int, b: int, ways: int
+) -> tuple[int, Vector]:
+    """Play a cell that streams `a` and `b` enter. What goes right replaces `a`, and what goes down
+    replaces `b`. Only the `kept` lanes are played.
+
+    Gives the moves made, and _SPOILT in the lanes that it spoils. On an edge the other lanes have
+    the last delay at which they sent stones, if they did.
+    """
+    streams, windows, delays = lanes.streams, lanes.windows, _delays(lanes)
+    first = min(
+        windows[_at(a), _BUSY if ways == _RIGHT else _FIRST],
+        windows[_at(b), _BUSY if ways == _DOWN else _FIRST],
+    )
+    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    piles = entries = held = int8s(0)
+    last, t, busy = int16s(0), first, first
+    if ways == _CORNER and not end:
+        return 0, last
+    right_first = down_first = _NEVER
+    right_end = down_end = 0
+    while True:
+        piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
+        right, down = _look_up(lanes.table, blocks, _SWEPT, piles)
+        if own is not None:
+            whole = is_zero(piles ^ load(lanes.bytes, 0))
+            right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
+        entries |= down if ways == _DOWN else right
+        right &= MOST_STONES if ways & _RIGHT else 0
+        down &= MOST_STONES if ways & _DOWN else 0
+        if ways & _RIGHT:
+            store(streams, a * delays + t, right)
+        if ways & _DOWN:
+            store(streams, b * delays + t, down)
+        sent = right + down
+        if ways != _INNER:
+            last = where(is_zero(sent), last, int16s(t))
+        if any_lane(right):
+            right_first, right_end = min(right_first, t), t + 1
+        if any_lane(down):
+            down_first, down_end = min(down_first, t), t + 1
+        piles -= sent
+        held |= piles
+        t, busy = t + 1, busy + (not any_lane(held))
+        if t >= end and not (any_lane(piles) and any_lane(sent) and t < delays):
+            break
+    if ways == _INNER:
+        mixed = any_lane(held) or min(right_end, down_end) > 0
+        _set_window(windows, a, right_first, right_end, right_first if mixed else _NEVER)
+        _set_window(windows, b, down_first, down_end, down_first if mixed else _NEVER)
+    elif ways != _CORNER:
+        out = a if ways == _RIGHT else b
+        begun, busy = min(windows[_at(out), _FIRST], first), busy if busy < t else _NEVER
+        _set_window(windows, out, begun, max(first, right_end, down_end), busy)
+    spoilt = (entries < 0) | ~is_zero(piles) & -(ways != _CORNER)
+    return t - first + 2, where(spoilt, int16s(_SPOILT), last)
+
+
+@part
+def fill_table(table: Lines, rows: Rows, top: int) -> bool:
     """Lay out rows 0 to `top` for `_look_up`. Is any of them open, or does it go up or left?"""
     irregular = False
     for z in range((top // BLOCK + 1) * BLOCK):
@@ -250,7 +404,7 @@ def _fill_table(table: Lines, rows: Rows, top: int) -> bool:
         for column in range(6):
             entry = rows[size, column + 1 if column < 2 else column - 2]
             line = column * _BLOCKS + block
-            table[line, place] = _SPOILT if spoilt and column < 2 else entry
+            table[line, place] = _SPOILS if spoilt and column < 2 else entry
             for earlier in range(line - block, line):
                 table[line, place] ^= table[earlier, place]
             table[line, place + BLOCK] = table[line, place]
@@ -271,79 +425,6 @@ def _look_up(table: Lines, blocks: int, column: int, piles: Vector) -> tuple[Vec
             a ^= shuffle(load(table, k), piles)
             b ^= shuffle(load(table, k + _BLOCKS), piles)
     return a, b
-
-
-@part
-def _restart(
-    streams: Lines,
-    windows: NDArray[np.int64],
-    delays: int,
-    stream: int,
-    stones: Vector,
-) -> None:
-    """Leave nothing in a stream but `stones`, at delay 0."""
-    for t in range(windows[stream, 0], windows[stream, 1]):
-        store(streams, stream * delays + t, int8s(0))
-    windows[stream, 0], windows[stream, 1] = _NEVER, 0
-    if any_lane(stones):
-        store(streams, stream * delays, stones)
-        windows[stream, 0], windows[stream, 1] = 0, 1
-
-
-@inline
-def _cross(
-    streams: Lines,
-    windows: NDArray[np.int64],
-    table: Lines,
-    own: Lines | None,
-    stones: Vector,
-    blocks: int,
-    delays: int,
-    kept: Vector,
-    a: int,
-    b: int,
-    ways: int,
-) -> tuple[int, Vector, Vector]:
-    """Play a cell that streams `a` and `b` enter. What goes right replaces `a`, and what goes down
-    replaces `b`. Only the `kept` lanes are played.
-
-    Gives the moves made, the lanes that it spoils, and each lane's last delay at which stones left.
-    """
-    ua, ub = np.uint64(a), np.uint64(b)
-    first, end = min(windows[ua, 0], windows[ub, 0]), max(windows[ua, 1], windows[ub, 1])
-    piles, entries, last, t = int8s(0), int8s(0), int16s(0), first
-    if not end:
-        return 0, entries, last
-    right_first = down_first = _NEVER
-    right_end = down_end = 0
-    while True:
-        piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
-        right, down = _look_up(table, blocks, _SWEPT, piles)
-        if own is not None:
-            whole = is_zero(piles ^ stones)
-            right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
-        entries |= down if ways == _DOWN else right
-        sent = int8s(0)
-        if ways & _RIGHT:
-            store(streams, a * delays + t, right)
-            sent += right
-            if any_lane(right):
-                right_first, right_end = min(right_first, t), t + 1
-        if ways & _DOWN:
-            store(streams, b * delays + t, down)
-            sent += down
-            if any_lane(down):
-                down_first, down_end = min(down_first, t), t + 1
-        last = where(is_zero(sent), last, int16s(t))
-        piles -= sent
-        t += 1
-        if t >= end and not (any_lane(piles) and any_lane(sent) and t < delays):
-            break
-    if ways & _RIGHT:
-        windows[ua, 0], windows[ua, 1] = right_first, right_end
-    if ways & _DOWN:
-        windows[ub, 0], windows[ub, 1] = down_first, down_end
-    return t - first, (entries < 0) | ~is_zero(piles) & -(ways != _CORNER), last
 
 
 @part

@@ -1,6 +1,11 @@
-"""Rejecting whole batches of candidate rows for a table that is still being chosen."""
+"""Rejecting whole batches of candidate rows for a table that is still being chosen.
+
+Where they fit, many candidates are swept side by side in vector lanes. Otherwise each plays the
+games that were lost last, and then is swept by itself.
+"""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +15,12 @@ from ....models import InputError
 from ....models.field import Instance, Table
 from ....models.field.arguments import expect_instance, expect_table
 from ....models.field.table import Rows, row_fault
-from ...compiler import NO, YES, ZERO, kernel, part
+from ...compiler import NO, YES, ZERO, kernel, opaque, part
+from .lanes import MOST_STONES, Lanes, fill_table, new_lanes, sweep_rivals
 from .simulator import NEEDS_ROW, OPEN, READS, WON, play
 from .streams import forget_cells
 from .sweep import FOREVER, Workspace, is_irregular, judge, new_workspace, work_done
+from .vectors import LANES, Lines, store
 
 Integers = NDArray[np.int64]
 
@@ -23,7 +30,14 @@ Integers = NDArray[np.int64]
 Z, ROW, HEAVY, NEXT, STAGE, WIDTH = 0, slice(1, 5), 5, 6, 7, 8
 
 _KILLERS = 12
+_WORTH_LANES = 12  # candidates
+_ONE = opaque(1)
 _CALL, _BLAMED = range(2)
+
+# Lines of the lanes' scratch. After the rivals' right and down come the mask of those that won,
+# and then the masks of the values of right, and of down, that win on their line of cells.
+_WON, _FINE = 2, 3
+_GROUPS = (MOST_STONES + 1) // LANES
 
 
 class Notes(NamedTuple):
@@ -40,11 +54,12 @@ class Notes(NamedTuple):
 
 class Screened(NamedTuple):
     """`survivors` are among the first `seen` candidates. The choices at the depths in `blame`
-    suffice to reject the others; if `hopeless`, they reject every row that could be offered."""
+    suffice to reject the others, and None is all of them. If `hopeless`, they reject every row that
+    could be offered."""
 
     survivors: list[tuple[int, ...]]
     seen: int
-    blame: list[int]
+    blame: list[int] | None
     hopeless: bool
     steps: int
 
@@ -90,12 +105,29 @@ class Screener:
         The first `stage` sizes of the schedule are won already. A survivor has not lost up to the
         point where it needs another open row. `candidates` is overwritten.
         """
-        survived, seen, hopeless, steps = _screen(
-            self.rows, self.space, self.notes, candidates, stage, depth, wanted, budget
-        )
-        blame = self.notes.blame[: self.notes.tally[_BLAMED]].tolist()
+        blame, seen, hopeless = None, 0, False
+        if len(candidates) >= _WORTH_LANES and (following := self._after(candidates[0, Z], stage)):
+            survived, seen, steps = _screen_in_lanes(
+                self.rows, *self._lanes, candidates, *following, wanted, budget
+            )
+        if not seen:
+            survived, seen, hopeless, steps = _screen(
+                self.rows, self.space, self.notes, candidates, stage, depth, wanted, budget
+            )
+            blame = self.notes.blame[: self.notes.tally[_BLAMED]].tolist()
         survivors = list(map(tuple, candidates[:survived].tolist()))
         return Screened(survivors, seen, blame, hopeless, steps)
+
+    def _after(self, z: int, stage: int) -> tuple[int, int] | None:
+        """A survivor's next z and stage, if S = z is all that it has to win and lanes can tell."""
+        own, following, *_ = *self.notes.schedule[stage : stage + 2].tolist(), 0, 0
+        alone = own == z <= MOST_STONES and (not following or self.rows[following, 0] == OPEN)
+        return (following, stage + 1) if alone and self._lanes[0].roomy else None
+
+    @cached_property
+    def _lanes(self) -> tuple[Lanes, Lines, Integers]:
+        scratch = np.zeros((3 + 2 * _GROUPS, LANES), np.int8)
+        return new_lanes(self.instance), scratch, np.empty(LANES, np.int64)
 
     def last_loss(self) -> tuple[int, int, list[int]]:
         """The field on which the last candidate screened lost, and the rows that the game read."""
@@ -130,6 +162,66 @@ def winning_rows(
         winners |= {survivor[ROW] for survivor in result.survivors}
         batch = batch[len(batch) if result.hopeless else result.seen :]
     return [row in winners for row in offered]
+
+
+@kernel
+def _screen_in_lanes(
+    rows: Rows,
+    lanes: Lanes,
+    scratch: Lines,
+    places: Integers,
+    candidates: Integers,
+    following: int,
+    stage: int,
+    wanted: int,
+    budget: int,
+) -> tuple[int, int, int]:
+    """`_screen`, up to the first candidate that goes up or left: (survived, seen, steps). It sees
+    none if an earlier row is open or goes that way.
+
+    A long batch first has every value of `right` tried on one row of cells, and of `down` on one
+    column. A short one starts with few lanes, since the first candidates often win.
+    """
+    z, n, m = candidates[0, Z], lanes.n, lanes.m
+    rows[z, 0] = rows[z, 3] = 0
+    irregular = fill_table(lanes.table, rows, z)
+    rows[z, 0] = OPEN
+    if irregular:
+        return 0, 0, 0
+    by_lines = len(candidates) > 2 * LANES
+    survived = seen = steps = 0
+    for way in range(2 * by_lines):
+        for group in range(z // LANES + 1):
+            count = min(z + 1 - group * LANES, LANES)
+            for k in range(count):
+                scratch[way, k], scratch[1 - way, k] = group * LANES + k, 0
+            won, cost = sweep_rivals(
+                lanes, scratch, count, z, n if way else _ONE, _ONE if way else m
+            )
+            store(scratch, _FINE + way * _GROUPS + group, won)
+            steps += cost
+    fine = scratch.reshape(scratch.size)[_FINE * LANES :]
+    size, end = LANES if by_lines else min(wanted, LANES), len(candidates)
+    while seen < end and survived < wanted and (steps <= budget or not seen):
+        count = ZERO
+        while seen < end and count < size:
+            right, down = candidates[seen, 2], candidates[seen, 3]
+            if candidates[seen, 1] | candidates[seen, 4]:
+                end = seen
+                break
+            scratch[0, count], scratch[1, count], places[count] = right, down, seen
+            count += not by_lines or fine[right] & fine[_GROUPS * LANES + down] != 0
+            seen += 1
+        won, cost = sweep_rivals(lanes, scratch, count, z, n, m)
+        store(scratch, _WON, won)
+        steps, size = steps + cost, min(6 * size, LANES)
+        for k in range(count):
+            if scratch[_WON, k]:
+                for column in range(NEXT):
+                    candidates[survived, column] = candidates[places[k], column]
+                candidates[survived, NEXT], candidates[survived, STAGE] = following, stage
+                survived += 1
+    return survived, seen, steps + seen
 
 
 @kernel
