@@ -33,12 +33,14 @@ def play_by_streams(
 ) -> tuple[int, int, int]:
     """(how game (n, m, s) ends, a value, steps). It is unsettled if stones would go up or left.
 
-    The value is the open row that it needs or, for any loss, the OR of the `bits` of the rows read.
+    The value of a win is the steps that it would take with no round skipped. Otherwise it is the
+    open row that the game needs or, for any loss, the OR of the `bits` of the rows read.
     """
     lines, width, onward = max(n, m), min(n, m), 1 + (n >= m)
     ups, lefts, slack, side = -(n > 1), -(m > 1), horizon - (n + m - 2), streams[-1]
     streams[0, _FIRST], streams[0, _END], streams[0, _VALUES] = 0, 1, s
-    line = first = last = blame = steps = earlier = earlier_line = earlier_delay = 0
+    line = first = last = blame = steps = skipped = 0
+    earlier = earlier_line = earlier_delay = earlier_steps = 0
     while line < lines:
         line += 1
         j, fed, first, side_first, side_end = first, last, width, _NEVER, 0
@@ -82,7 +84,8 @@ def play_by_streams(
         if digest == earlier and line < lines:
             rounds = (lines - 1 - line) // (line - earlier_line)
             slack -= rounds * (delay - earlier_delay)
+            skipped += rounds * (steps - earlier_steps)
             line += rounds * (line - earlier_line)
         if line >= 2 * earlier_line or digest == earlier:
-            earlier, earlier_line, earlier_delay = digest, line, delay
-    return WON, 0, steps
+            earlier, earlier_line, earlier_delay, earlier_steps = digest, line, delay, steps
+    return WON, steps + skipped, steps

@@ -72,6 +72,7 @@ class Lanes(NamedTuple):
     n: int
     m: int
     horizon: int
+    delays: int  # that a stream has room for
     table: Lines
     streams: Lines
     windows: NDArray[np.int64]  # a stream's first delay, the one after its last, its first busy one
@@ -82,7 +83,7 @@ class Lanes(NamedTuple):
     @property
     def roomy(self) -> bool:
         """Whether the streams have room for every delay that a won game can have."""
-        return len(self.streams) // len(self.windows) > self.horizon
+        return self.delays > self.horizon
 
 
 class Grid(NamedTuple):
@@ -102,6 +103,7 @@ def new_lanes(instance: Instance) -> Lanes:
         instance.max_n,
         instance.max_m,
         instance.horizon,
+        delays,
         np.empty((6 * _BLOCKS, LANES), np.int8),
         new_lines(count * delays, np.int8),
         np.zeros((count, 3), np.int64),
@@ -151,7 +153,7 @@ def _judge(
     rows: Rows, lanes: Lanes, grid: Grid | None, sizes: NDArray[np.int64], first: int, budget: int
 ) -> tuple[int, int, int, int]:
     """Each turn of the outer loop reads off the games with N = i + 1, and then sweeps past them."""
-    n, m, horizon, table, _, _, lasts, lines, lengths = lanes
+    n, m, horizon, _, table, _, _, lasts, lines, lengths = lanes
     won, doubted, steps, played = len(sizes), -1, 0, 0
     store(lines, 0, int8s(0))
     for k in range(won):
@@ -236,7 +238,7 @@ def _cost(moves: int, blocks: int) -> int:
 @part
 def _begin(lanes: Lanes, m: int) -> int:
     """Let the stones enter the first cell from above. Gives the width, as `_pass_row` has it."""
-    streams, windows, delays = lanes.streams, lanes.windows, _delays(lanes)
+    streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
     for stream in range(2 * m):
         _clear(lanes, stream)
         store(lanes.lasts, stream, int16s(0))
@@ -306,11 +308,6 @@ def _passes(lanes: Lanes, stream: int, feed: int) -> bool:
 
 
 @inline
-def _delays(lanes: Lanes) -> int:
-    return len(lanes.streams) // len(lanes.windows)
-
-
-@inline
 def _set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, busy: int) -> None:
     k = _at(stream)
     windows[k, _FIRST], windows[k, _END], windows[k, _BUSY] = first, end, busy
@@ -320,16 +317,16 @@ def _set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, b
 def _clear(lanes: Lanes, stream: int) -> None:
     window = lanes.windows[_at(stream)]
     for t in range(window[_FIRST], window[_END]):
-        store(lanes.streams, stream * _delays(lanes) + t, int8s(0))
+        store(lanes.streams, stream * lanes.delays + t, int8s(0))
     window[_FIRST], window[_END], window[_BUSY] = _NEVER, 0, _NEVER
 
 
 @inline
 def _copy_column(lanes: Lanes, column: int) -> None:
     """Make the next last column, which is empty, what this one is."""
-    streams, window, start = lanes.streams, lanes.windows[column], column * _delays(lanes)
+    streams, window, start = lanes.streams, lanes.windows[column], column * lanes.delays
     for line in range(start + window[_FIRST], start + window[_END]):
-        store(streams, line + 2 * _delays(lanes), load(streams, line))
+        store(streams, line + 2 * lanes.delays, load(streams, line))
     _set_window(lanes.windows, column + 2, window[_FIRST], window[_END], window[_BUSY])
     store(lanes.lasts, column + 2, load(lanes.lasts, column))
 
@@ -344,7 +341,7 @@ def _cross(
     Gives the moves made, and _SPOILT in the lanes that it spoils. On an edge the other lanes have
     the last delay at which they sent stones, if they did.
     """
-    streams, windows, delays = lanes.streams, lanes.windows, _delays(lanes)
+    streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
     first = min(
         windows[_at(a), _BUSY if ways == _RIGHT else _FIRST],
         windows[_at(b), _BUSY if ways == _DOWN else _FIRST],
@@ -420,10 +417,12 @@ def _look_up(table: Lines, blocks: int, column: int, piles: Vector) -> tuple[Vec
     """
     a, b = shuffle(load(table, column), piles), shuffle(load(table, column + _BLOCKS), piles)
     if any_lane(piles & -BLOCK):
-        for k in range(column + 1, column + blocks):
+        for k in range(1, _BLOCKS):  # a fixed count, so that the loop is unrolled
             piles -= BLOCK
-            a ^= shuffle(load(table, k), piles)
-            b ^= shuffle(load(table, k + _BLOCKS), piles)
+            a ^= shuffle(load(table, column + k), piles)
+            b ^= shuffle(load(table, column + k + _BLOCKS), piles)
+            if k + 1 == blocks:
+                break
     return a, b
 
 

@@ -30,7 +30,9 @@ Integers = NDArray[np.int64]
 Z, ROW, HEAVY, NEXT, STAGE, WIDTH = 0, slice(1, 5), 5, 6, 7, 8
 
 _KILLERS = 12
-_WORTH_LANES = 12  # candidates
+_WORTH_LANES = 11  # candidates, if all the survivors are wanted
+_LONG = 2 * LANES  # and if only one is, since the first candidates often win
+_LANES_AREA = 5_000  # on larger fields the sweep by streams is faster: it looks most cells up
 _ONE = opaque(1)
 _CALL, _BLAMED = range(2)
 
@@ -106,7 +108,8 @@ class Screener:
         point where it needs another open row. `candidates` is overwritten.
         """
         blame, seen, hopeless = None, 0, False
-        if len(candidates) >= _WORTH_LANES and (following := self._after(candidates[0, Z], stage)):
+        many = len(candidates) > (_WORTH_LANES if wanted > 1 else _LONG)
+        if many and (following := self._after(candidates[0, Z], stage)):
             survived, seen, steps = _screen_in_lanes(
                 self.rows, *self._lanes, candidates, *following, wanted, budget
             )
@@ -122,7 +125,8 @@ class Screener:
         """A survivor's next z and stage, if S = z is all that it has to win and lanes can tell."""
         own, following, *_ = *self.notes.schedule[stage : stage + 2].tolist(), 0, 0
         alone = own == z <= MOST_STONES and (not following or self.rows[following, 0] == OPEN)
-        return (following, stage + 1) if alone and self._lanes[0].roomy else None
+        small = self.space.lengths.size <= _LANES_AREA
+        return (following, stage + 1) if alone and small and self._lanes[0].roomy else None
 
     @cached_property
     def _lanes(self) -> tuple[Lanes, Lines, Integers]:
@@ -180,7 +184,7 @@ def _screen_in_lanes(
     none if an earlier row is open or goes that way.
 
     A long batch first has every value of `right` tried on one row of cells, and of `down` on one
-    column. A short one starts with few lanes, since the first candidates often win.
+    column.
     """
     z, n, m = candidates[0, Z], lanes.n, lanes.m
     rows[z, 0] = rows[z, 3] = 0
@@ -188,7 +192,7 @@ def _screen_in_lanes(
     rows[z, 0] = OPEN
     if irregular:
         return 0, 0, 0
-    by_lines = len(candidates) > 2 * LANES
+    by_lines = len(candidates) > _LONG
     survived = seen = steps = 0
     for way in range(2 * by_lines):
         for group in range(z // LANES + 1):
@@ -201,10 +205,10 @@ def _screen_in_lanes(
             store(scratch, _FINE + way * _GROUPS + group, won)
             steps += cost
     fine = scratch.reshape(scratch.size)[_FINE * LANES :]
-    size, end = LANES if by_lines else min(wanted, LANES), len(candidates)
+    end = len(candidates)
     while seen < end and survived < wanted and (steps <= budget or not seen):
         count = ZERO
-        while seen < end and count < size:
+        while seen < end and count < LANES:
             right, down = candidates[seen, 2], candidates[seen, 3]
             if candidates[seen, 1] | candidates[seen, 4]:
                 end = seen
@@ -214,7 +218,7 @@ def _screen_in_lanes(
             seen += 1
         won, cost = sweep_rivals(lanes, scratch, count, z, n, m)
         store(scratch, _WON, won)
-        steps, size = steps + cost, min(6 * size, LANES)
+        steps += cost
         for k in range(count):
             if scratch[_WON, k]:
                 for column in range(NEXT):
