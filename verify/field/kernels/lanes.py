@@ -46,7 +46,7 @@ MOST_DELAYS = 32_767  # what two hold
 WORST, TOTAL = range(2)
 
 _MOST_LINES = 1 << 23  # in all the streams: 256 MB, of which only the windows are touched
-_SPOILS = -128  # in place of a row's entry: nothing moves, and the sign shows it
+_SPOILS = -128  # in place of a row's entry. It makes the pile negative, and so keeps it for ever
 _SPOILT = 32_767  # in place of a last delay
 _NEVER = 1 << 30  # where the window of an empty stream starts
 _FIRST, _END, _BUSY = range(3)
@@ -55,9 +55,7 @@ _FIRST, _END, _BUSY = range(3)
 _BLOCKS = (MOST_STONES + 1) // BLOCK
 _SWEPT, _UP_AND_RIGHT, _DOWN_AND_LEFT = map(opaque, range(0, 6 * _BLOCKS, 2 * _BLOCKS))
 
-# Which ways are open from a cell.
-_CORNER, _RIGHT, _DOWN, _INNER = map(opaque, range(4))
-
+_RIGHT, _DOWN = map(opaque, range(2))
 _at = np.uint64
 
 
@@ -208,7 +206,7 @@ def sweep_rivals(
     """
     horizon, lasts, blocks = lanes.horizon, lanes.lasts, s // BLOCK + 1
     wanted, steps = first_lanes(count), 0
-    store(lanes.bytes, 0, wanted & s)
+    store(lanes.bytes, 0, wanted & s | ~wanted)  # no pile is -1, so spare lanes read no row
     width, changed = _begin(lanes, m), True
     for i in range(n):
         if changed:
@@ -260,11 +258,11 @@ def _last_row(
         store(lasts, 2 * j, last)
         if own is None and irregular:
             column = 2 * min(j, width - 1) + 1
-            moves, spoilt = _cross(lanes, own, blocks, kept, row, column, _CORNER)
+            moves, spoilt = _goal(lanes, blocks, kept, row, column)
             store(lasts, 2 * j, larger(last, spoilt))
             steps += moves
         if j < m - 1 and not _passes(lanes, row, 2 * j):
-            moves, latest = _cross(lanes, own, blocks, kept, row, 2 * j, _RIGHT)
+            moves, latest = _edge(lanes, own, blocks, kept, row, 2 * j, _RIGHT)
             steps, last = steps + moves, larger(last, latest)
     return steps
 
@@ -288,13 +286,14 @@ def _pass_row(
             _copy_column(lanes, column)
             width += 1
         if not _passes(lanes, column, left):
-            moves, latest = _cross(lanes, own, blocks, kept, left, column, _DOWN)
+            moves, latest = _edge(lanes, own, blocks, kept, column, left, _DOWN)
             store(lasts, column, larger(load(lasts, column), latest))
             steps += moves
         if plays:
-            moves, spoilt = _cross(lanes, own, blocks, kept, left, above, _INNER)
+            moves, stuck = _inner(lanes, own, blocks, kept, left, above)
             steps, changed = steps + moves, True
-            if any_lane(spoilt):  # and so is every field that has this cell inside it
+            if any_lane(stuck):  # which spoils every field that has this cell inside it
+                spoilt = int16s(~is_zero(stuck)) & _SPOILT
                 for later in range(column + 2, 2 * width, 2):
                     store(lasts, later, larger(load(lasts, later), spoilt))
         j += 1
@@ -332,62 +331,100 @@ def _copy_column(lanes: Lanes, column: int) -> None:
 
 
 @inline
-def _cross(
-    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, a: int, b: int, ways: int
+def _edge(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, stream: int, feed: int, way: int
 ) -> tuple[int, Vector]:
-    """Play a cell that streams `a` and `b` enter. What goes right replaces `a`, and what goes down
-    replaces `b`. Only the `kept` lanes are played.
+    """Play the `kept` lanes of a cell with one `way` out, which `stream` goes on along.
 
-    Gives the moves made, and _SPOILT in the lanes that it spoils. On an edge the other lanes have
-    the last delay at which they sent stones, if they did.
+    Gives the moves made, and each lane's last delay at which it sent stones, or 0, or _SPOILT.
+    """
+    streams, delays, window = lanes.streams, lanes.delays, lanes.windows[_at(stream)]
+    fed, end = lanes.windows[_at(feed), _FIRST], max(window[_END], lanes.windows[_at(feed), _END])
+    t = first = min(window[_BUSY], fed)
+    while t < min(fed, end):
+        piles = load(streams, stream * delays + t) & kept
+        if any_lane(piles ^ _parts(lanes, own, blocks, piles)[way]):
+            break
+        t += 1
+    window[_FIRST], window[_BUSY] = min(window[_FIRST], fed), t if t < end else _NEVER
+    piles, last, going = int8s(0), int16s(0), t < end
+    while going:  # a byte counts only so many delays, so each turn takes no more
+        before, stop, count, latest = t - 1, min(t + MOST_STONES, delays), int8s(0), int8s(0)
+        plenty = min(end, stop)
+        while True:
+            piles += load(streams, stream * delays + t) + load(streams, feed * delays + t) & kept
+            sent = _parts(lanes, own, blocks, piles)[way]
+            store(streams, stream * delays + t, sent)
+            t, count, piles, idle = t + 1, count + 1, piles - sent, is_zero(sent)
+            latest = where(idle, latest, count)
+            if t >= plenty and (t == stop or not any_lane(piles & ~idle)):
+                break
+        last = where(is_zero(latest), last, int16s(latest) + before)
+        going = t == stop and t < delays
+    moves = t - first + 2
+    while (
+        own is not None and t > first + 1 and not any_lane(load(streams, stream * delays + t - 1))
+    ):
+        t -= 1  # lanes were dropped
+    window[_END] = t
+    return moves, where(is_zero(piles), last, int16s(_SPOILT))
+
+
+@inline
+def _inner(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, a: int, b: int
+) -> tuple[int, Vector]:
+    """Play a cell with two ways out. What goes right replaces stream `a`, and what goes down `b`.
+
+    Gives the moves made, and the stones that never left.
     """
     streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
-    first = min(
-        windows[_at(a), _BUSY if ways == _RIGHT else _FIRST],
-        windows[_at(b), _BUSY if ways == _DOWN else _FIRST],
-    )
+    t = first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
     end = max(windows[_at(a), _END], windows[_at(b), _END])
-    piles = entries = held = int8s(0)
-    last, t, busy = int16s(0), first, first
-    if ways == _CORNER and not end:
-        return 0, last
+    piles = held = int8s(0)
     right_first = down_first = _NEVER
     right_end = down_end = 0
     while True:
         piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
-        right, down = _look_up(lanes.table, blocks, _SWEPT, piles)
-        if own is not None:
-            whole = is_zero(piles ^ load(lanes.bytes, 0))
-            right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
-        entries |= down if ways == _DOWN else right
-        right &= MOST_STONES if ways & _RIGHT else 0
-        down &= MOST_STONES if ways & _DOWN else 0
-        if ways & _RIGHT:
-            store(streams, a * delays + t, right)
-        if ways & _DOWN:
-            store(streams, b * delays + t, down)
-        sent = right + down
-        if ways != _INNER:
-            last = where(is_zero(sent), last, int16s(t))
+        right, down = _parts(lanes, own, blocks, piles)
+        down &= MOST_STONES  # or two _SPOILS would cancel
+        store(streams, a * delays + t, right)
+        store(streams, b * delays + t, down)
         if any_lane(right):
             right_first, right_end = min(right_first, t), t + 1
         if any_lane(down):
             down_first, down_end = min(down_first, t), t + 1
-        piles -= sent
+        t, piles = t + 1, piles - right - down
         held |= piles
-        t, busy = t + 1, busy + (not any_lane(held))
-        if t >= end and not (any_lane(piles) and any_lane(sent) and t < delays):
+        if t >= end and (t == delays or not any_lane(piles & ~is_zero(right | down))):
             break
-    if ways == _INNER:
-        mixed = any_lane(held) or min(right_end, down_end) > 0
-        _set_window(windows, a, right_first, right_end, right_first if mixed else _NEVER)
-        _set_window(windows, b, down_first, down_end, down_first if mixed else _NEVER)
-    elif ways != _CORNER:
-        out = a if ways == _RIGHT else b
-        begun, busy = min(windows[_at(out), _FIRST], first), busy if busy < t else _NEVER
-        _set_window(windows, out, begun, max(first, right_end, down_end), busy)
-    spoilt = (entries < 0) | ~is_zero(piles) & -(ways != _CORNER)
-    return t - first + 2, where(spoilt, int16s(_SPOILT), last)
+    mixed = any_lane(held) or min(right_end, down_end) > 0
+    _set_window(windows, a, right_first, right_end, right_first if mixed else _NEVER)
+    _set_window(windows, b, down_first, down_end, down_first if mixed else _NEVER)
+    return t - first + 2, piles
+
+
+@inline
+def _goal(lanes: Lanes, blocks: int, kept: Vector, a: int, b: int) -> tuple[int, Vector]:
+    """The moves made in the goal that streams `a` and `b` enter, and _SPOILT or 0 for each lane."""
+    streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
+    first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
+    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    piles = entries = int8s(0)
+    for t in range(first, end):
+        piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
+        entries |= _look_up(lanes.table, blocks, _SWEPT, piles)[0]
+    return max(end - first, 0), where(entries, int16s(_SPOILT), int16s(0))
+
+
+@inline
+def _parts(lanes: Lanes, own: Lines | None, blocks: int, piles: Vector) -> tuple[Vector, Vector]:
+    """What each pile sends right and down."""
+    right, down = _look_up(lanes.table, blocks, _SWEPT, piles)
+    if own is not None:
+        whole = is_zero(piles ^ load(lanes.bytes, 0))
+        right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
+    return right, down
 
 
 @part
@@ -417,6 +454,7 @@ def _look_up(table: Lines, blocks: int, column: int, piles: Vector) -> tuple[Vec
     """
     a, b = shuffle(load(table, column), piles), shuffle(load(table, column + _BLOCKS), piles)
     if any_lane(piles & -BLOCK):
+        piles = larger(piles, -1)  # so that a negative one finds nothing
         for k in range(1, _BLOCKS):  # a fixed count, so that the loop is unrolled
             piles -= BLOCK
             a ^= shuffle(load(table, column + k), piles)

@@ -5,7 +5,7 @@ Operators work lane by lane and wrap round. An integer on their right stands for
 comparison gives a *mask*: -1 where it holds and 0 elsewhere.
 
 All of it is LLVM's portable vector code, which each CPU runs on the registers that it has. Only
-`shuffle` names an instruction, and only where the CPU has AVX2. Every CPU gives the same lanes.
+`shuffle` and `any_lane` name an instruction, where the CPU has AVX2. All CPUs give the same lanes.
 """
 
 import operator
@@ -221,7 +221,16 @@ def where(mask: Vector, a: Vector, b: Vector) -> Vector:
     return cast(Vector, _compiled_only())
 
 
+def _has_avx2(context: Any) -> bool:
+    return "+avx2" in context.codegen().magic_tuple()[2].split(",")
+
+
 def _emit_any(context: Any, builder: Any, signature: Any, a: Any) -> Any:
+    if signature.args[0].bits == 8 and _has_avx2(context):  # or LLVM may take the vector apart
+        a = builder.bitcast(a, ir.VectorType(ir.IntType(64), 4))
+        kind = ir.FunctionType(ir.IntType(32), [a.type] * 2)
+        test = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx.ptestz.256")
+        return builder.icmp_unsigned("==", builder.call(test, [a, a]), ir.IntType(32)(0))
     whole = ir.IntType(LANES * signature.args[0].bits)
     return builder.icmp_unsigned("!=", builder.bitcast(a, whole), whole(0))
 
@@ -244,8 +253,7 @@ def first_lanes(count: int) -> Vector:
 
 
 def _emit_shuffle(context: Any, builder: Any, signature: Any, table: Any, places: Any) -> Any:
-    _, _, features = context.codegen().magic_tuple()
-    if "+avx2" in features.split(","):
+    if _has_avx2(context):
         kind = ir.FunctionType(_llvm(8), [_llvm(8)] * 2)
         instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b")
         return builder.call(instruction, [table, places])
