@@ -7,7 +7,7 @@ import pytest
 
 from stonefield.models.exam import NotUnderstood, parse_game, read_statement
 from stonefield.models.exam.statements.parser import grammar
-from stonefield.models.exam.statements.words import vocabulary
+from stonefield.models.exam.statements.vocabulary import vocabulary
 from stonefield.search.exam import answer_statement, ask
 
 CLAUSES = {
@@ -213,7 +213,6 @@ def test_a_paste_reads_as_the_clean_text(paste):
         ("moves", "Первым ходом можно добавить только 1 камень"),
         ("moves", "Если камней чётное число, игрок должен добавить 3"),
         ("moves", "Можно утроить кучу, убрав один камень"),
-        ("moves", "Можно утроить кучу и убрать один камень"),
         ("moves", "Можно добавить любое количество камней"),
         ("moves", "Например, из 5 камней можно получить 6 или 11"),
         ("moves", "Например, из 5 камней можно получить 6"),

@@ -1,5 +1,6 @@
 """Reads the Russian statement of an exam task into a game file.
 
-words.py gives each word its senses from vocabulary.toml. parser.py covers all the words with
-clauses of grammar.txt. reader.py makes the game of those clauses, and checks it against them.
+pastes.py parts it from its page. words.py gives each word its senses from vocabulary.toml.
+parser.py covers all the words with clauses of grammar.txt. reader.py makes the game of those
+clauses, and checks it against them.
 """

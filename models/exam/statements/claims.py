@@ -13,7 +13,8 @@ class Claim:
     """The `player`, 0 for the one who moves first, wins by one of these `moves` of his, or by any.
 
     `manner` is "sure" against every defence, "lucky" after a mistake, and otherwise the bare verb:
-    "wins", "can" or "won". With `at_most`, the text counts the quicker wins in so many words.
+    "wins", "can", "won", or "after" a move of which nothing is said. With `at_most`, the text
+    counts the quicker wins in so many words.
     """
 
     player: int
@@ -28,6 +29,9 @@ class Claims:
 
     def __init__(self, names: tuple[str, ...], first: int, doubts: Doubts, clause: str) -> None:
         self.names, self.first, self.doubts, self.clause = names, first, doubts, clause
+        self._careless = False  # whether both players may have erred
+        self.about_strategy = False  # tasks 20 and 21 are, unless they tell of a mistake
+        self.has_gifts = False  # whether a move can lose on the spot
         self.wins_unmoved = False  # whether the second player can win before he has moved
         self.blunder: Fact | None = None  # the statement's own definition of a bad move
 
@@ -63,6 +67,13 @@ class Claims:
             moves, at_most = _moves(fact, player)
             if moves and at_most and player and self.wins_unmoved:
                 moves |= {0}
+            if any(fact.within("sooner")):  # «но не быстрее»
+                told = [x.moves for x in claims if x.player == player and x.moves]
+                if not told or not fact.has("not") or max(told[-1]) < 2:
+                    raise Unclear("непонятно, быстрее какого хода")
+                moves = frozenset([max(told[-1]) - 1])
+            if fact.has("ends") and self.has_gifts:
+                raise Unclear("непонятно, кто выигрывает этим ходом")
             if fact.get("mood") == "choice":  # the loser picks between a quick loss and a slow one
                 if player or moves not in (None, {1, 2}):
                     raise Unclear("непонятно, из каких ходов выбирают")
@@ -78,6 +89,11 @@ class Claims:
                 ):
                     raise Unclear("непонятно, каким ходом выигрывает противник")
                 claims.append(Claim(1 - player, "sure", None))
+            elif fact.get("mood") == "careless":
+                self._careless = True
+                claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
+                if all(x.manner != "lucky" for x in claims):
+                    raise Unclear("непонятно, кто и когда ошибся")
             elif fact.get("mood") == "erred":
                 if erred == 1 - player:
                     raise Unclear("непонятно, кто и когда ошибся")
@@ -108,16 +124,17 @@ class Claims:
         if claim.manner in ("sure", "lucky"):
             return claim
         at_once = claim.moves == {1}
+        by_custom = self.about_strategy and claim.moves and not at_once and claim.manner != "after"
         options = ["sure"]
         if claim.negated:
             options = ["sure", "lucky"] if claim.player and at_once else options
-        elif has_strategy or (at_once and not claim.player):
+        elif has_strategy or (at_once and not claim.player) or by_custom:
             pass
         elif claim.moves is None and (possible or claim.manner != "wins"):
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
         elif claim.manner == "won" and at_once and possible:
             options = ["lucky"]
-        elif claim.manner == "won" or possible or (claim.manner == "can" and claim.player):
+        elif claim.manner == "won" or possible or (claim.manner != "wins" and claim.player):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
@@ -175,11 +192,16 @@ class Claims:
             if self.blunder and not self.blunder.has("quicker"):
                 options.append(Said("BAD & not L", f"{words}, который мог не проиграть"))
             return self.doubts.either(self.clause, *options)
+        if (claim.player, claim.moves) == (0, {1}):
+            return self._wins(0, claim.moves)
         if (claim.player, claim.moves) == (0, {2}):
             return Said("PLAY3", f"{winner} выигрывает 2-м ходом после неудачного хода противника")
         if (claim.player, claim.moves) == (1, {2}):
-            formula = self.doubts.either(self.clause, "some(W2)", "PLAY4")
-            return Said(formula, f"{winner} выигрывает 2-м ходом после неудачного хода противника")
+            forced = Said(
+                "some(W2)", f"{winner} выигрывает 2-м ходом после неудачного хода противника"
+            )
+            played = Said("PLAY4", f"{winner} выигрывает 2-м ходом хотя бы в одной партии")
+            return played if self._careless else self.doubts.either(self.clause, forced, played)
         raise Unclear("непонятно, кто и когда ошибся")
 
     def _by_one_move(self, parts: list[Said], facts: list[Fact]) -> Said:
@@ -213,6 +235,8 @@ def _bracketed(formula: str) -> str:
 def _manner(fact: Fact) -> str:
     if fact.has("own_moves"):
         raise Unclear("выигрыш при любом собственном ходе не читается")
+    if fact.has("ends"):
+        return "lucky" if fact.has("may") else "won"
     sure = fact.has("sure") or fact.get("mood") == "sure"
     if after := fact.one("after"):
         if sure or after.get("nth") not in (None, 1):
@@ -221,7 +245,7 @@ def _manner(fact: Fact) -> str:
             return "lucky"
         if not fact.has("when"):
             raise Unclear("не сказано, каким ходом достигается победа")
-        return "can"
+        return "after"
     if sure:
         return "sure"
     return "won" if fact.has("past") else "can" if fact.has("mood") else "wins"
@@ -230,7 +254,7 @@ def _manner(fact: Fact) -> str:
 def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     """The numbers of the winner's last move, and whether they were given by an upper bound."""
     when = fact.one("when")
-    if when is None:
+    if when is None or when.has("ever") or when.has("sooner"):
         return None, False
     if when.has("reply"):
         return frozenset([2 - player]), False

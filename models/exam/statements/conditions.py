@@ -19,6 +19,7 @@ _COMPARISONS = {
 _GAUGES = {
     "sum": "число камней во всех кучах вместе",
     "product": "произведение размеров куч",
+    "difference": "разница между кучами",
     "max": "число камней в большей куче",
     "min": "число камней в меньшей куче",
     "any": "число камней хотя бы в одной куче",
@@ -30,8 +31,8 @@ _GAUGES = {
 
 @dataclass(frozen=True)
 class Test:
-    """`kind` is a comparison, "multiple", "digit" or "prime", or says less than a comparison does:
-    "reach" for «достигает 40», and "bare" for «будет 40». Equal tests are equal objects."""
+    """`kind` is a comparison, "multiple", "digit", "prime" or "square", or says less than a
+    comparison does: "reach" for «достигает 40», and "bare" for «будет 40»."""
 
     kind: str
     value: int | str = 0
@@ -54,8 +55,8 @@ class Test:
             return Said(f"{subject}%{self.value}{sign}0", f"{no}делится на {self.value}")
         if self.kind == "digit" and self.value in range(10):
             return Said(f"{subject}%10{sign}{self.value}", f"{no}оканчивается на {self.value}")
-        if self.kind == "prime":
-            return Said(f"{'not ' if no else ''}prime({subject})", f"{no}простое")
+        if words := {"prime": "простое", "square": "точный квадрат"}.get(self.kind):
+            return Said(f"{'not ' if no else ''}{self.kind}({subject})", no + words)
         raise Unclear("не сказано, должно ли число камней быть больше, меньше или равно")
 
 
@@ -114,10 +115,14 @@ class Condition:
             raise Unclear("здесь говорится о нескольких кучах, а куча одна")
         elif heaps == 1:
             subjects, words = ["heap" if gauge == "heap" else "a"], _GAUGES["heap"]
+        elif gauge == "difference":
+            subjects, words = ["max-min"], _GAUGES[gauge]
         elif gauge in _GAUGES:
             subjects, words = names if gauge in ("any", "each") else [gauge], _GAUGES[gauge]
         else:
             raise Unclear("не сказано, в какой куче считаются камни")
+        if gauge == "difference" and (heaps != 2 or self.tests[0].kind in ("multiple", "digit")):
+            raise Unclear("такое условие на разницу между кучами не читается")
         if len(subjects) > 1 and [test.kind for test in self.tests] in ([">="], ["<="]):
             subjects = ["max" if (gauge == "any") == (self.tests[0].kind == ">=") else "min"]
         formulas = [" and ".join(x.said(name).formula for x in self.tests) for name in subjects]

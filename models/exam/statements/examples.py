@@ -1,11 +1,12 @@
 """Plays through a statement's own example, which must fit the rules as they were read."""
 
+import re
+from dataclasses import replace
 from itertools import islice
 
 from ..game import Position
 from ..parsing.rules import Setting
 from ..task import Task, task_from
-from .conditions import read_condition
 from .facts import Doubts, Fact, Said, Unclear
 from .moves import Moves
 from .rules import Rules
@@ -30,10 +31,8 @@ class Example:
         return (self.first + self._made) % 2
 
     def check(self, example: Fact) -> None:
-        if not example.has("marked") and self.task is None:
-            raise Unclear("не удалось понять это место")
         for event in example.parts:
-            if event.label in ("at", "final"):
+            if event.label in ("at", "final", "winning"):
                 getattr(self, f"_{event.label}")(event)
             elif event.label != "marked":
                 _require(self.task is not None)
@@ -56,7 +55,10 @@ class Example:
     def _after(self, action: Fact, verb: str = "") -> set[Heaps]:
         """Where an action that the example names would lead."""
         moves = Moves(self.rules.heaps, self.rules.moves.colours, Doubts())
-        moves.add("", action, [], verb)
+        if verb or action.parts[1:]:
+            moves.add("", action, [], verb)
+        else:  # «увеличить нельзя», with no amount
+            moves.moves = [replace(x, conditions=[]) for x in self.rules.moves.named(action)]
         task = self._begin(self._heaps(self.position), {"moves": moves.said()})
         return set(self._children(task, task.start()))
 
@@ -79,7 +81,7 @@ class Example:
         self._made += 1
 
     def _must(self, event: Fact) -> None:
-        heap, now = event.values("ORDINAL")[-1] - 1, self._heaps(self.position)
+        heap, now = event.get("heap") - 1, self._heaps(self.position)
         _require(heap < len(now) and event.values("WHO") in ([], [self.turn]))
         _require(all(x[heap] != now[heap] for x in self._children(self.task, self.position)))
 
@@ -98,16 +100,33 @@ class Example:
         _require(set(event.values("ORDINAL")) <= {self._made // 2 + 1})
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
         _require(event.get("count") in (None, len(listed), moves))
+        if event.has("reason"):
+            self._account_for(event, self._unrestricted())
 
     def _cannot(self, event: Fact) -> None:
+        assert self.task is not None
         _require(event.values("WHO")[:1] in ([], [self.turn]))
-        results = [{heaps} for heaps in _positions(event)]
-        results += [self._after(action) for action in event.all("action")]
-        _require(all(result == results[0] for result in results))
-        _require(results[0].isdisjoint(self._children(self.task, self.position)))
-        if barred := event.one("barred"):
-            tests = read_condition(barred).opposite().tests[0].said("").words
-            _require(any(tests in x.words for said in self.rules.settings.values() for x in said))
+        results = set(_positions(event))
+        for action in event.all("action"):
+            named = self._after(action)
+            _require(not results or bool(results & named))
+            results |= named
+        _require(results.isdisjoint(self._children(self.task, self.position)))
+        _require(event.has("action") or results <= self._unrestricted())
+        self._account_for(event, results)
+
+    def _unrestricted(self) -> set[Heaps]:
+        """Where the moves would lead from here if no condition or limit held them back."""
+        moves = self.rules.moves
+        said = [moves.say(replace(x, conditions=[], uses=None)) for x in moves.moves]
+        task = self._begin(self._heaps(self.position), {"moves": said})
+        return set(self._children(task, task.start()))
+
+    def _account_for(self, event: Fact, results: set[Heaps]) -> None:
+        """The rules bear the event out, whatever its reason. That may use only known numbers."""
+        known = f"{results} {self.position} {self._before} {[*self.rules.settings.values()]}"
+        numbers = {str(x) for reason in event.all("reason") for x in reason.values("NUMBER")}
+        _require(numbers <= {*re.findall(r"\d+", known)})
 
     def _result(self, event: Fact) -> None:
         assert self.task is not None
@@ -118,6 +137,15 @@ class Example:
         for heaps in _positions(event):
             task = self._begin(heaps, self.rules.settings)
             _require(task.game.final_rank(task.start()) is not None)
+
+    def _winning(self, event: Fact) -> None:
+        """«При позиции (9, 31) стратегия есть у Пети: достаточно удвоить вторую кучу»."""
+        for heaps in _positions(event):
+            task = self._begin(heaps, self.rules.settings)
+            self.position, children = task.start(), self._children(task, task.start())
+            named = self._after(event.all("action")[0]) & children.keys()
+            _require(any(task.game.final_rank(children[x]) == 0 for x in named))
+        _require(event.get("WHOM") == self.first)
 
 
 def _positions(event: Fact) -> list[Heaps]:

@@ -79,16 +79,20 @@ class Said(NamedTuple):
 class Doubts:
     """The places that publishers mean in more than one way.
 
-    A reading takes the first option everywhere, except at the clause and option that `other` names.
+    A reading takes the first option everywhere, except where it is `taken` otherwise.
     """
 
-    def __init__(self, other: tuple[str, int] | None = None) -> None:
-        self._other = other
-        self.others: dict[tuple[str, int], None] = {}
+    def __init__(self, taken: dict[tuple[str, str], int] | None = None) -> None:
+        self.taken = taken or {}
+        self._met: dict[tuple[str, str], int] = {}  # how many options each has
 
     def either(self, clause: str, *options: T) -> T:
         options = tuple(x for at, x in enumerate(options) if x not in options[:at])
-        self.others |= dict.fromkeys((clause, index) for index in range(1, len(options)))
-        if self._other and self._other[0] == clause and self._other[1] < len(options):
-            return options[self._other[1]]
-        return options[0]
+        self._met[doubt := (clause, repr(options))] = len(options)
+        return options[self.taken.get(doubt, 0)]
+
+    def alternatives(self) -> Iterator[tuple[str, "Doubts"]]:
+        """The readings that differ from this one in one doubt that it met, each with its clause."""
+        for doubt, count in self._met.items():
+            for index in {*range(count)} - {self.taken.get(doubt, 0)}:
+                yield doubt[0], Doubts(self.taken | {doubt: index})

@@ -1,13 +1,13 @@
 """The moves of a statement, with their rounding, conditions and limits."""
 
+import re
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
 from ..parsing.syntax import heap_names
+from .changes import Change, Place, along, changes_of, in_turn, place_of
 from .conditions import ORDINALS, Condition, Test, read_condition
 from .facts import Clause, Doubts, Fact, Said, Unclear
-
-Place = str | int  # the index of a heap, or a key of `_PLACES`
+from .starts import span_tests
 
 _PLACES = {
     "any": "в одной из куч",
@@ -20,17 +20,6 @@ _TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не
 _ROUNDINGS = {"down": "с округлением вниз", "up": "с округлением вверх"}
 
 
-@dataclass(frozen=True)
-class Change:
-    """What happens to one heap. A `formula` that divides by `divisor` still needs its rounding."""
-
-    verb: str
-    formula: str
-    words: str
-    place: Place | None = None
-    divisor: int = 1
-
-
 @dataclass
 class Move:
     """`changes` follow one another on one heap, or happen `together` on several."""
@@ -41,6 +30,7 @@ class Move:
     conditions: list[Condition | Said] = field(default_factory=list)
     rounding: Fact | None = None
     uses: Said | None = None
+    divisors: Said | None = None  # the values of k in «если делится на k, добавить k»
 
 
 class Moves:
@@ -69,12 +59,17 @@ class Moves:
 
     def add_list(self, clause: Clause) -> None:
         verb, ruling = "", None
+        if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
+            raise Unclear("непонятно, к чему относится условие в скобках")
         if clause.fact.has("further") and not clause.fact.all("move")[0].has("led"):
             raise Unclear("непонятно, можно так ходить или нужно")
         for fact in clause.fact.all("move"):
             test = fact.one("if") or self._inherited(clause.text, ruling, fact)
             if fact.has("if") or not test:
                 ruling = fact if fact.has("leading") and not fact.has("else") else None
+            if test and test.has("divisor"):
+                self._add_by_divisor(clause.text, fact, test.all("divisor")[0])
+                continue
             condition = test and self._condition(test)
             if condition is _TIE:
                 self._ties = False
@@ -95,12 +90,31 @@ class Moves:
                 place = self.doubts.either(clause.text, "any", named[0].changes[0].place)
                 move.changes[0] = replace(move.changes[0], place=place)
 
+    def _add_by_divisor(self, clause: str, fact: Fact, divisor: Fact) -> None:
+        letter, size = divisor.get("LETTER"), divisor.get("heap")
+        amounts = [(x.get("LETTER"), x.get("heap") or size) for x in fact.within("amount")]
+        spans = divisor.all("range")
+        tests = [test for span in spans for test in span_tests(span)]
+        if (
+            amounts != [(letter, size)]
+            or any(span.values("LETTER") != [letter] for span in spans)
+            or {test.kind for test in tests} - {"<=", ">="}
+        ):
+            raise Unclear("непонятно, как ход зависит от делителя")
+        self.add(clause, fact, [Said("heap%k==0", "число камней делится на k")], "")
+        low = max((x.value for x in tests if x.kind == ">="), default=1)
+        high = min((x.value for x in tests if x.kind == "<="), default=None)
+        words = f"k от {low}" + (f" до {high}" if high else "")
+        self.moves[-1].divisors = Said(f"k in {low}..{high or 'heap'}", words)
+
     def add_jumps(self, clause: Clause) -> None:
         """Add the moves of a counter: «из (x, y) в (2x, y) или (x, y + 3)»."""
         origin, *points = (point.all("axis") for point in clause.fact.all("point"))
         letters = [axis.get("LETTER") for axis in origin]
+        if any(x.inner == "-" for x in clause.fact.within("shift")):
+            raise Unclear("координата может стать отрицательной, а куча не может")
         for point in points:
-            changes = [_along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
+            changes = [along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
             if (
                 not changes
                 or [x.get("LETTER") for x in point] != letters
@@ -132,9 +146,13 @@ class Moves:
         rounding = fact.one("rounding") or actions[0].one("floor")
         if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
+        # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
+        together = fact.has("together") and any(x.place is not None for xs in options for x in xs)
+        if fact.has("together") and not together and self.doubts.either(clause, False, True):
+            options = [[x for changes in options for x in changes]]
         in_one = [[x for changes in options for x in changes]]
         for changes in in_one if options[1:] else [[x] for x in options[0]]:
-            self.moves.append(Move(clause, changes, fact.has("together"), [*conditions], rounding))
+            self.moves.append(Move(clause, changes, together, [*conditions], rounding))
         if rounding and all(change.divisor == 1 for changes in options for change in changes):
             self.round(rounding)  # a note at the end of the list
         return verb
@@ -153,6 +171,11 @@ class Moves:
             raise Unclear("об округлении уже сказано иначе")
         self._rounding = fact
 
+    def require_verb(self, verb: str) -> None:
+        """Hold «по очереди добавляют камни» to the list of moves."""
+        if self.direction == (-1 if verb == "add" else 1):
+            raise Unclear("это противоречит списку ходов")
+
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
@@ -164,15 +187,25 @@ class Moves:
         elif fact.has("single"):
             if any(x.together or x.changes[0].place == "each" for x in self.moves):
                 raise Unclear("это противоречит списку ходов")
+        elif fact.has("spent"):
+            if not any(x.uses and x.uses.formula == "1 times" for x in self.moves):
+                raise Unclear("непонятно, о каком ходе речь")
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
             if not any(move.changes[0].verb == "level" for move in self.moves):
                 raise Unclear("непонятно, о каком ходе речь")
         else:
             action = fact.one("action")
-            if action and action.get("verb") == "pass" and fact.has("uses"):
+            if fact.has("uses") and not (action or fact.has("verb")):
+                raise Unclear("непонятно, о каком ходе речь")
+            if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
             for move in self.named(fact):
                 self._restrict(move, fact)
+
+    def _is_new(self, action: Fact, said_to_be: bool) -> bool:
+        listed = {move.changes[0].formula for move in self.moves}
+        unlisted = listed.isdisjoint(x.formula for x in self._changes(action, action.get("verb")))
+        return unlisted and (said_to_be or action.get("verb") == "pass")
 
     def _restrict(self, move: Move, fact: Fact) -> None:
         if uses := fact.get("uses"):
@@ -209,6 +242,8 @@ class Moves:
         return found
 
     def _condition(self, fact: Fact) -> Condition | Said:
+        if fact.has("divisor"):
+            raise Unclear("такое условие здесь не читается")
         if fact.has("tie"):
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
@@ -217,38 +252,10 @@ class Moves:
         return replace(condition, gauge="heap") if condition.gauge is None else condition
 
     def _place(self, action: Fact) -> Place | None:
-        places = {x.get("heap") or x.get("ORDINAL") - 1 for x in action.all("target")}
-        if len(places) > 1 or (not places and action.has("apiece") and self.heaps > 1):
-            raise Unclear("непонятно, какую кучу меняет этот ход")
-        return places.pop() if places else None
+        return place_of(action, self.heaps, self.colours)
 
     def _changes(self, action: Fact, verb: str) -> list[Change]:
-        """One for each amount that the action offers."""
-        place = self._place(action)
-        if verb == "pass":
-            return [Change(verb, "pass", "пропустить ход")]
-        if verb == "level":
-            return [Change(verb, "=other", "дополнить меньшую кучу до большей")]
-        if verb == "square":
-            return [Change(verb, "*heap", "возвести в квадрат", place)]
-        if multiples := action.one("multiples"):
-            by, most = multiples.has("by"), multiples.inner
-            words = f"увеличить в целое число раз, но не более чем {'на' if by else 'в'} {most}"
-            return [Change(verb, f"*2..1+{most}/heap" if by else f"*2..{most}", words, place)]
-        if not verb or (action.has("factor") and verb not in ("grow", "shrink")):
-            raise Unclear("непонятно, что делает этот ход")
-        if self.colours and not action.has("amount"):
-            raise Unclear("непонятно, камни какого цвета имеются в виду")
-        changes = []
-        for amount in action.all("amount"):
-            if amount.has("COLOUR") != bool(self.colours) or amount.get("COLOUR") not in (
-                None,
-                *self.colours,
-            ):
-                raise Unclear("непонятно, камни какого цвета имеются в виду")
-            where = self.colours.index(amount.get("COLOUR")) if self.colours else place
-            changes.append(replace(_shifted(verb in ("add", "grow"), amount), place=where))
-        return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
+        return changes_of(action, verb, self.heaps, self.colours)
 
     def said(self, without: Fact | None = None) -> list[Said]:
         """All moves, or those that are left `without` the ones that a question names."""
@@ -256,6 +263,9 @@ class Moves:
         for move in (x for x in self.moves if x not in barred):
             with Clause(Fact(""), move.clause).reading():
                 said.append(self.say(move))
+        plain = {x.formula for x in said}
+        if any(x.partition(" if ")[0] in plain - {x} for x in plain):
+            raise Unclear("один и тот же ход разрешён и с условием, и без него")
         return list(dict.fromkeys(said))
 
     def say(self, move: Move) -> Said:
@@ -264,11 +274,18 @@ class Moves:
         if not move.together and changes[0].place == "other":
             raise Unclear("непонятно, какая куча здесь «другая»")
         if not move.together:
-            changes = [_in_turn(changes)]
+            changes = [in_turn(changes)]
         elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
             raise Unclear("непонятно, один это ход или два разных")
         parts = [self._on_heap(move, change, conditions) for change in changes]
         formula, words = " and ".join(x for x, _ in parts), " и ".join(x for _, x in parts)
+        if move.divisors:
+            formula, words = (
+                f"{formula} for {move.divisors.formula}",
+                f"{words} ({move.divisors.words})",
+            )
+        elif "k" in formula:
+            raise Unclear("не сказано, сколько камней добавляют или убирают")
         tests = [x.said(self.heaps) if isinstance(x, Condition) else x for x in conditions]
         if tests:
             formula += " if " + " and ".join(f"({x})" if " or " in x else x for x, _ in tests)
@@ -304,6 +321,8 @@ class Moves:
             x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
         ]
         multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
+        if [*tests] == [Test("multiple", change.divisor, negated=True)]:
+            raise Unclear("непонятно, это условие хода или округления")
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change
         rounding = move.rounding or self._rounding
@@ -324,57 +343,3 @@ class Moves:
 def _way(rounding: Fact, place: Place | None) -> str | None:
     own = [x.get("way") for x in rounding.all("for") if x.get("ORDINAL") - 1 == place]
     return "down" if rounding.label == "floor" else own[0] if own else rounding.get("way")
-
-
-def _scaled(verb: str, factor: Fraction | int) -> Change:
-    if factor <= 1:
-        raise Unclear("во столько раз кучу изменить нельзя")
-    top, bottom = factor.as_integer_ratio()
-    words = (
-        f"{'умножить' if verb == 'grow' else 'разделить'} на {top if bottom == 1 else top / bottom}"
-    )
-    top, bottom = (top, bottom) if verb == "grow" else (bottom, top)
-    return Change(verb, _times(top, bottom), words.replace(".", ","), divisor=bottom)
-
-
-def _along(axis: Fact, heap: int) -> Change:
-    if axis.get("shift") == "-":
-        raise Unclear("координата может стать отрицательной, а куча не может")
-    formula = f"*{axis.get('factor')}" * axis.has("factor") + f"+{axis.get('by')}" * axis.has("by")
-    return Change("add", formula, formula, heap)
-
-
-def _times(top: int, bottom: int) -> str:
-    return f"*{top}" if bottom == 1 else f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
-
-
-def _shifted(adding: bool, amount: Fact) -> Change:
-    verb, sign, words = ("add", "+", "добавить") if adding else ("take", "-", "убрать")
-    if adding and amount.has("unbounded"):
-        raise Unclear("не сказано, сколько камней можно добавить")
-    if share := amount.one("share"):
-        top, bottom = share.get("top") or 1, share.get("of")
-        if top >= bottom:
-            raise Unclear("такую долю кучи взять нельзя")
-        formula = _times(bottom + top if adding else bottom - top, bottom)
-        return Change(verb, formula, f"{words} {top}/{bottom} кучи", divisor=bottom)
-    if amount.has("other"):
-        return Change(verb, f"{sign}other", f"{words} столько, сколько в другой куче")
-    if amount.has("low") or amount.has("high"):
-        low, high = amount.get("low") if amount.has("low") else 1, amount.get("high")
-        top = Said("heap", "размера кучи") if high is None else Said(str(high), str(high))
-        return Change(verb, f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}")
-    if amount.has("heap"):
-        return Change(verb, f"{sign}heap", f"{words} столько, сколько в куче")
-    return Change(verb, f"{sign}{amount.get('NUMBER')}", f"{words} {amount.get('NUMBER')}")
-
-
-def _in_turn(changes: list[Change]) -> Change:
-    """One change that makes these on the same heap, one after another."""
-    first, *rest = changes
-    for change in rest:
-        if change.place not in (None, first.place) or {*first.formula, *change.formula} & {*"=.ph"}:
-            raise Unclear("такой составной ход не читается")
-        formula = f"=(heap{first.formula}){change.formula}"
-        first = replace(first, formula=formula, words=f"{first.words}, затем {change.words}")
-    return first

@@ -6,43 +6,27 @@ decides anything, and an ambiguous text is seen to be ambiguous.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, reduce
+from itertools import accumulate, takewhile
 from math import inf
+from operator import attrgetter, eq, or_
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .facts import Clause, Fact, Unclear
-from .words import Token, vocabulary
+from .vocabulary import Token, vocabulary
 
 _CLAUSE_PRICE = 6
 _MARKED_PRICE = 3  # of `~`; a skipped word costs 1
 _TITLE_PRICE = 10  # for each token
 _LONGEST_TITLE = 30
-_NOT_IN_TITLE = {
-    "ход",
-    "не",
-    "нельзя",
-    "может",
-    "если",
-    "раз",
-    "WHO",
-    "WHOM",
-    "SIGN",
-    "первый",
-    "камень",
-}
-_NOT_IN_TITLE |= {
-    "добавить",
-    "убрать",
-    "удвоить",
-    "выиграть",
-    "проиграть",
-    "проигравший",
-    "повторять",
-}
+_IN_TITLES = {"куча", "игрок", "LETTER", "стратегия", "выигрышный", "найти", "записать", "значение"}
+_FOLIO_PRICE = 20  # of taking a number for a page's
 _MOST_STEPS = 100_000  # a usual statement takes under 20,000
 _MOST_TIES = 8
 _MOST_SKIPPED = 12
+_EMPTY = 1
+_FACT = attrgetter("fact")
 
 Facts = tuple[Fact, ...]
 Readings = dict[int, tuple[int, list[Facts]]]  # by their end: the least price, and all that cost it
@@ -51,39 +35,53 @@ Readings = dict[int, tuple[int, list[Facts]]]  # by their end: the least price, 
 class Parse(NamedTuple):
     """The `clauses` of a cheapest reading, as far as any goes: `stuck` tells why none goes on.
 
-    Each of the `ties` is a reading that costs the same, with the clause at which it parts.
+    Each of the `ties` is a slice of them, with other clauses for it that cost the same.
     """
 
     clauses: list[Clause]
-    ties: list[tuple[str, list[Clause]]]
+    ties: list[tuple[slice, list[Clause]]]
     stuck: Unclear | None
 
 
 class _Node(NamedTuple):
-    """`first` holds the senses that it can begin with, and None if it can match nothing."""
+    """`first` has the `_bit` of each sense that it can begin with, and `_EMPTY` if of none."""
 
     match: Callable[["_Chart", int], Readings]
-    first: frozenset[str | None]
+    first: int
+
+
+_bits: dict[str, int] = {}
+
+
+def _bit(sense: str) -> int:
+    return _bits.setdefault(sense, 2 << len(_bits))
 
 
 class _Chart:
-    """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches."""
+    """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches.
+
+    `senses[at]` has the bits of those senses, and `skipped[at]` the price of all tokens before.
+    """
 
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens, self.furthest, self.steps = tokens, 0, 0
         self.memo: dict[tuple[str, int], Readings] = {}
         light = vocabulary().light
-        skippable = [
-            bool(x.senses.keys() & light) and x.senses.keys() <= light | {"LETTER"} for x in tokens
+        prices = [
+            _FOLIO_PRICE * ("FOLIO" in x.senses)
+            or int(bool(x.senses.keys() & light) and x.senses.keys() <= light | {"LETTER"})
+            for x in tokens
         ]
-        self.ahead: list[dict[str | None, list[int]]] = []
+        self.skipped = [0, *accumulate(prices)]
+        self.ahead: list[dict[str, list[int]]] = []
         for at in range(len(tokens) + 1):
-            self.ahead.append({None: []})
+            self.ahead.append({})
             for index in range(at, min(at + _MOST_SKIPPED, len(tokens))):
                 for sense in tokens[index].senses:
                     self.ahead[at].setdefault(sense, []).append(index)
-                if not skippable[index]:
+                if not prices[index]:
                     break
+        self.senses = [sum(map(_bit, ahead)) | _EMPTY for ahead in self.ahead]
 
 
 def _offer(readings: Readings, end: int, price: int, facts: list[Facts]) -> None:
@@ -100,7 +98,7 @@ def _then(chart: _Chart, before: Readings, node: _Node) -> Readings:
         raise Unclear("в тексте слишком длинные перечисления")
     readings: Readings = {}
     for middle, (price, heads) in before.items():
-        if not node.first.isdisjoint(chart.ahead[middle]):
+        if node.first & chart.senses[middle]:
             for end, (more, tails) in node.match(chart, middle).items():
                 _offer(readings, end, price + more, [a + b for a in heads for b in tails])
     return readings
@@ -111,19 +109,24 @@ def _word(sense: str) -> _Node:
         readings: Readings = {}
         for index in chart.ahead[at].get(sense, ()):
             value = chart.tokens[index].senses[sense]
-            readings[index + 1] = index - at, [() if value is None else (Fact(sense, value),)]
+            price = chart.skipped[index] - chart.skipped[at]
+            readings[index + 1] = price, [() if value is None else (Fact(sense, value),)]
             chart.furthest = max(chart.furthest, index + 1)
         return readings
 
-    return _Node(match, frozenset([sense]))
+    return _Node(match, _bit(sense))
 
 
-def _nothing(facts: Facts = (), price: int = 0, unless: str = "") -> _Node:
+def _nothing(facts: Facts = (), price: int = 0) -> _Node:
+    return _Node(lambda _, at: {at: (price, [facts])}, _EMPTY)
+
+
+def _next_token(sense: str, has_it: bool) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
-        barred = unless and at < len(chart.tokens) and unless in chart.tokens[at].senses
-        return {} if barred else {at: (price, [facts])}
+        found = at < len(chart.tokens) and sense in chart.tokens[at].senses
+        return {at: (0, [()])} if found == has_it else {}
 
-    return _Node(match, frozenset([None]))
+    return _Node(match, _EMPTY)
 
 
 def _sequence(nodes: list[_Node]) -> _Node:
@@ -137,20 +140,55 @@ def _sequence(nodes: list[_Node]) -> _Node:
 
     rest, first = nodes[1:], nodes[0].first
     for node in rest:
-        first = first - {None} | node.first if None in first else first
+        first = first & ~_EMPTY | node.first if first & _EMPTY else first
     return _Node(match, first) if rest else nodes[0]
 
 
 def _choice(nodes: list[_Node]) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
         readings: Readings = {}
+        senses = chart.senses[at]
         for node in nodes:
-            if not node.first.isdisjoint(chart.ahead[at]):
+            if node.first & senses:
                 for end, (price, facts) in node.match(chart, at).items():
                     _offer(readings, end, price, facts)
         return readings
 
-    return _Node(match, frozenset().union(*(x.first for x in nodes))) if nodes[1:] else nodes[0]
+    return _Node(match, reduce(or_, (x.first for x in nodes))) if nodes[1:] else nodes[0]
+
+
+def _optional(node: _Node) -> _Node:
+    def match(chart: _Chart, at: int) -> Readings:
+        readings: Readings = {at: (0, [()])}
+        if node.first & chart.senses[at]:
+            for end, (price, facts) in node.match(chart, at).items():
+                _offer(readings, end, price, facts)
+        return readings
+
+    return _Node(match, node.first | _EMPTY)
+
+
+def _in_any_order(nodes: list[_Node]) -> _Node:
+    """Each of the nodes once, or not at all if it can match nothing."""
+
+    def match(chart: _Chart, at: int) -> Readings:
+        readings: Readings = {}
+        reached: dict[int, Readings] = {0: {at: (0, [()])}}  # by the bits of the nodes used
+        while reached:
+            before = reached.pop(used := min(reached))
+            for start, (price, facts) in before.items():
+                if used & needed == needed:
+                    _offer(readings, start, price, facts)
+                for index, node in enumerate(nodes):
+                    if not used >> index & 1 and node.first & chart.senses[start] > _EMPTY:
+                        for end, found in _then(chart, {start: (price, facts)}, node).items():
+                            if end > start:
+                                _offer(reached.setdefault(used | 1 << index, {}), end, *found)
+        return readings
+
+    needed = sum(1 << index for index, node in enumerate(nodes) if not node.first & _EMPTY)
+    first = reduce(or_, (x.first for x in nodes))
+    return _Node(match, first & ~_EMPTY if needed else first) if nodes[1:] else nodes[0]
 
 
 def _repeated(node: _Node) -> _Node:
@@ -165,7 +203,7 @@ def _repeated(node: _Node) -> _Node:
                     waiting.add(end)
         return readings
 
-    return _Node(match, node.first | {None})
+    return _Node(match, node.first | _EMPTY)
 
 
 def _labelled(label: str, node: _Node) -> _Node:
@@ -198,20 +236,23 @@ class Grammar:
 
     def rule(self, name: str) -> _Node:
         if name not in self._rules:
-            items = re.findall(r'"."|\{.*?\}|!?[\w.]+:?|\S', self._texts[name])
+            items = re.findall(r'[!>]?"."|\{.*?\}|[!>]?[\w.]+:?|\S', self._texts[name])
             self._rules[name] = _memoized(name, self._alternatives([")", *reversed(items)]))
         return self._rules[name]
 
     def _alternatives(self, stack: list[str]) -> _Node:
-        options: list[list[_Node]] = [[]]
-        while stack[-1] != ")":
-            if stack[-1] == "|":
-                stack.pop()
-                options.append([])
-            else:
-                options[-1].append(self._item(stack))
-        stack.pop()
-        return _choice([_sequence(nodes) for nodes in options])
+        options: list[_Node] = []
+        members: list[_Node] = []
+        while True:
+            items = []
+            while stack[-1] not in ("&", "|", ")"):
+                items.append(self._item(stack))
+            members.append(_sequence(items))
+            if (sign := stack.pop()) != "&":
+                options.append(_in_any_order(members))
+                members = []
+            if sign == ")":
+                return _choice(options)
 
     def _item(self, stack: list[str]) -> _Node:
         node = self._atom(stack)
@@ -219,7 +260,7 @@ class Grammar:
             return node
         times = stack.pop()
         if times == "?":
-            return _choice([node, _nothing()])
+            return _optional(node)
         return _repeated(node) if times == "*" else _sequence([node, _repeated(node)])
 
     def _atom(self, stack: list[str]) -> _Node:
@@ -234,8 +275,8 @@ class Grammar:
             label, _, text = item[1:-1].partition(" ")
             value: Any = int(text) if text.isdigit() else text
             return _nothing((Fact(label, value),))
-        if item.startswith("!"):
-            return _nothing(unless=item[1:])
+        if item[0] in "!>":
+            return _next_token(item[1:].strip('"'), item[0] == ">")
         if re.fullmatch("[a-z_]+", item):
             return self.rule(item)
         self.words.add(item.strip('"'))
@@ -276,22 +317,30 @@ def parse(text: str, tokens: list[Token]) -> Parse:
 
     end = max(at for at in best if at == 0 or "." in tokens[at - 1].senses)
     *places, (_, first) = path(end)
-    ties = [
-        (tied[0].text if tied else "", [*path(start)][-1][1] + tied + after)
+    others = (
+        [*path(start)][-1][1] + clauses(start, facts, at) + after
         for at, after in places
         for start, facts in ways[at][1:]
-        for tied in [clauses(start, facts, at)]
-    ]
-    ties = [tie for tie in ties if [x.fact for x in tie[1]] != [x.fact for x in first]]
+    )
+    ties = [_difference(first, x) for x in others if [*map(_FACT, x)] != [*map(_FACT, first)]]
     stuck = None if end == len(tokens) else _stuck(text, tokens, end, chart.furthest)
     return Parse(first, ties, stuck)
+
+
+def _difference(first: list[Clause], other: list[Clause]) -> tuple[slice, list[Clause]]:
+    def alike(a: list[Clause], b: list[Clause]) -> int:
+        return len([*takewhile(bool, map(eq, map(_FACT, a), map(_FACT, b)))])
+
+    start = alike(first, other)
+    tail = alike(first[start:][::-1], other[start:][::-1])
+    return slice(start, len(first) - tail), other[start : len(other) - tail]
 
 
 def _title_ends(text: str, tokens: list[Token]) -> Iterator[int]:
     """Where the statement may begin, after a number, an author or a source that tells no rule."""
     yield 0
     for at, token in enumerate(tokens[:-1][:_LONGEST_TITLE]):
-        if token.senses.keys() & _NOT_IN_TITLE:
+        if token.senses.keys() & vocabulary().telling - _IN_TITLES:
             return
         if token.senses.keys() & {".", ")", ":"} or "\n" in text[token.end : tokens[at + 1].start]:
             yield at + 1

@@ -9,6 +9,7 @@ from .starts import Start
 
 _GLUES = {"none": "", "space": " ", "comma": ", ", "tight": ","}
 _SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
+_PAIR_KEYS = {"sum": ("{}+{}", "суммой"), "difference": ("abs({}-{})", "разницей")}
 _PICKS = {
     "all": "значения",
     "count": "количество значений",
@@ -49,29 +50,53 @@ def read_question(
 ) -> Asked:
     (ask,) = (clause for clause in clauses if clause.fact.label == "ask")
     known = [clause.fact for clause in clauses if clause.fact.label == "known"]
-    form = Fact(
-        "format", parts=sum((x.fact.parts for x in clauses if x.fact.label == "format"), ())
-    )
+    formats = [clause.fact for clause in clauses if clause.fact.label == "format"]
+    form = Fact("format", parts=sum((x.parts for x in [*ask.fact.all("format"), *formats]), ()))
     with ask.reading() as fact:
         if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
             raise Unclear(f"непонятно, что такое {stray.pop()}")
         wanted = claims.said(_claims(known, fact), fact.has("possible"))
         pick, count, falling = _pick(fact, form)
-        measure = _measure(fact, start, unknowns, pick)
+        keys = [_key(x.fact, unknowns) for x in clauses if x.fact.label == "prefer"]
+        if fact.has("pair") or keys:
+            if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
+                raise Unclear("непонятно, какую пару нужно найти")
+            pick, count, measure = "min" if keys else "all", 2, Said("", f"({', '.join(unknowns)})")
+        else:
+            measure = _measure(fact, start, unknowns, pick)
         falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+        if falling and fact.has("pair"):
+            raise Unclear("непонятно, в каком порядке записать пару")
     name = pick.rstrip("0123456789")
     words = _PICKS[name] if name == pick else f"{_SEVERAL[name]} ({count}) значения"
     which = "котором" if pick in ("min", "max") else "которых"
     words = f"{words} {measure.words}, при {which} {wanted.words}"
+    order = ""
+    if keys:
+        order = " by " + ", ".join(x for x, _ in keys)
+        words = f"пара {measure.words}, при которой {wanted.words}; " + ", затем ".join(
+            x for _, x in keys
+        )
     return Asked(
         heading=heading,
         clause=ask.text,
-        ask=f"{pick}{measure.formula}:{wanted.formula}",
+        ask=f"{pick}{measure.formula}:{wanted.formula}{order}",
         words=words + "; по убыванию" * falling,
         count=count,
         falling=falling,
         glue=_GLUES[form.get("glue") or "space"],
         if_none=str(form.get("none")) if form.has("none") else None,
+    )
+
+
+def _key(preference: Fact, unknowns: list[str]) -> Said:
+    """What makes one pair better than another, as a key that is least for the best."""
+    formula, words = _PAIR_KEYS[preference.get("gauge")]
+    least = preference.get("extreme") == "min"
+    formula = formula.format(*unknowns, "", "")
+    return Said(
+        formula if least else f"0-({formula})",
+        f"с {'наименьшей' if least else 'наибольшей'} {words}",
     )
 
 
@@ -139,7 +164,13 @@ def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
     letters = {*ask.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
-    if ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
+    if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
+        letters = {
+            x for x, colour in zip(start.heaps, start.colours, strict=False) if [colour] == colours
+        }
+        if not letters or not letters <= {*unknowns}:
+            raise Unclear("число камней этого цвета известно")
+    elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
         if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
             return Said(f"({'+'.join(start.heaps)})", "+".join(start.heaps))
         if len(start.heaps) > 1:

@@ -9,53 +9,79 @@ from .claims import Claims
 from .conditions import Test
 from .examples import Example
 from .facts import Clause, Doubts, Fact, Unclear
-from .parser import parse
+from .parser import Parse, parse
 from .questions import read_question
 from .rules import LABELS, Rules
 from .starts import Start
 from .statement import MAX_LENGTH, NotUnderstood, Statement
-from .words import Lexer, clean
+from .words import Lexer
 from .writing import Section, account, game_file
 
-_MOST_READINGS = 24
+_MOST_READINGS = 60
 _MOVES = ("moves", "jumps")
+_TRAILING = ("format", "filler", "chatter", "blunder", "prefer")  # may follow their question
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every"}  # in a question or its format
 
 
 def read(text: str) -> Statement:
     if len(text) > MAX_LENGTH:
         raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
-    lexer = Lexer(text := clean(text))
+    lexer = Lexer(text)
     if not any(
         token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
     ):
         raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
     try:
-        parsed = parse(text, lexer.tokens)
+        parsed = parse(lexer.text, lexer.tokens)
     except Unclear as refusal:
         raise NotUnderstood(refusal.cause) from None
-    first = _Reading(lexer.names, Doubts())
     if parsed.stuck:
+        so_far = _Reading(lexer.names, Doubts())
         with suppress(Unclear):
-            first.read(parsed.clauses)
-        raise first.refusal(parsed.stuck)
-    outcomes = [("", first.outcome(parsed.clauses))]
-    others = [(clause, Doubts((clause, x)), parsed.clauses) for clause, x in first.doubts.others]
-    others += [(clause, Doubts(), clauses) for clause, clauses in parsed.ties]
-    if len(others) > _MOST_READINGS:
-        raise first.refusal(Unclear("слишком многое можно понять по-разному", others[-1][0]))
-    outcomes += [
-        (x, _Reading(lexer.names, doubts).outcome(clauses)) for x, doubts, clauses in others
-    ]
-    readings = [(clause, x) for clause, x in outcomes if isinstance(x, Statement)]
-    # Another reading may stand in for a first one that fails, unless it met doubts of its own.
-    untried = any(doubts.others.keys() - first.doubts.others.keys() for _, doubts, _ in others)
-    if isinstance(outcomes[0][1], NotUnderstood) and (untried or not readings):
-        raise outcomes[0][1]
-    (_, main), *rivals = readings
+            so_far.read(parsed.clauses)
+        raise so_far.refusal(parsed.stuck)
+    (_, main), *rivals = _readings(lexer.names, parsed)
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
     different.pop((main.game, main.questions), None)
-    return replace(main, rivals=tuple(different.values()))
+    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys(lexer.dropped))
+    account = main.account + f"\nНе относится к условию: {dropped}." * bool(dropped)
+    return replace(main, account=account, rivals=tuple(different.values()))
+
+
+def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:
+    """Every reading that makes a game, the likeliest first, each with the clause where it parts.
+
+    Those after the first differ from it in one doubt. Until there is a first, each reading that
+    gets further than all before it has its own alternatives tried.
+    """
+    waiting, furthest = [("", Doubts())], (-1, 0)
+    readings: list[tuple[str, Statement]] = []
+    refusal, tried = NotUnderstood(""), 0
+    while waiting:
+        clause, doubts = waiting.pop(0)
+        reading = _Reading(names, doubts)
+        outcome = reading.outcome(_untied(parsed, doubts))
+        if isinstance(outcome, Statement):
+            waiting = waiting if readings else [*doubts.alternatives(), *waiting]
+            readings.append((clause, outcome))
+        elif not readings and reading.progress > furthest:
+            waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
+            refusal = outcome
+        if (tried := tried + 1) + len(waiting) > _MOST_READINGS:
+            raise reading.refusal(Unclear("слишком многое можно понять по-разному", waiting[-1][0]))
+    if not readings:
+        raise refusal
+    return readings
+
+
+def _untied(parsed: Parse, doubts: Doubts) -> list[Clause]:
+    """The clauses, with a doubt for each place that has a second parse."""
+    clauses, free = [*parsed.clauses], len(parsed.clauses)
+    for span, others in sorted(parsed.ties, key=lambda tie: -tie[0].stop):
+        text = (others + parsed.clauses[span])[0].text
+        if span.stop <= free and doubts.either(text, None, others) is not None:
+            clauses[span], free = others, span.start
+    return clauses
 
 
 @dataclass
@@ -82,7 +108,7 @@ def _groups(clauses: list[Clause]) -> list[_Group]:
             if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             clause = clause._replace(fact=clause.fact._replace(label=label))
-        if group.labelled("ask") and label not in ("format", "filler", "chatter", "blunder"):
+        if group.labelled("ask") and label not in _TRAILING:
             if not clause.opens and label not in ("heading", "refer", "ask"):
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
             groups.append(group := _Group())
@@ -105,6 +131,7 @@ class _Reading:
         self.sections: list[Section] = []
         self.rules = Rules(1, [], doubts)
         self.start = Start()
+        self._unequal = False  # whether the heaps are said to differ
         self._least = 0  # stones in each heap, if the statement says so
 
     def outcome(self, clauses: list[Clause]) -> Statement | NotUnderstood:
@@ -126,6 +153,10 @@ class _Reading:
                 settings |= {key: [x] for key, x in self.start.said(self.start.letters).items()}
         sections = self.sections or [Section(settings, None)]
         return NotUnderstood(unclear.cause, unclear.clause, game_file(sections))
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        return len(self.sections), len(self.rules.settings)
 
     @property
     def _movers(self) -> tuple[str, ...]:
@@ -172,6 +203,7 @@ class _Reading:
                 told = len(colours) or fact.get("count")
                 if told and count not in (0, told):
                     raise Unclear("в начальной позиции другое число куч")
+                self._unequal |= fact.has("unequal")
                 count, self._least = told or count, self._least or int(fact.has("least"))
         for clause in group.labelled("players"):
             if clause.fact.has("first"):
@@ -181,10 +213,13 @@ class _Reading:
         for clause in group.labelled("start"):
             if any(x.inner != self.first for x in clause.fact.within("before")):
                 raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
+        examples = group.labelled("example")
+        if examples and not examples[0].fact.has("marked"):
+            raise Unclear("не удалось понять это место", examples[0].text)
         self.rules = Rules(count or 1, colours, self.doubts)
         self.rules.read(group.clauses)
         example = Example(self.rules, self.first)
-        for clause in group.labelled("example"):
+        for clause in examples:
             with clause.reading() as fact:
                 example.check(fact)
 
@@ -196,20 +231,29 @@ class _Reading:
                 moved = Start()
                 moved.read(inner)
                 start = self._changed(clause, start, moved)
-        start = start.fixed()
+        if any(x.colours not in ([], self.rules.moves.colours) for x in (self.start, own)):
+            raise Unclear("назовите цвета в том же порядке, что и в правилах")
+        start = replace(start.fixed(), colours=self.rules.moves.colours)
+        if self._unequal and len(start.heaps) == 2:
+            start.tests["-".join(f"({x})" for x in start.heaps)] = [Test("!=", 0)]
         unknowns = start.letters + self.rules.thresholds
         for only in clause.fact.all("only"):
             start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
-        if not start.heaps and clause.fact.has("total") and self.rules.heaps == 2:
+        any_pair = clause.fact.has("total") or clause.fact.has("pair")
+        if clause.fact.has("pair") and not any(x.fact.label == "start" for x in clauses):
+            start.heaps = []  # a start inside another question was that question's alone
+        if self.rules.heaps == 2 and any_pair and not start.heaps:
             start, unknowns = self._any_start(clause), ["K", "S"]
         if not start.heaps and self.rules.heaps == 1 and not unknowns:
             start.heaps = unknowns = [*{*clause.fact.values("LETTER")}]  # «найдите S» of one heap
         if len(start.heaps) != self.rules.heaps:
             raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
         claims = Claims(self._movers, self.first, self.doubts, clause.text)
+        claims.has_gifts = bool({"win-if", "misere"} & self.rules.settings.keys())
         claims.wins_unmoved = self.rules.counts_real_moves
         claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
         heading = group.heading or str(len(self.sections) + 1)
+        claims.about_strategy = heading in ("20", "21")
         settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
         asked = read_question(heading, group.clauses, start, unknowns, claims)
         barred = [x for part in group.clauses for x in part.fact.within("without")]
@@ -222,6 +266,8 @@ class _Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         kept = {x: [*tests] for x, tests in start.tests.items()}
+        if len(own.heaps) == 1 < len(start.heaps) and own.heaps[0].isdigit():  # the first alone
+            own = Start(tests=own.tests | {start.heaps[0]: [Test("==", int(own.heaps[0]))]})
         if own.heaps and start.heaps not in ([], own.heaps):
             kept = {
                 x: tests for x, tests in kept.items() if x in own.letters and x not in own.tests
@@ -236,8 +282,10 @@ class _Reading:
         end = self.rules.end
         if end is None or end.tests[0].kind != ">=" or end.gauge not in ("sum", "any", "max"):
             raise Unclear("не сказано, сколько камней может быть в кучах")
-        least = self._least or self.doubts.either(clause.text, 1, 0)
-        return Start(["K", "S"], {x: [Test(">=", least), end.tests[0].opposite()] for x in "KS"})
+        least = self._least or clause.fact.has("least") or self.doubts.either(clause.text, 1, 0)
+        return Start(
+            ["K", "S"], {x: [Test(">=", int(least)), end.tests[0].opposite()] for x in "KS"}
+        )
 
 
 def _starts(group: _Group, doubts: Doubts) -> tuple[Start, Start]:

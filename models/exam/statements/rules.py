@@ -40,7 +40,7 @@ class Rules:
             None  # and whether it was said of a win
         )
         self._stuck: bool | None = None
-        self._moved = False
+        self._moved = self._runs_out = False
 
     @property
     def thresholds(self) -> list[str]:
@@ -60,6 +60,14 @@ class Rules:
         if not self.moves.moves:
             raise Unclear("не сказано, какие ходы можно делать")
         self.settings["moves"] = self.moves.said()
+        for clause in clauses:
+            if verb := clause.fact.get("drift"):
+                with clause.reading():
+                    self.moves.require_verb(verb)
+            if clause.fact.has("misere"):
+                self._last_wins = self._last_wins or False
+                if self._last_wins:
+                    raise Unclear("о победителе уже сказано иначе", clause.text)
         self._settle_end()
         self._settle_winner()
 
@@ -81,9 +89,20 @@ class Rules:
 
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")
-        if not clause.fact.has("allows"):
+        if clause.fact.has("action") or clause.fact.has("verb"):
+            whose = whose or self.doubts.either(clause.text, "opponent", "own")
+            named = [self.moves.say(move) for move in self.moves.named(clause.fact)]
+            formulas, words = (", ".join(x) for x in zip(*named, strict=True))
+            self._set(
+                "no-repeat", Said(f"{whose} {formulas}", f"{_REPEATS[whose]}, если это: {words}")
+            )
+        elif not clause.fact.has("allows"):
             self._set("no-repeat", Said(whose, _REPEATS[whose]))
-        elif [x for x, _ in self.settings.get("no-repeat", [])] in ([], [whose]):
+        elif [x for x, _ in self.settings.get("no-repeat", [])] in (
+            [],
+            [whose or "opponent"],
+            [whose or "own"],
+        ):
             raise Unclear("непонятно, какие ходы повторять нельзя")
 
     def _read_supply(self, clause: Clause) -> None:
@@ -98,6 +117,9 @@ class Rules:
         self._set("allowed", condition.said(self.heaps))
 
     def _read_end(self, clause: Clause) -> None:
+        if clause.fact.has("stuck"):
+            self._runs_out = True
+            return
         condition = read_condition(clause.fact)
         goes_on = clause.fact.has("until")
         self._endings.append((clause, condition.opposite() if goes_on else condition))
@@ -153,6 +175,8 @@ class Rules:
             self._set("end", self.end.said(self.heaps))
 
     def _settle_winner(self) -> None:
+        if self._runs_out and self.end is None and self._stuck is None:
+            self._stuck, self._last_wins = self._last_wins is False, None
         if self._stuck is not None:
             fate = Said("wins", "выигрывает") if self._stuck else Said("loses", "проигрывает")
             self._set("stuck", fate)

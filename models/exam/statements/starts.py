@@ -15,14 +15,17 @@ class Start:
 
     heaps: list[str] = field(default_factory=list)
     tests: dict[str, list[Test]] = field(default_factory=dict)
+    colours: list[int] = field(default_factory=list)  # of the heaps, as the rules list them
 
     @property
     def letters(self) -> list[str]:
-        return list(dict.fromkeys(heap[-1] for heap in self.heaps if heap[-1].isalpha()))
+        return list(dict.fromkeys(filter(str.isalpha, "".join(self.heaps))))
 
     def read(self, fact: Fact) -> None:
         heaps = [_size(x) for position in fact.all("position") for x in position.all("size")]
-        for index, heap in enumerate(fact.all("heap")):
+        told = sorted(fact.all("heap"), key=lambda x: x.get("ORDINAL") or len(fact.parts))
+        self.colours = [colour for heap in told for colour in heap.values("COLOUR")] or self.colours
+        for index, heap in enumerate(told):
             if heap.get("ORDINAL") not in (None, index + 1):
                 raise Unclear("кучи перечислены не все или не по порядку")
             size, span = heap.one("size"), heap.one("range")
@@ -46,16 +49,9 @@ class Start:
         self.tests.setdefault(letter, []).extend(x for y in only.all("test") for x in read_tests(y))
 
     def _bound(self, span: Fact, letter: str = "") -> None:
-        signs, letters = span.values("SIGN") or ["<=", "<="], span.values("LETTER") or [letter]
-        tests = []
-        if span.has("low"):
-            tests.append(comparison(signs[0].translate(_MIRRORED), span.get("low")))
-        if span.has("high"):
-            tests.append(comparison(signs[-1], span.get("high")))
-        if len(tests) == 2 and {test.kind for test in tests} != {"<=", ">="}:
-            raise Unclear("знаки в этом неравенстве смотрят в разные стороны")
+        letters = span.values("LETTER") or [letter]
         for name in ["+".join(letters)] if span.has("total") else letters:
-            self.tests.setdefault(name, []).extend(tests)
+            self.tests.setdefault(name, []).extend(span_tests(span))
 
     def fixed(self) -> "Start":
         """The start with `K = 6` put in."""
@@ -95,6 +91,19 @@ class Start:
         return said
 
 
+def span_tests(span: Fact) -> list[Test]:
+    """The tests in `1 ≤ S < 40`, `S > 4` or «от 1 до 9»."""
+    signs, tests = span.values("SIGN") or ["<=", "<="], []
+    if span.has("low"):
+        tests.append(comparison(signs[0].translate(_MIRRORED), span.get("low")))
+    if span.has("high"):
+        tests.append(comparison(signs[-1], span.get("high")))
+    if len(tests) == 2 and {test.kind for test in tests} != {"<=", ">="}:
+        raise Unclear("знаки в этом неравенстве смотрят в разные стороны")
+    return tests
+
+
 def _size(fact: Fact, letter_only: bool = False) -> str:
     number = None if letter_only else fact.get("NUMBER")
-    return f"{'' if number is None else number}{fact.get('LETTER') or ''}"
+    shift = f"{fact.get('shift')}{fact.get('by')}" if fact.has("shift") else ""
+    return f"{'' if number is None else number}{fact.get('LETTER') or ''}{shift}"

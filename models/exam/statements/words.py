@@ -1,172 +1,106 @@
 """Pasted text as tokens, each with the senses that the vocabulary gives it."""
 
-import html
 import re
-import tomllib
-import unicodedata
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from snowballstemmer.russian_stemmer import RussianStemmer
+from ...signs import SIGNS
+from .pastes import clean, without_page
+from .vocabulary import Token, folded, number, vocabulary
 
-from ...signs import INVISIBLE, SIGNS
-
-_SPELLINGS = {
-    r"\\(?:leqslant|leq|le)(?![a-z])|=<|\uf0a3": "≤",  # U+F0A3 is ≤ in Word's Symbol font
-    r"\\(?:geqslant|geq|ge)(?![a-z])|=>|\uf0b3": "≥",
-    r"\\lt\b": "<",
-    r"\\gt\b": ">",
-    r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
-    r"\([абвгabc]\)|[•●▪◦\uf0b7\uf02d]": "-",
-    rf"\u00ad\s*|[{INVISIBLE}]": "",
-    r"\\[(),; ]|[$«»“”„\"]|(?<![\dA-Z])\*|\*(?![\dA-Z])": " ",
-}
 _TOKEN = re.compile(
     r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
+    |(?P<moreover>\bкроме\s+того\b)
     |(?P<also>\bа\s+также\b)
     |(?P<besides>\bпри\s+этом\b)
     |(?P<same>\b(?:один\s+и\s+)?(?:тот|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
     |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-–—]))\s*№?\s*\d+(?:\s*[-–—]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
-    |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?<=19)\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
-    |(?P<word>кол-во|[^\W\d_]+)
-    |(?P<sign>[<>]=?|[=≤≥⩽⩾])
+    |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?:(?<=19)|(?<=2[01]))\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
+    |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{0,3}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
+    |(?P<sign>[<>]=?|[=≤≥⩽⩾≠])
     |(?P<stop>[.?!…]+)
     |(?P<other>[^\s№])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PHRASES = {"besides": "причем", "also": "или", "same": "SAME", "onwards": "т.д."}
-_GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав|убра|увелич|уменьш|раза?\b|S\b)")
-_PLAYERS = re.compile(r"([А-ЯЁ][а-яё]+)\s+и\s+([А-ЯЁ][а-яё]+)")
-_AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
+_PHRASES = {
+    "besides": "причем",
+    "moreover": "также",
+    "also": "или",
+    "same": "SAME",
+    "onwards": "т.д.",
+}
+_NAME = r"[А-ЯЁ][А-ЯЁа-яё]+(?:-[А-ЯЁ][а-яё]+)?"
+_PAIR = re.compile(rf"({_NAME})(?:\s*\([^()]{{1,20}}\))?\s+(?:и|(?:играет\s+)?со?)\s+({_NAME})")
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
-_NAME_ENDINGS = ("", "а", "я", "и", "ы", "е", "у", "ю", "ей", "ой", "ом", "ем")
+_NAME_ENDINGS = ("", "ь", "й", "я", "а", "и", "ы", "е", "у", "ю", "ей", "ой", "ом", "ем")
+_SHAPES = {
+    "LETTER": "S",
+    "WHO": "N",
+    "2": "2",
+    "быть": "b",
+    "в": "v",
+    "на": "v",
+    ",": ",",
+    "и": "&",
+}
+_SHAPES |= {"камень": "k", "ORDINAL": "1"}
+_OWN_NOUNS = {  # where an unknown word, `?`, shows what it means
+    "камень": r"S(?P<noun>\?\??)(?![k?])",  # «S шоколадных лягушек»
+    "куча": r"v1?(?P<noun>\?)b[S2_]",  # «на складе было S»
+    "игрок": r"2(?P<noun>\?),?N&N",  # «два пирата, Джек и Гектор»
+}
 _LONGEST_WORD = 60  # of several words glued together
-_SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
-
-
-class Token(NamedTuple):
-    """`senses` maps each to its value, if it has one. An unknown word has none."""
-
-    senses: dict[str, Any]
-    start: int
-    end: int
-
-
-def clean(text: str) -> str:
-    """The text without markup, and with what the page holds beside the statement blanked."""
-    text = unicodedata.normalize("NFC", html.unescape(text))
-    text = "".join(unicodedata.normalize("NFKC", c) if c.isalpha() else c for c in text)
-    for spelling, plain in _SPELLINGS.items():
-        text = re.sub(spelling, plain, text)
-    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
-    for pattern in vocabulary().furniture:
-        text = pattern.sub(lambda x: x[0] if _GAME_WORDS.search(x[0]) else " ", text)
-    return text
-
-
-class Vocabulary:
-    def __init__(self, data: dict[str, Any]) -> None:
-        self._stem = lru_cache(maxsize=10_000)(RussianStemmer().stemWord)
-        self._forms: dict[str, dict[str, Any]] = {}
-        self._inflected: dict[str, list[tuple[str, dict[str, Any]]]] = {}  # by their first letters
-        self.light = {line.removeprefix("= ").split()[0] for line in data["light"].splitlines()}
-        self.furniture = [re.compile(x, re.IGNORECASE | re.MULTILINE) for x in data["furniture"]]
-        for line in filter(None, (data["light"] + data["words"]).splitlines()):
-            forms = line.removeprefix("= ")
-            self._learn(forms, {forms.split()[0]: None}, by_stem=forms == line)
-        for index, colour in enumerate(data["colours"].split()):
-            self._learn(colour, {"COLOUR": index})
-        for digits, forms in data["numbers"].items():
-            self._learn(forms, _number(digits), by_stem=False)
-        for digits, forms in data["ordinals"].items():
-            self._learn(forms, self.ordinal(int(digits), forms.split()[0]), " " not in forms)
-
-    @staticmethod
-    def ordinal(value: int, name: str = "") -> dict[str, Any]:
-        return {"ORDINAL": value, name or {1: "первый", 2: "второй"}.get(value, "третий"): None}
-
-    def _learn(self, forms: str, senses: dict[str, Any], by_stem: bool = True) -> None:
-        for form in forms.split():
-            self._forms.setdefault(form, {}).update(senses)
-            if by_stem:
-                self._inflected.setdefault(form[:_SHORTEST_STEM], []).append((form, senses))
-
-    def senses(self, word: str) -> dict[str, Any]:
-        if word in self._forms:
-            return self._forms[word]
-        alike = self._inflected.get(self._stem(word)[:_SHORTEST_STEM], [])
-        if len(self._stem(word)) < _SHORTEST_STEM:
-            return {}
-        found = [senses for form, senses in alike if self._stem(form) == self._stem(word)]
-        return {sense: value for senses in found for sense, value in senses.items()}
-
-    def is_listed(self, word: str) -> bool:
-        return word in self._forms
-
-    def corrected(self, word: str) -> dict[str, Any]:
-        """The senses of a long word with one wrong letter, unless it could be a number."""
-        near = [
-            senses
-            for form, senses in self._forms.items()
-            if len(word) >= _SHORTEST_TYPO and _one_slip_apart(word, form)
-        ]
-        agreed = near and all(senses == near[0] for senses in near)
-        return near[0] if agreed and not any(near[0].values()) else {}
-
-
-@cache
-def vocabulary() -> Vocabulary:
-    text = (Path(__file__).parent / "vocabulary.toml").read_text(encoding="utf-8")
-    return Vocabulary(tomllib.loads(text))
-
-
-def _one_slip_apart(word: str, form: str) -> bool:
-    """Whether a letter was changed, lost, added or swapped, other than in a prefix."""
-    if word[:2] != form[:2] or abs(len(word) - len(form)) > 1:
-        return False
-    at = next((i for i, pair in enumerate(zip(word, form, strict=False)) if len({*pair}) > 1), 0)
-    a, b = word[at:], form[at:]
-    return a[1:] in (b[1:], b) or a == b[1:] or a == b[1::-1] + b[2:]
-
-
-def _number(digits: str) -> dict[str, Any]:
-    value = Fraction(digits.replace(",", "."))
-    return {"NUMBER": int(value) if value.denominator == 1 else value, digits: None}
-
-
-def _folded(word: str) -> str:
-    return word.lower().translate(_AS_CYRILLIC)
 
 
 class Lexer:
-    """Reads the `tokens` of a clean text. `names` are the players, as first mentioned."""
+    """Reads the `tokens` of a paste, whose places are in the clean `text`.
 
-    def __init__(self, text: str) -> None:
-        self.text, self._known = text, vocabulary()
-        pairs = (match.groups() for match in _PLAYERS.finditer(text))
-        self.names = next((x for x in pairs if not any(map(self._is_common, x))), ("Петя", "Ваня"))
+    `names` are the players, as first mentioned. `dropped` is what was taken for the page's own.
+    """
+
+    def __init__(self, paste: str) -> None:
+        self.text, self._known = clean(paste), vocabulary()
+        self.names = self._names()
         self._players: dict[str, dict[str, Any]] = {}
-        for index, name in enumerate(map(_folded, self.names)):
-            stem = re.sub("[аяйь]$|(?<=ав)е(?=л$)", "", name)
+        for index, name in enumerate(map(folded, self.names)):
+            stem = re.sub("[аяйь]$|(?<=ав)е(?=л$)|(?<=[чшн])[ое](?=к$)", "", name)
             self._players |= {stem + ending: {"WHOM": index} for ending in _NAME_ENDINGS}
-            self._players[name] = {"WHO": index}
-        self.tokens = self._compound(self._mended(self._unlabelled(list(self._scan()))))
-        self.tokens.append(Token({".": None}, len(text), len(text)))
+            # A name such as «Ро» or «АР» has one form for every case.
+            fixed = stem == name and (name[-1] in "еиоуэю" or self.names[index].isupper())
+            self._players[name] = {"WHO": index} | ({"WHOM": index} if fixed else {})
+        tokens = self._compound(self._mended(self._unlabelled(list(self._scan()))))
+        tokens = self._with_own_nouns(tokens)
+        tokens.append(Token({".": None}, len(self.text), len(self.text)))
+        self.tokens, self.dropped = without_page(self.text, tokens)
+
+    def _names(self) -> tuple[str, ...]:
+        """Those of «Оля и Марк» or «перед Олей и Марком», in the nominative."""
+        words = set(re.findall(_NAME, self.text))
+
+        def nominative(name: str) -> str:
+            stem = re.sub("[ео][йм]$|[иы]$", "", name)
+            forms = (stem + ending for ending in _NAME_ENDINGS[:5])
+            return next((x for x in forms if x in words and stem != name), name)
+
+        pairs = (match.groups() for match in _PAIR.finditer(self.text))
+        pair = next((x for x in pairs if not any(map(self._is_common, x))), ("Петя", "Ваня"))
+        return tuple(map(nominative, pair))
 
     def _is_common(self, word: str) -> bool:
-        return self._known.is_listed(_folded(word))
+        return self._known.is_listed(folded(word))
 
     def _senses(self, word: str) -> dict[str, Any]:
-        if re.fullmatch("[A-Zsknxy]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
-            return {"LETTER": letter.upper()} | ({"к": None} if word == "К" else {})
+        if re.fullmatch("[A-Zsknxyab]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
+            return {"LETTER": letter.upper()} | (
+                self._known.senses(folded(word)) if word in "Кa" else {}
+            )
         if word in ("min", "max"):
             return self._known.senses(word)
-        return self._players.get(_folded(word)) or self._known.senses(_folded(word))
+        if re.search("-(то|либо|нибудь)$", word):
+            return {"любой": None, "нибудь": None}
+        return self._players.get(folded(word)) or self._known.senses(folded(word))
 
     def _scan(self) -> Iterator[Token]:
         for match in _TOKEN.finditer(self.text):
@@ -176,7 +110,7 @@ class Lexer:
             if kind == "word":
                 senses = self._senses(text)
             elif kind == "number" and len(text) < 19:
-                senses = _number(text)
+                senses = number(text)
             elif kind == "ordinal":
                 senses = self._known.ordinal(int(text[0]))
             elif kind == "heading":
@@ -187,7 +121,7 @@ class Lexer:
                 senses = {_PHRASES[kind]: None}
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
-            elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+":
+            elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+*/":
                 senses = {"." if kind == "stop" else SIGNS.get(text, text): None}
             yield Token(senses, *match.span())
 
@@ -199,23 +133,29 @@ class Lexer:
             if skip:
                 skip = False
                 continue
-            text = self.text[token.start : token.end]
+            text = self.text[token.start : token.end].partition(".")[0]
             before = kept[-1].senses.keys() if kept else {"."}
+            opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
+            task = text in ("19", "20", "21") and opens
+            rest = self.text[token.end :]
             bracket = ")" in following.senses and not depth and (text.isdigit() or len(text) == 1)
             dotted = text.isdigit() and "." in following.senses and before & {".", ":", ";"}
-            alone = text.isdigit() and "." in before and self.text[token.end :][:1] in "\n"
-            task = (
-                text in ("19", "20", "21")
-                and "." in before
-                and self.text[following.start :][:1].isupper()
-            )
-            if bracket or dotted or alone or task:
-                skip = bool(bracket or dotted)
-                senses = {"HEADING": text} if text in ("19", "20", "21") else {"-": None}
-                token = token._replace(senses=senses)
+            skip = bool(bracket or dotted or (task and re.match(r":|\. +[А-ЯЁ]", rest)))
+            alone = text.isdigit() and "." in before and rest[:1] in "\n"
+            if skip or alone or (task and rest.lstrip()[:1].isupper()):
+                token = token._replace(senses={"HEADING": text} if task else {"-": None})
+            elif text.isdigit() and self._is_line(token):
+                token = token._replace(senses=token.senses | {"FOLIO": None})
             depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
             kept.append(token)
         return kept
+
+    def _is_line(self, token: Token) -> bool:
+        """Whether it stands alone between lines of several words, as a page number does."""
+        before, after = self.text[: token.start], self.text[token.end :]
+        return bool(
+            re.search(r"\S \S+\s*\n\s*$", before[-80:]) and re.match(r" *\n\s*\S+ \S", after)
+        )
 
     def _mended(self, tokens: list[Token]) -> list[Token]:
         """With broken words joined, glued words parted, and slips of one letter corrected."""
@@ -229,7 +169,7 @@ class Lexer:
             word = self.text[token.start : token.end]
             if token.senses or not word.isalpha() or len(word) > _LONGEST_WORD:
                 mended.append(token)
-            elif senses := self._known.corrected(_folded(word)):
+            elif senses := self._known.corrected(folded(word)):
                 mended.append(token._replace(senses=senses))
             else:
                 mended += self._parted(token) or [token]
@@ -267,6 +207,29 @@ class Lexer:
         )
         return parts if len(short) * 2 <= len(parts) and not prefixed else []
 
+    def _with_own_nouns(self, tokens: list[Token]) -> list[Token]:
+        """With the statement's own words for stones, heaps and players, in all their forms."""
+        shape = "".join(map(self._shape, tokens))
+        for sense, pattern in _OWN_NOUNS.items():
+            match = re.search(pattern, shape)
+            for noun in tokens[slice(*match.span("noun"))] if match else ():
+                stem = re.sub("(ов|ев|[аеиыя][йх]?)$", "", folded(self.text[noun.start : noun.end]))
+                stem = re.sub("[еоь]?[кц]$", "", stem) if len(stem) > 4 else stem
+                is_form = re.compile(rf"{re.escape(stem)}[а-я]{{0,4}}").fullmatch
+                tokens = [
+                    x._replace(senses={sense: None})
+                    if not x.senses and stem[2:] and is_form(folded(self.text[x.start : x.end]))
+                    else x
+                    for x in tokens
+                ]
+        return tokens
+
+    def _shape(self, token: Token) -> str:
+        """The letter by which `_OWN_NOUNS` knows a token."""
+        if not token.senses:
+            return "?" if self.text[token.start].isalpha() else "_"
+        return next((letter for sense, letter in _SHAPES.items() if sense in token.senses), "_")
+
     def _compound(self, tokens: list[Token]) -> list[Token]:
         """With «сто тридцать» as one number."""
         joined: list[Token] = []
@@ -276,7 +239,7 @@ class Lexer:
             if large >= 20 and small and large % 10 ** len(str(small)) == 0:
                 start = joined[-1].start
                 if not re.search(r"\d", self.text[start : token.end]):
-                    joined[-1] = Token(_number(str(large + small)), start, token.end)
+                    joined[-1] = Token(number(str(large + small)), start, token.end)
                     continue
             joined.append(token)
         return joined

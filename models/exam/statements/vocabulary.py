@@ -1,0 +1,105 @@
+"""The senses that vocabulary.toml gives a word, in any of its forms."""
+
+import re
+import tomllib
+from fractions import Fraction
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snowballstemmer.russian_stemmer import RussianStemmer
+
+_AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
+_SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
+
+
+class Token(NamedTuple):
+    """`senses` maps each to its value, if it has one. An unknown word has none."""
+
+    senses: dict[str, Any]
+    start: int
+    end: int
+
+
+class Vocabulary:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._stem = lru_cache(maxsize=10_000)(RussianStemmer().stemWord)
+        self._forms: dict[str, dict[str, Any]] = {}
+        self._inflected: dict[str, list[tuple[str, dict[str, Any]]]] = {}  # by their first letters
+        self.light = {line.removeprefix("= ").split()[0] for line in data["light"].splitlines()}
+        self.furniture = [re.compile(x, re.IGNORECASE | re.MULTILINE) for x in data["furniture"]]
+        for line in filter(None, (data["light"] + data["words"]).splitlines()):
+            forms = line.removeprefix("= ")
+            self._learn(forms, {forms.split()[0]: None}, by_stem=forms == line)
+        self.telling = set(data["telling"].split())
+        self._learn(data["page"], {"PAGE": None})
+        for index, colour in enumerate(data["colours"].split()):
+            self._learn(colour, {"COLOUR": index})
+        for digits, forms in data["numbers"].items():
+            self._learn(forms, number(digits), by_stem=False)
+        for digits, forms in data["ordinals"].items():
+            self._learn(forms, self.ordinal(int(digits), forms.split()[0]), " " not in forms)
+
+    @staticmethod
+    def ordinal(value: int, name: str = "") -> dict[str, Any]:
+        return {"ORDINAL": value, name or {1: "первый", 2: "второй"}.get(value, "третий"): None}
+
+    def _learn(self, forms: str, senses: dict[str, Any], by_stem: bool = True) -> None:
+        for form in forms.split():
+            self._forms.setdefault(form, {}).update(senses)
+            if by_stem:
+                self._inflected.setdefault(form[:_SHORTEST_STEM], []).append((form, senses))
+
+    def senses(self, word: str) -> dict[str, Any]:
+        if word in self._forms:
+            return self._forms[word]
+        alike = self._inflected.get(self._stem(word)[:_SHORTEST_STEM], [])
+        if len(self._stem(word)) < _SHORTEST_STEM:
+            return {}
+        found = [senses for form, senses in alike if self._stem(form) == self._stem(word)]
+        return {sense: value for senses in found for sense, value in senses.items()}
+
+    def is_listed(self, word: str) -> bool:
+        return word in self._forms
+
+    def corrected(self, word: str) -> dict[str, Any]:
+        """The senses of a long word with one wrong letter, unless it could be a number."""
+        if len(word) < _SHORTEST_TYPO:
+            return {}
+        near = [senses for form, senses in self._forms.items() if _one_slip_apart(word, form)]
+        near = (
+            near
+            or [  # the listed form has another ending of two letters
+                self._forms[form]
+                for form, _ in self._inflected.get(word[:_SHORTEST_STEM], [])
+                if word[_SHORTEST_TYPO + 1 :] and _one_slip_apart(word[:-2], form[:-2])
+            ]
+        )
+        agreed = near and all(senses == near[0] for senses in near)
+        return near[0] if agreed and not any(near[0].values()) else {}
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    text = (Path(__file__).parent / "vocabulary.toml").read_text(encoding="utf-8")
+    return Vocabulary(tomllib.loads(text))
+
+
+def _one_slip_apart(word: str, form: str) -> bool:
+    """Whether a letter was changed, lost, added or swapped, other than in a prefix."""
+    if word[:2] != form[:2] or abs(len(word) - len(form)) > 1:
+        return False
+    at = next((i for i, pair in enumerate(zip(word, form, strict=False)) if len({*pair}) > 1), 0)
+    a, b = word[at:], form[at:]
+    return a[1:] in (b[1:], b) or a == b[1:] or a == b[1::-1] + b[2:]
+
+
+def number(digits: str) -> dict[str, Any]:
+    """The senses of a number."""
+    value = Fraction(digits.replace(",", "."))
+    return {"NUMBER": int(value) if value.denominator == 1 else value, digits: None}
+
+
+def folded(word: str) -> str:
+    """In small letters, with Cyrillic ones for the Latin that look like them."""
+    return word.lower().translate(_AS_CYRILLIC)
