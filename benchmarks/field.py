@@ -3,11 +3,13 @@
     [OLDER=CHECKOUT] python benchmarks/field.py [PART ...]
 
 verifier  the verifier against the C baselines and plain NumPy, on one core, the worst table first
+backwards the verifier against C on two tables that move stones up or left
 engines   time to solve the contest instance, and candidates rejected a second, against C
 older     against an older CHECKOUT with its own .venv, on one core; only when it is named
 agreement the sweeps against the simulator on a million tables; only when it is named
 growth    time and peak memory at ten times the MAXS, the area and the horizon
 cores     1 core against 2
+check     the plain checker on 1 core and on 2
 commands  whole processes, cold and warm
 jobs      the searches that have a promised time
 memory    a 30-minute run, to show flat memory; only when it is named
@@ -33,9 +35,9 @@ import numpy as np
 import psutil
 from dense import play_all_fields
 from measuring import COMMAND, main, measure, whole_process
-from probes import HARD, rejection_rate
+from probes import BACKWARDS, FROM_FIVE, HARD, rejection_rate
 
-from stonefield.models.field import Instance, Table
+from stonefield.models.field import Instance, Table, parse_table
 from stonefield.results import load_table
 from stonefield.search.field import search
 from stonefield.verify.field import playing, verify
@@ -66,25 +68,31 @@ def in_c(folder: Path, mode: str, instance: Instance, table: Table | None = None
     return subprocess.check_output(command, input=str(table or ""), text=True).splitlines()
 
 
+def against_c(
+    folder: Path, name: str, table: Table, instance: Instance, times: int
+) -> tuple[float, str, float]:
+    """How many times as long C takes, that in words, and the verifier's seconds. They take turns,
+    so that both meet the machine at its best."""
+    verdict, ours, theirs = verify(table, instance, jobs=1), np.inf, np.inf
+    for _ in range(3):
+        ours = min(ours, best(partial(verify, table, instance, jobs=1), times))
+        worst, total, seconds = in_c(folder, "list", instance, table)[0].split()
+        assert (int(worst), int(total)) == (verdict.worst_moves, verdict.total_moves)
+        theirs = min(theirs, float(seconds))
+    text = f"{name}: {ours * 1e3:.2f} ms; C, a list of piles: {theirs:.2f} s"
+    return theirs / ours, f"{text}, {theirs / ours:,.0f} times as long", ours
+
+
 def verifier(folder: Path) -> bool:
     tables = {name: (load_table(name).first(100), CONTEST) for name in ("published", "contest-100")}
     tables["the default search's"] = search(CONTEST, jobs=1).table, CONTEST
     for seed, horizon in enumerate((250, 180, 150, 120, 105), 1):
         instance = Instance(horizon=horizon)
         tables[f"seed {seed}, H = {horizon}"] = search(instance, seed=seed, jobs=1).table, instance
-    lines = []
-    for name, (table, instance) in tables.items():
-        verdict = verify(table, instance, jobs=1)
-        ours = best(partial(verify, table, instance, jobs=1), 200)
-        runs = [in_c(folder, "list", instance, table)[0].split() for _ in range(3)]
-        assert runs[0][:2] == [str(verdict.worst_moves), str(verdict.total_moves)]
-        seconds = min(float(run[2]) for run in runs)
-        text = f"{name}: {ours * 1e3:.2f} ms; C, a list of piles: {seconds:.2f} s"
-        lines.append((seconds / ours, text, ours, name))
-    lines.sort()
+    lines = sorted((*against_c(folder, name, *case, 200), name) for name, case in tables.items())
     met = True
     for ratio, text, *_ in lines:
-        met &= target(f"{text}, {ratio:,.0f} times as long", ratio >= 400)
+        met &= target(text, ratio >= 400)
     *_, ours, name = lines[0]
     seconds = float(in_c(folder, "dense", *tables[name][::-1])[0].split()[2])
     print(f"{name}; C, a dense grid: {seconds:.1f} s, {seconds / ours:,.0f} times as long")
@@ -96,6 +104,12 @@ def verifier(folder: Path) -> bool:
     print(f"published, S = 100 only: {ours * 1e3:.2f} ms")
     print(f"  NumPy, 2,500 grids at once: {seconds:.1f} s, {seconds / ours:,.0f} times as long")
     return met
+
+
+def backwards(folder: Path) -> bool:
+    for name, text in BACKWARDS.items():
+        print(against_c(folder, name, parse_table(text).first(100), FROM_FIVE, 3)[1], flush=True)
+    return True
 
 
 def agreement(folder: Path, tables: int = 10**6) -> bool:
@@ -139,6 +153,7 @@ def older(folder: Path) -> bool:
         ("backtrack", 1, 2),
         ("minimize", 2, 2),
         ("large", 4, 1),
+        *((name, 1, 1) for name in BACKWARDS),
     ):
         figures = [
             [float(subprocess.check_output([each, "-P", script, probe])) for each in pythons]
@@ -200,6 +215,15 @@ def cores(folder: Path) -> bool:
         steps.append(json.loads((folder / "output").read_text())["steps"])
     ratio = steps[1] / steps[0]
     return target(f"atlas for 60 s: {ratio:.2f} times the steps", ratio >= 1.6) and met
+
+
+def check(folder: Path) -> bool:
+    met = True
+    for words in ("check contest-100 --max-s 20", "check not-2n-1"):
+        one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
+        text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
+        met &= target(text, one / two >= 1.6)
+    return met
 
 
 def commands(folder: Path) -> bool:
@@ -274,5 +298,6 @@ def memory(folder: Path, minutes: int = 30) -> bool:
 
 
 if __name__ == "__main__":
-    parts = verifier, engines, older, agreement, growth, cores, commands, jobs, memory
+    speeds = verifier, backwards, engines, older, agreement
+    parts = *speeds, growth, cores, check, commands, jobs, memory
     main(__doc__, parts, "older", "agreement", "memory")

@@ -1,6 +1,6 @@
 """Single figures that `field.py` takes from this checkout and from older ones.
 
-python benchmarks/probes.py ENGINE|minimize|large
+python benchmarks/probes.py ENGINE|minimize|large|up|left
 """
 
 import pkgutil
@@ -9,14 +9,24 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
-from stonefield.models.field import Instance
+from stonefield.models.field import Instance, parse_table
 from stonefield.search.field import search
+from stonefield.verify.field import verify
 
 # No engine finishes this in seconds, so they all reject at full speed.
 HARD = Instance(max_m=5, horizon=76)
+
+# The periodic engine found these with `--require`. Most of their games read the row that goes back.
+FROM_FIVE = Instance(min_s=5)
+BACKWARDS = {
+    "up": "1: 0 0 1 0\n2: 0 1 1 0\n3: 1 0 2 0\n4: 0 4 0 0\nz>=5: 0 1 z-1 0",
+    "left": "1: 0 1 0 0\n2: 0 1 0 1\n3: 0 3 0 0\n4: 0 0 4 0\n5: 0 4 1 0\n"
+    "6, 9, ...: 0 1 z-4 0\n7, 10, ...: 0 z-1 1 0\n8, 11, ...: 0 z-1 1 0",
+}
 
 
 def _screened(result: Any, *_: Any) -> int:
@@ -92,6 +102,13 @@ def large() -> float:
     return seconds(job, Instance(horizon=120), Instance(1000, 1000, horizon=6000))
 
 
+def backwards(name: str) -> float:
+    def job(instance: Instance) -> None:
+        assert verify(parse_table(BACKWARDS[name]), instance, jobs=1)
+
+    return seconds(job, Instance(5, 5, 5), FROM_FIVE)
+
+
 if __name__ == "__main__":
-    probe = {each.__name__: each for each in (minimize, large)}.get(sys.argv[1])
-    print(probe() if probe else rejection_rate(sys.argv[1]))
+    probes = {"minimize": minimize, "large": large} | {k: partial(backwards, k) for k in BACKWARDS}
+    print(probes.get(sys.argv[1], partial(rejection_rate, sys.argv[1]))())

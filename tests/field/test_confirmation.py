@@ -2,7 +2,7 @@
 
 import pytest
 
-from stonefield.models.field import Instance
+from stonefield.models.field import Instance, parse_table
 from stonefield.results import load_table
 from stonefield.search.field import count, resume, search
 from stonefield.search.field.proofs import confirm
@@ -55,3 +55,25 @@ def test_kept_rows_are_judged_in_slices():
     refuted = search(Instance(5, 5, 4, 50, 16), keep=kept, jobs=1)
     assert refuted.status == "impossible"
     assert str(verify(kept, Instance(5, 5, 4, 40, 16)).failure) in refuted.reason
+
+
+@pytest.mark.parametrize("s", [60, 130], ids=["in lanes", "by streams"])
+def test_a_run_saves_and_resumes_inside_one_s(s, monkeypatch, tmp_path, stop_after):
+    """The table moves stones up, so its games are played one by one."""
+    kept = parse_table("1: 0 0 1 0\n2: 0 1 1 0\n3: 1 0 2 0\n4: 0 4 0 0\nz>=5: 0 1 z-1 0").first(s)
+    instance, batch, starts = Instance(20, 20, s, s), playing._play_batch, []
+    longest = verify(kept, instance, jobs=1).worst_moves
+
+    def noting(rows, at, first, last, begun):
+        starts.append(begun.fields if begun else 0)
+        return batch(rows, at, first, last, begun)
+
+    monkeypatch.setattr(playing, "_play_batch", noting)
+    monkeypatch.setattr(playing, "BATCH_STEPS", 0)
+    assert search(instance, keep=kept, jobs=1).worst_moves == longest
+    unbroken = starts[:]
+    starts.clear()
+    assert stop_after(2, search, instance, keep=kept, jobs=1, run=tmp_path).status == "undecided"
+    stopped = len(starts)
+    assert resume(tmp_path, jobs=1).worst_moves == longest
+    assert starts == unbroken and 0 < starts[stopped] < 400

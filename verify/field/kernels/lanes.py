@@ -85,13 +85,13 @@ class Lanes(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """The memory for one game in lanes. `cells` and `listed` are all zeros between moves."""
+    """The memory for one game in lanes. Its two halves take turns: a move empties one into the
+    other. Each has a spare row of cells above and below the field, and is all zeros between games.
+    """
 
     cells: Lines
-    listed: NDArray[np.int8]
-    piles: Lines
-    places: NDArray[np.int32]  # the cell of each pile: row << 10 | column
-    arrivals: NDArray[np.int32]
+    occupied: NDArray[np.int32]  # a list of cells in each half
+    walls: NDArray[np.int8]  # for each cell, a bit for each way that is blocked
 
 
 def new_lanes(instance: Instance) -> Lanes:
@@ -112,15 +112,8 @@ def new_lanes(instance: Instance) -> Lanes:
 
 
 def new_grid(instance: Instance) -> Grid:
-    area = instance.max_n * instance.max_m
-    most = min(area, LANES * MOST_STONES) + 1
-    return Grid(
-        new_lines(area, np.int8),
-        np.zeros(area, np.int8),
-        new_lines(most, np.int8),
-        np.empty(most, np.int32),
-        np.empty(most, np.int32),
-    )
+    size = 2 * (instance.max_n + 2) * instance.max_m
+    return Grid(new_lines(size, np.int8), np.empty(size, np.int32), np.zeros(size, np.int8))
 
 
 @kernel
@@ -473,58 +466,61 @@ def _play(
     Gives the steps, the mask of the lost lanes, and the others' lengths. `simulator.play` is the
     version for one S.
     """
-    cells, listed, piles, places, arrivals = grid
-    store(piles, 0, stones)
-    places[0] = 0
-    count, steps, goal = 1, 0, (n - 1) << 10 | m - 1
+    cells, occupied, walls = grid
+    here, there, goal = ZERO, len(cells) // 2, (n + 1) * m - 1
+    _toggle_walls(walls, n, m)
+    count, steps = _drop(grid, here, ZERO, m, stones), n + m
     playing, lost, lengths = ~is_zero(stones), int8s(0), int32s(0)
     for made in range(horizon + 1):
-        away, moved, reached = int8s(0), int8s(0), 0
-        for k in range(count):
-            place, pile = places[k], load(piles, k) & playing
-            i, j = place >> 10, place & 1023
-            up, right = _look_up(table, blocks, _UP_AND_RIGHT, pile)
-            down, left = _look_up(table, blocks, _DOWN_AND_LEFT, pile)
-            up, right = up & -(i > 0), right & -(j < m - 1)
-            down, left = down & -(i < n - 1), left & -(j > 0)
-            sent, cell = up + right + down + left, i * m + j
-            away, moved = away | pile & -(place != goal), moved | sent
-            lists = cells, listed, arrivals
-            reached = _drop(*lists, reached, cell - m, place - 1024, up)
-            reached = _drop(*lists, reached, cell + 1, place + 1, right)
-            reached = _drop(*lists, reached, cell + m, place + 1024, down)
-            reached = _drop(*lists, reached, cell - 1, place - 1, left)
-            reached = _drop(*lists, reached, cell, place + 0, pile - sent)
-        for k in range(reached):
-            places[k] = place = arrivals[k]
-            cell = (place >> 10) * m + (place & 1023)
-            store(piles, k, load(cells, cell))
-            store(cells, cell, int8s(0))
-            listed[cell] = 0
-        count, steps = reached, steps + 2 * count + 1
-        home, still = is_zero(away), is_zero(moved)
+        home, moved, reached = is_zero(load(cells, here + goal) ^ stones), int8s(0), there
+        for k in range(here, count):
+            cell = int(occupied[_at(k)])
+            pile, wall = load(cells, here + cell) & playing, walls[_at(cell)]
+            store(cells, here + cell, int8s(0))
+            right, down = _look_up(table, blocks, _SWEPT, pile)
+            sent = int8s(0)
+            if any_lane(right & _SPOILS):
+                up, right = _look_up(table, blocks, _UP_AND_RIGHT, pile)
+                down, left = _look_up(table, blocks, _DOWN_AND_LEFT, pile)
+                up, left = up & (wall & 1) - 1, left & (wall >> 3) - 1
+                reached = _drop(grid, there, reached, cell - m, up)
+                reached = _drop(grid, there, reached, cell - 1, left)
+                sent = up + left
+            if not wall & 2:
+                reached, sent = _drop(grid, there, reached, cell + 1, right), sent + right
+            if not wall & 4:
+                reached, sent = _drop(grid, there, reached, cell + m, down), sent + down
+            reached, moved = _drop(grid, there, reached, cell, pile - sent), moved | sent
+        steps += 3 * (count - here) // 2 + 2
+        here, there, count, still = there, here, reached, is_zero(moved)
         lost |= playing & (home ^ still)
         playing &= ~(home | still)
         if not any_lane(playing):
             break
         lengths = where(playing, int32s(made + 1), lengths)
+    for k in range(here, count):
+        store(cells, here + occupied[k], int8s(0))
+    _toggle_walls(walls, n, m)
     return steps, lost | playing, lengths
 
 
 @inline
-def _drop(
-    cells: Lines,
-    listed: NDArray[np.int8],
-    arrivals: NDArray[np.int32],
-    reached: int,
-    cell: int,
-    place: int,
-    stones: Vector,
-) -> int:
-    """Add stones to a cell, listing it in `arrivals` if it was empty."""
+def _toggle_walls(walls: NDArray[np.int8], n: int, m: int) -> None:
+    """Put up the walls of an n x m field, or take them down. The bits go up, right, down, left."""
+    for j in range(m):
+        walls[m + j] ^= 1
+        walls[n * m + j] ^= 4
+    for i in range(1, n + 1):
+        walls[i * m + m - 1] ^= 2
+        walls[i * m] ^= 8
+
+
+@inline
+def _drop(grid: Grid, half: int, reached: int, cell: int, stones: Vector) -> int:
+    """Add stones to a cell of one half, listing it at place `reached` if it was empty."""
     if any_lane(stones):
-        arrivals[np.uint64(reached)] = place
-        reached += 1 - listed[np.uint64(cell)]
-        listed[np.uint64(cell)] = 1
-        store(cells, cell, load(cells, cell) + stones)
+        before = load(grid.cells, half + cell)
+        store(grid.cells, half + cell, before + stones)
+        grid.occupied[_at(reached)] = cell
+        reached += not any_lane(before)
     return reached
