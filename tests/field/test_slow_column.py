@@ -11,7 +11,7 @@ from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.search.field import certify, count, search
 from stonefield.search.field.engines.backtrack import Backtracking
 from stonefield.search.field.proofs import certificate
-from stonefield.search.field.proofs.entries import EntrySearch, Outcome, Subtree
+from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
 from stonefield.search.field.proofs.slow import envelope_moves
 from stonefield.search.field.question import Question
 from stonefield.verify.field import check_certificate, plain
@@ -115,11 +115,11 @@ def in_pieces(question):
     while trees:
         tree = msgspec.json.decode(msgspec.json.encode(trees.pop()), type=Subtree)
         outcome = searcher.advance(tree, 1)
-        if outcome == Outcome.SURVIVED:
+        if outcome == Ending.SURVIVED:
             return outcome
-        if outcome == Outcome.UNFINISHED:
+        if outcome == Ending.UNFINISHED:
             trees += filter(None, (tree, tree.split() if searcher.steps < 20_000 else None))
-    return Outcome.REFUTED
+    return Ending.REFUTED
 
 
 def test_the_entry_search_refutes_only_what_no_table_wins_and_proves_it(monkeypatch, seed=0):
@@ -131,7 +131,7 @@ def test_the_entry_search_refutes_only_what_no_table_wins_and_proves_it(monkeypa
         tables = count(question.instance, require=require, keep=question.kept, jobs=1).count
         outcome = EntrySearch(question).advance(Subtree(), 10**9)
         assert in_pieces(question) == outcome, question
-        if outcome == Outcome.REFUTED:
+        if outcome == Ending.REFUTED:
             text = certificate.certificate(certificate.Refutation(question))
             assert not tables and check_certificate(text), question
             refuted, words = refuted + 1, words | set(text.split())

@@ -12,7 +12,7 @@ from msgspec import field
 from ...backtrack import Backtracker, Subtrees, deal, hand_back
 from ...runs.job import Task
 from ..proofs.confirm import offer
-from ..proofs.entries import EntrySearch, Outcome, Subtree
+from ..proofs.entries import Ending, EntrySearch, Subtree
 from ..proofs.slow import DOWN, RIGHT, slow_bound
 from ..question import Question
 from ..rows.problem import Choice, RowProblem, rising
@@ -116,9 +116,9 @@ def _refute(
     outcome, budget = None, budget * _WORK_IN_A_STEP
     while left and search.steps < budget:
         outcome = search.advance(left[0], budget - search.steps)
-        if outcome == Outcome.SURVIVED:
+        if outcome == Ending.SURVIVED:
             break
-        if outcome == Outcome.REFUTED:
+        if outcome == Ending.REFUTED:
             del left[0]
     steps = search.steps // _WORK_IN_A_STEP
-    return steps, (steps, None if outcome == Outcome.SURVIVED else left)
+    return steps, (steps, None if outcome == Ending.SURVIVED else left)

@@ -15,7 +15,7 @@ from ....verify.field.kernels.simulator import LATE, LEAVES, STUCK
 from ....verify.field.playing import play_game
 from ..question import Question
 from ..rows.problem import RowProblem, rising
-from .entries import EntrySearch, Outcome, Subtree
+from .entries import Ending, EntrySearch, Subtree
 from .precheck import Obstacle
 
 MOST_CASES = 1_500_000
@@ -80,9 +80,9 @@ def _by_entries(question: Question) -> _Proof | None:
     """None if the games that the entry search plays do not suffice."""
     search = EntrySearch(question, MOST_CASES)
     outcome = search.advance(Subtree(), _MOST_STEPS)
-    if outcome == Outcome.UNFINISHED:
+    if outcome == Ending.UNFINISHED:
         raise TooLargeToCertify(f"no proof of up to {MOST_CASES:,} cases was found")
-    if outcome == Outcome.SURVIVED:
+    if outcome == Ending.SURVIVED:
         return None
     lines, top = search.proof()
     return _Proof(lines, set(), top, 2)

@@ -23,7 +23,7 @@ _MOST_DEPTH = 200
 _EVERYTHING = -1  # as a blame
 
 
-class Outcome(IntEnum):
+class Ending(IntEnum):
     UNFINISHED, REFUTED, SURVIVED = k.UNFINISHED, k.REFUTED, k.SURVIVED
 
 
@@ -80,10 +80,10 @@ class EntrySearch:
             room,
         )
 
-    def advance(self, tree: Subtree, budget: int) -> Outcome:
+    def advance(self, tree: Subtree, budget: int) -> Ending:
         """Search on from `tree` for about `budget` steps, and leave it where that ends."""
         if self.hopeless:
-            return Outcome.SURVIVED
+            return Ending.SURVIVED
         space = self.space
         space.levels[: len(tree.levels), :4] = np.reshape(tree.levels, (-1, 4))
         space.weights[:] = tree.weights or self.games[:, k.AWAKE]
@@ -92,7 +92,7 @@ class EntrySearch:
         tree.levels = list(map(tuple, space.levels[:depth, :4].tolist()))
         tree.weights = space.weights.tolist()
         self.steps += steps
-        return Outcome(outcome)
+        return Ending(outcome)
 
     def proof(self) -> tuple[list[str], int | None]:
         """The lines of a refutation that took one call, and the least MAXS that they need."""
