@@ -20,6 +20,7 @@ PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 STAMP = VENV / "installed-from"
 SETUP_FAILED = 2  # not 1, which means "loses" or "impossible"
 INTERRUPTED = 130
+PYTEST = ["pytest", "-n", "2", "--dist", "worksteal"]  # neither worker idles at the end
 
 # uv does not read pip's settings. These are handed over, as the variables that it reads instead.
 FOR_UV = {
@@ -107,7 +108,7 @@ def main(arguments: "list[str]") -> int:
         print("Stonefield needs Python 3.11 or later.", file=sys.stderr)
         return SETUP_FAILED
     testing = arguments[:1] == ["test"]
-    module = ["pytest", "-n", "2", *arguments[1:]] if testing else ["stonefield.cli", *arguments]
+    module = [*PYTEST, *arguments[1:]] if testing else ["stonefield.cli", *arguments]
     command = [str(PYTHON), "-P", "-m", *module]
     try:
         install(testing)

@@ -8,6 +8,7 @@ it ends with a comment such as `# exit code 1`.
 import doctest
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,7 @@ PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted((ROOT / "docs")
 BLOCK = re.compile(r"^```(\w*)(?: title=\"(.+?)\")?\n(.*?)^```$", re.M | re.S)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 EXIT_CODE = re.compile(r"# (?:exit code|код выхода) (\d+)$")
+NO_SHELL_SYNTAX = re.compile(r"""stonefield(?: +[\w.,:=/+-]+| +"[^"$`\\!]*")+(?: +#.*)?""")
 WITH_EXAMPLES = [p for p in PAGES if re.search("^```(console|pycon)", p.read_text("utf-8"), re.M)]
 
 
@@ -26,18 +28,25 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-def run_console(block):
+def in_shell(command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        command,
+        shell=True,
+        capture_output=True,
+        encoding="utf-8",
+        stdin=subprocess.DEVNULL,
+        env=os.environ | {"PATH": path},
+        timeout=300,
+    )
+
+
+def run_console(block, warm_start=None):
     for command, expected in EXAMPLE.findall(block):
-        done = subprocess.run(
-            command,
-            shell=True,
-            capture_output=True,
-            encoding="utf-8",
-            stdin=subprocess.DEVNULL,
-            env=os.environ | {"PATH": path},
-            timeout=300,
-        )
+        if warm_start and NO_SHELL_SYNTAX.fullmatch(command):
+            done = warm_start(shlex.split(command, comments=True)[1:], Path.cwd())
+        else:
+            done = in_shell(command)
         shown = f"$ {command}\n{done.stdout}{done.stderr}exit code {done.returncode}"
         code = int(stated[1]) if (stated := EXIT_CODE.search(command)) else 0
         assert done.returncode == code and "Traceback" not in done.stderr, shown
@@ -45,14 +54,14 @@ def run_console(block):
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name)
-def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch):
+def test_the_examples_give_the_output_shown(page, warm_start, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, title, block in BLOCK.findall(page.read_text("utf-8")):
         if title:
             Path(title).write_text(block, "utf-8")
         elif kind == "console":
-            run_console(block)
+            run_console(block, None if page == PAGES[0] else warm_start)  # the README starts cold
         elif kind == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, name(page), None, 0)
             assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
