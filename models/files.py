@@ -23,6 +23,13 @@ def write_atomically(path: str | PathLike[str], content: str | bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
 def check_writable(path: str | PathLike[str]) -> None:
     """Refuse a bad output path before long work, not after it."""
     target = Path(os.path.realpath(path))

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ..models.columns import aligned
 from ..models.field import GeneralInstance, Instance, Row, Table, derived_requirements
@@ -117,24 +118,23 @@ def _every_field(published: Table) -> Finding:
     found = search(instance, jobs=1)
     if found.table is None:
         return False, str(found)
-    checked = check_certificate(claim_of_win(found.table, instance))
-    return checked.valid, f"A new rule, by the plain checker. {checked}"
+    return _checked("rule", claim_of_win(found.table, instance))
 
 
 def _every_square(published: Table) -> Finding:
-    checked = check_certificate(refute_squares() or "")
-    return checked.valid, f"A new certificate, by the plain checker. {checked}"
+    return _checked("certificate", refute_squares() or "")
 
 
-def _impossible(instance: Instance) -> Callable[[Table], Finding]:
-    def test(published: Table) -> Finding:
-        result = search(instance, engine="backtrack", jobs=1)
-        if result.status != Status.IMPOSSIBLE:
-            return False, str(result)
-        checked = check_certificate(certify(result))
-        return checked.valid, f"A new certificate, by the plain checker. {checked}"
+def _impossible(instance: Instance, published: Table) -> Finding:
+    result = search(instance, engine="backtrack", jobs=1)
+    if result.status != Status.IMPOSSIBLE:
+        return False, str(result)
+    return _checked("certificate", certify(result))
 
-    return test
+
+def _checked(what: str, certificate: str) -> Finding:
+    checked = check_certificate(certificate)
+    return checked.valid, f"A new {what}, by the plain checker. {checked}"
 
 
 _TESTS: dict[str, Callable[[Table], Finding]] = {
@@ -146,8 +146,8 @@ _TESTS: dict[str, Callable[[Table], Finding]] = {
     "rediscovered": _rediscovered,
     "loses-at-505": _stops_at_505,
     "100-moves": _hundred_moves,
-    "not-99-moves": _impossible(replace(CONTEST, horizon=99)),
-    "not-3-stones": _impossible(replace(CONTEST, min_s=3)),
+    "not-99-moves": partial(_impossible, replace(CONTEST, horizon=99)),
+    "not-3-stones": partial(_impossible, replace(CONTEST, min_s=3)),
     "every-field": _every_field,
     "not-2n-1": _every_square,
 }

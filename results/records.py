@@ -11,7 +11,7 @@ Record = tuple[int, int | None]  # the lower and the upper bound
 
 
 def records(min_s: int, max_s: int | None) -> dict[tuple[int, int], Record]:
-    """The bounds for these S, by the shorter and the longer side of the largest field."""
+    """The bounds for these S, by the rows and the columns of the largest field."""
     found: dict[tuple[int, int], Record] = {}
     for index in (read_index(folder / INDEX) for folder in ATLASES if max_s is None):
         if index.min_s == min_s:
@@ -21,4 +21,4 @@ def records(min_s: int, max_s: int | None) -> dict[tuple[int, int], Record]:
             games = Instance(**entry["instance"])
             if (games.min_s, games.max_s) == (min_s, max_s):
                 found[games.max_n, games.max_m] = games.horizon, games.horizon
-    return found
+    return {(m, n): record for (n, m), record in found.items()} | found

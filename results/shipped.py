@@ -49,6 +49,5 @@ def load_table(name: str | PathLike[str], max_s: int | None = None) -> Table:
 def load_prefix(name: str, max_s: int | None) -> Table:
     """The rows to extend. `published` stands for the rows of the contest's answer."""
     table = read_table(locate(name), max_s, partial=True)
-    return (
-        table.first(min(PUBLISHED_ROWS, max_s or PUBLISHED_ROWS)) if name == "published" else table
-    )
+    rows = min(PUBLISHED_ROWS, max_s or PUBLISHED_ROWS)
+    return table.first(rows) if name == "published" else table

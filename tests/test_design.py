@@ -58,6 +58,17 @@ def test_the_plain_checker_imports_nothing_of_ours():
     assert not [b for a, b in IMPORTS if a.startswith("verify.field.plain")]
 
 
+def test_the_architecture_page_has_a_line_for_each_package():
+    listed, path = set(), []
+    for indent, name in re.findall(
+        r"(?m)^( *)(\w+)/ ", (ROOT / "docs/architecture.md").read_text("utf-8")
+    ):
+        path[len(indent) // 2 :] = [name]
+        listed.add(ROOT.joinpath(*path))
+    packages = {p.parent for top in LAYERS[""].split() for p in (ROOT / top).rglob("__init__.py")}
+    assert listed == packages
+
+
 @pytest.mark.parametrize(
     "release", sorted((ROOT / "tests/data/api").iterdir()), ids=lambda p: p.stem
 )

@@ -13,7 +13,7 @@ from ...models import InputError
 from ...models.field import Instance, Table
 from ...models.field.formula import Formula
 from ...models.field.programs import table_program
-from ...models.files import write_atomically
+from ...models.files import make_folder, write_atomically
 from ...models.rectangles.formats import format_points
 from ...models.rectangles.points import CONTEST_COORDINATE, CONTEST_POINTS
 from ...verify.programs.judgement import FIELD_LIMITS, RECTANGLE_LIMITS, Limits
@@ -172,6 +172,6 @@ def _write(folder: Path, files: dict[str, str]) -> list[str]:
     manifest = "".join(_entry(name, text.encode()) for name, text in files.items())
     files = {_MANIFEST: manifest, **files}
     for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        make_folder((folder / name).parent)
         write_atomically(folder / name, text)
     return sorted(files)

@@ -29,8 +29,8 @@ def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figur
     """
     if isinstance(source, AtlasResult):
         return _draw(source.cells, source.min_s)
-    path = FOLDER / "atlas" / INDEX if source is None else Path(source)
-    if source is None or path.is_file():
+    path = FOLDER / "atlas" if source is None else Path(source)
+    if path.is_file():
         return _draw(*_read_evidence(path))
     if not RunFolder(path).holds_run:
         if not (path / INDEX).exists():
@@ -46,9 +46,8 @@ def _read_evidence(path: Path) -> tuple[list[Cell], int]:
     index = read_index(path)
     rows = max(each.max_n for each in index.cells)
     if len({each.max_m for each in index.cells}) == 1 < rows:  # one row, which is listed mirrored
-        return [
-            Cell(c.max_m, c.max_n, c.lower_bound, c.upper_bound, None) for c in index.cells
-        ], index.min_s
+        row = [Cell(c.max_m, c.max_n, c.lower_bound, c.upper_bound, None) for c in index.cells]
+        return row, index.min_s
     cells = {}
     for each in index.cells:
         n, m = each.max_n, each.max_m

@@ -5,7 +5,7 @@ from os import PathLike
 from ...models.files import write_atomically
 from ...verify.field.replaying import Replay
 from .formats import FILMS, check_output
-from .frames import Grid, heading, pause
+from .frames import BlockGrid, heading, pause
 from .pages import page
 from .palette import GOAL, SHADES
 
@@ -17,7 +17,7 @@ def save_trace(game: Replay, path: str | PathLike[str], name: str = "") -> list[
 
     Gives the notes, also shown in the file, on what was left out to make it fit.
     """
-    grid = Grid.fitting(game, _MOST_BLOCKS, _MOST_BLOCKS)
+    grid = BlockGrid.fitting(game, _MOST_BLOCKS, _MOST_BLOCKS)
     if check_output(path, FILMS) == ".gif":
         from .gif import animation  # only this needs matplotlib
 
@@ -27,7 +27,7 @@ def save_trace(game: Replay, path: str | PathLike[str], name: str = "") -> list[
     return grid.notes
 
 
-def _player(grid: Grid, name: str) -> bytes:
+def _player(grid: BlockGrid, name: str) -> bytes:
     game, frames = grid.game, []
     for frame in game.frames:
         stones = grid.stones(frame).ravel()

@@ -72,12 +72,9 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         said.proved.append(f"{no_table} wins{f': {result.reason}' * bool(result.reason)}.")
         _offer_certificate(said, result, folder)
     elif lower:
-        optimal = (
-            f" So {best:,} is the least possible{result.conditions}."
-            if result.status == Status.OPTIMAL
-            else ""
-        )
-        said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.{optimal}")
+        said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.")
+        if result.status == Status.OPTIMAL:
+            said.proved[-1] += f" So {best:,} is the least possible{result.conditions}."
         _offer_certificate(said, result, folder)
     if result.status == Status.UNDECIDED:
         said.unsettled.append(

@@ -9,7 +9,7 @@ from ...verify.field.replaying import Frame, Replay
 
 
 @dataclass(frozen=True)
-class Grid:
+class BlockGrid:
     """The field of `game`, cut into blocks of `tall` x `wide` cells. The last may be smaller."""
 
     game: Replay
@@ -17,7 +17,7 @@ class Grid:
     wide: int
 
     @classmethod
-    def fitting(cls, game: Replay, rows: int, columns: int) -> "Grid":
+    def fitting(cls, game: Replay, rows: int, columns: int) -> "BlockGrid":
         return cls(game, -(-game.n // max(rows, 1)), -(-game.m // max(columns, 1)))
 
     @property

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from . import style
-from .frames import Grid, heading, pause
+from .frames import BlockGrid, heading, pause
 from .palette import GOAL, SHADES
 
 _LAST_PAUSE_MS = 2_500
 _SMALLEST_FONT = 6
 
 
-def animation(grid: Grid, name: str) -> bytes:
+def animation(grid: BlockGrid, name: str) -> bytes:
     game, (rows, columns) = grid.game, grid.shape
     figure, axes, goal = _empty_field(grid, name)
     canvas, caption = FigureCanvasAgg(figure), axes.set_title("Move", size=11)
@@ -59,7 +59,7 @@ def animation(grid: Grid, name: str) -> bytes:
     return file.getvalue()
 
 
-def _empty_field(grid: Grid, name: str) -> tuple[Figure, Axes, Rectangle]:
+def _empty_field(grid: BlockGrid, name: str) -> tuple[Figure, Axes, Rectangle]:
     """The figure without stones, its axes, and the outline of the goal."""
     rows, columns = grid.shape
     lines = [*[style.literal(name)] * bool(name), heading(grid.game), *grid.notes]

@@ -27,9 +27,9 @@ def duration(seconds: float) -> str:
 
 
 def _gain(before: Milestone, now: Milestone) -> str:
-    gains = [f"the lower bound rose from {before.lower} to {now.lower}"] * (
-        now.lower > before.lower
-    )
+    gains = []
+    if now.lower > before.lower:
+        gains.append(f"the lower bound rose from {before.lower} to {now.lower}")
     if now.upper != before.upper:
         origin = "was set at" if before.upper is None else f"fell from {before.upper} to"
         gains.append(f"the upper bound {origin} {now.upper}")
@@ -46,25 +46,20 @@ def _against_the_record(folder: str | PathLike[str]) -> list[str]:
         return []
     if isinstance(result, AtlasResult):
         known = records(result.min_s, None)
-        cells = ((cell, known.get(_sides(cell.max_n, cell.max_m))) for cell in result.cells)
+        cells = ((cell, known.get((cell.max_n, cell.max_m))) for cell in result.cells)
         words = [_compared(c.lower_bound, c.upper_bound, *record) for c, record in cells if record]
         counts = (f"{word} it in {words.count(word)}" for word in dict.fromkeys(sorted(words)))
-        return [f"Of {len(words)} cells with a shipped record, it {', '.join(counts)}."] * bool(
-            words
-        )
+        said = f"Of {len(words)} cells with a shipped record, it {', '.join(counts)}."
+        return [said] if words else []
     if not isinstance(result, SearchResult) or result.conditions or result.lower_bound is None:
         return []
     games = result.instance
-    record = records(games.min_s, games.max_s).get(_sides(games.max_n or 0, games.max_m or 0))
+    record = records(games.min_s, games.max_s).get((games.max_n or 0, games.max_m or 0))
     if record is None:
         return ["No record is shipped for these games."]
     shown = " to ".join(dict.fromkeys(map(str, record)))
     word = _compared(result.lower_bound, result.worst_moves, *record)
     return [f"This {word} the shipped record, which is {shown} moves."]
-
-
-def _sides(n: int, m: int) -> tuple[int, int]:
-    return min(n, m), max(n, m)
 
 
 def _compared(lower: int, upper: int | None, known_lower: int, known_upper: int | None) -> str:

@@ -3,7 +3,7 @@
 import textwrap
 
 from ...verify.field.replaying import Frame, Replay
-from .frames import Grid, heading
+from .frames import BlockGrid, heading
 
 _OTHER_LINES = 8  # heading, two notes, a gap, the move, the piles, the result and the prompt
 
@@ -22,19 +22,19 @@ def pages(game: Replay, width: int, height: int) -> list[str]:
     return ["\n".join(head + _position(grid, frame, width)) for frame in game.frames]
 
 
-def _fitted(game: Replay, width: int, height: int) -> Grid:
+def _fitted(game: Replay, width: int, height: int) -> BlockGrid:
     columns = (width + 1) // (len(str(game.s)) + 1)
-    grid = Grid.fitting(game, height - _OTHER_LINES, columns)
+    grid = BlockGrid.fitting(game, height - _OTHER_LINES, columns)
     wrapped = max(len(_head(grid, width)) - 3, 0)
-    return Grid.fitting(game, height - _OTHER_LINES - wrapped, columns)
+    return BlockGrid.fitting(game, height - _OTHER_LINES - wrapped, columns)
 
 
-def _head(grid: Grid, width: int) -> list[str]:
+def _head(grid: BlockGrid, width: int) -> list[str]:
     sentences = [heading(grid.game), *grid.notes]
     return [line for sentence in sentences for line in textwrap.wrap(sentence, max(width, 1))]
 
 
-def _position(grid: Grid, frame: Frame, width: int) -> list[str]:
+def _position(grid: BlockGrid, frame: Frame, width: int) -> list[str]:
     digits = len(str(grid.game.s))
     lines = [f"Move {frame.move}"]
     for row in grid.stones(frame).tolist():

@@ -117,18 +117,6 @@ def heap_task(
     start_if: str | None = None,
 ) -> Task:
     """A heap game, from the same texts as the flags of `stonefield exam`."""
-    texts = {
-        "start": start,
-        "moves": moves,
-        "end": end,
-        "range": range,
-        "start-if": start_if,
-        "win-if": win_if,
-        "allowed": allowed,
-        "opening": opening,
-        "no-repeat": no_repeat,
-        "misere": "yes" if misere else None,
-        "counting": counting,
-        "stuck": stuck,
-    }
-    return task_from({key: [Setting(str(text))] for key, text in texts.items() if text is not None})
+    texts = locals() | {"misere": "yes" if misere else None}
+    given = {name.replace("_", "-"): text for name, text in texts.items() if text is not None}
+    return task_from({key: [Setting(str(text))] for key, text in given.items()})

@@ -12,7 +12,7 @@ import msgspec
 from ...models import InputError
 from ...models.field import Instance, Table
 from ...models.field.instance import MAX_HORIZON, MAX_SIDE
-from ...models.files import write_atomically
+from ...models.files import make_folder, write_atomically
 from ...models.text import read_text
 from .proofs.certificate import Refutation, TooLargeToCertify, certificate
 from .question import Question
@@ -63,11 +63,7 @@ def write_evidence(
 
     Of two cells that mirror each other, only the one with max_n <= max_m is listed.
     """
-    folder = Path(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make {folder}: {error.strerror}") from None
+    make_folder(folder := Path(folder))
     cells = {(c.max_n, c.max_m): c for c in map(_upright, atlas.cells)}
     rules: dict[Table, str] = {}
     proofs: dict[tuple[int, int], tuple[int, str | None]] = {}  # the bound, and the file for it

@@ -78,9 +78,8 @@ class DaskWorkers:
             start = partial(distributed.Client, timeout=_CONNECT_SECONDS, set_as_default=False)
             return in_background(start, address).result(_CONNECT_SECONDS + 30)
         except (ValueError, TypeError, KeyError, RuntimeError) as error:
-            raise InputError(
-                f"--scheduler {self.address} gives no usable address: {error}"
-            ) from None
+            message = f"--scheduler {self.address} gives no usable address: {error}"
+            raise InputError(message) from None
 
     def release(self) -> None:
         if self.client is not None:

@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ...models import InputError
-from ...models.files import check_writable, remove_drafts, write_atomically
+from ...models.files import check_writable, make_folder, remove_drafts, write_atomically
 from .job import Job, JobFormat
 
 FORMAT = 2
@@ -90,18 +90,8 @@ def status(folder: str | PathLike[str]) -> RunStatus:
     run = RunFolder(folder)
     busy = run.is_locked()  # first: a run that ends between the two looks is then `finished`
     saved = run.load()
-    return RunStatus(
-        "finished" if saved.finished else "running" if busy else "stopped",
-        saved.steps,
-        saved.seconds,
-        saved.request,
-        saved.summary,
-        saved.started,
-        saved.versions,
-        tuple(saved.history),
-        saved.targets,
-        saved.latest_start,
-    )
+    state = "finished" if saved.finished else "running" if busy else "stopped"
+    return msgspec.convert(msgspec.structs.asdict(saved) | {"state": state}, RunStatus)
 
 
 def find_runs(parent: str | PathLike[str] | None = None) -> list[Path]:
@@ -156,10 +146,7 @@ class RunFolder:
 
     def prepare(self) -> None:
         """Make the folder, unless a run would overwrite somebody's files there."""
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the run folder {self.path}: {error.strerror}") from None
+        make_folder(self.path)
         taken = [name for name in self.files if (self.path / name).exists()]
         if taken and not self.holds_run:
             raise InputError(f"{self.path} is not a run but has a {taken[0]}: use another folder")

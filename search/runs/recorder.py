@@ -50,7 +50,13 @@ class Recorder:
         if request and not (folder and folder.holds_run):
             return cls(_blank(request, storage.packages), folder, locks)
         assert folder
-        return cls(_matching(folder, request), folder, locks)
+        saved = folder.load()
+        if request not in (None, saved.request):
+            raise InputError(
+                f"{folder.path} holds another run: {saved.request}. Continue that one, "
+                "or name a new folder"
+            )
+        return cls(saved, folder, locks)
 
     def note(self, snapshot: Snapshot, job: bytes) -> None:
         """Take the state after a round. Bounds that moved are saved without delay."""
@@ -115,13 +121,3 @@ def _blank(request: str, packages: tuple[str, ...]) -> Checkpoint:
 
 def _now() -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S %Z")
-
-
-def _matching(folder: RunFolder, request: str | None) -> Checkpoint:
-    saved = folder.load()
-    if request not in (None, saved.request):
-        raise InputError(
-            f"{folder.path} holds another run: {saved.request}. Continue that one, "
-            "or name a new folder"
-        )
-    return saved

@@ -69,5 +69,5 @@ def test_course_commands(stonefield):
 
 
 def test_crosscheck(stonefield):
-    done = stonefield("crosscheck", "exam", "--cases", 5, "--seed", 1, "--json")
+    done = stonefield("crosscheck", "exam", "--cases", 5, "--seed", 2, "--json")
     assert (done.returncode, done.json["agree"], done.json["cases"]) == (0, True, 5)

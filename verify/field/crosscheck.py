@@ -53,11 +53,8 @@ def compare(table: Table, instance: Instance) -> str | None:
                 return f"game {n} {m} {s}: fast {lengths[n - 1, m - 1]}, plain {result}"
     verdict = verify(table, instance, jobs=1)
     lost = verdict.failure
-    fast = (
-        (lost.n, lost.m, lost.s, lost.reason)
-        if lost
-        else (verdict.worst_moves, verdict.total_moves)
-    )
+    totals = verdict.worst_moves, verdict.total_moves
+    fast = (lost.n, lost.m, lost.s, lost.reason) if lost else totals
     slow = losses[0] if losses else (max(won), sum(won))
     return None if fast == slow else f"verdict: fast {fast}, plain {slow}"
 

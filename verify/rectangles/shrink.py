@@ -1,4 +1,4 @@
-"""Making a counterexample small, by delta debugging: drop ever shorter stretches of its points."""
+"""Making a counterexample small, by delta debugging: drop ever shorter chunks of its points."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -42,26 +42,26 @@ class _Shrinker:
         for axis in (0, 1):
             for backwards in (False, True):
                 self._trim(sorted(self.best.points, key=lambda p: p[axis], reverse=backwards))
-        stretch = len(self.best.points) // 2
-        while stretch > 1:
-            self._sweep(stretch)
-            stretch = min(stretch, len(self.best.points)) // 2
+        chunk = len(self.best.points) // 2
+        while chunk > 1:
+            self._sweep(chunk)
+            chunk = min(chunk, len(self.best.points)) // 2
         while self._move_to_origin() | self._sweep(1):
             pass
         self.best = replace(self.best, minimal=True)
 
     def _trim(self, points: list[Point]) -> None:
         """Drop as many points from the end of this order as a binary search can."""
-        stretch = 1 << len(points).bit_length()
-        while stretch := stretch // 2:
-            if self._drop(points[-stretch:]):
-                del points[-stretch:]
+        chunk = 1 << len(points).bit_length()
+        while chunk := chunk // 2:
+            if self._drop(points[-chunk:]):
+                del points[-chunk:]
 
-    def _sweep(self, stretch: int) -> bool:
-        """Try to drop each stretch of neighbouring points. Say whether any went."""
+    def _sweep(self, chunk: int) -> bool:
+        """Try to drop each chunk of neighbouring points. Say whether any went."""
         points = sorted(self.best.points)
-        starts = range(0, len(points), stretch)
-        return sum(self._drop(points[start : start + stretch]) for start in starts) > 0
+        starts = range(0, len(points), chunk)
+        return sum(self._drop(points[start : start + chunk]) for start in starts) > 0
 
     def _drop(self, points: Iterable[Point]) -> bool:
         dropped = set(points)

@@ -15,7 +15,7 @@ from ....models.exam.questions import After, Class, Junction, Play, Rank
 from ....models.expressions import Expression
 from .intervals import INFINITY, Form, Interval, Scope, Truth, every, negated, some
 
-Box = tuple[Interval, ...]
+PositionBox = tuple[Interval, ...]
 
 MAX_DEPTH = 60
 _BOXES_PER_PROOF, _BOXES_IN_ALL = 3_000, 30_000
@@ -34,7 +34,7 @@ def _agreed(truths: Sequence[Truth]) -> Truth:
 class Prover:
     def __init__(self, machine: Machine, game: Game) -> None:
         self.machine, self.game = machine, game
-        self._verdicts: dict[tuple[Box, str, int], Truth] = {}
+        self._verdicts: dict[tuple[PositionBox, str, int], Truth] = {}
         self._limit = 0
 
     def verdict(self, ranges: Sequence[Range], wanted: Class) -> Truth:
@@ -58,7 +58,7 @@ class Prover:
             return False
         count = len(self.machine.heaps)
 
-        def widened(box: Sequence[Interval]) -> Box:
+        def widened(box: Sequence[Interval]) -> PositionBox:
             heaps = [(min(max(low, 0), 2), INFINITY) for low, _ in box[:count]]
             return (*heaps, *box[count:])
 
@@ -78,7 +78,7 @@ class Prover:
         scope = Scope(dict(zip(self.machine.rules.unknowns, spans, strict=True)))
         return scope, [scope.interval(scope.value(value)) for value in self.machine.start.values()]
 
-    def _holds(self, box: Box, wanted: Class) -> Truth:
+    def _holds(self, box: PositionBox, wanted: Class) -> Truth:
         if isinstance(wanted, Junction):
             parts = (self._holds(box, part) for part in wanted.parts)
             if wanted.operator == "not":
@@ -98,7 +98,7 @@ class Prover:
                 return wanted.letter == letter
         return None
 
-    def _within(self, box: Box, bound: int) -> Truth:
+    def _within(self, box: PositionBox, bound: int) -> Truth:
         if bound < self.game.lowest_rank:
             return False
         return self._judge(
@@ -108,7 +108,7 @@ class Prover:
             decisive=bound % 2 == 1,
         )
 
-    def _has_play(self, box: Box, length: int) -> Truth:
+    def _has_play(self, box: PositionBox, length: int) -> Truth:
         if length == 0:
             return self._within(box, 0)
         return self._judge(
@@ -118,7 +118,7 @@ class Prover:
             decisive=True,
         )
 
-    def _after(self, box: Box, wanted: After) -> Truth:
+    def _after(self, box: PositionBox, wanted: After) -> Truth:
         """Boxes may overlap, so only moves of different steps are known to be different."""
         if (final := self._final(box)) is True:
             return False
@@ -136,15 +136,15 @@ class Prover:
             return False
         return (final is False and sure > 0 and (possible == 1 or not wanted.only)) or None
 
-    def _goes_on(self, box: Box) -> bool:
+    def _goes_on(self, box: PositionBox) -> bool:
         """Whether every position of the box surely has a move to make."""
         return self._final(box) is False and self._always_moves(self._scope(box), 1)
 
     def _judge(
         self,
-        key: tuple[Box, str, int],
+        key: tuple[PositionBox, str, int],
         at_leaf: Callable[[int], bool],
-        after_move: Callable[[Box], Truth] | None,
+        after_move: Callable[[PositionBox], Truth] | None,
         decisive: bool,
     ) -> Truth:
         """A claim that is `decisive` if it is so after some move, and otherwise the opposite.
@@ -174,14 +174,14 @@ class Prover:
         self._verdicts[key] = _agreed(cases)
         return self._verdicts[key]
 
-    def _scope(self, box: Box) -> Scope:
+    def _scope(self, box: PositionBox) -> Scope:
         return Scope(dict(zip(self.machine.slots, box, strict=True)))
 
-    def _final(self, box: Box) -> Truth:
+    def _final(self, box: PositionBox) -> Truth:
         end = self.machine.rules.end
         return end is not None and self._scope(box).truth(end)
 
-    def _final_ranks(self, box: Box) -> list[int]:
+    def _final_ranks(self, box: PositionBox) -> list[int]:
         window = self.machine.rules.win_if
         wins = not self.game.misere and (window is None or self._scope(box).truth(window))
         return [0, self.game.gift_rank] if wins is None else [0 if wins else self.game.gift_rank]
@@ -204,14 +204,16 @@ class Prover:
         finally:
             del scope.remainders[remainder]
 
-    def _all_steps(self, scope: Scope) -> Iterator[tuple[Box, Truth]]:
+    def _all_steps(self, scope: Scope) -> Iterator[tuple[PositionBox, Truth]]:
         """The boxes after one move, each with whether that move is legal."""
         for step in self.machine.steps:
             for amounts, offered in _amounts(step, scope):
                 scope.amounts = amounts
                 yield from self._step(step, scope, offered)
 
-    def _step(self, step: Step, scope: Scope, offered: Truth) -> Iterator[tuple[Box, Truth]]:
+    def _step(
+        self, step: Step, scope: Scope, offered: Truth
+    ) -> Iterator[tuple[PositionBox, Truth]]:
         legal = every([offered, step.guard is None or scope.truth(step.guard)])
         if legal is False:
             return

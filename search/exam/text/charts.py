@@ -110,7 +110,7 @@ def classify(
 
 
 @dataclass(frozen=True)
-class Cell:
+class StripCell:
     """One or more neighbouring `values` of one class. `mark` is the caption of an answer."""
 
     values: range
@@ -123,7 +123,7 @@ class Strip:
     """Cells along the unknown `name`, or along the heap `a`. None stands for cells left out."""
 
     name: str
-    cells: list[Cell | None]
+    cells: list[StripCell | None]
 
     @property
     def labels(self) -> set[Label]:
@@ -228,7 +228,7 @@ def _strip(
     values = close | {x + d for x in answers for d in range(-10, 11) if x not in span[:_MOST_ROWS]}
     positions = {(x,): at(x) for x in sorted(values.union(span[:_MOST_ROWS])) if x >= 0}
     labels = classify(analyst, {x: p for x, p in positions.items() if p is not None}, depth)
-    cells: list[Cell] = []
+    cells: list[StripCell] = []
     for (_, kind), group in groupby(enumerate(labels), lambda p: (p[1][0] - p[0], labels[p[1]])):
         run = [x for _, (x,) in group]
         if kind == "end":  # one cell says enough
@@ -236,14 +236,14 @@ def _strip(
         alone = [x for x in run if x in close or x in (run[0], run[-1])]
         for x, following in pairwise([*alone, run[-1] + 1]):
             between = range(x + 1, following)
-            cells.append(Cell(range(x, x + 1), kind, marks.get((x,))))
+            cells.append(StripCell(range(x, x + 1), kind, marks.get((x,))))
             if len(between) > 3:
-                cells.append(Cell(between, kind))
+                cells.append(StripCell(between, kind))
             else:
-                cells += [Cell(range(y, y + 1), kind) for y in between]
+                cells += [StripCell(range(y, y + 1), kind) for y in between]
     marked = [i for i, cell in enumerate(cells) if cell.mark is not None] or [0]
     nearest = sorted(range(len(cells)), key=lambda i: min(abs(i - m) for m in marked))
-    shown: list[Cell | None] = []
+    shown: list[StripCell | None] = []
     for i in sorted(nearest[:_STRIP_CELLS]):
         last = shown[-1] if shown else None
         follows = last.values.stop == cells[i].values.start if last else i == 0
