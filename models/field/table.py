@@ -126,6 +126,8 @@ class Table:
 
     def first(self, max_s: int) -> "Table":
         """The finite table of the first `max_s` rows."""
+        if within("--max-s", max_s, 0, MAX_STONES) == self.plain and not self.period:
+            return self
         return Table(self.array(max_s)[1:])
 
     def transposed(self) -> "Table":
