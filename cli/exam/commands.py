@@ -1,106 +1,85 @@
 """The flags of `exam`, `bachet`, `minimax` and `crosscheck exam`."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 import typer
 
 from ...models import InputError
-from ..output import Exit, JsonFlag, Seed, finish, progress_bar
+from ..output import Exit, JsonFlag, Seed, argument, finish, option, progress_bar, switch
 from .russian import Bilingual
 
-
-class EngineChoice(StrEnum):
-    backtrack = "backtrack"
-    cpsat = "cpsat"
-
-
-class Language(StrEnum):
-    en = "en"
-    ru = "ru"
-
-
-def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
-
-
-def _switch(name: str, text: str) -> Any:
-    return typer.Option(name, help=text)
+Language = Literal["en", "ru"]
 
 
 def exam(
     file: Annotated[
-        str | None,
-        typer.Argument(metavar="FILE", help="A game file, - or the name of an example."),
+        str | None, argument("FILE", "A game file, - or the name of an example.")
     ] = None,
     statement: Annotated[
-        str | None, _option("FILE", "A task's Russian text, or -, in place of rules and questions.")
+        str | None, option("FILE", "A task's Russian text, or -, in place of rules and questions.")
     ] = None,
     start: Annotated[
-        list[str] | None, _option("HEAPS", "Heaps, with S for the unknown: 5,S.")
+        list[str] | None, option("HEAPS", "Heaps, with S for the unknown: 5,S.")
     ] = None,
     span: Annotated[
-        list[str] | None, _option("RANGE", "Values of S: 1..39 or 20.. [default: 1..]", "--range")
+        list[str] | None, option("RANGE", "Values of S: 1..39 or 20.. [default: 1..]", "--range")
     ] = None,
     start_if: Annotated[
-        list[str] | None, _option("CONDITION", "Only such starts count: K+S<=43.")
+        list[str] | None, option("CONDITION", "Only such starts count: K+S<=43.")
     ] = None,
     moves: Annotated[
-        list[str] | None, _option("MOVES", "+n, -n, *n, /n, /^n, +1..3, '/2 if even(heap)'.")
+        list[str] | None, option("MOVES", "+n, -n, *n, /n, /^n, +1..3, '/2 if even(heap)'.")
     ] = None,
     end: Annotated[
-        list[str] | None, _option("CONDITION", "On sum, product, min, max, a, b: sum>=45.")
+        list[str] | None, option("CONDITION", "On sum, product, min, max, a, b: sum>=45.")
     ] = None,
     win_if: Annotated[
-        list[str] | None, _option("CONDITION", "The last mover wins only if this holds too.")
+        list[str] | None, option("CONDITION", "The last mover wins only if this holds too.")
     ] = None,
-    misere: Annotated[bool, _switch("--misere", "The last mover loses.")] = False,
+    misere: Annotated[bool, switch("--misere", "The last mover loses.")] = False,
     no_repeat: Annotated[
         list[str] | None,
-        _option("opponent|own", "Ban that player's last move, or just one: 'own *2'."),
+        option("opponent|own", "Ban that player's last move, or just one: 'own *2'."),
     ] = None,
     allowed: Annotated[
-        list[str] | None, _option("CONDITION", "Moves may lead only to such positions.")
+        list[str] | None, option("CONDITION", "Moves may lead only to such positions.")
     ] = None,
-    opening: Annotated[list[str] | None, _option("MOVES", "Petya's first moves.")] = None,
+    opening: Annotated[list[str] | None, option("MOVES", "Petya's first moves.")] = None,
     counting: Annotated[
-        str | None, _option("window|real", "Whether a self-losing move adds a move to the win.")
+        str | None, option("window|real", "Whether a self-losing move adds a move to the win.")
     ] = None,
-    stuck: Annotated[
-        str | None, _option("loses|wins", "The fate of a player with no move.")
-    ] = None,
+    stuck: Annotated[str | None, option("loses|wins", "The fate of a player with no move.")] = None,
     ask: Annotated[
         list[str] | None,
-        _option(
+        option(
             "PICK:CLASS",
             "Print the bare answer; repeatable. PICK is all, min, max, minmax, min2, max2, count, "
             "sum or product. CLASS is W1, W2, L1, L2, ..., W, L, D, BAD, some(CLASS) or "
             "one(CLASS), joined by &. For one start, ask winner, class, move, plays or nodes.",
         ),
     ] = None,
-    explain: Annotated[bool, _switch("--explain", "Say why, and why neighbours fail.")] = False,
-    table: Annotated[bool, _switch("--table", "Show the table of positions.")] = False,
-    tree: Annotated[bool, _switch("--tree", "Show the winning strategy as a tree.")] = False,
+    explain: Annotated[bool, switch("--explain", "Say why, and why neighbours fail.")] = False,
+    table: Annotated[bool, switch("--table", "Show the table of positions.")] = False,
+    tree: Annotated[bool, switch("--tree", "Show the winning strategy as a tree.")] = False,
     picture: Annotated[
-        Path | None, _option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
+        Path | None, option("FILE", "Draw positions and strategy, as PNG, SVG or PDF.")
     ] = None,
     handout: Annotated[
-        Path | None, _option("FILE.html", "Write the worked solution in Russian, to print.")
+        Path | None, option("FILE.html", "Write the worked solution in Russian, to print.")
     ] = None,
     lang: Annotated[
         Language | None,
         typer.Option(help="Of explanations, errors and help. [default: en; for a statement ru]"),
     ] = None,
     engine: Annotated[
-        EngineChoice, typer.Option(help="cpsat is a second opinion.")
-    ] = EngineChoice.backtrack,
+        Literal["backtrack", "cpsat"], typer.Option(help="cpsat is a second opinion.")
+    ] = "backtrack",
     max_positions: Annotated[
-        int | None,
-        typer.Option(min=1, max=10**8, metavar="N", help="The limit. [default: 1000000]"),
+        int | None, option("N", "The limit. [default: 1000000]", min=1, max=10**8)
     ] = None,
-    examples: Annotated[bool, _switch("--examples", "List the example game files.")] = False,
+    examples: Annotated[bool, switch("--examples", "List the example game files.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Answer exam tasks 19 to 21 about a heap game.
@@ -129,10 +108,8 @@ def exam(
         "ask": ask,
     }
     given = {key: [x] if isinstance(x, str) else x for key, x in flags.items() if x is not None}
-    lang = lang or (Language.en if statement is None else Language.ru)
-    wishes = report.Wishes(
-        explain, table, tree, picture, lang.value, engine.value, max_positions, handout
-    )
+    lang = lang or ("en" if statement is None else "ru")
+    wishes = report.Wishes(explain, table, tree, picture, lang, engine, max_positions, handout)
     if statement is None:
         report.answer(file, given, wishes, as_json)
     if file is not None or given:
@@ -143,15 +120,15 @@ def exam(
 def bachet(
     stones: Annotated[int, typer.Argument(help="The size of the heap.")],
     most: Annotated[int, typer.Argument(help="A move takes from 1 to this many.")],
-    misere: Annotated[bool, _switch("--misere", "Whoever takes the last stone loses.")] = False,
-    lang: Annotated[Language, typer.Option(help="The language of the output.")] = Language.en,
+    misere: Annotated[bool, switch("--misere", "Whoever takes the last stone loses.")] = False,
+    lang: Annotated[Language, typer.Option(help="The language of the output.")] = "en",
     as_json: JsonFlag = False,
 ) -> None:
     """Solve Bachet's game: the lost heaps and the winning move."""
     from ...search.exam import course
     from ...search.exam.text.phrases import Voice
 
-    solved, say = course.bachet(stones, most, misere), Voice(lang.value)
+    solved, say = course.bachet(stones, most, misere), Voice(lang)
     lost = solved.lost
     listed = [*lost] if not lost[30:] else [*lost[:3], "…", lost[-1]]
     verdict = say("bachet lost") if solved.take is None else say("bachet won", take=solved.take)
@@ -163,8 +140,8 @@ def bachet(
 
 def minimax(
     tree: Annotated[str, typer.Argument(help='Such as "((3,5),(2,9))", or - for standard input.')],
-    minimize: Annotated[bool, _switch("--min", "The first player minimizes.")] = False,
-    explain: Annotated[bool, _switch("--explain", "Show the value of every node.")] = False,
+    minimize: Annotated[bool, switch("--min", "The first player minimizes.")] = False,
+    explain: Annotated[bool, switch("--explain", "Show the value of every node.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the value of a game tree with numbers in its leaves."""
@@ -191,7 +168,7 @@ def minimax(
 
 
 def crosscheck_exam(
-    cases: Annotated[int, typer.Option(min=1, metavar="N", help="Random games to try.")] = 100,
+    cases: Annotated[int, option("N", "Random games to try.", min=1)] = 100,
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ...models.exam.files import Part, parse_game
 from ...models.exam.game import MAX_POSITIONS
-from ...models.exam.parsing.rules import Setting
 from ...models.exam.statements.questions import Asked
 from ...models.exam.statements.statement import NotUnderstood, Statement
 from .answers import Answer, ask
@@ -54,8 +53,7 @@ def answer_statement(
 
 def _problem(part: Part, asked: Asked) -> tuple[str, Asked]:
     """Equal for the same question about the same game, wherever in a file it stands."""
-    assert part.task.machine is not None
-    return repr(replace(part.task.machine.rules, origin=("", Setting("")))), asked
+    return repr(part.task.rules), asked
 
 
 def _misfit(asked: Asked, answer: Answer) -> str:
