@@ -22,8 +22,9 @@ from ...models.exam.game import MAX_POSITIONS
 from ...models.files import write_atomically
 from ...models.shell import end_of_input
 from ...models.text import read_text
-from ...search.exam import Answer, answer_statement, ask, explain, strategy_text, table
+from ...search.exam import Answer, ask, explain, strategy_text, table
 from ...search.exam.picks import EngineName
+from ...search.exam.statements import settled
 from ...search.exam.text.charts import same_game
 from ...search.exam.text.phrases import Language, Voice
 from ...search.exam.text.tables import runs
@@ -74,8 +75,10 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     text = read_text(file)
     try:
         statement = read_statement(text)
-        say(statement.account)
-        answers = answer_statement(statement, engine=wishes.engine, max_positions=wishes.limit)
+        try:
+            statement, answers = settled(statement, wishes.engine, wishes.limit)
+        finally:
+            say(statement.account)
     except NotUnderstood as refusal:
         say(f"Ошибка: {refusal}")
         if refusal.game:

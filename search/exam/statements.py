@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from ...models.exam.files import Part, parse_game
+from ...models.exam.files import parse_game
 from ...models.exam.game import MAX_POSITIONS
 from ...models.exam.statements.questions import Asked
 from ...models.exam.statements.statement import NotUnderstood, Statement
 from .answers import Answer, ask
 from .picks import EngineName
+
+_Problem = tuple[int, str, Asked]  # a question, with its place and the rules of its game
 
 
 def answer_statement(
@@ -18,42 +20,68 @@ def answer_statement(
     Raises `NotUnderstood` if a question promises another number of values than there are, or if
     a clause can be read in two ways that give different answers.
     """
-    parts = parse_game(statement.game)
+    return settled(statement, engine, max_positions)[1]
 
-    def solve(part: Part, asked: Asked, warn: bool) -> Answer:
-        found = ask(
-            part.task,
-            asked.ask,
-            engine=engine,
-            lang="ru",
-            max_positions=max_positions,
-            other_readings=warn,
-        )
-        return (
-            found if found.status == "infinite" else replace(found, text=asked.write(found.numbers))
-        )
 
-    answers = [solve(*pair, warn=True) for pair in zip(parts, statement.questions, strict=True)]
-    for asked, answer in zip(statement.questions, answers, strict=True):
-        if cause := _misfit(asked, answer):
+def settled(
+    statement: Statement, engine: EngineName = "backtrack", max_positions: int = MAX_POSITIONS
+) -> tuple[Statement, list[Answer]]:
+    """The reading that the author must have meant, with its answers.
+
+    It is `statement` itself, unless that leaves a question with no values and a rival does not.
+    """
+    solved: dict[_Problem, Answer] = {}
+
+    def answers_of(reading: Statement, warn: bool = False) -> dict[_Problem, Answer]:
+        answers = {}
+        for index, part in enumerate(parse_game(reading.game)):
+            asked = reading.questions[index]
+            if (problem := (index, repr(part.task.rules), asked)) not in solved:
+                found = ask(
+                    part.task,
+                    asked.ask,
+                    engine=engine,
+                    lang="ru",
+                    max_positions=max_positions,
+                    other_readings=warn,
+                )
+                written = found.text if found.status == "infinite" else asked.write(found.numbers)
+                solved[problem] = replace(found, text=written)
+            answers[problem] = solved[problem]
+        return answers
+
+    def misfits(answers: dict[_Problem, Answer]) -> dict[_Problem, str]:
+        return {x: cause for x, answer in answers.items() if (cause := _misfit(x[2], answer))}
+
+    first = answers_of(statement, warn=True)
+    failed, meant = misfits(first), statement
+    # What each rival changes. One that leaves a question with no fitting answer is not meant.
+    rivals = [
+        (clause, rival, {x: y for x, y in answers_of(rival).items() if x not in first})
+        for clause, rival in statement.rivals
+        if not any(first[x].numbers for x in failed)
+    ]
+    fitting = [
+        (clause, rival, changed) for clause, rival, changed in rivals if not misfits(changed)
+    ]
+    if failed:
+        places = {x[0] for x in failed}
+        others = [{x[0] for x in changed} for _, _, changed in rivals]
+        menders = [rival for _, rival, changed in fitting if {x[0] for x in changed} == places]
+        if not menders or any(x & places and x != places for x in others):
+            (_, _, asked), cause = next(iter(failed.items()))
             raise NotUnderstood(cause, asked.clause, statement.game)
-    known = dict(zip(map(_problem, parts, statement.questions), answers, strict=True))
-    for clause, rival in statement.rivals:
-        pairs = zip(parse_game(rival.game), rival.questions, strict=True)
-        others = [known.get(_problem(*pair)) or solve(*pair, warn=False) for pair in pairs]
-        # A reading that leaves a question with no fitting answer is not the author's.
-        possible = not any(map(_misfit, rival.questions, others))
-        if possible and [x.text for x in others] != [x.text for x in answers]:
-            lines = [x.strip() for x in rival.account.splitlines() if x not in statement.account]
+        meant = menders[0]
+    answers = [*answers_of(meant).values()]
+    for clause, rival, changed in fitting:
+        if len(rival.questions) != len(answers) or any(
+            y.text != answers[x[0]].text for x, y in changed.items()
+        ):
+            lines = [x.strip() for x in rival.account.splitlines() if x not in meant.account]
             other = " ".join(lines).rstrip(".")
             cause = f"это можно понять и иначе ({other}), и ответ тогда другой"
             raise NotUnderstood(cause, clause, statement.game)
-    return answers
-
-
-def _problem(part: Part, asked: Asked) -> tuple[str, Asked]:
-    """Equal for the same question about the same game, wherever in a file it stands."""
-    return repr(part.task.rules), asked
+    return meant, answers
 
 
 def _misfit(asked: Asked, answer: Answer) -> str:

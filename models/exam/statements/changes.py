@@ -105,9 +105,10 @@ def _shifted(adding: bool, amount: Fact) -> Change:
         return Change(verb, sign + formula, f"{words} {what}")
     if amount.has("other"):
         return Change(verb, f"{sign}other", f"{words} столько, сколько в другой куче")
-    if amount.has("low") or amount.has("high"):
+    if amount.has("low") or amount.has("high") or amount.has("half"):
         low, high = amount.get("low") if amount.has("low") else 1, amount.get("high")
         top = Said("heap", "размера кучи") if high is None else Said(str(high), str(high))
+        top = Said("heap/2", "половины кучи") if amount.has("half") else top
         return Change(verb, f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}")
     if amount.has("heap"):
         return Change(verb, f"{sign}heap", f"{words} столько, сколько в куче")

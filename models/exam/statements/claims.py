@@ -58,7 +58,8 @@ class Claims:
     def _read(self, facts: list[Fact], possible: bool) -> list[Claim]:
         claims: list[Claim] = []
         player, erred, moved = None, None, {}
-        for fact in facts:
+        self._careless = any(fact.get("mood") == "careless" for fact in facts)
+        for fact in (x for x in facts if x.get("mood") != "careless"):
             subjects = {self._player(x) for x in fact.all("subject")}
             player = subjects.pop() if subjects else player
             against = {self._player(x) for x in fact.within("against")}
@@ -67,6 +68,8 @@ class Claims:
             moves, at_most = _moves(fact, player)
             if moves and at_most and player and self.wins_unmoved:
                 moves |= {0}
+            if fact.has("likewise") and moves is None and claims:  # «сделать это»
+                moves = claims[-1].moves
             if any(fact.within("sooner")):  # «но не быстрее»
                 told = [x.moves for x in claims if x.player == player and x.moves]
                 if not told or not fact.has("not") or max(told[-1]) < 2:
@@ -89,11 +92,6 @@ class Claims:
                 ):
                     raise Unclear("непонятно, каким ходом выигрывает противник")
                 claims.append(Claim(1 - player, "sure", None))
-            elif fact.get("mood") == "careless":
-                self._careless = True
-                claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
-                if all(x.manner != "lucky" for x in claims):
-                    raise Unclear("непонятно, кто и когда ошибся")
             elif fact.get("mood") == "erred":
                 if erred == 1 - player:
                     raise Unclear("непонятно, кто и когда ошибся")
@@ -107,11 +105,17 @@ class Claims:
                 ):  # «после любого хода»: at once, or in the end?
                     moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
                 claims.append(Claim(player, manner, moves, fact.has("not"), at_most))
+                if moves and any(fact.within("exactly")) and min(moves) > 1:
+                    claims.append(Claim(player, "sure", frozenset([min(moves) - 1]), negated=True))
+        if self._careless:
+            claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
         for at, claim in enumerate(claims):
             if erred == 1 - claim.player and claim.manner != "sure":
                 made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
                 claims[at] = replace(claim, manner="lucky", moves=made)
-        if moved or (erred is not None and all(x.manner != "lucky" for x in claims)):
+        if moved or (
+            (erred is not None or self._careless) and all(x.manner != "lucky" for x in claims)
+        ):
             raise Unclear("непонятно, чем закончилась игра")
         sure = {x.player for x in claims if x.manner == "sure" and not x.negated}
         return [self._settled(x, x.player in sure, possible) for x in claims]
@@ -238,6 +242,8 @@ def _manner(fact: Fact) -> str:
     if fact.has("ends"):
         return "lucky" if fact.has("may") else "won"
     sure = fact.has("sure") or fact.get("mood") == "sure"
+    if fact.has("by") and not fact.has("loses") and fact.has("not"):
+        raise Unclear("непонятно, чья игра здесь правильная")
     if after := fact.one("after"):
         if sure or after.get("nth") not in (None, 1):
             raise Unclear("непонятно, выигрыш здесь вынужденный или после ошибки")
@@ -253,8 +259,14 @@ def _manner(fact: Fact) -> str:
 
 def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     """The numbers of the winner's last move, and whether they were given by an upper bound."""
-    when = fact.one("when")
-    if when is None or when.has("ever") or when.has("sooner"):
+    told = {_told(when, player) for when in fact.all("when")} or {(None, False)}
+    if len(told) > 1:
+        raise Unclear("здесь об одном и том же сказано по-разному")
+    return told.pop()
+
+
+def _told(when: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
+    if when.has("ever") or when.has("sooner"):
         return None, False
     if when.has("reply"):
         return frozenset([2 - player]), False

@@ -24,6 +24,7 @@ class Example:
         self.task: Task | None = None
         self.position: Position = None
         self._made = 0  # moves
+        self._aside = False  # whether a further position was just named, with anybody to move
         self._before: Position = None  # the position before the last move
 
     @property
@@ -32,6 +33,9 @@ class Example:
 
     def check(self, example: Fact) -> None:
         for event in example.parts:
+            if self._aside and event.has("WHO"):
+                self._made = event.values("WHO")[0] ^ self.first
+            self._aside = event.label == "at" and self.task is not None
             if event.label in ("at", "final", "winning"):
                 getattr(self, f"_{event.label}")(event)
             elif event.label != "marked":
@@ -88,6 +92,9 @@ class Example:
     def _can(self, event: Fact) -> None:
         assert self.task is not None
         listed, verb = set(_positions(event)), ""
+        for action in event.all("action"):  # «2 (12/6)»
+            worked = [x.get("NUMBER") / (x.get("by") or 1) for x in action.all("division")]
+            _require(worked in ([], action.values("amount")))
         if event.has("action"):
             reached: set[Heaps] = set()
             for action in event.all("action"):

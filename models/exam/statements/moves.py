@@ -71,6 +71,8 @@ class Moves:
                 self._add_by_divisor(clause.text, fact, test.all("divisor")[0])
                 continue
             condition = test and self._condition(test)
+            if fact.has("only") and condition is not _TIE:
+                raise Unclear("непонятно, запрещены ли при этом остальные ходы")
             if condition is _TIE:
                 self._ties = False
             verb = self.add(clause.text, fact, [condition] if condition else [], verb)
@@ -80,6 +82,10 @@ class Moves:
                 self.add(clause.text, otherwise, [condition.opposite()], verb)
         if clause.fact.get("kinds") not in (None, len(clause.fact.all("move"))):
             raise Unclear("ходов перечислено не столько, сколько обещано")
+        if any(x.has("only") for x in clause.fact.all("move")) and any(
+            not x.conditions and x.changes[0].place not in ("max", "min") for x in self.moves
+        ):
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         places = [move.changes[0].place for move in self.moves if move.changes[0].verb != "level"]
         named = [x for x in self.moves if x.changes[0].place in ("max", "min", 0, 1, 2)]
         if self.heaps > 1 and named and None in places[1:] and "any" not in places:
@@ -141,6 +147,12 @@ class Moves:
             self._add_towards(clause, actions[0], conditions)
             return verb
         options = [self._changes(action, action.get("verb") or verb) for action in actions]
+        for again in fact.all("again"):  # «добавить три камня (ход +3)»
+            (action,) = again.all("action")
+            if [x.formula for x in self._changes(action, action.get("verb"))] != [
+                x.formula for x in options[0]
+            ]:
+                raise Unclear("обозначение хода расходится с самим ходом")
         if len(options) > 1 and max(map(len, options)) > 1:
             raise Unclear("непонятно, какие из этих действий делаются за один ход")
         rounding = fact.one("rounding") or actions[0].one("floor")
@@ -244,11 +256,11 @@ class Moves:
     def _condition(self, fact: Fact) -> Condition | Said:
         if fact.has("divisor"):
             raise Unclear("такое условие здесь не читается")
-        if fact.has("tie"):
+        condition = read_condition(fact)
+        if condition == Condition("difference", (Test("==", 0),)):
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
             return _TIE
-        condition = read_condition(fact)
         return replace(condition, gauge="heap") if condition.gauge is None else condition
 
     def _place(self, action: Fact) -> Place | None:
@@ -264,6 +276,8 @@ class Moves:
             with Clause(Fact(""), move.clause).reading():
                 said.append(self.say(move))
         plain = {x.formula for x in said}
+        if "-1..heap" in plain and sum(x.startswith("-") for x in plain) > 1:
+            raise Unclear("непонятно, сколько камней можно убрать")
         if any(x.partition(" if ")[0] in plain - {x} for x in plain):
             raise Unclear("один и тот же ход разрешён и с условием, и без него")
         return list(dict.fromkeys(said))

@@ -13,6 +13,7 @@ from operator import attrgetter, eq, or_
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...signs import DASHES
 from .facts import Clause, Fact, Unclear
 from .vocabulary import Token, vocabulary
 
@@ -353,7 +354,7 @@ def _opens(text: str, token: Token) -> bool:
 
 
 def _quote(text: str, first: Token, last: Token) -> str:
-    return " ".join(text[first.start : last.end].split()).strip(" ,;:-–—−")
+    return " ".join(text[first.start : last.end].split()).strip(f" ,;:-{DASHES}")
 
 
 def _stuck(text: str, tokens: list[Token], start: int, furthest: int) -> Unclear:

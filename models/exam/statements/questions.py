@@ -7,7 +7,7 @@ from .claims import Claims
 from .facts import Clause, Fact, Said, Unclear
 from .starts import Start
 
-_GLUES = {"none": "", "space": " ", "comma": ", ", "tight": ","}
+_GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
 _PAIR_KEYS = {"sum": ("{}+{}", "суммой"), "difference": ("abs({}-{})", "разницей")}
 _PICKS = {

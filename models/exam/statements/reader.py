@@ -44,8 +44,9 @@ def read(text: str) -> Statement:
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
     different.pop((main.game, main.questions), None)
     dropped = "; ".join(f"«{x}»" for x in dict.fromkeys(lexer.dropped))
-    account = main.account + f"\nНе относится к условию: {dropped}." * bool(dropped)
-    return replace(main, account=account, rivals=tuple(different.values()))
+    note = f"\nНе относится к условию: {dropped}." * bool(dropped)
+    rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
+    return replace(main, account=main.account + note, rivals=tuple(rivals))
 
 
 def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:

@@ -89,6 +89,8 @@ class Rules:
 
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")
+        if clause.fact.has("vague"):  # «один ход нельзя сделать дважды подряд»
+            whose = self.doubts.either(clause.text, "opponent", "own")
         if clause.fact.has("action") or clause.fact.has("verb"):
             whose = whose or self.doubts.either(clause.text, "opponent", "own")
             named = [self.moves.say(move) for move in self.moves.named(clause.fact)]
@@ -149,6 +151,10 @@ class Rules:
         if self._win_if is None:
             raise Unclear("непонятно, к чему относится «иначе»")
         fact = clause.fact
+        if test := fact.one("if"):  # «…, а если нечётно, то его противник»
+            _, wins, of_a_win = self._win_if
+            if read_condition(test).tests != (wins.opposite() if of_a_win else wins).tests:
+                raise Unclear("о победителе уже сказано иначе")
         if not fact.has("fate"):  # «…, иначе его противник»
             fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))
         if _last_wins(fact) == self._win_if[2] or fact.has("state") or fact.get("who") == "stuck":

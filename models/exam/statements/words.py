@@ -4,22 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...signs import SIGNS
+from ...signs import AT_LEAST, AT_MOST, DASHES, SIGNS
 from .pastes import clean, without_page
 from .vocabulary import Token, folded, number, vocabulary
 
 _TOKEN = re.compile(
-    r"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
+    rf"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
     |(?P<moreover>\bкроме\s+того\b)
     |(?P<also>\bа\s+также\b)
     |(?P<besides>\bпри\s+этом\b)
     |(?P<same>\b(?:один\s+и\s+)?(?:тот|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
-    |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-–—]))\s*№?\s*\d+(?:\s*[-–—]\s*21)?(?:[._]\d+)?)
+    |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-{DASHES}]))\s*№?\s*\d+(?:\s*[-{DASHES}]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
     |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?:(?<=19)|(?<=2[01]))\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
-    |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{0,3}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
-    |(?P<sign>[<>]=?|[=≤≥⩽⩾≠])
+    |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
+    |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
     |(?P<stop>[.?!…]+)
     |(?P<other>[^\s№])""",
     re.VERBOSE | re.IGNORECASE,
@@ -46,10 +46,11 @@ _SHAPES = {
     "и": "&",
 }
 _SHAPES |= {"камень": "k", "ORDINAL": "1"}
-_OWN_NOUNS = {  # where an unknown word, `?`, shows what it means
+_OWN_NOUNS = {  # where an unknown word, `?` or with a capital `C`, shows what it means
     "камень": r"S(?P<noun>\?\??)(?![k?])",  # «S шоколадных лягушек»
     "куча": r"v1?(?P<noun>\?)b[S2_]",  # «на складе было S»
-    "игрок": r"2(?P<noun>\?),?N&N",  # «два пирата, Джек и Гектор»
+    # «два пирата, Джек и Гектор», and the second word of «Дед Мороз»
+    "игрок": r"(?P<noun>(?<=2)\?(?=,?N&N)|C(?=N&N)|(?<=N&N)C)",
 }
 _LONGEST_WORD = 60  # of several words glued together
 
@@ -139,10 +140,13 @@ class Lexer:
             task = text in ("19", "20", "21") and opens
             rest = self.text[token.end :]
             bracket = ")" in following.senses and not depth and (text.isdigit() or len(text) == 1)
-            dotted = text.isdigit() and "." in following.senses and before & {".", ":", ";"}
+            item = before & {".", ":", ";"} or (
+                opens and len(text) == 1 and re.match(r"\. +\S", rest)
+            )
+            dotted = text.isdigit() and "." in following.senses and item
             skip = bool(bracket or dotted or (task and re.match(r":|\. +[А-ЯЁ]", rest)))
-            alone = text.isdigit() and "." in before and rest[:1] in "\n"
-            if skip or alone or (task and rest.lstrip()[:1].isupper()):
+            alone = text.isdigit() and "." in before and rest.lstrip(" ")[:1] in "\n"
+            if skip or alone or (task and re.match(r"\s*([А-ЯЁ]|задание)", rest)):
                 token = token._replace(senses={"HEADING": text} if task else {"-": None})
             elif text.isdigit() and self._is_line(token):
                 token = token._replace(senses=token.senses | {"FOLIO": None})
@@ -227,7 +231,8 @@ class Lexer:
     def _shape(self, token: Token) -> str:
         """The letter by which `_OWN_NOUNS` knows a token."""
         if not token.senses:
-            return "?" if self.text[token.start].isalpha() else "_"
+            letter = self.text[token.start]
+            return "C" if letter.isupper() else "?" if letter.isalpha() else "_"
         return next((letter for sense, letter in _SHAPES.items() if sense in token.senses), "_")
 
     def _compound(self, tokens: list[Token]) -> list[Token]:

@@ -10,7 +10,7 @@ from ....models.exam.statements.statement import MAX_LENGTH
 from ..answers import ask
 from ..classroom.solutions import Solved, ask_all
 from ..classroom.wording import question_text, rules_text
-from ..statements import answer_statement
+from ..statements import settled
 from .form import with_russian_keys
 
 _MOST_QUESTIONS = 12
@@ -51,7 +51,8 @@ def solved(text: str, is_statement: bool) -> Exercise:
     if sum(len(part.questions) or 1 for part in parts) > _MOST_QUESTIONS:
         raise InputError(f"вопросов больше {_MOST_QUESTIONS}. Оставьте одну игру с её вопросами")
     if statement:
-        answers = answer_statement(statement)
+        statement, answers = settled(statement)
+        parts = parse_game(game := statement.game)
     else:
         answers = [ask(part.task, x, lang="ru") for part in parts for x in part.questions]
     items = []
