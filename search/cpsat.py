@@ -41,11 +41,10 @@ def enumerate_solutions(
     variables: Sequence[cp_model.IntVar],
     *,
     limit: int | None = None,
-    seconds: float | None = None,
     seed: int = 0,
     **parameters: Any,
 ) -> Enumeration:
-    """Up to `limit` solutions of `model`, within `seconds`. `parameters` go to the solver.
+    """Up to `limit` solutions of `model`. `parameters` go to the solver.
 
     Solutions that differ only outside `variables` are returned once each, so they look repeated.
     """
@@ -55,7 +54,6 @@ def enumerate_solutions(
         "enumerate_all_solutions": limit != 1,
         "num_workers": 1,
         "random_seed": seed % 2**31,
-        **({} if seconds is None else {"max_time_in_seconds": max(seconds, 0.0)}),
         **parameters,
     }
     for name, value in settings.items():

@@ -23,7 +23,8 @@ def describe_agreement(report: Report) -> str:
         for family, tally in tallies.items()
     ]
     sets = sum(max(tally.values()) for tally in tallies.values())
-    return f"All solvers agree on {sets:,} sets.\n\n{_table([['', *names], *rows])}"
+    lines = aligned([["", *names], *rows], flush_left=1)
+    return "\n".join([f"All solvers agree on {sets:,} sets.", "", *lines])
 
 
 def describe_failure(example: Counterexample, saved: Path | None, verdict: str = "") -> str:
@@ -69,14 +70,10 @@ def _input(example: Counterexample, saved: Path | None) -> str:
 
 def _differences(example: Counterexample, wrong: Sequence[tuple[Point, int, int]]) -> str:
     names = ["expected", "got"] if example.solver == USER else [example.reference, example.solver]
-    table = _table([["point", *names], *([*map(str, row)] for row in wrong[:_SHOWN_ANSWERS])])
+    rows = [list(map(str, row)) for row in wrong[:_SHOWN_ANSWERS]]
+    lines = aligned([["point", *names], *rows], flush_left=1)
     if len(wrong) > _SHOWN_ANSWERS:
-        table += f"\nand {len(wrong) - _SHOWN_ANSWERS:,} more"
+        lines.append(f"and {len(wrong) - _SHOWN_ANSWERS:,} more")
     if all((expected - got) % 2**32 == 0 for _, expected, got in wrong):
-        table += "\nThe answers agree modulo 2^32, which looks like a 32-bit overflow."
-    return table
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column flush left, and the others flush right."""
-    return "\n".join(aligned(rows, 1))
+        lines.append("The answers agree modulo 2^32, which looks like a 32-bit overflow.")
+    return "\n".join(lines)

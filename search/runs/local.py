@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from multiprocessing import connection
-from typing import Any, Protocol
+from typing import Any
 
 from ...verify.internals import workers_and_pipe
 from ...verify.workers import deaf_to_terminal, private_executor, worker_count
@@ -23,20 +23,9 @@ class WorkerDied(Exception):
     pass
 
 
-class Workers(Protocol):
+class LocalWorkers:
     """`size` and `run` are called from a background thread, and `release` from the main one."""
 
-    def size(self) -> int:
-        """How many workers to plan a round for."""
-
-    def run(self, works: Sequence[Work]) -> Results:
-        """The results in order, or `WorkerDied` with `works` unchanged."""
-
-    def release(self) -> None:
-        """Let the workers go at once, even in the middle of a round."""
-
-
-class LocalWorkers:
     def __init__(self, jobs: int | None, warm_up: Callable[[], None]) -> None:
         self.jobs, self.warm_up = jobs, warm_up
         self.solo_seconds = 0.0
@@ -45,10 +34,12 @@ class LocalWorkers:
         self.starting = threading.Lock()  # so that no worker starts after `release`
 
     def size(self) -> int:
+        """How many workers to plan a round for."""
         self.jobs = worker_count(self.jobs)
         return self.jobs
 
     def run(self, works: Sequence[Work]) -> Results:
+        """The results in order, or `WorkerDied` with `works` unchanged."""
         short = self.solo_seconds < _SOLO_SECONDS and len(works) <= _SOLO_TASKS
         if short or self.size() == 1:
             return self.alone(works)
@@ -73,6 +64,7 @@ class LocalWorkers:
         return results
 
     def release(self) -> None:
+        """Let the workers go at once, even in the middle of a round."""
         self.released = True
         self.end_pool()
 

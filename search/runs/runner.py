@@ -19,11 +19,12 @@ from ...verify.workers import worker_count
 from .cluster import DaskWorkers
 from .folder import load_job
 from .job import Job, JobFormat, Snapshot, Task
-from .local import LocalWorkers, Results, WorkerDied, Workers
+from .local import LocalWorkers, Results, WorkerDied
 from .recorder import Recorder
 from .signals import Signals, Stopped, catching_signals
 
 Value = TypeVar("Value")
+Workers = LocalWorkers | DaskWorkers
 
 _BUDGET = 60_000_000  # steps for one worker in one round: up to about a second
 _SOLO_ROUNDS = 3  # most questions are answered by then, with no need to share them out

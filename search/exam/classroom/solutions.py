@@ -21,6 +21,7 @@ from .markup import Content, Html, document, tag, unbroken
 from .reasoning import Reasoning
 from .wording import IN_ORDER, class_text, pick_text, question_text, rules_text
 
+_TITLE = "Игра с камнями: решение"
 _USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
 _NUMBERS: dict[Class | None, str] = {BAD: "19", Rank(2): "19", Rank(3): "20", Rank(4): "21"}
 _TOTALS = ("count", "sum", "product")
@@ -56,10 +57,7 @@ def handout(
     max_positions: int = MAX_POSITIONS,
 ) -> str:
     """`solution_html` as a whole page, ready to print."""
-    fragment = solution_html(
-        parts, statement=statement, answers=answers, max_positions=max_positions
-    )
-    return document("Игра с камнями: решение", fragment)
+    return document(_TITLE, sheet(ask_all(parts, answers, max_positions), statement))
 
 
 def solution_html(
@@ -74,9 +72,12 @@ def solution_html(
     A `statement` is shown in place of the rules in Stonefield's words. `answers`, one for each
     question in order, are used as they are. A part with no questions gets tasks 19 to 21.
     """
-    asked = ask_all(parts, answers, max_positions)
+    return sheet(ask_all(parts, answers, max_positions), statement)
+
+
+def sheet(asked: Sequence[Solved], statement: str | None = None) -> Html:
     games = [list(group) for _, group in groupby(asked, lambda item: rules_text(item.task))]
-    content: list[Content] = [tag("h1", "Игра с камнями: решение")]
+    content: list[Content] = [tag("h1", _TITLE)]
     if text := statement or rules_text(asked[0].task):
         lines = (tag("p", unbroken(line)) for line in text.splitlines() if line.strip())
         content.append(tag("div.statement", lines))

@@ -24,10 +24,6 @@ class Item(Solved):
     warnings: tuple[str, ...]
     falling: bool
 
-    @property
-    def part(self) -> Part:
-        return Part(self.number, self.task, (self.question.text,))
-
 
 @dataclass(frozen=True)
 class Exercise:

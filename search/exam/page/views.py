@@ -6,9 +6,9 @@ A button sends its form's fields, and its own name and value, to `actions.respon
 import re
 from collections.abc import Iterator
 
-from ..classroom import solution_html, value_html
+from ..classroom import value_html
 from ..classroom.markup import Content, Html, join, tag, unbroken
-from ..classroom.solutions import answer_text
+from ..classroom.solutions import answer_text, sheet
 from .checking import Marked
 from .exercises import Exercise, Item
 from .links import VIEWS
@@ -99,12 +99,11 @@ def answers(exercise: Exercise) -> Iterator[Html]:
 
 
 def solution(items: list[Item], statement: str | None) -> Html:
-    parts, found = [item.part for item in items], [item.answer for item in items]
-    return join(Html(solution_html(parts, statement=statement, answers=found)), _print_button())
+    return join(sheet(items, statement), _print_button())
 
 
-def variants(sheet: str) -> Html:
-    return heading("div.card", _print_button(), Html(sheet), id="sheet")
+def variants(worksheet: str) -> Html:
+    return heading("div.card", _print_button(), Html(worksheet), id="sheet")
 
 
 def _print_button() -> Html:
@@ -139,5 +138,4 @@ def verdict(item: Item, index: int, marked: Marked) -> Iterator[Html]:
 
 
 def revealed(item: Item, index: int) -> Html:
-    sheet = Html(solution_html([item.part], answers=[item.answer]))
-    return heading("div", sheet, id=f"mark-{index}")
+    return heading("div", sheet([item]), id=f"mark-{index}")

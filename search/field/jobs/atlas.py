@@ -91,9 +91,8 @@ class Atlas(FieldJob, tag="atlas"):
             cell.turns += 1
             question = self.question_at(cell, self.rules_next_to(cell))
             work = partial(_work_on, question, cell.bounds, untried, share)
-            tasks.append(
-                Task(work, partial(self._take, cell, (cell.bounds.lower, cell.bounds.upper)))
-            )
+            before = cell.bounds.lower, cell.bounds.upper
+            tasks.append(Task(work, partial(self._take, cell, before)))
         return tasks
 
     def _take(self, cell: CellSearch, before: tuple[int, int | None], bounds: Bounds) -> None:
@@ -145,9 +144,7 @@ def _work_on(
     spent = 0
     for rule in (each for given in reversed(rules) for each in (given, given.transposed())):
         if (horizon := bounds.ceiling(question)) >= bounds.lower:
-            steps, solution = verified(
-                rule, replace(question.instance, horizon=horizon), sure=False
-            )
+            steps, solution = verified(rule, question.changed(horizon=horizon).instance, sure=False)
             bounds.offer(solution)
             spent += steps
     bounds.review()

@@ -72,9 +72,8 @@ class Count(FieldJob, tag="count"):
         if self.precheck.is_due(self.question):
             return [self.precheck.task(self.question)]
         if self.window:
-            return [
-                Task(partial(count_by_cuts, self.question, self.window, budget), self._take_cuts)
-            ]
+            work = partial(count_by_cuts, self.question, self.window, budget)
+            return [Task(work, self._take_cuts)]
         tasks = 1 if slots == 1 else slots * _TASKS_PER_WORKER
         groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * _TREES_PER_TASK)
         room = self.room + 1 if self.listing else 0
@@ -127,9 +126,8 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
         tally.count += math.prod(map(choices_for, unread))
         steps += _SOLUTION_STEPS * (1 + len(unread))
         if room:
-            for table in itertools.islice(
-                _tables(problem, choices, room), room - len(tally.tables)
-            ):
+            tables = _tables(problem, choices, room)
+            for table in itertools.islice(tables, room - len(tally.tables)):
                 cost, solution = verified(table, question.instance, sure=True)
                 require_no_breach(table, question)
                 tally.tables += [solution.table] if solution else []

@@ -47,18 +47,17 @@ class Precheck(Struct):
             self.solution = outcome if isinstance(outcome, Solution) else None
             self.done = not self.confirmation
 
-        return Task(partial(_screen, question, self.confirmation), take)
+        return Task(partial(_look, question, self.confirmation), take)
 
 
-def _screen(
+def _look(
     question: Question, confirmation: Confirmation | None
 ) -> tuple[int, Obstacle | Solution | Confirmation | None]:
     instance, kept = question.instance, question.kept
     if not kept or kept.plain < instance.min_s:
         return 0, _barred_row(question)
-    steps, outcome = (confirmation or Confirmation(kept)).advance(
-        replace(instance, max_s=kept.plain)
-    )
+    confirmation = confirmation or Confirmation(kept)
+    steps, outcome = confirmation.advance(replace(instance, max_s=kept.plain))
     if isinstance(outcome, Failure):
         game = outcome.n, outcome.m, outcome.s
         return steps, Obstacle(f"the given rows already lose {outcome}", 0, game)
