@@ -13,6 +13,7 @@ from stonefield.models.rectangles import MAX_COORDINATE, PointSet
 from stonefield.search.rectangles import Rectangle, good_rectangles, grid_subsets
 from stonefield.search.rectangles.cpsat import count_with_cpsat
 from stonefield.verify.rectangles import METHODS, count_rectangles
+from stonefield.verify.rectangles.methods.literal import count_literally
 from stonefield.verify.rectangles.methods.published import _pair_counter
 
 FAST = ["quadratic", "sqrt", "corners"]
@@ -97,7 +98,7 @@ def test_every_subset_of_4_by_4_side_by_side():
     assert set().union(*subsets) == {(x, y) for x in range(1, 5) for y in range(1, 5)}
     points = np.array([point for subset in subsets for point in subset], np.int64)
     points[:, 0] += 5 * np.arange(len(subsets)).repeat(list(map(len, subsets)))
-    expected = [answer for subset in subsets for answer in count_rectangles(subset, "literal")]
+    expected = [answer for subset in subsets for answer in count_literally(subset)]
     for method in FAST:
         assert count_rectangles(points, method) == expected
 
