@@ -20,7 +20,7 @@ from typing import Any
 from measuring import hardware, whole_process
 
 from stonefield.models.exam import NotUnderstood, read_statement
-from stonefield.search.exam import answer_statement
+from stonefield.search.exam.statements import settled
 
 LEAST_RIGHT, MOST_SECONDS = 0.95, 1.0
 TIMED = 5  # the slowest statements, and as many spread over the rest
@@ -29,8 +29,7 @@ TIMED = 5  # the slowest statements, and as many spread over the rest
 def score(entry: dict[str, Any]) -> tuple[str, str]:
     """Right, refused or wrong, and why. With no key, right means only that it was answered."""
     try:
-        statement = read_statement(entry["text"])
-        answers = answer_statement(statement)
+        statement, answers = settled(read_statement(entry["text"]))
     except NotUnderstood as refusal:
         return "refused", str(refusal)[:200]
     if any(answer.status != "complete" for answer in answers):

@@ -9,6 +9,7 @@ from stonefield.models.exam import NotUnderstood, parse_game, read_statement
 from stonefield.models.exam.statements.parser import grammar
 from stonefield.models.exam.statements.vocabulary import vocabulary
 from stonefield.search.exam import answer_statement, ask
+from stonefield.search.exam.statements import settled
 
 CLAUSES = {
     "players": "Петя и Ваня играют в игру. Первым ходит Петя.",
@@ -81,6 +82,39 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
         ("Можно разделить кучу на 4 (берётся целая часть).", "moves: /4"),
         ("Можно увеличить кучу в целое число раз, но не более чем на 9.", "moves: *2..1+9/heap"),
         ("Можно увеличить кучу в целое число раз, но не более чем в 4 раза.", "moves: *2..4"),
+        ("Ходы: +1, -2, ×3.", "moves: +1, -2, *3"),
+        (
+            "Игрок стирает число и пишет вместо него число на 3 больше или вдвое больше.",
+            "moves: +3, *2",
+        ),
+        ("Можно заменить x на x + 4 или на 2x + 1.", "moves: +4, *2+1"),
+        ("Можно изменить число, прибавив 5 или умножив его на 3.", "moves: +5, *3"),
+        ("Можно добавить сумму цифр числа или его квадрат.", "moves: +digitsum(heap), +heap*heap"),
+        ("Можно взять любое число камней, не превышающее четырёх.", "moves: -1..4"),
+        ("Можно взять любое число камней, но не больше половины.", "moves: -1..heap/2"),
+        (
+            "Если число делится на k (2 ≤ k ≤ 7), можно добавить k камней.",
+            "moves: +k for k in 2..7 if heap%k==0",
+        ),
+        (
+            "Если в куче n камней и n кратно k, k > 1, можно добавить n/k камней.",
+            "moves: +heap/k for k in 2..heap if heap%k==0",
+        ),
+        (
+            "Если число чётно, можно утроить его, а если нечётно, то в пять раз.",
+            "moves: *3 if even(heap), *5 if odd(heap)",
+        ),
+        ("Можно уменьшить кучу втрое (если не делится на 3, то округляем вниз).", "moves: /3"),
+        ("Можно уменьшить кучу вдвое, если она нечётна, округляя вверх.", "moves: /^2"),
+        (
+            f"{CLAUSES['moves']} Кроме того, один раз за всю игру можно утроить кучу.",
+            "moves: +1, *2, *3 1 times",
+        ),
+        (
+            f"{CLAUSES['moves']} Нельзя удваивать, если только что удвоил соперник.",
+            "no-repeat: opponent *2",
+        ),
+        (f"{CLAUSES['moves']} Ход, после которого камней больше 50, запрещён.", "allowed: a<=50"),
         (f"{CLAUSES['moves']} Нельзя делать тот же ход, что и соперник.", "no-repeat: opponent"),
         (f"{CLAUSES['moves']} Каждый может удвоить лишь однажды.", "moves: +1, *2 1 times each"),
         (f"{CLAUSES['moves']} Нельзя повторять свой прошлый ход.", "no-repeat: own"),
@@ -121,6 +155,12 @@ def test_moves_on_two_heaps(moves, line):
         ({"start": "Вначале в куче S камней, где S двузначное."}, "range: S=10..99"),
         ({"start": "Вначале в куче S камней, S > 4, S чётно."}, "start-if: even(S)"),
         (TWO_HEAPS | {"end": "Игра кончается, когда в одной из куч 45 и более."}, "end: max>=45"),
+        (TWO_HEAPS | {"end": "Игра кончается, когда кучи сравняются."}, "end: max-min==0"),
+        ({"end": "Игра кончается, когда игрок не может сделать ход."}, "stuck: loses"),
+        ({"end": "", "winner": "Для победы нужно набрать хотя бы 30 камней."}, "end: a>=30"),
+        ({"start": "На столе S сушёных груш, 1 ≤ S ≤ 29, S ≠ 7."}, "start-if: S!=7"),
+        (TWO_HEAPS | {"start": "Вначале в кучах (S, S+2) камней."}, "start: S, S+2"),
+        (TWO_HEAPS | {"start": "Вначале во второй куче S камней, а в первой 4."}, "start: 4, S"),
         (TWO_HEAPS | {"start": "Вначале в кучах по S камней."}, "start: S, S"),
     ],
 )
@@ -145,6 +185,15 @@ def test_ends_and_starts(changes, line):
         ("Найдите число возможных S, при которых Петя выигрывает сразу.", "count:W1"),
         ("Найдите S, когда Петя побеждает вторым ходом, но не может сделать это сразу.", "all:W2"),
         ("Петя ошибся, после чего Ваня выиграл сразу. Найдите наименьшее S.", "min:BAD"),
+        ("Найдите наименьшее S, когда при некотором ходе Пети Ваня выигрывает сразу.", "min:BAD"),
+        ("Найдите наименьшее S, когда игра может кончиться первым ходом Вани.", "min:BAD"),
+        (
+            "Есть несколько S, при которых Петя выигрывает сразу. Найдите наибольшее из них.",
+            "max:W1",
+        ),
+        ("Найдите S, когда Пете для победы нужно ровно три хода.", "all:W3"),
+        ("Найдите S, когда Петя выигрывает за три хода, но не может выиграть быстрее.", "all:W3"),
+        ("Ваня выиграл вторым ходом, и игроки могли ошибаться. Найдите наименьшее S.", "min:PLAY4"),
         ("Найдите S, когда любой ход Пети ведёт к победе Вани первым ходом.", "all:L1"),
     ],
 )
@@ -177,6 +226,7 @@ def test_a_question_changes_the_start_for_itself_alone():
         ("", "7 13"),
         ("Запишите их без пробелов.", "713"),
         ("Запишите их через запятую без пробела, от большего к меньшему.", "13,7"),
+        ("Перечислите их через точку с запятой.", "7; 13"),
         ("Сначала укажите большее, потом меньшее.", "13 7"),
     ],
 )
@@ -194,6 +244,11 @@ PASTES = {
     "the Symbol font": lambda text: text.replace("≤", "\uf0a3").replace(" ", "\u00a0"),
     "a typo": lambda text: text.replace("положить", "полжоить"),
     "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
+    "a program's comment": lambda text: "# " + text.replace("\n", "\n# "),
+    "Markdown": lambda text: text.replace("один", "**один**").replace("два", "*два*"),
+    "a page number": lambda text: text.replace("любую кучу\n", "любую кучу\n17\n"),
+    "buttons": lambda text: text.replace("\nЗад", "\nПоказать решение\nПроверить\nЗад"),
+    "a story": lambda text: f"Петя и Ваня заскучали на даче. {text}",
     "a title": lambda text: f"№ 4711 (Уровень: Средний)\n7) (И. Иванов) {text}",
     "page breaks": lambda text: text.replace("\nЗад", "\nОтвет: ____.\n3/12\n© 2030 Школа\nЗад"),
 }
@@ -219,6 +274,7 @@ def test_a_paste_reads_as_the_clean_text(paste):
         ("winner", "Побеждает тот, кто первым получил больше 30"),
         ("winner", "Сделавший последний ход проигрывает"),
         ("ask", "Запишите наибольшее из них"),
+        ("moves", "Можно уменьшить кучу вдвое, если она нечётна"),
         ("ask", "Запишите квадрат ответа"),
         ("ask", "Запишите конечное количество камней"),
     ],
@@ -242,6 +298,43 @@ def test_a_clause_that_does_not_fit_is_refused_and_quoted(slot, clause):
 def test_answers_that_show_a_doubtful_reading_are_withheld(question, cause):
     with pytest.raises(NotUnderstood, match=cause):
         answers(statement(ask=question))
+
+
+def test_a_reading_with_no_answer_yields_to_one_that_has_some():
+    question = "Найдите наименьшее S, при котором Ваня может выиграть первым ходом."
+    read = read_statement(statement(ask=question, **TWO_HEAPS))
+    meant, (answer,) = settled(read)
+    assert "min:L1" in read.game and "min:BAD" in meant.game and answer.text == "10"
+
+
+def test_a_bare_win_in_task_20_is_a_forced_one_but_in_task_19_is_in_doubt():
+    question = "Известно, что Петя выиграл вторым ходом. Найдите наименьшее S, когда это возможно."
+    assert answers(statement(ask=f"Задание 20. {question}")) == ["7"]
+    with pytest.raises(NotUnderstood, match="понять и иначе"):
+        answers(statement(ask=f"Задание 19. {question}"))
+
+
+def test_an_example_decides_whether_two_actions_are_one_move():
+    moves = "Можно добавить 1 или утроить кучу и убрать 2. Например, из кучи в 5 можно получить "
+    assert "moves: +1, =(heap*3)-2" in lines(moves=f"{moves} 6 или 13.")
+    assert "moves: +1, *3, -2" in lines(moves=f"{moves} 6, 15 или 3.")
+
+
+def test_a_question_may_ask_for_the_best_pair():
+    question = """Укажите пару, при которой Петя выигрывает первым ходом. Если таких пар несколько,
+    укажите ту, где разница наименьшая. Из них выберите ту, где сумма наименьшая."""
+    heaps = "Перед ними две кучи."
+    assert answers(statement(end=TWO_HEAPS["end"], start=heaps, ask=question)) == ["15 15"]
+
+
+def test_text_that_was_taken_for_the_pages_is_shown():
+    assert "«Показать решение»" in read_statement(f"{WHOLE}Показать решение").account
+
+
+def test_names_are_found_in_any_case():
+    players = "Перед Олей и Марком лежит куча. Начинает Марк."
+    question = "Найдите S, при котором Оля выигрывает первым ходом при любой игре Марка."
+    assert answers(statement(players=players, ask=question)) == ["14"]
 
 
 def test_two_readings_with_one_answer_are_no_obstacle():

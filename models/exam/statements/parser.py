@@ -23,7 +23,7 @@ _TITLE_PRICE = 10  # for each token
 _LONGEST_TITLE = 30
 _IN_TITLES = {"куча", "игрок", "LETTER", "стратегия", "выигрышный", "найти", "записать", "значение"}
 _FOLIO_PRICE = 20  # of taking a number for a page's
-_MOST_STEPS = 100_000  # a usual statement takes under 20,000
+_MOST_STEPS = 100_000  # a usual statement takes under 25,000
 _MOST_TIES = 8
 _MOST_SKIPPED = 12
 _EMPTY = 1
@@ -31,6 +31,8 @@ _FACT = attrgetter("fact")
 
 Facts = tuple[Fact, ...]
 Readings = dict[int, tuple[int, list[Facts]]]  # by their end: the least price, and all that cost it
+
+_NO_FACTS: list[Facts] = [()]
 
 
 class Parse(NamedTuple):
@@ -98,26 +100,30 @@ def _then(chart: _Chart, before: Readings, node: _Node) -> Readings:
     if chart.steps > _MOST_STEPS:
         raise Unclear("в тексте слишком длинные перечисления")
     readings: Readings = {}
+    match, first = node
     for middle, (price, heads) in before.items():
-        if node.first & chart.senses[middle]:
-            for end, (more, tails) in node.match(chart, middle).items():
-                _offer(readings, end, price + more, [a + b for a in heads for b in tails])
+        if first & chart.senses[middle]:
+            for end, (more, tails) in match(chart, middle).items():
+                facts = heads if tails is _NO_FACTS else [a + b for a in heads for b in tails]
+                _offer(readings, end, price + more, facts)
     return readings
 
 
+@cache
 def _word(sense: str) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
         readings: Readings = {}
         for index in chart.ahead[at].get(sense, ()):
             value = chart.tokens[index].senses[sense]
             price = chart.skipped[index] - chart.skipped[at]
-            readings[index + 1] = price, [() if value is None else (Fact(sense, value),)]
+            readings[index + 1] = price, _NO_FACTS if value is None else [(Fact(sense, value),)]
             chart.furthest = max(chart.furthest, index + 1)
         return readings
 
     return _Node(match, _bit(sense))
 
 
+@cache
 def _nothing(facts: Facts = (), price: int = 0) -> _Node:
     return _Node(lambda _, at: {at: (price, [facts])}, _EMPTY)
 
@@ -125,7 +131,7 @@ def _nothing(facts: Facts = (), price: int = 0) -> _Node:
 def _next_token(sense: str, has_it: bool) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
         found = at < len(chart.tokens) and sense in chart.tokens[at].senses
-        return {at: (0, [()])} if found == has_it else {}
+        return {at: (0, _NO_FACTS)} if found == has_it else {}
 
     return _Node(match, _EMPTY)
 
@@ -142,25 +148,26 @@ def _sequence(nodes: list[_Node]) -> _Node:
     rest, first = nodes[1:], nodes[0].first
     for node in rest:
         first = first & ~_EMPTY | node.first if first & _EMPTY else first
-    return _Node(match, first) if rest else nodes[0]
+    return _Node(match, first)
 
 
 def _choice(nodes: list[_Node]) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
         readings: Readings = {}
         senses = chart.senses[at]
-        for node in nodes:
-            if node.first & senses:
-                for end, (price, facts) in node.match(chart, at).items():
+        for first, match_one in options:
+            if first & senses:
+                for end, (price, facts) in match_one(chart, at).items():
                     _offer(readings, end, price, facts)
         return readings
 
-    return _Node(match, reduce(or_, (x.first for x in nodes))) if nodes[1:] else nodes[0]
+    options = [(node.first, node.match) for node in nodes]
+    return _Node(match, reduce(or_, (x.first for x in nodes)))
 
 
 def _optional(node: _Node) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
-        readings: Readings = {at: (0, [()])}
+        readings: Readings = {at: (0, _NO_FACTS)}
         if node.first & chart.senses[at]:
             for end, (price, facts) in node.match(chart, at).items():
                 _offer(readings, end, price, facts)
@@ -174,7 +181,7 @@ def _in_any_order(nodes: list[_Node]) -> _Node:
 
     def match(chart: _Chart, at: int) -> Readings:
         readings: Readings = {}
-        reached: dict[int, Readings] = {0: {at: (0, [()])}}  # by the bits of the nodes used
+        reached: dict[int, Readings] = {0: {at: (0, _NO_FACTS)}}  # by the bits of the nodes used
         while reached:
             before = reached.pop(used := min(reached))
             for start, (price, facts) in before.items():
@@ -189,12 +196,12 @@ def _in_any_order(nodes: list[_Node]) -> _Node:
 
     needed = sum(1 << index for index, node in enumerate(nodes) if not node.first & _EMPTY)
     first = reduce(or_, (x.first for x in nodes))
-    return _Node(match, first & ~_EMPTY if needed else first) if nodes[1:] else nodes[0]
+    return _Node(match, first & ~_EMPTY if needed else first)
 
 
 def _repeated(node: _Node) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
-        readings: Readings = {at: (0, [()])}
+        readings: Readings = {at: (0, _NO_FACTS)}
         waiting = {at}
         while waiting:
             waiting.remove(start := min(waiting))
@@ -219,9 +226,9 @@ def _labelled(label: str, node: _Node) -> _Node:
 
 def _memoized(name: str, node: _Node) -> _Node:
     def match(chart: _Chart, at: int) -> Readings:
-        if (name, at) not in chart.memo:
-            chart.memo[name, at] = node.match(chart, at)
-        return chart.memo[name, at]
+        if (readings := chart.memo.get((name, at))) is None:
+            readings = chart.memo[name, at] = node.match(chart, at)
+        return readings
 
     return _Node(match, node.first)
 
@@ -248,12 +255,12 @@ class Grammar:
             items = []
             while stack[-1] not in ("&", "|", ")"):
                 items.append(self._item(stack))
-            members.append(_sequence(items))
+            members.append(_sequence(items) if items[1:] else items[0])
             if (sign := stack.pop()) != "&":
-                options.append(_in_any_order(members))
+                options.append(_in_any_order(members) if members[1:] else members[0])
                 members = []
             if sign == ")":
-                return _choice(options)
+                return _choice(options) if options[1:] else options[0]
 
     def _item(self, stack: list[str]) -> _Node:
         node = self._atom(stack)
@@ -278,7 +285,7 @@ class Grammar:
             return _nothing((Fact(label, value),))
         if item[0] in "!>":
             return _next_token(item[1:].strip('"'), item[0] == ">")
-        if re.fullmatch("[a-z_]+", item):
+        if item in self._texts:
             return self.rule(item)
         self.words.add(item.strip('"'))
         return _word(item.strip('"'))

@@ -79,11 +79,9 @@ def _is_title(stretch: list[Token], senses: set[str]) -> bool:
 def _is_story(text: str, stretch: list[Token], before: list[Token], after: str) -> bool:
     """A whole sentence that names both players or neither, and has no number and no negation."""
     names = {x.senses[role] for x in stretch for role in ("WHO", "WHOM") if role in x.senses}
-    whole = (not before or "." in before[-1].senses or text[stretch[0].start].isupper()) and after[
-        :1
-    ] in ".!"
+    opens = not before or "." in before[-1].senses or text[stretch[0].start].isupper()
     counts = any(x.senses.keys() & {"NUMBER", "ORDINAL", "не", "может", "начало"} for x in stretch)
-    return whole and len(names) != 1 and not counts
+    return opens and after[:1] in ".!" and len(names) != 1 and not counts
 
 
 def _stretches(text: str, tokens: list[Token]) -> Iterator[list[Token]]:

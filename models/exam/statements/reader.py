@@ -1,130 +1,23 @@
-"""From the text of a statement to a game file, its questions, and an account of both."""
+"""One reading of a statement's clauses: a game file, its questions, and an account of both."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ...errors import InputError
 from ..files import parse_game
 from .claims import Claims
 from .conditions import Test
 from .examples import Example
-from .facts import Clause, Doubts, Fact, Unclear
-from .parser import Parse, parse
+from .facts import Clause, Doubts, Unclear
+from .groups import MOVES, Group, grouped, starts_of
 from .questions import read_question
 from .rules import LABELS, Rules
 from .starts import Start
-from .statement import MAX_LENGTH, NotUnderstood, Statement
-from .words import Lexer
+from .statement import NotUnderstood, Statement
 from .writing import Section, account, game_file
 
-_MOST_READINGS = 60
-_MOVES = ("moves", "jumps")
-_TRAILING = ("format", "filler", "chatter", "blunder", "prefer")  # may follow their question
-_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every"}  # in a question or its format
 
-
-def read(text: str) -> Statement:
-    if len(text) > MAX_LENGTH:
-        raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
-    lexer = Lexer(text)
-    if not any(
-        token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
-    ):
-        raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
-    try:
-        parsed = parse(lexer.text, lexer.tokens)
-    except Unclear as refusal:
-        raise NotUnderstood(refusal.cause) from None
-    if parsed.stuck:
-        so_far = _Reading(lexer.names, Doubts())
-        with suppress(Unclear):
-            so_far.read(parsed.clauses)
-        raise so_far.refusal(parsed.stuck)
-    (_, main), *rivals = _readings(lexer.names, parsed)
-    different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
-    different.pop((main.game, main.questions), None)
-    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys(lexer.dropped))
-    note = f"\nНе относится к условию: {dropped}." * bool(dropped)
-    rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
-    return replace(main, account=main.account + note, rivals=tuple(rivals))
-
-
-def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:
-    """Every reading that makes a game, the likeliest first, each with the clause where it parts.
-
-    Those after the first differ from it in one doubt. Until there is a first, each reading that
-    gets further than all before it has its own alternatives tried.
-    """
-    waiting, furthest = [("", Doubts())], (-1, 0)
-    readings: list[tuple[str, Statement]] = []
-    refusal, tried = NotUnderstood(""), 0
-    while waiting:
-        clause, doubts = waiting.pop(0)
-        reading = _Reading(names, doubts)
-        outcome = reading.outcome(_untied(parsed, doubts))
-        if isinstance(outcome, Statement):
-            waiting = waiting if readings else [*doubts.alternatives(), *waiting]
-            readings.append((clause, outcome))
-        elif not readings and reading.progress > furthest:
-            waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
-            refusal = outcome
-        if (tried := tried + 1) + len(waiting) > _MOST_READINGS:
-            raise reading.refusal(Unclear("слишком многое можно понять по-разному", waiting[-1][0]))
-    if not readings:
-        raise refusal
-    return readings
-
-
-def _untied(parsed: Parse, doubts: Doubts) -> list[Clause]:
-    """The clauses, with a doubt for each place that has a second parse."""
-    clauses, free = [*parsed.clauses], len(parsed.clauses)
-    for span, others in sorted(parsed.ties, key=lambda tie: -tie[0].stop):
-        text = (others + parsed.clauses[span])[0].text
-        if span.stop <= free and doubts.either(text, None, others) is not None:
-            clauses[span], free = others, span.start
-    return clauses
-
-
-@dataclass
-class _Group:
-    """The clauses of one question, with any rules that stand before it."""
-
-    heading: str = ""
-    clauses: list[Clause] = field(default_factory=list)
-    own: int | None = None  # where a heading parts the question from the rules before it
-
-    def labelled(self, *labels: str) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.fact.label in labels]
-
-
-def _groups(clauses: list[Clause]) -> list[_Group]:
-    groups = [_Group()]
-    for clause in clauses:
-        label, group = clause.fact.label, groups[-1]
-        if label == "chatter" and not clause.opens:
-            raise Unclear("не удалось понять это место", clause.text)
-        if label in ("ask", "format") and not (clause.fact.has("claim") or clause.fact.has("that")):
-            # «Укажите наименьшее» asks about what is known, or else adds to the question before.
-            label = "format" if group.labelled("ask") or not group.labelled("known") else "ask"
-            if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
-                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
-            clause = clause._replace(fact=clause.fact._replace(label=label))
-        if group.labelled("ask") and label not in _TRAILING:
-            if not clause.opens and label not in ("heading", "refer", "ask"):
-                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
-            groups.append(group := _Group())
-        unasked = group.labelled("known", "format", "" if group.labelled(*_MOVES) else "start")
-        if label == "heading" and unasked and (len(groups) > 1 or group.labelled(*_MOVES)):
-            raise Unclear("здесь нет вопроса", unasked[0].text)
-        if label == "heading":
-            group.heading = clause.fact.inner
-            group.own = len(group.clauses) if group.labelled(*_MOVES) else None
-        else:
-            group.clauses.append(clause)
-    return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
-
-
-class _Reading:
+class Reading:
     """One way to read the clauses. `sections` grow as it goes, so a refusal can show them."""
 
     def __init__(self, names: tuple[str, ...], doubts: Doubts) -> None:
@@ -164,16 +57,16 @@ class _Reading:
         return self.names[::-1] if self.first else self.names
 
     def read(self, clauses: list[Clause]) -> None:
-        groups = _groups(clauses)
-        if not groups[0].labelled(*_MOVES, "end", "winner"):
+        groups = grouped(clauses)
+        if not groups[0].labelled(*MOVES, "end", "winner"):
             raise Unclear(
                 "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                 "вставьте перед ними и его"
             )
-        told = [_starts(group, self.doubts) for group in groups]
+        told = [starts_of(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
         for index, (group, (common, own)) in enumerate(zip(groups, told, strict=True)):
-            if index == 0 or group.labelled(*_MOVES):
+            if index == 0 or group.labelled(*MOVES):
                 self.start, moved = common, Start()
                 heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
                 self._read_rules(group, next(heaps, []))
@@ -193,7 +86,7 @@ class _Reading:
                 moved = own if own.heaps else moved
                 self._read_question(group, own, clauses)
 
-    def _read_rules(self, group: _Group, heaps: list[str]) -> None:
+    def _read_rules(self, group: Group, heaps: list[str]) -> None:
         count = len(heaps)
         colours: list[int] = []
         for clause in group.labelled("heaps"):
@@ -224,7 +117,7 @@ class _Reading:
             with clause.reading() as fact:
                 example.check(fact)
 
-    def _read_question(self, group: _Group, own: Start, clauses: list[Clause]) -> None:
+    def _read_question(self, group: Group, own: Start, clauses: list[Clause]) -> None:
         clause = group.labelled("ask")[0]
         start = self._changed(clause, self.start, own)
         for fact in [x.fact for x in group.labelled("known", "ask")]:
@@ -287,34 +180,3 @@ class _Reading:
         return Start(
             ["K", "S"], {x: [Test(">=", int(least)), end.tests[0].opposite()] for x in "KS"}
         )
-
-
-def _starts(group: _Group, doubts: Doubts) -> tuple[Start, Start]:
-    """What the group says of the start of the whole game, and of its own question alone."""
-    common, own = Start(), Start()
-    has_rules = bool(group.labelled(*_MOVES))
-    for at, clause in enumerate(group.clauses):
-        with clause.reading() as fact:
-            if fact.label == "start":
-                if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
-                    fact = _inclusive(fact)
-                fixes = any("==" in span.values("SIGN") for span in fact.all("range"))
-                local = (group.own is not None and at >= group.own) or (
-                    fixes and not fact.has("heap")
-                )
-                (own if not has_rules or (local and common.heaps) else common).read(fact)
-            elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
-                for inner in fact.within("start"):
-                    if inner.has("position") or inner.has("heap"):
-                        (common if has_rules else own).read(inner)
-    return common, own
-
-
-def _may_have_lost_signs(start: Fact) -> bool:
-    """Copying from a PDF turns `1 ≤ S ≤ 49` into `1 < S < 49`."""
-    return any(x.get("low") == 1 and x.values("SIGN") == ["<", "<"] for x in start.within("range"))
-
-
-def _inclusive(fact: Fact) -> Fact:
-    value = "<=" if fact.value == "<" else fact.value
-    return Fact(fact.label, value, tuple(map(_inclusive, fact.parts)))

@@ -36,6 +36,6 @@ class Statement:
 
 def read_statement(text: str) -> Statement:
     """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
-    from .reader import read  # only a statement needs the stemmer and the grammar
+    from .readings import read  # only a statement needs the stemmer and the grammar
 
     return read(text)

@@ -52,6 +52,7 @@ _OWN_NOUNS = {  # where an unknown word, `?` or with a capital `C`, shows what i
     # «два пирата, Джек и Гектор», and the second word of «Дед Мороз»
     "игрок": r"(?P<noun>(?<=2)\?(?=,?N&N)|C(?=N&N)|(?<=N&N)C)",
 }
+_NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
 
@@ -138,7 +139,7 @@ class Lexer:
             before = kept[-1].senses.keys() if kept else {"."}
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
             task = text in ("19", "20", "21") and opens
-            rest = self.text[token.end :]
+            rest = self.text[token.end : token.end + _NEAR]
             bracket = ")" in following.senses and not depth and (text.isdigit() or len(text) == 1)
             item = before & {".", ":", ";"} or (
                 opens and len(text) == 1 and re.match(r"\. +\S", rest)
@@ -156,10 +157,8 @@ class Lexer:
 
     def _is_line(self, token: Token) -> bool:
         """Whether it stands alone between lines of several words, as a page number does."""
-        before, after = self.text[: token.start], self.text[token.end :]
-        return bool(
-            re.search(r"\S \S+\s*\n\s*$", before[-80:]) and re.match(r" *\n\s*\S+ \S", after)
-        )
+        before, after = self.text[: token.start][-_NEAR:], self.text[token.end :]
+        return bool(re.search(r"\S \S+\s*\n\s*$", before) and re.match(r" *\n\s*\S+ \S", after))
 
     def _mended(self, tokens: list[Token]) -> list[Token]:
         """With broken words joined, glued words parted, and slips of one letter corrected."""

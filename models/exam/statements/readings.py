@@ -1,0 +1,74 @@
+"""From the text of a statement to its likeliest reading, with every rival of that reading."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from .facts import Clause, Doubts, Unclear
+from .parser import Parse, parse
+from .reader import Reading
+from .statement import MAX_LENGTH, NotUnderstood, Statement
+from .words import Lexer
+
+_MOST_READINGS = 60
+
+
+def read(text: str) -> Statement:
+    if len(text) > MAX_LENGTH:
+        raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
+    lexer = Lexer(text)
+    if not any(
+        token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
+    ):
+        raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
+    try:
+        parsed = parse(lexer.text, lexer.tokens)
+    except Unclear as refusal:
+        raise NotUnderstood(refusal.cause) from None
+    if parsed.stuck:
+        so_far = Reading(lexer.names, Doubts())
+        with suppress(Unclear):
+            so_far.read(parsed.clauses)
+        raise so_far.refusal(parsed.stuck)
+    (_, main), *rivals = _readings(lexer.names, parsed)
+    different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
+    different.pop((main.game, main.questions), None)
+    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys(lexer.dropped))
+    note = f"\nНе относится к условию: {dropped}." * bool(dropped)
+    rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
+    return replace(main, account=main.account + note, rivals=tuple(rivals))
+
+
+def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:
+    """Every reading that makes a game, the likeliest first, each with the clause where it parts.
+
+    Those after the first differ from it in one doubt. Until there is a first, each reading that
+    gets further than all before it has its own alternatives tried.
+    """
+    waiting, furthest = [("", Doubts())], (-1, 0)
+    readings: list[tuple[str, Statement]] = []
+    refusal, tried = NotUnderstood(""), 0
+    while waiting:
+        clause, doubts = waiting.pop(0)
+        reading = Reading(names, doubts)
+        outcome = reading.outcome(_untied(parsed, doubts))
+        if isinstance(outcome, Statement):
+            waiting = waiting if readings else [*doubts.alternatives(), *waiting]
+            readings.append((clause, outcome))
+        elif not readings and reading.progress > furthest:
+            waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
+            refusal = outcome
+        if (tried := tried + 1) + len(waiting) > _MOST_READINGS:
+            raise reading.refusal(Unclear("слишком многое можно понять по-разному", waiting[-1][0]))
+    if not readings:
+        raise refusal
+    return readings
+
+
+def _untied(parsed: Parse, doubts: Doubts) -> list[Clause]:
+    """The clauses, with a doubt for each place that has a second parse."""
+    clauses, free = [*parsed.clauses], len(parsed.clauses)
+    for span, others in sorted(parsed.ties, key=lambda tie: -tie[0].stop):
+        text = (others + parsed.clauses[span])[0].text
+        if span.stop <= free and doubts.either(text, None, others) is not None:
+            clauses[span], free = others, span.start
+    return clauses
