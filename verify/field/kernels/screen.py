@@ -123,7 +123,7 @@ class Screener:
 
     def _after(self, z: int, stage: int) -> tuple[int, int] | None:
         """A survivor's next z and stage, if S = z is all that it has to win and lanes can tell."""
-        own, following, *_ = *self.notes.schedule[stage : stage + 2].tolist(), 0, 0
+        own, following = [*self.notes.schedule[stage : stage + 2].tolist(), 0, 0][:2]
         alone = own == z <= MOST_STONES and (not following or self.rows[following, 0] == OPEN)
         small = self.space.lengths.size <= _LANES_AREA
         return (following, stage + 1) if alone and small and self._lanes[0].roomy else None
