@@ -10,7 +10,7 @@ from stonefield.models.field import Instance
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.search.field.rows.descent import Descent, Path
-from stonefield.search.field.rows.quick import UNSETTLED, new_streams, play_by_streams
+from stonefield.search.field.rows.quick import UNSETTLED, new_quick, play_by_streams, take_row
 from stonefield.verify.compiler import kernel
 from stonefield.verify.field.kernels.simulator import WON, new_board
 from stonefield.verify.field.near_winners import near_winner
@@ -18,8 +18,10 @@ from stonefield.verify.field.playing import play_game
 
 
 @kernel
-def by_streams(rows, bits, streams, n, m, s, horizon):
-    return play_by_streams(rows, bits, streams, n, m, s, horizon)
+def by_streams(rows, quick, n, m, s):
+    for z in range(len(rows)):
+        take_row(quick, rows, z, 0)
+    return play_by_streams(quick, n, m, s)[0]
 
 
 def test_skipping_rounds_keeps_the_exact_length():
@@ -27,13 +29,17 @@ def test_skipping_rounds_keeps_the_exact_length():
     for _ in range(400):
         rows, small, _ = near_winner(rng, bases=12)
         (n, m), s = rng.sample((rng.randint(1, 6), rng.randint(1, 60)), 2), small.min_s
-        instance, bits = Instance(n, m, s, s, 900), np.zeros(len(rows), np.int64)
+        instance = Instance(n, m, s, s, 900)
         end, length = play_game(rows, new_board(instance, s), n, m, s, 900, True)
-        game = rows, bits, new_streams(instance), n, m, s
-        if (quick := by_streams(*game, 900)[0]) != UNSETTLED and not rows[:, ::3].any():
-            assert (quick == WON) == (end == WON)
-        if quick == WON:
-            assert by_streams(*game, length)[0] == WON != by_streams(*game, length - 1)[0]
+        ends = []
+        for horizon in (900, length, max(length - 1, 0)):
+            quick = new_quick(Instance(n, m, s, s, horizon), len(rows))
+            ends.append(by_streams(rows, quick, n, m, s))
+            assert not quick.streams.any()
+        if ends[0] != UNSETTLED and not rows[:, ::3].any():
+            assert (ends[0] == WON) == (end == WON)
+        if ends[0] == WON and length:
+            assert ends[1] == WON != ends[2]
             won += 1
     assert won > 50
 

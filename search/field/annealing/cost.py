@@ -1,27 +1,33 @@
 """How badly a table loses with one S: 0 if it wins, and about ONE for each edge that fails.
 
-The fields are at least as tall as they are wide. As in the verifier's sweep, a stream lists the
-stones that cross a border at each delay. A stream's last delay never falls along an edge, so only
-the tallest field with each last column matters, and the widest with each last row. Of those, only
-the edges of the *watched* fields are played. The verifier has the last word, and names more.
-
-Each size has a bit, and the cost comes with the union of the bits of the rows that it read.
+The fields are at least as tall as they are wide. A stream's last delay never falls along an edge,
+so only the tallest field with each last column matters, and the widest with each last row. Of
+those, only the edges of the *watched* fields are played. The verifier has the last word, and names
+more.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....models.field import Instance
 from ....models.field.table import Rows
-from ....verify.compiler import YES, inline, part
+from ....verify.compiler import YES, ZERO, inline, part
+from ....verify.field.kernels.screen import Integers
 from ....verify.field.kernels.simulator import READS, WON, WORK, Board, new_board, play
-
-Integers = NDArray[np.int64]
-Stream = NDArray[np.uint32]
-
-signed: Any = np.int64  # `int` would leave an unsigned number as it is
+from ..rows.cells import (
+    BOTH,
+    DOWN,
+    RIGHT,
+    Parts,
+    Stream,
+    clear,
+    cross,
+    new_parts,
+    set_parts,
+    trimmed,
+)
 
 ONE = 1_000
 REJECTED = 1 << 40  # any cost above the cap
@@ -36,8 +42,7 @@ class Evaluator(NamedTuple):
     horizon: int
     irregular: bool  # some row moves stones up or left, so games are played one by one
     rows: Rows
-    keeps: NDArray[np.uint32]  # what a pile keeps in the last row, and in the last column
-    bits: Integers
+    parts: Parts
     fields: Integers  # the watched (n, m)
     watched: NDArray[np.bool_]  # their last rows, and their last columns
     streams: NDArray[np.uint32]  # zero past their lengths
@@ -56,8 +61,7 @@ def new_evaluator(instance: Instance, rows: Rows, fields: list[tuple[int, int]])
         horizon,
         bool(rows[:, ::3].any()),
         rows,
-        np.zeros((2, len(rows)), np.uint32),
-        np.zeros(len(rows), np.int64),
+        new_parts(len(rows)),
         np.array(fields, np.int64),
         watched,
         np.zeros((2 * m + 3, max(n + 4, horizon) + 2), np.uint32),
@@ -68,8 +72,8 @@ def new_evaluator(instance: Instance, rows: Rows, fields: list[tuple[int, int]])
 
 @inline
 def set_row(at: Evaluator, z: int, right: int, down: int, bits: int) -> None:
-    at.rows[z, 1], at.rows[z, 2], at.bits[z] = right, down, bits
-    at.keeps[0, z], at.keeps[1, z] = z - right, z - down
+    at.rows[z, 1], at.rows[z, 2] = right, down
+    set_parts(at.parts, z, right, down, bits)
 
 
 @part
@@ -77,7 +81,7 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
     """The cost of `s` and the rows read, or REJECTED as soon as it passes `cap`."""
     if at.irregular:
         return _cost_of_games(at, s)
-    n, m, streams, lengths, bits = at.n, at.m, at.streams, at.lengths, at.bits
+    n, m, streams, lengths, parts = at.n, at.m, at.streams, at.lengths, at.parts
     across, along, nothing = streams[2 * m], streams[2 * m + 1], streams[2 * m + 2]
     for k in range(2 * m):  # what enters each inner cell from above, and each last column's
         _clear(streams[k], lengths[k])
@@ -92,7 +96,7 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
             length = 0
             for j in range(m - 1):
                 end = max(length, lengths[j])
-                length, read = _edge(along, streams[j], 0, end, at.keeps[0], bits, read)
+                length, read = _edge(parts, along, streams[j], ZERO, end, RIGHT, read)
                 work += length + 3
                 if length == _FAILED:
                     break
@@ -108,22 +112,22 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
         for j in range(m):
             if at.watched[1, j] and lengths[m + j] != _FAILED:
                 end = max(length, lengths[m + j])
-                end, read = _edge(streams[m + j], across, 0, end, at.keeps[1], bits, read)
+                end, read = _edge(parts, across, streams[m + j], ZERO, end, DOWN, read)
                 lengths[m + j] = end
                 work += end + 3
                 if end == _FAILED:
                     total += _stuck(at, i)
             if j < m - 1 and (length or lengths[j]):
                 end = max(length, lengths[j])
-                end, read, changed = _inner(at, streams[j], across, end, read)
-                work += end + 5
-                if end == _FAILED:
+                end, stuck, read, changed = cross(parts, across, streams[j], ZERO, end, BOTH, read)
+                work += 4 if stuck else end + 5
+                if stuck:
                     lengths[j] = _FAILED
                     _clear(across, len(across))
                     at.board.tally[WORK] += work + len(across)
                     return total + 2 * m * ONE, read
                 changing |= changed
-                lengths[j], length = _trimmed(streams[j], end), _trimmed(across, end)
+                lengths[j], length = trimmed(streams[j], ZERO, end), trimmed(across, ZERO, end)
         _clear(across, length)
         i += 1
     total += _lateness(at, latest)
@@ -133,12 +137,12 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
         column, length, start = streams[m + j], lengths[m + j], 0
         if at.watched[1, j] and length != _FAILED:
             for row in range(i, n - 1):
-                while start < length and not at.keeps[1, column[start]]:
-                    read |= bits[column[start]]
+                while start < length and not parts.not_down[column[start]]:
+                    read |= parts.bits[column[start]]
                     start += 1
                 if start == length:
                     break
-                length, read = _edge(column, nothing, start, length, at.keeps[1], bits, read)
+                length, read = _edge(parts, nothing, column, start, length, DOWN, read)
                 work += max(length - start, 0) + 3
                 if length == _FAILED:
                     total += _stuck(at, row)
@@ -151,57 +155,16 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
 
 @inline
 def _edge(
-    stream: Stream, feed: Stream, start: int, end: int, keeps: Stream, bits: Integers, read: int
+    parts: Parts, right: Stream, down: Stream, start: int, end: int, way: int, read: int
 ) -> tuple[int, int]:
-    """Take `stream` and `feed` through a cell with one way out, in place. Gives the new length."""
-    pile, t = np.uint64(0), np.uint64(start)
-    while t < np.uint64(end):
-        z = pile + np.uint64(stream[t] + feed[t])
-        pile = np.uint64(keeps[z])
-        stream[t] = z - pile
-        read |= bits[z]
-        t += np.uint64(1)
-    while pile:
-        z, pile = pile, np.uint64(keeps[pile])
-        read |= bits[z]
-        if pile == z or t == np.uint64(len(stream)):
-            return _FAILED, read
-        stream[t] = z - pile
-        t += np.uint64(1)
-    return signed(t), read
-
-
-@inline
-def _inner(
-    at: Evaluator, down: Stream, right: Stream, end: int, read: int
-) -> tuple[int, int, bool]:
-    """`_edge` for a cell with two ways out. Also says whether anything did not fall straight."""
-    pile, t, held = np.uint64(0), np.uint64(0), np.uint64(0)
-    keeps_across, keeps_down, bits = at.keeps[0], at.keeps[1], at.bits
-    while t < np.uint64(end) or pile:
-        if t == np.uint64(len(down)):
-            return _FAILED, read, True
-        z = pile + np.uint64(down[t] + right[t])
-        not_right, not_down = np.uint64(keeps_across[z]), np.uint64(keeps_down[z])
-        pile = not_right + not_down - z
-        held |= not_down
-        down[t], right[t] = z - not_down, z - not_right
-        read |= bits[z]
-        t += np.uint64(1)
-    return signed(t), read, bool(held)
-
-
-@inline
-def _trimmed(stream: Stream, end: int) -> int:
-    while end and not stream[end - 1]:
-        end -= 1
-    return end
+    """`cross` for a cell with one way out: the length of the stream that leaves, and `read`."""
+    end, stuck, read, _ = cross(parts, right, down, start, end, way, read)
+    return _FAILED if stuck else end, read
 
 
 @inline
 def _clear(stream: Stream, length: int) -> None:
-    for t in range(len(stream) if length == _FAILED else length):
-        stream[t] = 0
+    clear(stream, ZERO, len(stream) if length == _FAILED else length)
 
 
 @inline
@@ -223,5 +186,5 @@ def _cost_of_games(at: Evaluator, s: int) -> tuple[int, int]:
         end, _ = play(at.rows, at.board, field[0], field[1], s, at.horizon, YES)
         total += ONE * (end != WON)
         for k in range(at.board.tally[READS]):
-            read |= at.bits[at.board.reads[k]]
+            read |= at.parts.bits[at.board.reads[k]]
     return total, read

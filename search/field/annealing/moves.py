@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....verify.compiler import ZERO, inline, kernel, opaque, part
+from ....verify.field.kernels.screen import Integers
 from ....verify.field.kernels.simulator import WORK
-from .cost import ONE, REJECTED, Evaluator, Integers, cost, set_row, signed
+from ..rows.cells import signed
+from .cost import ONE, REJECTED, Evaluator, cost, set_row
 
 # A variable is (right, down, mark). For a plain row the mark says whether it is an exception. For
 # a class it is the entry, 0 or 1, to which z is added.

@@ -13,10 +13,9 @@ from operator import attrgetter
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from ....models.field.table import Rows
-from ....verify.compiler import YES, kernel, opaque
+from ....verify.compiler import YES, ZERO, kernel, opaque
 from ....verify.field.kernels.screen import ROW, Integers
 from ....verify.field.kernels.simulator import OPEN, WON, WORK, Board, play
 from ...backtrack import Backtracker, Cursor
@@ -25,7 +24,7 @@ from ..proofs.confirm import offer
 from ..question import Question
 from ..rows.candidates import START
 from ..rows.problem import CALL_STEPS, Choice, RowProblem, rising
-from ..rows.quick import new_streams, play_by_streams
+from ..rows.quick import Quick, new_quick, play_by_streams, take_row
 from .backtrack import Tree
 from .base import Engine, TaskResult, pack, unpack
 
@@ -76,7 +75,7 @@ class _Extension(RowProblem):
         self.question = question
         self.given = self.screener.rows[: question.first_s].copy()
         self.menu = lru_cache(1)(lambda s: self.page(s, START)[0])
-        self.scratch = np.zeros(len(self.screener.rows), np.int64), new_streams(question.instance)
+        self.quick = new_quick(question.instance, len(self.screener.rows))
         self.steps = 0
 
     def start_from(self, member: Member, s: int) -> None:
@@ -116,38 +115,32 @@ class _Extension(RowProblem):
 
     def pile_moves(self, s: int, rivals: Rows) -> list[int]:
         instance, costs = self.question.instance, np.empty(len(rivals), np.int64)
-        arrays = self.screener.rows, self.screener.space.board, *self.scratch, rivals, costs
-        self.steps += _pile_moves(*arrays, instance.max_n, instance.max_m, s, instance.horizon)
+        arrays = self.screener.rows, self.screener.space.board, self.quick, rivals, costs
+        self.steps += _pile_moves(*arrays, instance.max_n, instance.max_m, s)
         found: list[int] = costs.tolist()
         return found
 
 
 @kernel
 def _pile_moves(
-    rows: Rows,
-    board: Board,
-    bits: Integers,
-    streams: NDArray[np.int32],
-    rivals: Rows,
-    costs: Integers,
-    n: int,
-    m: int,
-    s: int,
-    horizon: int,
+    rows: Rows, board: Board, quick: Quick, rivals: Rows, costs: Integers, n: int, m: int, s: int
 ) -> int:
     """What S = `s` costs with each rival as its row: on the largest field, and on the longest row
     and column. Gives the steps."""
     start = board.tally[WORK]
+    for z in range(s):
+        take_row(quick, rows, z, ZERO)
     for k in range(len(rivals)):
         for way in range(4):
             rows[s, way] = rivals[k, way]
+        take_row(quick, rows, s, ZERO)
         costs[k] = 0
         for field_n, field_m in ((n, m), (_ONE, m), (n, _ONE)):
-            end, cost, steps = play_by_streams(rows, bits, streams, field_n, field_m, s, horizon)
+            end, cost, steps = play_by_streams(quick, field_n, field_m, s)
             board.tally[WORK] += steps // 2
             if end != WON:
                 before = board.tally[WORK]
-                play(rows, board, field_n, field_m, s, horizon, YES)
+                play(rows, board, field_n, field_m, s, quick.horizon, YES)
                 cost = board.tally[WORK] - before
             costs[k] += cost
     return int(board.tally[WORK] - start)

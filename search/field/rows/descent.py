@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....models.field.table import Rows
 from ....verify.compiler import YES, ZERO, inline, kernel, opaque, part
@@ -25,7 +24,7 @@ from ....verify.field.kernels.simulator import (
     play,
 )
 from ..question import Question
-from .quick import UNSETTLED, new_streams, play_by_streams
+from .quick import UNSETTLED, Quick, new_quick, play_by_streams, take_row
 
 # A level is (z, the place in z's menu, blame). Bit k of a blame stands for level k, and the top bit
 # for all the levels from there on. The kernel adds the stage, and two masks for each kind of line.
@@ -53,7 +52,6 @@ class Path:
 
 
 class _Notes(NamedTuple):
-    horizon: int
     tail_start: int
     period: int
     schedule: Integers
@@ -61,7 +59,7 @@ class _Notes(NamedTuple):
     heavy: Integers  # for each row of the tail, the entry that grows with z
     spans: Integers  # for each row, where its menu starts and ends, or -1
     recent: Integers  # the latest games lost at later stages: (S, a place among the killers)
-    streams: NDArray[np.int32]
+    quick: Quick
 
 
 class Descent:
@@ -84,9 +82,8 @@ class Descent:
         self.board = new_board(instance, size)
         bits, heavy = np.zeros((2, size), np.int64)
         spans = np.full((tail_start + period, 2), -1, np.int64)
-        recent, streams = np.zeros((_RECENT, 2), np.int64), new_streams(instance)
-        shape = instance.horizon, tail_start, period
-        self.notes = _Notes(*shape, schedule, bits, heavy, spans, recent, streams)
+        recent, quick = np.zeros((_RECENT, 2), np.int64), new_quick(instance, size)
+        self.notes = _Notes(tail_start, period, schedule, bits, heavy, spans, recent, quick)
         self.menus = np.zeros((0, HEAVY + 1), np.int64)
         self.filled = self.steps = self.rejected = 0
 
@@ -150,6 +147,8 @@ def _descend(
     followed for as long as its candidates survive.
     """
     before, rejected, end = board.tally[WORK], 0, _PAUSED
+    for z in range(len(notes.spans)):
+        take_row(notes.quick, rows, z, notes.bits[z])
     while depth >= 0:
         level = levels[depth]
         z, bit = level[_Z], 1 << min(depth, _TOP_BIT)
@@ -161,6 +160,7 @@ def _descend(
             for way in range(4):
                 rows[z, way] = menus[place, _ROW_START + way]
             notes.bits[z], notes.heavy[z] = bit, menus[place, HEAVY]
+            take_row(notes.quick, rows, z, bit)
             needed, stage, blame = _try(rows, board, notes, killers, level)
             if needed == 0:
                 level[_PLACE] += 1
@@ -186,6 +186,7 @@ def _descend(
             known, blame = 0, level[_BLAME]
         while depth >= 0:  # jump back to the latest level that is blamed
             rows[levels[depth, _Z], 0] = OPEN
+            take_row(notes.quick, rows, levels[depth, _Z], bit)
             depth -= 1
             if depth >= 0 and blame >> min(depth, _TOP_BIT) & 1:
                 levels[depth, _PLACE] += 1
@@ -249,10 +250,10 @@ def _try(
 @inline
 def _play(rows: Rows, board: Board, notes: _Notes, n: int, m: int, s: int) -> tuple[int, int]:
     """How a game ends, with the open row that it needs or the blame for its loss."""
-    end, value, steps = play_by_streams(rows, notes.bits, notes.streams, n, m, s, notes.horizon)
+    end, value, steps = play_by_streams(notes.quick, n, m, s)
     board.tally[WORK] += steps // 2
     if end == UNSETTLED:
-        end, value = play(rows, board, n, m, s, notes.horizon, YES)
+        end, value = play(rows, board, n, m, s, notes.quick.horizon, YES)
         if end != WON and end != NEEDS_ROW:
             value = 0
             for read in range(board.tally[READS]):
@@ -270,6 +271,7 @@ def _extend_tail(rows: Rows, notes: _Notes, filled: int, s: int) -> int:
             rows[new, way] = rows[old, way]
         bits[new], heavy[new] = bits[old], heavy[old]
         rows[new, _at(heavy[old])] += period
+        take_row(notes.quick, rows, z, bits[old])
     return max(filled, s + 1)
 
 

@@ -4,88 +4,108 @@ On a long field the streams that enter a line soon come round again. All further
 equally long, and are skipped. Streams are compared by a hash alone, so no verdict rests on this.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ....models.field import Instance
 from ....models.field.table import Rows
-from ....verify.compiler import part
+from ....verify.compiler import inline, part
 from ....verify.field.kernels.screen import Integers
-from ....verify.field.kernels.simulator import LATE, NEEDS_ROW, OPEN, WON
+from ....verify.field.kernels.simulator import LATE, WON
+from .cells import DOWN, RIGHT, Parts, Stream, clear, cross, new_parts, set_parts, signed, trimmed
 
 UNSETTLED = -1  # one more way for a game to end
 
-_FIRST, _END, _VALUES = range(3)  # a stream is its window of delays, and then a value for each
+_IRREGULAR = -1  # in place of the bits of a row that is open, or sends stones up or left
 _NEVER = 1 << 30
 _MIX = -0x61C8864680B583EB
 _at = np.uint64
 
 
-def new_streams(instance: Instance) -> NDArray[np.int32]:
-    """One stream for each cell of the shorter side, and one that runs along it."""
-    width = min(instance.max_n, instance.max_m)
-    return np.empty((width + 1, _VALUES + instance.horizon + 2), np.int32)
+class Quick(NamedTuple):
+    """There is a stream for each cell of the shorter side, and a last one that runs along it."""
+
+    horizon: int
+    parts: Parts
+    streams: NDArray[np.uint32]  # all zeros between games
+    windows: Integers
+
+
+def new_quick(instance: Instance, size: int) -> Quick:
+    """With `size` rows, all open."""
+    count = min(instance.max_n, instance.max_m) + 1
+    streams = np.zeros((count, instance.horizon + 1), np.uint32)
+    windows = np.zeros((count, 2), np.int64)
+    return Quick(instance.horizon, new_parts(size, _IRREGULAR), streams, windows)
+
+
+@inline
+def take_row(quick: Quick, rows: Rows, z: int, bits: int) -> None:
+    """Call this when row z changes."""
+    row = rows[_at(z)]
+    set_parts(quick.parts, z, row[1], row[2], _IRREGULAR if row[0] | row[3] else bits)
 
 
 @part
-def play_by_streams(
-    rows: Rows, bits: Integers, streams: NDArray[np.int32], n: int, m: int, s: int, horizon: int
-) -> tuple[int, int, int]:
-    """(how game (n, m, s) ends, a value, steps). It is unsettled if stones would go up or left.
+def play_by_streams(quick: Quick, n: int, m: int, s: int) -> tuple[int, int, int]:
+    """(how game (n, m, s) ends, a value, steps). It is unsettled if it reads an irregular row.
 
-    The value of a win is the steps that it would take with no round skipped. Otherwise it is the
-    open row that the game needs or, for any loss, the OR of the `bits` of the rows read.
+    The value of a win is the steps that it would take with no round skipped. That of a loss is the
+    union of the bits of the rows read.
     """
-    lines, width, onward = max(n, m), min(n, m), 1 + (n >= m)
-    ups, lefts, slack, side = -(n > 1), -(m > 1), horizon - (n + m - 2), streams[-1]
-    streams[0, _FIRST], streams[0, _END], streams[0, _VALUES] = 0, 1, s
-    line = first = last = blame = steps = skipped = 0
+    horizon, parts, streams, windows = quick
+    if m > n:
+        parts = Parts(parts.not_down, parts.not_right, parts.bits)
+    lines, width, room, side = max(n, m), min(n, m), horizon - (n + m - 3), streams[-1]
+    streams[0, 0], windows[0, 0], windows[0, 1] = s, 0, 1
+    line = first = last = fed = j = read = steps = skipped = 0
     earlier = earlier_line = earlier_delay = earlier_steps = 0
-    while line < lines:
+    lost = False
+    while line < lines and not lost:
         line += 1
         j, fed, first, side_first, side_end = first, last, width, _NEVER, 0
         digest, delay = 0, -1
-        while j < width and (j <= fed or side_end):
-            stream = streams[_at(j)]
-            a, b = (int(stream[_FIRST]), int(stream[_END])) if j <= fed else (_NEVER, 0)
-            c, d, side_first, side_end, out_first, out_end = (
-                side_first,
-                side_end,
-                _NEVER,
-                0,
-                _NEVER,
-                0,
+        while j < width and (j <= fed or side_end) and not lost:
+            stream, window = streams[_at(j)], windows[_at(j)]
+            end = max(window[1] if j <= fed else 0, side_end)
+            start = min(window[0] if j <= fed else _NEVER, side_first, end)
+            ways = RIGHT * (j < width - 1) | DOWN * (line < lines)
+            end, stuck, read, _ = cross(
+                parts, side, stream[: max(room, end)], start, end, ways, read
             )
-            ahead, aside = -(line < lines), -(j < width - 1)
-            pile, t, end = 0, min(a, c), max(b, d)
-            while t < end or pile & (ahead | aside):
-                place = _at(_VALUES + t)
-                pile += (stream[place] & -((a <= t) & (t < b))) + (
-                    side[place] & -((c <= t) & (t < d))
-                )
-                row, steps = rows[_at(pile)], steps + 1
-                if row[0] == OPEN or row[0] & ups | row[3] & lefts:
-                    return NEEDS_ROW if row[0] == OPEN else UNSETTLED, pile, steps
-                on, off = row[_at(onward)] & ahead, row[_at(3 - onward)] & aside
-                blame |= bits[_at(pile)]
-                if t > slack or (t >= end and not on | off):
-                    return LATE, blame, steps
-                stream[place], side[place] = on, off
-                if off:
-                    side_first, side_end = min(side_first, t), t + 1
-                if on:
-                    out_first, out_end, delay = min(out_first, t), t + 1, t if delay < 0 else delay
-                    digest = (digest ^ digest >> 29) * _MIX + (on << 40) + (t - delay << 10) + j
-                pile, t = pile - on - off, t + 1
-            stream[_FIRST], stream[_END] = out_first, out_end
-            if out_end:
-                first, last = min(first, j), j
-            j, steps = j + 1, steps + 2
+            steps += end - start + 2
+            lost = (stuck and ways != 0) or end > room or read < 0
+            side_first, side_end = _window(side, start, end, ways & RIGHT != 0 and not lost)
+            window[0], window[1] = _window(stream, start, end, ways & DOWN != 0)
+            if window[1]:
+                first, last, delay = min(first, j), j, window[0] if delay < 0 else delay
+                for t in range(window[0], window[1]):
+                    term = (signed(stream[_at(t)]) << 40) + (t - delay << 10) + j
+                    digest = (digest ^ digest >> 29) * _MIX + term
+            j += 1
         if digest == earlier and line < lines:
             rounds = (lines - 1 - line) // (line - earlier_line)
-            slack -= rounds * (delay - earlier_delay)
+            room -= rounds * (delay - earlier_delay)
             skipped += rounds * (steps - earlier_steps)
             line += rounds * (line - earlier_line)
         if line >= 2 * earlier_line or digest == earlier:
             earlier, earlier_line, earlier_delay, earlier_steps = digest, line, delay, steps
-    return WON, steps + skipped, steps
+    if not lost:
+        return WON, steps + skipped, steps
+    for k in range(max(j, fed + 1)):
+        clear(streams[_at(k)], windows[_at(k), 0], windows[_at(k), 1])
+    return UNSETTLED if read < 0 else LATE, read, steps
+
+
+@inline
+def _window(stream: Stream, start: int, end: int, goes_on: bool) -> tuple[int, int]:
+    """The window of a stream that has left a cell. One that does not go on is emptied."""
+    if not goes_on:
+        clear(stream, start, end)
+        return _NEVER, 0
+    end = trimmed(stream, start, end)
+    while start < end and not stream[_at(start)]:
+        start += 1
+    return (start, end) if start < end else (_NEVER, 0)
