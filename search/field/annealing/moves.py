@@ -11,6 +11,7 @@ import numpy as np
 from ....verify.compiler import ZERO, inline, kernel, opaque, part
 from ....verify.field.kernels.screen import Integers
 from ....verify.field.kernels.simulator import WORK
+from ..rows.candidates import allows
 from ..rows.cells import signed
 from .cost import ONE, REJECTED, Evaluator, cost, set_row
 
@@ -147,7 +148,7 @@ def _propose(walk: Walk, at: Evaluator, v: int) -> bool:
         z += (v - walk.plain - z) % walk.period
         for size in (z, z + walk.period, z + (walk.last - z) // walk.period * walk.period):
             sent = (right, size + down) if mark else (size + right, down)
-            if z <= size <= walk.last and not _allows(
+            if z <= size <= walk.last and not allows(
                 walk.constraints, size, ZERO, sent[0], sent[1], ZERO
             ):
                 return False
@@ -169,7 +170,7 @@ def _propose(walk: Walk, at: Evaluator, v: int) -> bool:
         if kept == 1 and at.rows[z, 1] + down <= spare:
             right = at.rows[z, 1]
         same = right == at.rows[z, 1] and down == at.rows[z, 2]
-        if same or not _allows(walk.constraints, z, up, right, down, left):
+        if same or not allows(walk.constraints, z, up, right, down, left):
             return False
     variable[0], variable[1], variable[MARK] = right, down, mark
     return True
@@ -199,19 +200,9 @@ def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
     if v < walk.plain:
         bits = _bit(v) if walk.variables[v, MARK] else bits | _bit(v)
         up, left = signed(at.rows[z, 0]), signed(at.rows[z, 3])
-        if walk.variables[v, MARK] or not _allows(walk.constraints, z, up, right, down, left):
+        if walk.variables[v, MARK] or not allows(walk.constraints, z, up, right, down, left):
             right, down = walk.variables[v, 0], walk.variables[v, 1]
     return set_row(at, z, right, down, bits)
-
-
-@part
-def _allows(constraints: Integers, z: int, up: int, right: int, down: int, left: int) -> bool:
-    """Whether this is a row for z that meets `constraints`, which `Candidates` lays out."""
-    for c in constraints:
-        value = c[0] * up + c[1] * right + c[2] * down + c[3] * left + c[4] * z + c[5]
-        if c[7] <= z <= c[8] and not (value == 0, value <= 0, value != 0)[c[6]]:
-            return False
-    return min(right, down) >= 0 and up + right + down + left <= z
 
 
 @inline

@@ -39,6 +39,7 @@ class Candidates:
             ],
             np.int64,
         ).reshape(-1, 9)
+        self.unequal = self.constraints[self.constraints[:, 6] == _UNEQUAL]
 
     def page(self, z: int, cursor: Cursor, size: int) -> tuple[Integers, Integers]:
         """Up to `size` candidates from `cursor` on, with the cursor of each and then the next.
@@ -50,7 +51,7 @@ class Candidates:
         flipped = (
             zlib.crc32(b"%d %d" % (self.question.seed, z)) >> 8 & 1 if self.question.seed else 0
         )
-        count = _propose(self.constraints, z, flipped, batch, cursors)
+        count = _propose(self.constraints, self.unequal, z, flipped, batch, cursors)
         return batch[:count], cursors[: count + 1]
 
     def pages(self, z: int, size: int = 1024) -> Iterator[Integers]:
@@ -87,12 +88,17 @@ class Candidates:
 
 @kernel
 def _propose(
-    constraints: Integers, z: int, flipped: int, batch: Integers, cursors: Integers
+    constraints: Integers,
+    unequal: Integers,
+    z: int,
+    flipped: int,
+    batch: Integers,
+    cursors: Integers,
 ) -> int:
     """Fill `batch` from the cursor in `cursors[0]`, and say how far.
 
     With the rest fixed, each constraint bounds the light part to an interval, so rows that it
-    forbids are skipped and not tried one by one.
+    forbids are skipped and not tried one by one. Only the `unequal` ones are tried on each row.
     """
     up, left, few, side, stay = (
         cursors[0, 0],
@@ -123,7 +129,7 @@ def _propose(
         stay = max(stay, few - most)
         while few - stay >= least and count < len(batch):
             right, down = (few - stay, heavy) if downwards else (heavy, few - stay)
-            if _differs_where_asked(constraints, z, up, right, down, left):
+            if allows(unequal, z, up, right, down, left):
                 row = batch[count]
                 row[0], row[1], row[2], row[3], row[4] = z, up, right, down, left
                 row[HEAVY] = _RIGHT + _DOWN - axis
@@ -172,10 +178,10 @@ def _interval(
 
 
 @part
-def _differs_where_asked(
-    constraints: Integers, z: int, up: int, right: int, down: int, left: int
-) -> bool:
+def allows(constraints: Integers, z: int, up: int, right: int, down: int, left: int) -> bool:
+    """Whether this is a row for z that meets `constraints`, as `Candidates` lays them out."""
     for c in constraints:
-        if c[6] == _UNEQUAL and c[7] <= z <= c[8] and _value(c, z, up, right, down, left) == 0:
+        value = _value(c, z, up, right, down, left)
+        if c[7] <= z <= c[8] and not (value == 0, value <= 0, value != 0)[c[6]]:
             return False
-    return True
+    return min(right, down) >= 0 and up + right + down + left <= z
