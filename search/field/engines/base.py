@@ -79,12 +79,11 @@ class Engine(Struct, tag_field="engine"):
 
     def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> Task:
         """A task that calls `work` for a `TaskResult`, and puts its states back in `home`."""
+        return Task(partial(work, *arguments), partial(self.take, home))
 
-        def take(report: TaskResult[Any]) -> None:
-            home.extend(report.states)
-            self.accept(report.found)
-
-        return Task(partial(work, *arguments), take)
+    def take(self, home: list[Any], report: TaskResult[Any]) -> None:
+        home.extend(report.states)
+        self.accept(report.found)
 
 
 def pack(state: object) -> bytes:

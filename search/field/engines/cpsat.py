@@ -4,7 +4,6 @@ CP-SAT's INFEASIBLE on a window of all the rows is a suspicion. Backtracking the
 """
 
 import math
-from functools import partial
 
 import msgspec
 
@@ -42,11 +41,10 @@ class CpSat(Engine, tag="cpsat"):
             for k in range(len(self.windows), min(slots, 8))
         ]
         due, self.windows = self.windows[:slots], self.windows[slots:]
-        return [Task(partial(_search, question, w, budget), self._take) for w in due]
+        return [self.task(self.windows, _search, question, w, budget) for w in due]
 
-    def _take(self, report: TaskResult[Window]) -> None:
-        self.windows += report.states
-        self.accept(report.found)
+    def take(self, home: list[Window], report: TaskResult[Window]) -> None:
+        super().take(home, report)
         if not report.states and not report.found:
             self.backtracking = Backtracking()
 
