@@ -4,7 +4,6 @@ import functools
 import itertools
 import operator
 import random
-import signal
 from dataclasses import replace
 
 import pytest
@@ -13,7 +12,6 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.results import load_table
 from stonefield.search.field import certify, count, engines, search
-from stonefield.search.runs import Interrupted
 from stonefield.verify.field import check_certificate, claim_of_win, plain, verify
 
 COMPLETE = [name for name in engines.ENGINES if engines.engine_class(name).complete]
@@ -46,21 +44,6 @@ COUNTS = {
 SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 SIGNS |= {">": operator.gt, ">=": operator.ge}
 NAMES = ("up", "right", "down", "left", "stay", "z")
-
-
-def after_rounds(rounds, *arguments, **keywords):
-    """The result of a search that is stopped by its work, and not by the clock."""
-    played = []
-
-    def progress(steps, summary):
-        played.append(steps)
-        if len(played) == rounds:
-            signal.raise_signal(signal.SIGINT)
-
-    try:
-        return search(*arguments, **keywords, jobs=1, progress=progress)
-    except Interrupted as stop:
-        return stop.result
 
 
 def every_row(z):
@@ -168,13 +151,11 @@ def test_found_and_impossible_agree_with_brute_force(engine, cases):
 
 
 @pytest.mark.parametrize("engine", INCOMPLETE)
-def test_incomplete_engines_find_only_true_winners(engine):
+def test_incomplete_engines_find_only_true_winners(engine, stop_after):
     solvable = [q for q in map(random_question, range(60)) if q[2]]
     found = 0
     for instance, keywords, winners in solvable:
-        result = after_rounds(
-            5, instance, engine=engine, **{k: keywords[k] for k in ("require", "keep", "seed")}
-        )
+        result = stop_after(5, search, instance, engine=engine, **keywords)
         assert result.status in ("found", "undecided"), (instance, keywords)
         if result.table:
             assert winners[result.table] == result.worst_moves
@@ -214,17 +195,17 @@ class TestEveryEngine:
         ],
         ids=["by search", "too far", "barred row", "kept rows lose"],
     )
-    def test_only_a_complete_engine_says_impossible(self, engine, question):
+    def test_only_a_complete_engine_says_impossible(self, engine, question, stop_after):
         if engine in INCOMPLETE:
-            result = after_rounds(4, **question, engine=engine)
+            result = stop_after(4, search, **question, engine=engine, jobs=1)
             assert result.status == "undecided" and (result.steps or result.finished)
         else:
             result = search(**question, engine=engine, jobs=1)
             assert result.status == "impossible" and check_certificate(certify(result))
         assert result.table is None
 
-    def test_a_search_that_is_stopped_is_undecided(self, engine):
-        result = after_rounds(1, Instance(50, 20, 4, 100, 89), engine=engine)
+    def test_a_search_that_is_stopped_is_undecided(self, engine, stop_after):
+        result = stop_after(1, search, Instance(50, 20, 4, 100, 89), engine=engine, jobs=1)
         assert result.status == "undecided" and result.table is None and result.steps
 
 
