@@ -35,6 +35,7 @@ import numpy as np
 import psutil
 from dense import play_all_fields
 from measuring import COMMAND, main, measure, whole_process
+from near_winners import difference, near_winner
 from probes import BACKWARDS, FROM_FIVE, HARD, rejection_rate
 
 from stonefield.models.field import Instance, Table, parse_table
@@ -42,7 +43,6 @@ from stonefield.results import load_table
 from stonefield.search.field import search
 from stonefield.verify.field import playing, verify
 from stonefield.verify.field.kernels import lanes
-from stonefield.verify.field.near_winners import difference, near_winner
 
 CONTEST = Instance()
 ENGINES = ("backtrack", "cpsat", "periodic", "beam")

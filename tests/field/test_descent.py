@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from near_winners import near_winner
 
 from stonefield.models.field import Instance
 from stonefield.search.field.question import Question
@@ -13,7 +14,6 @@ from stonefield.search.field.rows.descent import Descent, Path
 from stonefield.search.field.rows.quick import UNSETTLED, new_quick, play_by_streams, take_row
 from stonefield.verify.compiler import kernel
 from stonefield.verify.field.kernels.simulator import WON, new_board
-from stonefield.verify.field.near_winners import near_winner
 from stonefield.verify.field.playing import play_game
 
 

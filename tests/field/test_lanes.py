@@ -6,14 +6,15 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import near_winners
 import numpy as np
 import pytest
+from near_winners import difference, near_winner
 
 from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
-from stonefield.verify.field import near_winners, plain, playing, verify, winning_rows
+from stonefield.verify.field import plain, playing, verify, winning_rows
 from stonefield.verify.field.kernels import lanes, screen
-from stonefield.verify.field.near_winners import difference, near_winner
 
 PUBLISHED = load_table("published")
 

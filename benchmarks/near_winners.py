@@ -1,7 +1,7 @@
 """The sweeps against the simulator, on seeded tables that win or nearly win.
 
 The simulator is far faster than the plain checker, so this reaches the sizes and
-lengths at which vector lanes have their limits.
+lengths at which vector lanes have their limits. `field.py` runs a million, and the tests a slice.
 """
 
 import random
@@ -10,13 +10,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.field import Instance
-from ...models.field.table import Rows
-from ..compiler import YES, kernel
-from .kernels.lanes import MOST_STONES
-from .kernels.simulator import WON, Board, new_board, play
-from .kernels.vectors import BLOCK, LANES
-from .playing import batches
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.verify.compiler import YES, kernel
+from stonefield.verify.field.kernels.lanes import MOST_STONES
+from stonefield.verify.field.kernels.simulator import WON, Board, new_board, play
+from stonefield.verify.field.kernels.vectors import BLOCK, LANES
+from stonefield.verify.field.playing import batches
 
 Lengths = NDArray[np.int64]  # [s - MINS, n - 1, m - 1], and -1 for a lost game
 
