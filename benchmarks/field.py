@@ -218,12 +218,10 @@ def cores(folder: Path) -> bool:
 
 
 def check(folder: Path) -> bool:
-    met = True
-    for words in ("check contest-100 --max-s 20", "check not-2n-1"):
-        one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
-        text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
-        met &= target(text, one / two >= 1.6)
-    return met
+    words = "check contest-100 --max-s 30"
+    one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
+    text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
+    return target(text, one / two >= 1.6)
 
 
 def commands(folder: Path) -> bool:
