@@ -27,13 +27,15 @@ from ..question import Question
 from .quick import UNSETTLED, Quick, new_quick, play_by_streams, take_row
 
 # A level is (z, the place in z's menu, blame). Bit k of a blame stands for level k, and the top bit
-# for all the levels from there on. The kernel adds the stage, and two masks for each kind of line.
-_Z, _PLACE, _BLAME, _STAGE, _LOST, _FINE, _WIDTH = 0, 1, 2, 3, 4, 6, 8
+# for all the levels from there on. The kernel adds the stage, two masks for each kind of line, and
+# how many candidates have won their own stage with the tail whole.
+_Z, _PLACE, _BLAME, _STAGE, _LOST, _FINE, _PASSED, _WIDTH = 0, 1, 2, 3, 4, 6, 8, 9
 _TOP_BIT = 62
 EVERYTHING = (2 << _TOP_BIT) - 1
 
 _KILLERS = 10
 _RECENT = 4
+_IN_ORDER = 2
 _LINES = 2  # the first killers are always the longest row and the longest column
 _EXHAUSTED, _PAUSED, _NEEDS_MENU, _PROPOSES = range(4)
 _CALL_STEPS = 8_000  # what Python's share of one call, with its menu, is worth
@@ -206,7 +208,8 @@ def _try(
     which values of each have lost there, and which are fine.
 
     A rule that wins its own stage mostly loses where its siblings did. So once the tail is whole,
-    the games that were lost last at later stages go before the rest.
+    the games that were lost last at later stages go before the rest. But a level's first such rules
+    play in order: the smallest S that they lose may not read this row, which rejects them all.
     """
     z, first, recent = level[_Z], level[_STAGE], notes.recent
     growing = notes.heavy[z] if z >= notes.tail_start else -1
@@ -219,7 +222,10 @@ def _try(
         filled = _extend_tail(rows, notes, filled, s)
         if rows[s, 0] == OPEN:
             return s, stage, 0
-        ahead = _RECENT if stage == first + 1 and _tail_is_whole(rows, notes) else 0
+        ahead = 0
+        if stage == first + 1 and _tail_is_whole(rows, notes):
+            level[_PASSED] += 1
+            ahead = _RECENT * (level[_PASSED] > _IN_ORDER)
         for turn in range(ahead + len(killers)):
             k, size = turn - ahead, s
             if turn < ahead:
