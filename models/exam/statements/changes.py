@@ -10,19 +10,22 @@ Place = str | int  # the index of a heap, or "any", "each", "other", "max" or "m
 _OF_HEAP = {
     "digitsum": Said("digitsum(heap)", "сумму цифр числа камней"),
     "square": Said("heap*heap", "квадрат числа камней"),
-    "digit": Said("heap%10", "последнюю цифру числа камней"),
 }
 
 
 @dataclass(frozen=True)
 class Change:
-    """What happens to one heap. A `formula` that divides by `divisor` still needs its rounding."""
+    """What happens to one heap. A `formula` that divides by `divisor` still needs its rounding.
+
+    One that `is_cap` was told by its upper bound alone: «убрать не более пяти».
+    """
 
     verb: str
     formula: str
     words: str
     place: Place | None = None
     divisor: int = 1
+    is_cap: bool = False
 
 
 def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
@@ -109,7 +112,8 @@ def _shifted(adding: bool, amount: Fact) -> Change:
         low, high = amount.get("low") if amount.has("low") else 1, amount.get("high")
         top = Said("heap", "размера кучи") if high is None else Said(str(high), str(high))
         top = Said("heap/2", "половины кучи") if amount.has("half") else top
-        return Change(verb, f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}")
+        formula, words = f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}"
+        return Change(verb, formula, words, is_cap=not amount.has("low"))
     if amount.has("heap"):
         return Change(verb, f"{sign}heap", f"{words} столько, сколько в куче")
     return Change(verb, f"{sign}{amount.get('NUMBER')}", f"{words} {amount.get('NUMBER')}")

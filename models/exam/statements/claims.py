@@ -65,80 +65,97 @@ class Claims:
             against = {self._player(x) for x in fact.within("against")}
             if player is None or subjects or player in against:
                 raise Unclear("непонятно, о ком из игроков речь")
-            moves, at_most = _moves(fact, player)
-            if moves and at_most and player and self.wins_unmoved:
-                moves |= {0}
-            if fact.has("likewise") and moves is None and claims:  # «сделать это»
-                moves = claims[-1].moves
-            if any(fact.within("sooner")):  # «но не быстрее»
-                told = [x.moves for x in claims if x.player == player and x.moves]
-                if not told or not fact.has("not") or max(told[-1]) < 2:
-                    raise Unclear("непонятно, быстрее какого хода")
-                moves = frozenset([max(told[-1]) - 1])
-            if fact.has("ends") and self.has_gifts:
-                raise Unclear("непонятно, кто выигрывает этим ходом")
-            if fact.get("mood") == "choice":  # the loser picks between a quick loss and a slow one
-                if player or moves not in (None, {1, 2}):
-                    raise Unclear("непонятно, из каких ходов выбирают")
-                slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
-                claims += [Claim(1, "sure", slow), Claim(1, "lucky", frozenset([1]))]
-            elif fact.has("loses"):
-                if (
-                    moves
-                    or not fact.has("sure")
-                    or fact.has("next")
-                    or fact.has("after")
-                    or fact.has("not")
-                ):
-                    raise Unclear("непонятно, каким ходом выигрывает противник")
-                claims.append(Claim(1 - player, "sure", None))
-            elif fact.get("mood") == "erred":
+            if fact.get("mood") == "erred":
                 if erred == 1 - player:
                     raise Unclear("непонятно, кто и когда ошибся")
                 erred = player
             elif fact.get("mood") == "moved":
-                moved[player] = moves
+                moved[player] = _moves(fact, player)[0]
             else:
-                manner = _manner(fact)
-                if moves is None and fact.has(
-                    "next"
-                ):  # «после любого хода»: at once, or in the end?
-                    moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
-                claims.append(Claim(player, manner, moves, fact.has("not"), at_most))
-                if moves and any(fact.within("exactly")) and min(moves) > 1:
-                    claims.append(Claim(player, "sure", frozenset([min(moves) - 1]), negated=True))
+                claims += self._claims(fact, player, claims, erred == 1 - player)
         if self._careless:
             claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
         for at, claim in enumerate(claims):
             if erred == 1 - claim.player and claim.manner != "sure":
                 made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
                 claims[at] = replace(claim, manner="lucky", moves=made)
-        if moved or (
-            (erred is not None or self._careless) and all(x.manner != "lucky" for x in claims)
-        ):
+        lucky = any(x.manner == "lucky" for x in claims)
+        if moved or ((erred is not None or self._careless) and not lucky):
             raise Unclear("непонятно, чем закончилась игра")
-        sure = {x.player for x in claims if x.manner == "sure" and not x.negated}
-        return [self._settled(x, x.player in sure, possible) for x in claims]
+        if lucky and any(x for fact in facts for x in fact.within("ever")):
+            raise Unclear("не сказано, каким ходом достигается победа")
+        return [self._settled(x, claims, possible) for x in claims]
+
+    def _claims(self, fact: Fact, player: int, before: list[Claim], gifted: bool) -> list[Claim]:
+        """What one claim says of the `player`. He is `gifted` if his opponent has just erred."""
+        moves, at_most = _moves(fact, player)
+        if moves and at_most and player and self.wins_unmoved:
+            moves |= {0}
+        if fact.has("likewise") and moves is None and before:  # «сделать это», «но не всегда»
+            moves = before[-1].moves
+        if any(fact.within("sooner")):  # «но не быстрее»
+            told = [x.moves for x in before if x.player == player and x.moves]
+            if not told or not fact.has("not") or max(told[-1]) < 2:
+                raise Unclear("непонятно, быстрее какого хода")
+            moves = frozenset([max(told[-1]) - 1])
+        if fact.get("mood") == "choice":  # the loser picks between a quick loss and a slow one
+            if player or moves not in (None, {1, 2}):
+                raise Unclear("непонятно, из каких ходов выбирают")
+            slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
+            return [Claim(1, "sure", slow), Claim(1, "lucky", frozenset([1]))]
+        if fact.has("loses"):
+            if moves or not fact.has("sure") or any(map(fact.has, ("next", "after", "not"))):
+                raise Unclear("непонятно, каким ходом выигрывает противник")
+            return [Claim(1 - player, "sure", None)]
+        if fact.has("ends") and self.has_gifts:
+            raise Unclear("непонятно, кто выигрывает этим ходом")
+        manner, negated = _manner(fact), fact.has("not")
+        if (player, moves) == (0, {1}):
+            if not negated and (gifted or fact.has("next") or fact.has("after")):
+                if not any(fact.within("at_once")):
+                    raise Unclear("первым ходом нельзя выиграть после хода противника")
+                return [Claim(0, manner, frozenset([2]))]
+            manner = "sure"  # nobody has moved yet
+        elif negated and fact.precedes("sure", "not"):  # «при любой игре не может»
+            manner = "lucky"
+        elif negated and fact.has("regardless"):
+            manner = self.doubts.either(self.clause, manner, "lucky")
+        elif fact.has("depends") and moves and len(moves) == 1 and manner != "sure":
+            manner = "lucky"
+        if moves is None and fact.has("next"):  # «после любого хода»: at once, or in the end?
+            moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
+        claims = [Claim(player, manner, moves, negated, at_most)]
+        if moves and any(fact.within("exactly")) and min(moves) > 1:
+            claims.append(Claim(player, "sure", frozenset([min(moves) - 1]), negated=True))
+        return claims
 
     def _player(self, fact: Fact) -> int:
         return int(fact.inner - 1 if fact.has("ORDINAL") else fact.inner != self.first)
 
-    def _settled(self, claim: Claim, has_strategy: bool, possible: bool) -> Claim:
+    def _settled(self, claim: Claim, claims: list[Claim], possible: bool) -> Claim:
         """The claim with a bare verb read as "sure" or "lucky", as publishers mean it."""
         if claim.manner in ("sure", "lucky"):
             return claim
-        at_once = claim.moves == {1}
-        by_custom = self.about_strategy and claim.moves and not at_once and claim.manner != "after"
+        moves, at_once = claim.moves, claim.moves == {1}
+        forced = [
+            x.moves
+            for x in claims
+            if (x.player, x.manner, x.negated) == (claim.player, "sure", False)
+        ]
+        by_custom = self.about_strategy and moves and not at_once and claim.manner != "after"
+        replies = claim.player and moves and len(moves) == 1
         options = ["sure"]
         if claim.negated:
-            options = ["sure", "lucky"] if claim.player and at_once else options
-        elif has_strategy or (at_once and not claim.player) or by_custom:
-            pass
-        elif claim.moves is None and (possible or claim.manner != "wins"):
+            options = ["sure", "lucky"] if at_once else options
+        elif moves and claim.manner == "can" and any(x and moves < x for x in forced):
+            options = ["lucky"] if at_once else ["sure", "lucky"]
+        elif forced or by_custom:
+            options = ["sure", "lucky"] if at_once and claim.manner == "can" else options
+        elif moves is None and (possible or claim.manner != "wins"):
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
         elif claim.manner == "won" and at_once and possible:
             options = ["lucky"]
-        elif claim.manner == "won" or possible or (claim.manner != "wins" and claim.player):
+        elif claim.manner == "won" or possible or (claim.manner != "wins" and replies):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
@@ -196,17 +213,21 @@ class Claims:
             if self.blunder and not self.blunder.has("quicker"):
                 options.append(Said("BAD & not L", f"{words}, который мог не проиграть"))
             return self.doubts.either(self.clause, *options)
-        if (claim.player, claim.moves) == (0, {1}):
-            return self._wins(0, claim.moves)
-        if (claim.player, claim.moves) == (0, {2}):
-            return Said("PLAY3", f"{winner} выигрывает 2-м ходом после неудачного хода противника")
-        if (claim.player, claim.moves) == (1, {2}):
-            forced = Said(
-                "some(W2)", f"{winner} выигрывает 2-м ходом после неудачного хода противника"
-            )
-            played = Said("PLAY4", f"{winner} выигрывает 2-м ходом хотя бы в одной партии")
-            return played if self._careless else self.doubts.either(self.clause, forced, played)
-        raise Unclear("непонятно, кто и когда ошибся")
+        if claim.moves is None or 0 in claim.moves:
+            raise Unclear("непонятно, кто и когда ошибся")
+        turns = f"{winner} выигрывает {' или '.join(f'{x}-м' for x in sorted(claim.moves))} ходом"
+        plays = "|".join(f"PLAY{2 * x - 1 + claim.player}" for x in sorted(claim.moves))
+        played = Said(plays, f"{turns} хотя бы в одной партии")
+        if self._careless or claim.moves == {2 - claim.player}:
+            return played
+        # Or else one mistake, at the first chance, and then a forced win.
+        classes = "|".join(
+            f"W{x - 1 + claim.player}" for x in sorted(claim.moves) if x + claim.player > 1
+        )
+        formula = f"some({classes})" if claim.player else f"some(some({classes}))"
+        return self.doubts.either(
+            self.clause, Said(formula, f"{turns} после неудачного хода противника"), played
+        )
 
     def _by_one_move(self, parts: list[Said], facts: list[Fact]) -> Said:
         subjects = {
@@ -237,7 +258,7 @@ def _bracketed(formula: str) -> str:
 
 
 def _manner(fact: Fact) -> str:
-    if fact.has("own_moves"):
+    if fact.has("own_moves") or (fact.has("he") and not fact.precedes("he", "subject")):
         raise Unclear("выигрыш при любом собственном ходе не читается")
     if fact.has("ends"):
         return "lucky" if fact.has("may") else "won"

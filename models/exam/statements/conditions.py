@@ -25,6 +25,7 @@ _GAUGES = {
     "any": "число камней хотя бы в одной куче",
     "each": "число камней в каждой куче",
     "heap": "число камней в куче",
+    "new": "после хода число камней в куче",
     "distance": "расстояние до начала координат",
 }
 
@@ -94,7 +95,7 @@ class Condition:
     tests: tuple[Test, ...]
 
     def opposite(self) -> "Condition":
-        if len(self.tests) > 1 or self.gauge == "distance":
+        if len(self.tests) > 1 or self.gauge in ("distance", "both"):
             raise Unclear("такое условие здесь не читается")
         swapped: dict[str | int | None, str] = {"any": "each", "each": "any"}
         return Condition(swapped.get(self.gauge, self.gauge), (self.tests[0].opposite(),))
@@ -111,6 +112,8 @@ class Condition:
             if gauge >= heaps:
                 raise Unclear("такой кучи в игре нет")
             subjects, words = [names[gauge]], f"число камней в {ORDINALS[gauge]} куче"
+        elif gauge == "new":
+            subjects, words = [gauge], _GAUGES[gauge]
         elif heaps == 1 and gauge not in (None, "sum", "heap"):
             raise Unclear("здесь говорится о нескольких кучах, а куча одна")
         elif heaps == 1:

@@ -1,10 +1,11 @@
 """What the parser finds in a clause, and what reading it may raise or leave in doubt."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+Doubt = tuple[str, str]  # a clause, and the options that it leaves
 
 
 class Unclear(Exception):
@@ -26,6 +27,11 @@ class Fact(NamedTuple):
 
     def has(self, label: str) -> bool:
         return any(part.label == label for part in self.parts)
+
+    def precedes(self, first: str, second: str) -> bool:
+        """Whether it has parts with both labels, and they begin in this order."""
+        labels = [part.label for part in self.parts if part.label in (first, second)]
+        return labels[:1] == [first] and second in labels
 
     def one(self, label: str) -> "Fact | None":
         """The part with this label. A clause may say it twice, but not in two ways."""
@@ -53,11 +59,12 @@ class Fact(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """A clause that `opens` a sentence may begin a new question."""
+    """A clause that `opens` a sentence may begin a new question. An `item` follows «б)» or «2.»."""
 
     fact: Fact
     text: str
     opens: bool = True
+    item: bool = False
 
     @contextmanager
     def reading(self) -> Iterator[Fact]:
@@ -82,17 +89,17 @@ class Doubts:
     A reading takes the first option everywhere, except where it is `taken` otherwise.
     """
 
-    def __init__(self, taken: dict[tuple[str, str], int] | None = None) -> None:
+    def __init__(self, taken: dict[Doubt, int] | None = None) -> None:
         self.taken = taken or {}
-        self._met: dict[tuple[str, str], int] = {}  # how many options each has
+        self.met: dict[Doubt, int] = {}  # how many options each has
 
     def either(self, clause: str, *options: T) -> T:
         options = tuple(x for at, x in enumerate(options) if x not in options[:at])
-        self._met[doubt := (clause, repr(options))] = len(options)
+        self.met[doubt := (clause, repr(options))] = len(options)
         return options[self.taken.get(doubt, 0)]
 
-    def alternatives(self) -> Iterator[tuple[str, "Doubts"]]:
+    def alternatives(self, settled: Container[Doubt] = ()) -> Iterator[tuple[str, "Doubts"]]:
         """The readings that differ from this one in one doubt that it met, each with its clause."""
-        for doubt, count in self._met.items():
-            for index in {*range(count)} - {self.taken.get(doubt, 0)}:
+        for doubt, count in self.met.items():
+            for index in () if doubt in settled else {*range(count)} - {self.taken.get(doubt, 0)}:
                 yield doubt[0], Doubts(self.taken | {doubt: index})

@@ -7,7 +7,19 @@ from .starts import Start
 
 MOVES = ("moves", "jumps")
 _TRAILING = ("format", "filler", "chatter", "blunder", "prefer")  # may follow their question
-_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every"}  # in a question or its format
+# What may stand in a question or in its format.
+_EITHER = {
+    "extreme",
+    "take",
+    "pick",
+    "LETTER",
+    "plural",
+    "every",
+    "earlier",
+    "order",
+    "ends",
+    "glue",
+}
 
 
 @dataclass
@@ -21,19 +33,31 @@ class Group:
     def labelled(self, *labels: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.fact.label in labels]
 
+    def is_whole_game(self) -> bool:
+        """Whether it tells a game anew, and does not amend the one before it."""
+        return all(
+            [self.labelled("players", "heaps"), self.labelled("winner"), not self.labelled("refer")]
+        )
+
 
 def grouped(clauses: list[Clause]) -> list[Group]:
     groups = [Group()]
     for clause in clauses:
         label, group = clause.fact.label, groups[-1]
-        if label == "chatter" and not clause.opens:
+        in_rules = label == "heaps" and not group.labelled(*MOVES)
+        if (label == "chatter" or clause.fact.has("bare")) and not (clause.opens or in_rules):
             raise Unclear("не удалось понять это место", clause.text)
         if label in ("ask", "format") and not (clause.fact.has("claim") or clause.fact.has("that")):
             # «Укажите наименьшее» asks about what is known, or else adds to the question before.
             label = "format" if group.labelled("ask") or not group.labelled("known") else "ask"
             if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
-            clause = clause._replace(fact=clause.fact._replace(label=label))
+            if label == "format" and clause.item:  # «б) Найдите их количество»
+                raise Unclear("повторите в этом вопросе его условия", clause.text)
+            parts = clause.fact.parts
+            if (clause.fact.label, label) == ("format", "ask"):  # it keeps its way of writing
+                parts = (*parts, clause.fact)
+            clause = clause._replace(fact=Fact(label, None, parts))
         if group.labelled("ask") and label not in _TRAILING:
             if not clause.opens and label not in ("heading", "refer", "ask"):
                 raise Unclear("непонятно, к какому вопросу это относится", clause.text)
@@ -41,6 +65,8 @@ def grouped(clauses: list[Clause]) -> list[Group]:
         unasked = group.labelled("known", "format", "" if group.labelled(*MOVES) else "start")
         if label == "heading" and unasked and (len(groups) > 1 or group.labelled(*MOVES)):
             raise Unclear("здесь нет вопроса", unasked[0].text)
+        if label == "refer" and unasked and len(groups) > 1 and not group.heading:
+            raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
         if label == "heading":
             group.heading = clause.fact.inner
             group.own = len(group.clauses) if group.labelled(*MOVES) else None

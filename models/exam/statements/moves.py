@@ -1,13 +1,11 @@
 """The moves of a statement, with their rounding, conditions and limits."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from ..parsing.syntax import heap_names
-from .changes import Change, Place, along, changes_of, in_turn, place_of
+from .changes import Change, Place, changes_of, in_turn, place_of
 from .conditions import ORDINALS, Condition, Test, read_condition
 from .facts import Clause, Doubts, Fact, Said, Unclear
-from .starts import span_tests
 
 _PLACES = {
     "any": "в одной из куч",
@@ -16,7 +14,7 @@ _PLACES = {
     "max": "в большей куче",
     "min": "в меньшей куче",
 }
-_TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не равны")
+TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не равны")
 _ROUNDINGS = {"down": "с округлением вниз", "up": "с округлением вверх"}
 
 
@@ -40,7 +38,7 @@ class Moves:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
         self.moves: list[Move] = []
         self._rounding: Fact | None = None
-        self._ties: bool | None = None  # whether equal heaps are both the larger and the smaller
+        self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
     @property
     def direction(self) -> int:
@@ -57,88 +55,6 @@ class Moves:
         found = {signs[move.changes[0].verb] for move in self.moves} - {None}
         return found.pop() or 0 if len(found) == 1 else 0
 
-    def add_list(self, clause: Clause) -> None:
-        verb, ruling = "", None
-        if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
-            raise Unclear("непонятно, к чему относится условие в скобках")
-        if clause.fact.has("further") and not clause.fact.all("move")[0].has("led"):
-            raise Unclear("непонятно, можно так ходить или нужно")
-        for fact in clause.fact.all("move"):
-            test = fact.one("if") or self._inherited(clause.text, ruling, fact)
-            if fact.has("if") or not test:
-                ruling = fact if fact.has("leading") and not fact.has("else") else None
-            if test and test.has("divisor"):
-                self._add_by_divisor(clause.text, fact, test.all("divisor")[0])
-                continue
-            condition = test and self._condition(test)
-            if fact.has("only") and condition is not _TIE:
-                raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-            if condition is _TIE:
-                self._ties = False
-            verb = self.add(clause.text, fact, [condition] if condition else [], verb)
-            if otherwise := fact.one("else"):
-                if not isinstance(condition, Condition):
-                    raise Unclear("непонятно, к чему относится «иначе»")
-                self.add(clause.text, otherwise, [condition.opposite()], verb)
-        if clause.fact.get("kinds") not in (None, len(clause.fact.all("move"))):
-            raise Unclear("ходов перечислено не столько, сколько обещано")
-        if any(x.has("only") for x in clause.fact.all("move")) and any(
-            not x.conditions and x.changes[0].place not in ("max", "min") for x in self.moves
-        ):
-            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-        places = [move.changes[0].place for move in self.moves if move.changes[0].verb != "level"]
-        named = [x for x in self.moves if x.changes[0].place in ("max", "min", 0, 1, 2)]
-        if self.heaps > 1 and named and None in places[1:] and "any" not in places:
-            loose = [
-                x for x in self.moves if x.changes[0].place is None and x.changes[0].verb != "level"
-            ]
-            for move in loose:  # «… в первую кучу или удвоить»: the same heap, or any?
-                place = self.doubts.either(clause.text, "any", named[0].changes[0].place)
-                move.changes[0] = replace(move.changes[0], place=place)
-
-    def _add_by_divisor(self, clause: str, fact: Fact, divisor: Fact) -> None:
-        letter, size = divisor.get("LETTER"), divisor.get("heap")
-        amounts = [(x.get("LETTER"), x.get("heap") or size) for x in fact.within("amount")]
-        spans = divisor.all("range")
-        tests = [test for span in spans for test in span_tests(span)]
-        if (
-            amounts != [(letter, size)]
-            or any(span.values("LETTER") != [letter] for span in spans)
-            or {test.kind for test in tests} - {"<=", ">="}
-        ):
-            raise Unclear("непонятно, как ход зависит от делителя")
-        self.add(clause, fact, [Said("heap%k==0", "число камней делится на k")], "")
-        low = max((x.value for x in tests if x.kind == ">="), default=1)
-        high = min((x.value for x in tests if x.kind == "<="), default=None)
-        words = f"k от {low}" + (f" до {high}" if high else "")
-        self.moves[-1].divisors = Said(f"k in {low}..{high or 'heap'}", words)
-
-    def add_jumps(self, clause: Clause) -> None:
-        """Add the moves of a counter: «из (x, y) в (2x, y) или (x, y + 3)»."""
-        origin, *points = (point.all("axis") for point in clause.fact.all("point"))
-        letters = [axis.get("LETTER") for axis in origin]
-        if any(x.inner == "-" for x in clause.fact.within("shift")):
-            raise Unclear("координата может стать отрицательной, а куча не может")
-        for point in points:
-            changes = [along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
-            if (
-                not changes
-                or [x.get("LETTER") for x in point] != letters
-                or any(x.parts[1:] for x in origin)
-            ):
-                raise Unclear("непонятно, как меняются координаты")
-            self.moves.append(Move(clause.text, changes, together=True))
-        if clause.fact.get("kinds") not in (None, len(points)):
-            raise Unclear("ходов перечислено не столько, сколько обещано")
-
-    def _inherited(self, clause: str, ruling: Fact | None, move: Fact) -> Fact | None:
-        """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
-        if ruling is None:
-            return None
-        if ruling.has("led") != move.has("apart"):
-            return ruling.one("if") if ruling.has("led") else None
-        return self.doubts.either(clause, ruling.one("if"), None)
-
     def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
         actions = fact.all("action") or [fact]
@@ -153,7 +69,8 @@ class Moves:
                 x.formula for x in options[0]
             ]:
                 raise Unclear("обозначение хода расходится с самим ходом")
-        if len(options) > 1 and max(map(len, options)) > 1:
+        passes = any(x.verb == "pass" for changes in options for x in changes)
+        if len(options) > 1 and (passes or max(map(len, options)) > 1):
             raise Unclear("непонятно, какие из этих действий делаются за один ход")
         rounding = fact.one("rounding") or actions[0].one("floor")
         if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
@@ -165,7 +82,8 @@ class Moves:
         in_one = [[x for changes in options for x in changes]]
         for changes in in_one if options[1:] else [[x] for x in options[0]]:
             self.moves.append(Move(clause, changes, together, [*conditions], rounding))
-        if rounding and all(change.divisor == 1 for changes in options for change in changes):
+        divides = any(change.divisor > 1 for changes in options for change in changes)
+        if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
         return verb
 
@@ -191,7 +109,7 @@ class Moves:
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
-            self._ties = True
+            self.ties = True
         elif fact.has("frozen"):
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
             if any(change.place != other for move in self.moves for change in move.changes):
@@ -211,6 +129,8 @@ class Moves:
                 raise Unclear("непонятно, о каком ходе речь")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
+            if fact.has("uses") and self.named(fact)[1:]:
+                raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):
                 self._restrict(move, fact)
 
@@ -235,7 +155,7 @@ class Moves:
         ]
         if test.has("same") and not earlier:
             raise Unclear("непонятно, о какой ситуации речь")
-        condition = earlier[-1] if test.has("same") else self._condition(test)
+        condition = earlier[-1] if test.has("same") else self.condition(move.clause, test)
         if fact.has("never"):
             condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
         move.conditions.append(condition)
@@ -253,14 +173,19 @@ class Moves:
             raise Unclear("такого хода в правилах нет")
         return found
 
-    def _condition(self, fact: Fact) -> Condition | Said:
+    def condition(self, clause: str, fact: Fact) -> Condition | Said:
         if fact.has("divisor"):
             raise Unclear("такое условие здесь не читается")
         condition = read_condition(fact)
         if condition == Condition("difference", (Test("==", 0),)):
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
-            return _TIE
+            return TIE
+        after = {x.value for x in fact.within("new")}  # «если получится чётное число»
+        if after and ("sure" in after or self.doubts.either(clause, True, False)):
+            if condition.gauge is not None:
+                raise Unclear("запишите это условие как запрет на позицию после хода")
+            return replace(condition, gauge="new")
         return replace(condition, gauge="heap") if condition.gauge is None else condition
 
     def _place(self, action: Fact) -> Place | None:
@@ -311,6 +236,8 @@ class Moves:
 
     def _on_heap(self, move: Move, change: Change, conditions: list[Condition | Said]) -> Said:
         place = "any" if change.place is None else change.place
+        if place == "own":
+            raise Unclear("игры, где у каждого своя куча, не читаются")
         if self.heaps == 1 and change.place in (None, 0) and "other" not in change.formula:
             return Said(change.formula, change.words)
         if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
@@ -322,9 +249,7 @@ class Moves:
             where = f"в {ORDINALS[place]} куче".replace("в вт", "во вт")
             return Said(heap_names(self.heaps)[place] + change.formula, f"{where}: {change.words}")
         if place in ("max", "min"):
-            ties = (
-                self.doubts.either(move.clause, True, False) if self._ties is None else self._ties
-            )
+            ties = self.doubts.either(move.clause, True, False) if self.ties is None else self.ties
             conditions.append(Said(f"heap=={place}", ""))
             conditions += [] if ties or _NO_TIE in conditions else [Said("min!=max", _NO_TIE.words)]
         prefix = {"each": "all", "other": "other"}.get(place, "")
@@ -343,9 +268,20 @@ class Moves:
         if rounding and rounding.has("for") and change.place not in (0, 1):
             raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
         way = rounding and _way(rounding, change.place)
+        if (
+            rounding
+            and rounding.has("by")
+            and (
+                rounding.get("by") != change.divisor
+                or max(rounding.values("NUMBER"), default=1) > change.divisor
+            )
+        ):
+            raise Unclear("это округление для другого хода")
         if rounding and rounding.has("keeps") and change.divisor != 2:
             raise Unclear("такое округление возможно только при делении пополам")
-        if not way or (change.verb == "take" and not (rounding and rounding.has("keeps"))):
+        if not way or (
+            change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))
+        ):
             way = self.doubts.either(move.clause, "down", "up", "exact")
         if way == "exact":
             conditions.append(Condition("heap", (Test("multiple", change.divisor),)))

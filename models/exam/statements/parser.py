@@ -22,6 +22,7 @@ _MARKED_PRICE = 3  # of `~`; a skipped word costs 1
 _TITLE_PRICE = 10  # for each token
 _LONGEST_TITLE = 30
 _IN_TITLES = {"куча", "игрок", "LETTER", "стратегия", "выигрышный", "найти", "записать", "значение"}
+_JOINING = {"и", "но"}
 _FOLIO_PRICE = 20  # of taking a number for a page's
 _MOST_STEPS = 100_000  # a usual statement takes under 25,000
 _MOST_TIES = 8
@@ -39,11 +40,13 @@ class Parse(NamedTuple):
     """The `clauses` of a cheapest reading, as far as any goes: `stuck` tells why none goes on.
 
     Each of the `ties` is a slice of them, with other clauses for it that cost the same.
+    The `title` before them was passed over.
     """
 
     clauses: list[Clause]
     ties: list[tuple[slice, list[Clause]]]
     stuck: Unclear | None
+    title: str
 
 
 class _Node(NamedTuple):
@@ -303,16 +306,17 @@ def parse(text: str, tokens: list[Token]) -> Parse:
     for at in range(len(tokens)):
         for node, fee in ((clause, _CLAUSE_PRICE), (between, 0)) if at in best else ():
             for end, (price, readings) in node.match(chart, at).items():
+                if not fee and tokens[end - 1].senses.keys() & _JOINING and "." in chart.ahead[end]:
+                    continue  # what «и» joins must be a clause, and not just light words
                 if best[at] + price + fee < best.get(end, inf):
                     best[end], ways[end] = best[at] + price + fee, []
                 if best[at] + price + fee == best[end]:
                     ways.setdefault(end, []).extend((at, facts) for facts in readings)
 
     def clauses(start: int, facts: Facts, end: int) -> list[Clause]:
-        return [
-            Clause(fact, _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start]))
-            for fact in facts
-        ]
+        quote, opens = _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start])
+        item = bool(re.search(r"(\s\w\)|\n\d\.)\s*$", text[: tokens[start].start][-20:]))
+        return [Clause(fact, quote, opens, item) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
         """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""
@@ -324,7 +328,7 @@ def parse(text: str, tokens: list[Token]) -> Parse:
         yield end, after
 
     end = max(at for at in best if at == 0 or "." in tokens[at - 1].senses)
-    *places, (_, first) = path(end)
+    *places, (begin, first) = path(end)
     others = (
         [*path(start)][-1][1] + clauses(start, facts, at) + after
         for at, after in places
@@ -332,7 +336,7 @@ def parse(text: str, tokens: list[Token]) -> Parse:
     )
     ties = [_difference(first, x) for x in others if [*map(_FACT, x)] != [*map(_FACT, first)]]
     stuck = None if end == len(tokens) else _stuck(text, tokens, end, chart.furthest)
-    return Parse(first, ties, stuck)
+    return Parse(first, ties, stuck, _quote(text, tokens[0], tokens[begin - 1]) * bool(begin))
 
 
 def _difference(first: list[Clause], other: list[Clause]) -> tuple[slice, list[Clause]]:
@@ -356,7 +360,7 @@ def _title_ends(text: str, tokens: list[Token]) -> Iterator[int]:
 
 def _opens(text: str, token: Token) -> bool:
     gap = text[max(0, token.start - 20) : token.start]
-    on_new_line = gap.rstrip(" ").endswith("\n") and not text[token.start].islower()
+    on_new_line = gap.rstrip(" ").endswith("\n") and not text[token.start :][:1].islower()
     return on_new_line or bool(re.search(r"(^|[.?!])[\W\d]*$", gap))
 
 

@@ -62,9 +62,12 @@ def without_page(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]
         unknown = any(not x.senses and text[x.start].isalpha() for x in stretch)
         telling = senses & vocabulary().telling
         begun = begun or (bool(telling - _IN_STORY) and not (unknown and between_sentences))
-        page = ("PAGE" in senses or (unknown and between_sentences)) and not telling
+        in_list = bool(kept and "," in kept[-1].senses) or ("-" in stretch[0].senses and begun)
+        page = ("PAGE" in senses or (unknown and between_sentences)) and not (telling or in_list)
         title = not begun and between_sentences and _is_title(stretch, senses)
-        story = not begun and unknown and _is_story(text, stretch, kept, after)
+        story = (
+            not begun and unknown and telling <= _IN_STORY and _is_story(text, stretch, kept, after)
+        )
         if (page or title or story) and len(stretch) <= _LONGEST_STRETCH:
             dropped.append(" ".join(text[stretch[0].start : stretch[-1].end].split()))
         else:
@@ -77,11 +80,11 @@ def _is_title(stretch: list[Token], senses: set[str]) -> bool:
 
 
 def _is_story(text: str, stretch: list[Token], before: list[Token], after: str) -> bool:
-    """A whole sentence that names both players or neither, and has no number and no negation."""
-    names = {x.senses[role] for x in stretch for role in ("WHO", "WHOM") if role in x.senses}
+    """A whole sentence that names both players or neither, and has no number."""
+    names = sum(bool(x.senses.keys() & {"WHO", "WHOM"}) for x in stretch)
     opens = not before or "." in before[-1].senses or text[stretch[0].start].isupper()
-    counts = any(x.senses.keys() & {"NUMBER", "ORDINAL", "не", "может", "начало"} for x in stretch)
-    return opens and after[:1] in ".!" and len(names) != 1 and not counts
+    counts = any(x.senses.keys() & {"NUMBER", "ORDINAL"} for x in stretch)
+    return opens and after[:1] in ".!" and names in (0, 2) and not counts
 
 
 def _stretches(text: str, tokens: list[Token]) -> Iterator[list[Token]]:

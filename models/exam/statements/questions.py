@@ -55,6 +55,9 @@ def read_question(
     with ask.reading() as fact:
         if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
             raise Unclear(f"непонятно, что такое {stray.pop()}")
+        if fact.has("earlier") and fact.has("claim"):
+            raise Unclear("повторите в этом вопросе условия предыдущего")
+        claims.about_strategy = heading in ("20", "21") and not fact.has("situation")
         wanted = claims.said(_claims(known, fact), fact.has("possible"))
         pick, count, falling = _pick(fact, form)
         keys = [_key(x.fact, unknowns) for x in clauses if x.fact.label == "prefer"]
@@ -128,11 +131,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         pick = form.get("pick")
     if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
         again = form.values("extreme") or ends or ["min"]
-        if (
-            pick
-            or ends not in ([], again)
-            or (take and len(again) != take and (not ends or form.has("several")))
-        ):
+        if pick or ends not in ([], again) or (take and len(again) != take):
             raise Unclear("вопрос и указание к ответу просят разного")
         ends = again
     if form.has("ends") and not (ends or pick or take):
@@ -183,6 +182,6 @@ def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
         return Said("", unknowns[0])
     if pick == "count" and len(letters) != 1:
         return Said("", f"({', '.join(unknowns)})")
-    if len(letters) != 1:
+    if len(letters) != 1 or pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     return Said(f"({min(letters)})", min(letters))

@@ -1,5 +1,6 @@
 """One reading of a statement's clauses: a game file, its questions, and an account of both."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,13 +9,15 @@ from ..files import parse_game
 from .claims import Claims
 from .conditions import Test
 from .examples import Example
-from .facts import Clause, Doubts, Unclear
+from .facts import Clause, Doubts, Fact, Said, Unclear
 from .groups import MOVES, Group, grouped, starts_of
 from .questions import read_question
 from .rules import LABELS, Rules
 from .starts import Start
 from .statement import NotUnderstood, Statement
 from .writing import Section, account, game_file
+
+_RULES_CHANGE = "правила меняются посреди задания: повторите их целиком"
 
 
 class Reading:
@@ -65,26 +68,36 @@ class Reading:
             )
         told = [starts_of(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
+        game = groups[0]  # the question that told the rules in force
         for index, (group, (common, own)) in enumerate(zip(groups, told, strict=True)):
             if index == 0 or group.labelled(*MOVES):
-                self.start, moved = common, Start()
+                if index and not group.is_whole_game():
+                    raise Unclear(_RULES_CHANGE, group.labelled(*MOVES)[0].text)
+                game, self.start, moved, self.first = group, common, Start(), 0
                 heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
                 self._read_rules(group, next(heaps, []))
-            elif stray := group.labelled(*LABELS, "example"):
-                raise Unclear(
-                    "правила меняются посреди задания: повторите их целиком", stray[0].text
-                )
+            elif stray := [x for x in group.clauses if self._changes_rules(x.fact)]:
+                raise Unclear(_RULES_CHANGE, stray[0].text)
             if not group.labelled("ask"):
                 raise Unclear("в тексте нет вопроса", group.clauses[-1].text if index else "")
             clause = group.labelled("ask")[0]
             with clause.reading():
-                to_first = any(
-                    x.fact.values("NUMBER")[:1] in ([1], [19]) for x in group.labelled("refer")
-                )
-                if not own.heaps and moved.heaps and not to_first:
+                refers = [x.fact.values("NUMBER")[:1] for x in group.labelled("refer")]
+                to_first = [1] in refers or [19] in refers
+                if to_first and game.heading in ("2", "20"):
+                    raise Unclear("в тексте несколько игр: вставьте одну")
+                inherits = not own.heaps if moved.heaps else bool(refers and not own.tests)
+                if inherits and not to_first:
                     own = self.doubts.either(clause.text, own, moved)
-                moved = own if own.heaps else moved
+                moved = own if own.heaps or (index and not moved.heaps) else moved
                 self._read_question(group, own, clauses)
+
+    def _changes_rules(self, fact: Fact) -> bool:
+        if fact.label == "players":
+            return fact.has("misere") or fact.get("first") not in (None, self.first)
+        if fact.label == "heaps":
+            return fact.get("count") not in (None, self.rules.heaps)
+        return fact.label in (*LABELS, "example")
 
     def _read_rules(self, group: Group, heaps: list[str]) -> None:
         count = len(heaps)
@@ -131,7 +144,7 @@ class Reading:
         if self._unequal and len(start.heaps) == 2:
             start.tests["-".join(f"({x})" for x in start.heaps)] = [Test("!=", 0)]
         unknowns = start.letters + self.rules.thresholds
-        for only in clause.fact.all("only"):
+        for only in (y for x in group.labelled("known", "ask") for y in x.fact.all("only")):
             start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
         any_pair = clause.fact.has("total") or clause.fact.has("pair")
         if clause.fact.has("pair") and not any(x.fact.label == "start" for x in clauses):
@@ -147,9 +160,14 @@ class Reading:
         claims.wins_unmoved = self.rules.counts_real_moves
         claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
         heading = group.heading or str(len(self.sections) + 1)
-        claims.about_strategy = heading in ("20", "21")
         settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
         asked = read_question(heading, group.clauses, start, unknowns, claims)
+        over = any(x for part in group.clauses for x in part.fact.within("over"))
+        if over and self.rules.counts_real_moves and "counting" in settings:
+            # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
+            if re.search(r"[WL]\d", asked.ask):
+                raise Unclear("непонятно, чей ход был последним")
+            settings["counting"] = [Said("window", "победу приносит ход самого победителя")]
         barred = [x for part in group.clauses for x in part.fact.within("without")]
         if barred:  # «не используя умножение» can be told only of a win by one move
             settings["opening"] = self.rules.moves.said(without=barred[0])
@@ -168,7 +186,8 @@ class Reading:
             }
             kept = self.doubts.either(clause.text, kept, {}) if kept else kept
         for letter, tests in own.tests.items():
-            kept[letter] = kept.get(letter, []) + tests
+            sides = {test.kind for test in tests} & {"<=", ">="}
+            kept[letter] = [x for x in kept.get(letter, []) if x.kind not in sides] + tests
         return Start(own.heaps or [*start.heaps], kept)
 
     def _any_start(self, clause: Clause) -> Start:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from .facts import Clause, Doubts, Unclear
+from .facts import Clause, Doubt, Doubts, Unclear
 from .parser import Parse, parse
 from .reader import Reading
 from .statement import MAX_LENGTH, NotUnderstood, Statement
@@ -32,7 +32,7 @@ def read(text: str) -> Statement:
     (_, main), *rivals = _readings(lexer.names, parsed)
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
     different.pop((main.game, main.questions), None)
-    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys(lexer.dropped))
+    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys([parsed.title, *lexer.dropped]) if x)
     note = f"\nНе относится к условию: {dropped}." * bool(dropped)
     rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
     return replace(main, account=main.account + note, rivals=tuple(rivals))
@@ -41,20 +41,22 @@ def read(text: str) -> Statement:
 def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:
     """Every reading that makes a game, the likeliest first, each with the clause where it parts.
 
-    Those after the first differ from it in one doubt. Until there is a first, each reading that
-    gets further than all before it has its own alternatives tried.
+    Those after the first differ from it in one doubt, and in any that this opens up. Until there
+    is a first, each reading that gets further than all before it has its alternatives tried.
     """
     waiting, furthest = [("", Doubts())], (-1, 0)
     readings: list[tuple[str, Statement]] = []
+    settled: set[Doubt] = set()
     refusal, tried = NotUnderstood(""), 0
     while waiting:
         clause, doubts = waiting.pop(0)
         reading = Reading(names, doubts)
         outcome = reading.outcome(_untied(parsed, doubts))
-        if isinstance(outcome, Statement):
-            waiting = waiting if readings else [*doubts.alternatives(), *waiting]
-            readings.append((clause, outcome))
-        elif not readings and reading.progress > furthest:
+        if readings or isinstance(outcome, Statement):
+            waiting = [*doubts.alternatives(settled), *waiting]
+            settled |= doubts.met.keys()
+            readings += [(clause, outcome)] if isinstance(outcome, Statement) else []
+        elif reading.progress > furthest:
             waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
             refusal = outcome
         if (tried := tried + 1) + len(waiting) > _MOST_READINGS:

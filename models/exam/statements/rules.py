@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from .conditions import Condition, Test, read_condition
 from .facts import Clause, Doubts, Fact, Said, Unclear
+from .lists import add_jumps, add_list
 from .moves import Moves
 
 LABELS = (
@@ -53,7 +54,13 @@ class Rules:
         return told == ["real"] or (not told and "misere" in self.settings)
 
     def read(self, clauses: list[Clause]) -> None:
-        for clause in clauses:
+        for before, clause in zip([clauses[0], *clauses], clauses, strict=False):
+            if (
+                before.fact.label == "start"
+                and clause.fact.has("must")
+                and not clause.fact.has("new")
+            ):
+                raise Unclear("непонятно, это сказано о начале игры или о каждом ходе", clause.text)
             if clause.fact.label in LABELS:
                 with clause.reading():
                     getattr(self, f"_read_{clause.fact.label}")(clause)
@@ -76,10 +83,10 @@ class Rules:
             raise Unclear("об этом уже сказано иначе")
 
     def _read_moves(self, clause: Clause) -> None:
-        self.moves.add_list(clause)
+        add_list(self.moves, clause)
 
     def _read_jumps(self, clause: Clause) -> None:
-        self.moves.add_jumps(clause)
+        add_jumps(self.moves, clause)
 
     def _read_rounding(self, clause: Clause) -> None:
         self.moves.round(clause.fact)
@@ -93,6 +100,11 @@ class Rules:
             whose = self.doubts.either(clause.text, "opponent", "own")
         if clause.fact.has("action") or clause.fact.has("verb"):
             whose = whose or self.doubts.either(clause.text, "opponent", "own")
+            if any(
+                self.moves.named(x) != self.moves.named(clause.fact)
+                for x in clause.fact.all("again")
+            ):
+                raise Unclear("запрет одного хода после другого не читается")
             named = [self.moves.say(move) for move in self.moves.named(clause.fact)]
             formulas, words = (", ".join(x) for x in zip(*named, strict=True))
             self._set(
@@ -112,8 +124,15 @@ class Rules:
         self._allow(Condition("sum", (test,)))
 
     def _read_ban(self, clause: Clause) -> None:
-        condition = read_condition(clause.fact)
-        self._allow(condition.opposite() if clause.fact.has("not") else condition)
+        fact, condition = clause.fact, read_condition(clause.fact)
+        if fact.has("LETTER"):
+            raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+        if fact.has("must") and fact.has("whichever"):  # «в любой куче должно быть»
+            condition = replace(condition, gauge="each")
+        if fact.has("not"):  # in «в каждой не должно быть», it denies the test alone
+            opposite = condition.opposite()
+            condition = replace(opposite, gauge=condition.gauge) if fact.has("must") else opposite
+        self._allow(condition)
 
     def _allow(self, condition: Condition) -> None:
         self._set("allowed", condition.said(self.heaps))
@@ -124,6 +143,8 @@ class Rules:
             return
         condition = read_condition(clause.fact)
         goes_on = clause.fact.has("until")
+        if goes_on and clause.fact.has("whichever"):
+            condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
         self._endings.append((clause, condition.opposite() if goes_on else condition))
 
     def _read_moved(self, clause: Clause) -> None:
@@ -132,6 +153,10 @@ class Rules:
     def _read_winner(self, clause: Clause) -> None:
         fact, wins = clause.fact, _last_wins(clause.fact)
         self._endings += [(clause, read_condition(state)) for state in fact.all("state")]
+        if fact.has("again") and not self._runs_out:
+            raise Unclear("непонятно, о какой ситуации речь")
+        if "rival" in fact.values("who") and self._runs_out:
+            raise Unclear("непонятно, чей это противник")
         if test := fact.one("if"):
             condition = read_condition(test)
             condition = condition if wins else condition.opposite()
@@ -178,6 +203,9 @@ class Rules:
             test = Test(sign if sure else self.doubts.either(first.text, sign, "=="), test.value)
         self.end = replace(end, tests=(test, *end.tests[1:]))
         with first.reading():
+            away = {1: "<=", -1: ">="}.get(self.moves.direction)
+            if test.kind == away and end.gauge != "difference":
+                raise Unclear("ходы уводят от такого конца игры")
             self._set("end", self.end.said(self.heaps))
 
     def _settle_winner(self) -> None:
@@ -195,6 +223,8 @@ class Rules:
                     raise Unclear("о победителе уже сказано иначе")
                 if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
                     condition = replace(condition, gauge="sum")
+                if self.end and _is_outside(condition, self.end):
+                    raise Unclear("такого не может быть в конце игры")
                 self._set("win-if", condition.said(self.heaps))
             # Publishers count a move past an upper limit as the opponent's move, but not one
             # that leaves the wrong parity.
@@ -216,6 +246,16 @@ class Rules:
 def _last_wins(fact: Fact) -> bool:
     """Whether the clause gives the win to the player that it describes, and not to his rival."""
     return (fact.get("fate") == "wins") != (fact.get("who") == "rival")
+
+
+def _is_outside(condition: Condition, end: Condition) -> bool:
+    """Whether the condition compares the heaps with a number at which the game goes on."""
+    test, bound = condition.tests[0], end.tests[0]
+    if condition.gauge != end.gauge or test.kind not in ("<=", ">=", "==", "!="):
+        return False
+    if isinstance(test.value, str) or isinstance(bound.value, str):
+        return False
+    return {">=": test.value < bound.value, "<=": test.value > bound.value}.get(bound.kind, False)
 
 
 def _merged(end: Condition, again: Condition) -> Condition:

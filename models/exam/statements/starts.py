@@ -34,7 +34,7 @@ class Start:
                 self._bound(span, heaps[-1])
         if twin := fact.one("twin"):
             heaps = [_size(size) for size in twin.all("size")] * 2
-        if span := fact.one("colours"):
+        if span := fact.one("each"):
             heaps = ["K", "S"]
             self.tests |= {letter: read_tests(span) for letter in heaps}
         if heaps and self.heaps not in ([], heaps):

@@ -97,7 +97,7 @@ def _one_slip_apart(word: str, form: str) -> bool:
 def number(digits: str) -> dict[str, Any]:
     """The senses of a number."""
     value = Fraction(digits.replace(",", "."))
-    return {"NUMBER": int(value) if value.denominator == 1 else value, digits: None}
+    return {"NUMBER": int(value), digits: None} if value.denominator == 1 else {"FRACTION": value}
 
 
 def folded(word: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Any
 
 from ...signs import AT_LEAST, AT_MOST, DASHES, SIGNS
@@ -17,7 +18,11 @@ _TOKEN = re.compile(
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
     |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-{DASHES}]))\s*№?\s*\d+(?:\s*[-{DASHES}]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
-    |(?P<number>\d+[.,]\d+(?=\s*раз)|\d+)(?:(?:(?<=19)|(?<=2[01]))\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
+    |(?P<minus>(?<=[ (])[-{DASHES}](?=\d))
+    |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
+    |(?P<number>\d+[.,]\d+(?=\s*раз)
+        |(?:(?<=\bна\ )|(?<=\bв\ ))\d[.,]\d+(?!,?\d)
+        |\d+)(?:(?:(?<=19)|(?<=2[01]))\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
     |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
     |(?P<stop>[.?!…]+)
@@ -25,6 +30,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PHRASES = {
+    "minus": "MINUS",
     "besides": "причем",
     "moreover": "также",
     "also": "или",
@@ -52,6 +58,7 @@ _OWN_NOUNS = {  # where an unknown word, `?` or with a capital `C`, shows what i
     # «два пирата, Джек и Гектор», and the second word of «Дед Мороз»
     "игрок": r"(?P<noun>(?<=2)\?(?=,?N&N)|C(?=N&N)|(?<=N&N)C)",
 }
+_KINDS = {"все", "возможно", "различный", "такой", "целый", "найденный", "получить", "начальный"}
 _NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
@@ -73,7 +80,7 @@ class Lexer:
             fixed = stem == name and (name[-1] in "еиоуэю" or self.names[index].isupper())
             self._players[name] = {"WHO": index} | ({"WHOM": index} if fixed else {})
         tokens = self._compound(self._mended(self._unlabelled(list(self._scan()))))
-        tokens = self._with_own_nouns(tokens)
+        tokens = _with_counts(self._with_own_nouns(tokens))
         tokens.append(Token({".": None}, len(self.text), len(self.text)))
         self.tokens, self.dropped = without_page(self.text, tokens)
 
@@ -101,7 +108,7 @@ class Lexer:
         if word in ("min", "max"):
             return self._known.senses(word)
         if re.search("-(то|либо|нибудь)$", word):
-            return {"любой": None, "нибудь": None}
+            return {"нибудь": None}
         return self._players.get(folded(word)) or self._known.senses(folded(word))
 
     def _scan(self) -> Iterator[Token]:
@@ -130,7 +137,7 @@ class Lexer:
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
         """With `а)` and `1.` of a list as dashes, and the `19.` before a task as a heading."""
         kept: list[Token] = []
-        depth, skip = 0, False
+        depth, skip, label = 0, False, 0
         for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
             if skip:
                 skip = False
@@ -140,17 +147,23 @@ class Lexer:
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
             task = text in ("19", "20", "21") and opens
             rest = self.text[token.end : token.end + _NEAR]
-            bracket = ")" in following.senses and not depth and (text.isdigit() or len(text) == 1)
-            item = before & {".", ":", ";"} or (
-                opens and len(text) == 1 and re.match(r"\. +\S", rest)
+            bracket = ")" in following.senses and not depth and len(text) <= 1 + 4 * text.isdigit()
+            goes_on = before & {":", ";"} and text == str(label + 1)
+            item = (
+                "." in before or goes_on or (opens and len(text) == 1 and re.match(r"\. +\S", rest))
             )
-            dotted = text.isdigit() and "." in following.senses and item
+            dotted = text.isdigit() and len(text) < 4 and "." in following.senses and item
             skip = bool(bracket or dotted or (task and re.match(r":|\. +[А-ЯЁ]", rest)))
             alone = text.isdigit() and "." in before and rest.lstrip(" ")[:1] in "\n"
             if skip or alone or (task and re.match(r"\s*([А-ЯЁ]|задание)", rest)):
                 token = token._replace(senses={"HEADING": text} if task else {"-": None})
             elif text.isdigit() and self._is_line(token):
                 token = token._replace(senses=token.senses | {"FOLIO": None})
+            label = (
+                int(text)
+                if skip and text.isdecimal() and not task
+                else label * (":" not in token.senses)
+            )
             depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
             kept.append(token)
         return kept
@@ -247,3 +260,13 @@ class Lexer:
                     continue
             joined.append(token)
         return joined
+
+
+def _with_counts(tokens: list[Token]) -> list[Token]:
+    """With «количество» no longer light in «количество разных значений»: it asks for a count."""
+    for at, token in enumerate(tokens):
+        if "количество" in token.senses or token.senses.keys() == {"число"}:
+            rest = dropwhile(lambda x: x.senses.keys() & _KINDS, tokens[at + 1 :])
+            if "значения" in next(rest, token).senses:
+                tokens[at] = token._replace(senses=token.senses | {"COUNT": None})
+    return tokens
