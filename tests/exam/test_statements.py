@@ -6,7 +6,7 @@ import re
 import pytest
 
 from stonefield.models.exam import NotUnderstood, parse_game, read_statement
-from stonefield.models.exam.statements.parser import grammar
+from stonefield.models.exam.statements.grammar import grammar
 from stonefield.models.exam.statements.vocabulary import vocabulary
 from stonefield.search.exam import answer_statement, ask
 from stonefield.search.exam.statements import settled
@@ -275,6 +275,7 @@ PASTES = {
     "a page number": lambda text: text.replace("любую кучу\n", "любую кучу\n17\n"),
     "buttons": lambda text: text.replace("\nЗад", "\nПоказать решение\nПроверить\nЗад"),
     "a story": lambda text: f"Петя и Ваня заскучали на даче. {text}",
+    "colours": lambda text: f"\x1b[32m{text}\x1b[0m",
     "a title": lambda text: f"№ 4711 (Уровень: Средний)\n7) (И. Иванов) {text}",
     "page breaks": lambda text: text.replace("\nЗад", "\nОтвет: ____.\n3/12\n© 2030 Школа\nЗад"),
 }
@@ -397,6 +398,12 @@ def test_a_later_bound_replaces_the_earlier_one():
 def test_a_text_that_is_easy_to_misread_gets_no_answer(changes):
     with pytest.raises(NotUnderstood):
         answers(statement(**changes))
+
+
+def test_a_refusal_quotes_no_control_character():
+    with pytest.raises(NotUnderstood, match="\ufffd") as refusal:
+        read_statement(WHOLE.replace("положить", "\x1b]0;положить\x07"))
+    assert str(refusal.value).isprintable()
 
 
 def test_text_that_was_taken_for_the_pages_is_shown():

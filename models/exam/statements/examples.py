@@ -9,7 +9,7 @@ from ..parsing.rules import Setting
 from ..task import Task, task_from
 from .facts import Doubts, Fact, Said, Unclear
 from .moves import Moves
-from .rules import Rules
+from .rules import RulesReader
 
 Heaps = tuple[int, ...]
 
@@ -19,7 +19,7 @@ _MOST_MOVES = 1000
 class Example:
     """The position that an example has come to. `first` is the player who moves first."""
 
-    def __init__(self, rules: Rules, first: int) -> None:
+    def __init__(self, rules: RulesReader, first: int) -> None:
         self.rules, self.first = rules, first
         self.task: Task | None = None
         self.position: Position = None

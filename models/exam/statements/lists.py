@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .changes import Place, along
 from .conditions import Condition
 from .facts import Clause, Doubts, Fact, Said, Unclear
-from .moves import TIE, Move, Moves
+from .moves import TIE, ListedMove, Moves
 from .starts import span_tests
 
 
@@ -135,6 +135,6 @@ def add_jumps(moves: Moves, clause: Clause) -> None:
             or any(x.parts[1:] for x in origin)
         ):
             raise Unclear("непонятно, как меняются координаты")
-        moves.moves.append(Move(clause.text, changes, together=True))
+        moves.moves.append(ListedMove(clause.text, changes, together=True))
     if clause.fact.get("kinds") not in (None, len(points)):
         raise Unclear("ходов перечислено не столько, сколько обещано")

@@ -19,7 +19,7 @@ _ROUNDINGS = {"down": "с округлением вниз", "up": "с округ
 
 
 @dataclass
-class Move:
+class ListedMove:
     """`changes` follow one another on one heap, or happen `together` on several."""
 
     clause: str
@@ -36,7 +36,7 @@ class Moves:
 
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
-        self.moves: list[Move] = []
+        self.moves: list[ListedMove] = []
         self._rounding: Fact | None = None
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
@@ -81,7 +81,7 @@ class Moves:
             options = [[x for changes in options for x in changes]]
         in_one = [[x for changes in options for x in changes]]
         for changes in in_one if options[1:] else [[x] for x in options[0]]:
-            self.moves.append(Move(clause, changes, together, [*conditions], rounding))
+            self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for changes in options for change in changes)
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
@@ -92,7 +92,7 @@ class Moves:
         for verb, test in (("add", Test("<=", goal - 1)), ("take", Test(">=", goal + 1))):
             for change in self._changes(action, verb):
                 self.moves.append(
-                    Move(clause, [change], False, [*conditions, Condition("heap", (test,))])
+                    ListedMove(clause, [change], False, [*conditions, Condition("heap", (test,))])
                 )
 
     def round(self, fact: Fact) -> None:
@@ -139,7 +139,7 @@ class Moves:
         unlisted = listed.isdisjoint(x.formula for x in self._changes(action, action.get("verb")))
         return unlisted and (said_to_be or action.get("verb") == "pass")
 
-    def _restrict(self, move: Move, fact: Fact) -> None:
+    def _restrict(self, move: ListedMove, fact: Fact) -> None:
         if uses := fact.get("uses"):
             each = fact.has("each") or self.doubts.either(
                 move.clause, False, not fact.has("shared")
@@ -160,7 +160,7 @@ class Moves:
             condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
         move.conditions.append(condition)
 
-    def named(self, fact: Fact) -> list[Move]:
+    def named(self, fact: Fact) -> list[ListedMove]:
         """The moves that a later clause means by «удвоение» or «добавить 2 камня»."""
         action = fact.one("action")
         formulas = {x.formula for x in self._changes(action, action.get("verb"))} if action else ()
@@ -207,7 +207,7 @@ class Moves:
             raise Unclear("один и тот же ход разрешён и с условием, и без него")
         return list(dict.fromkeys(said))
 
-    def say(self, move: Move) -> Said:
+    def say(self, move: ListedMove) -> Said:
         conditions = [*move.conditions]
         changes = [self._rounded(move, change, conditions) for change in move.changes]
         if not move.together and changes[0].place == "other":
@@ -234,7 +234,9 @@ class Moves:
             return Said(f"{formula} {move.uses.formula}", f"{words} ({move.uses.words})")
         return Said(formula, words)
 
-    def _on_heap(self, move: Move, change: Change, conditions: list[Condition | Said]) -> Said:
+    def _on_heap(
+        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
+    ) -> Said:
         place = "any" if change.place is None else change.place
         if place == "own":
             raise Unclear("игры, где у каждого своя куча, не читаются")
@@ -255,7 +257,9 @@ class Moves:
         prefix = {"each": "all", "other": "other"}.get(place, "")
         return Said(prefix + change.formula, f"{_PLACES[place]}: {change.words}")
 
-    def _rounded(self, move: Move, change: Change, conditions: list[Condition | Said]) -> Change:
+    def _rounded(
+        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
+    ) -> Change:
         tests = [
             x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
         ]

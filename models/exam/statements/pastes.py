@@ -9,6 +9,8 @@ from ...signs import INVISIBLE
 from .vocabulary import Token, vocabulary
 
 _SPELLINGS = {
+    r"\x1b\[[0-9;]*m": "",  # a terminal's colours
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]": "\ufffd",  # a quote must not steer the terminal
     r"\\(?:leqslant|leq|le)(?![a-z])|=<|\uf0a3": "≤",  # U+F0A3 is ≤ in Word's Symbol font
     r"\\(?:geqslant|geq|ge)(?![a-z])|=>|\uf0b3": "≥",
     r"\\lt\b": "<",

@@ -12,7 +12,7 @@ from .examples import Example
 from .facts import Clause, Doubts, Fact, Said, Unclear
 from .groups import MOVES, Group, grouped, starts_of
 from .questions import read_question
-from .rules import LABELS, Rules
+from .rules import LABELS, RulesReader
 from .starts import Start
 from .statement import NotUnderstood, Statement
 from .writing import Section, account, game_file
@@ -26,7 +26,7 @@ class Reading:
     def __init__(self, names: tuple[str, ...], doubts: Doubts) -> None:
         self.names, self.doubts, self.first = names, doubts, 0
         self.sections: list[Section] = []
-        self.rules = Rules(1, [], doubts)
+        self.rules = RulesReader(1, [], doubts)
         self.start = Start()
         self._unequal = False  # whether the heaps are said to differ
         self._least = 0  # stones in each heap, if the statement says so
@@ -123,7 +123,7 @@ class Reading:
         examples = group.labelled("example")
         if examples and not examples[0].fact.has("marked"):
             raise Unclear("не удалось понять это место", examples[0].text)
-        self.rules = Rules(count or 1, colours, self.doubts)
+        self.rules = RulesReader(count or 1, colours, self.doubts)
         self.rules.read(group.clauses)
         example = Example(self.rules, self.first)
         for clause in examples:

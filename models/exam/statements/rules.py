@@ -27,7 +27,7 @@ _REPEATS = {
 }
 
 
-class Rules:
+class RulesReader:
     """Reads clauses into `settings`, which hold what was understood even after a refusal."""
 
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .facts import Said
 from .questions import Asked
 
-Settings = dict[str, list[Said]]
+SaidSettings = dict[str, list[Said]]
 
 _LINES = {
     "start": "Камней в начале: {}",
@@ -26,11 +26,11 @@ _LINES = {
 class Section(NamedTuple):
     """The whole game of one question."""
 
-    settings: Settings
+    settings: SaidSettings
     asked: Asked | None
 
 
-def _shared(sections: list[Section]) -> Settings:
+def _shared(sections: list[Section]) -> SaidSettings:
     """The settings on which all questions agree. A range goes with its start."""
     first = sections[0].settings
     keys = {key for key in first if all(x.settings.get(key) == first[key] for x in sections)}
@@ -38,12 +38,12 @@ def _shared(sections: list[Section]) -> Settings:
     return {key: first[key] for key in keys}
 
 
-def _own(section: Section, shared: Settings) -> Settings:
+def _own(section: Section, shared: SaidSettings) -> SaidSettings:
     return {key: said for key, said in section.settings.items() if key not in shared}
 
 
 def game_file(sections: list[Section]) -> str:
-    def lines(settings: Settings) -> list[str]:
+    def lines(settings: SaidSettings) -> list[str]:
         return [
             f"{key}: {', '.join(x for x, _ in settings[key])}" for key in _LINES if key in settings
         ]
@@ -57,7 +57,7 @@ def game_file(sections: list[Section]) -> str:
 
 
 def account(sections: list[Section], names: tuple[str, ...]) -> str:
-    def lines(settings: Settings) -> list[str]:
+    def lines(settings: SaidSettings) -> list[str]:
         said = [
             x.format("; ".join(y for _, y in settings[key]))
             for key, x in _LINES.items()
