@@ -46,6 +46,25 @@ def test_near_winners_agree_with_the_plain_checker():
             assert difference(rows, instance, lengths) is None
 
 
+@pytest.mark.parametrize("name", ["published", "every-s-100"])
+def test_streams_that_settle_or_glide_on_larger_fields(name, tables=60):
+    rng, table, wins = random.Random(name), load_table(name), 0
+    for _ in range(tables):
+        first, count = rng.randint(4, 95), rng.choice((1, 5, 33))
+        n, m = rng.randint(1, 14), rng.randint(1, 14)
+        rows = rng.choice((table, table.transposed())).array(first + count - 1)
+        for z in rng.choices(range(4, len(rows)), k=rng.randrange(4)):
+            few = rng.randint(1, 3)
+            rows[z, 1:3] = rng.sample((few, max(z - few - rng.randrange(2), 1)), 2)
+        lengths = np.empty((count, n, m), np.int64)
+        near_winners._play_each(rows, playing.new_board(Instance(n, m), 127), first, 200, lengths)
+        horizon = max(int(lengths.max()) - (rng.random() < 0.2), 0)
+        lengths[lengths > horizon] = -1
+        assert difference(rows, Instance(n, m, first, len(rows) - 1, horizon), lengths) is None
+        wins += lengths.min() >= 0
+    assert tables // 4 < wins < tables
+
+
 def test_the_comparison_notices_a_wrong_length():
     rows, instance, lengths = next(case for case in cases(0, 50) if case[2].min() >= 0)
     lengths[-1, -1, -1] += 1

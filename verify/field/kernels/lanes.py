@@ -6,6 +6,7 @@ which all lanes share. A cell overwrites the streams that enter it with those th
 
 Stones that one cell passes on whole go through the next in the same way, unless more join them.
 So a cell is played only from the first delay at which its streams are *busy*, and often not at all.
+An edge that nothing will join again is not played either, once its streams only *glide*.
 
 A lane of a stream is *spoilt* if a pile that fed it never left its cell, or read a row that is open
 or sends stones up or left. Its last delay is then later than any horizon.
@@ -75,7 +76,7 @@ class Lanes(NamedTuple):
     streams: Lines
     windows: NDArray[np.int64]  # a stream's first delay, the one after its last, its first busy one
     lasts: Lines
-    bytes: Lines  # each lane's S, and a spare line
+    bytes: Lines  # each lane's S, a spare line, and each last column's mask of gliding lanes
     lengths: Lines
 
     @property
@@ -106,7 +107,7 @@ def new_lanes(instance: Instance) -> Lanes:
         new_lines(count * delays, np.int8),
         np.zeros((count, 3), np.int64),
         np.empty((count, LANES), np.int16),
-        np.empty((2, LANES), np.int8),
+        np.empty((2 + instance.max_m, LANES), np.int8),
         np.empty((2, LANES), np.int64),
     )
 
@@ -181,7 +182,7 @@ def _judge(
         store(lengths, TOTAL, load(lengths, TOTAL) + int64s(total))
         if field < (i + 1) * m or i == n - 1:
             break
-        moves, width, changed = _pass_row(lanes, None, blocks, wanted, m, width)
+        moves, width, changed = _pass_row(lanes, None, blocks, wanted, m, width, irregular)
         steps += moves
     store(lengths, WORST, int64s(worst))
     return won, doubted, field, _cost(steps, blocks) + field // 2 + played + 400
@@ -207,7 +208,7 @@ def sweep_rivals(
         wanted &= ~_late(load(lasts, 2 * m - 2), horizon - i - (m - 1))
         if i == n - 1 or not any_lane(wanted):
             break
-        moves, width, changed = _pass_row(lanes, own, blocks, wanted, m, width)
+        moves, width, changed = _pass_row(lanes, own, blocks, wanted, m, width, NO)
         for j in range(width):
             widest = j if j < width - 1 else m - 1
             wanted &= ~_late(load(lasts, 2 * j + 1), horizon - (n - 1) - widest)
@@ -233,6 +234,7 @@ def _begin(lanes: Lanes, m: int) -> int:
     for stream in range(2 * m):
         _clear(lanes, stream)
         store(lanes.lasts, stream, int16s(0))
+        store(lanes.bytes, 2 + stream // 2, int8s(0))
         if stream < 2:
             store(streams, stream * delays, load(lanes.bytes, 0))
             _set_window(windows, stream, ZERO, ZERO + 1, ZERO)
@@ -255,6 +257,14 @@ def _last_row(
             store(lasts, 2 * j, larger(last, spoilt))
             steps += moves
         if j < m - 1 and not _passes(lanes, row, 2 * j):
+            if j >= width - 1 and not irregular:
+                moves, glides, gliding = _glides(lanes, own, blocks, kept, row, _RIGHT)
+                steps += moves
+                if glides:
+                    for later in range(j + 1, m):
+                        last = _delayed(last, gliding)
+                        store(lasts, 2 * later, last)
+                    break
             moves, latest = _edge(lanes, own, blocks, kept, row, 2 * j, _RIGHT)
             steps, last = steps + moves, larger(last, latest)
     return steps
@@ -262,7 +272,7 @@ def _last_row(
 
 @part
 def _pass_row(
-    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, m: int, width: int
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, m: int, width: int, irregular: bool
 ) -> tuple[int, int, bool]:
     """Move the streams from above past a row of cells: (moves, width, did an inner one change?).
 
@@ -278,6 +288,14 @@ def _pass_row(
         if plays and j == width - 1:
             _copy_column(lanes, column)
             width += 1
+        if not (changed or irregular):  # nothing will come from the left again
+            if not _passes(lanes, column, left):
+                moves, glides, gliding = _glides(lanes, own, blocks, kept, column, _DOWN)
+                steps += moves
+                if glides:
+                    lanes.windows[column, _BUSY] = _NEVER
+                    store(lanes.bytes, 2 + j, gliding)
+            store(lasts, column, _delayed(load(lasts, column), load(lanes.bytes, 2 + j)))
         if not _passes(lanes, column, left):
             moves, latest = _edge(lanes, own, blocks, kept, column, left, _DOWN)
             store(lasts, column, larger(load(lasts, column), latest))
@@ -361,6 +379,34 @@ def _edge(
         t -= 1  # lanes were dropped
     window[_END] = t
     return moves, where(is_zero(piles), last, int16s(_SPOILT))
+
+
+@inline
+def _glides(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, stream: int, way: int
+) -> tuple[int, bool, Vector]:
+    """Whether a cell of an edge, fed by a busy `stream` alone, passes on each lane's first stones
+    at once, and all its others one delay later. Then so does every further cell.
+
+    Gives the moves made, the answer, and the mask of the lanes that have such others.
+    """
+    first, end = lanes.windows[_at(stream), _BUSY], lanes.windows[_at(stream), _END]
+    piles = gliding = int8s(0)
+    for t in range(first, end):
+        entering = load(lanes.streams, stream * lanes.delays + t) & kept
+        piles += entering
+        piles -= _parts(lanes, own, blocks, piles)[way]
+        gliding |= ~is_zero(piles)
+        if any_lane(piles ^ entering & gliding):
+            return t - first + 1, False, gliding
+    emptied = not any_lane(piles ^ _parts(lanes, own, blocks, piles)[way])
+    return max(end - first, 0), emptied, gliding
+
+
+@inline
+def _delayed(last: Vector, mask: Vector) -> Vector:
+    """Last delays that are one later in the lanes of `mask`, but never past _SPOILT."""
+    return larger(last, last - int16s(mask))
 
 
 @inline
