@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
 from stonefield.verify.compiler import YES, kernel
-from stonefield.verify.field.kernels.lanes import MOST_STONES
+from stonefield.verify.field.kernels.lookup import MOST_STONES
 from stonefield.verify.field.kernels.simulator import WON, Board, new_board, play
 from stonefield.verify.field.kernels.vectors import BLOCK, LANES
 from stonefield.verify.field.playing import batches

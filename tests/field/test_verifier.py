@@ -222,7 +222,7 @@ def test_no_kernel_reads_out_of_bounds(request):
     """The sweeps, replay and every engine in the registry, with Numba's checks compiled in."""
     chosen = {
         "field/test_verifier.py": "tiny_arena longest_horizon batch_of up_or_left",
-        "field/test_lanes.py": "with_the_simulator outgrow is_divided rival_rows",
+        "field/test_lanes.py": "with_the_simulator glide outgrow is_divided rival_rows",
         "field/test_descent.py": "skipping_rounds descent_proposes",
         "field/test_engines.py": "lists_agree confirms_its_table meets_requirements",
         "views/test_replay.py": "plays_as_the_plain_checker leave_it_lose",

@@ -16,7 +16,9 @@ from ...models.field.instance import MAX_STONES, within
 from ...models.field.table import Rows
 from ..compiler import NO, YES, ZERO, kernel
 from ..workers import interruptibly, parallel_map
-from .kernels.lanes import MOST_STONES, new_grid, new_lanes, play_lanes, sweep_lanes
+from .kernels.grid import new_grid
+from .kernels.lanes import new_lanes, play_lanes, sweep_lanes
+from .kernels.lookup import MOST_STONES
 from .kernels.simulator import LATE, LEAVES, STUCK, WON, Board, new_board, play
 from .kernels.sweep import FOREVER, PAUSED, Workspace, is_irregular, judge, new_workspace, work_done
 from .kernels.vectors import LANES

@@ -16,7 +16,9 @@ from ....models.field import Instance, Table
 from ....models.field.arguments import expect_instance, expect_table
 from ....models.field.table import Rows, row_fault
 from ...compiler import NO, YES, ZERO, kernel, opaque, part
-from .lanes import MOST_STONES, Lanes, fill_table, new_lanes, sweep_rivals
+from .lane_cells import Lanes
+from .lanes import new_lanes, sweep_rivals
+from .lookup import MOST_STONES, fill_table
 from .simulator import NEEDS_ROW, OPEN, READS, WON, play
 from .streams import forget_cells
 from .sweep import FOREVER, Workspace, is_irregular, judge, new_workspace, work_done

@@ -1,0 +1,114 @@
+"""One game in vector lanes, move by move, for the tables that no sweep can vouch for."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....models.field import Instance
+from ...compiler import ZERO, inline, part
+from .lookup import (
+    DOWN_AND_LEFT,
+    SPOILS,
+    SWEPT,
+    UP_AND_RIGHT,
+    look_up,
+)
+from .vectors import (
+    Lines,
+    Vector,
+    any_lane,
+    int8s,
+    int32s,
+    is_zero,
+    load,
+    new_lines,
+    store,
+    where,
+)
+
+_at = np.uint64
+
+
+class Grid(NamedTuple):
+    """The memory for one game in lanes. Its two halves take turns: a move empties one into the
+    other. Each has a spare row of cells above and below the field, and is all zeros between games.
+    """
+
+    cells: Lines
+    occupied: NDArray[np.int32]  # a list of cells in each half
+    walls: NDArray[np.int8]  # for each cell, a bit for each way that is blocked
+
+
+def new_grid(instance: Instance) -> Grid:
+    size = 2 * (instance.max_n + 2) * instance.max_m
+    return Grid(new_lines(size, np.int8), np.empty(size, np.int32), np.zeros(size, np.int8))
+
+
+@part
+def play_on_grid(
+    table: Lines, blocks: int, grid: Grid, n: int, m: int, stones: Vector, horizon: int
+) -> tuple[int, Vector, Vector]:
+    """One game for each lane that has `stones`, on a list of the cells that any lane occupies.
+
+    Gives the steps, the mask of the lost lanes, and the others' lengths. `simulator.play` is the
+    version for one S.
+    """
+    cells, occupied, walls = grid
+    here, there, goal = ZERO, len(cells) // 2, (n + 1) * m - 1
+    _toggle_walls(walls, n, m)
+    count, steps = _drop(grid, here, ZERO, m, stones), n + m
+    playing, lost, lengths = ~is_zero(stones), int8s(0), int32s(0)
+    for made in range(horizon + 1):
+        home, moved, reached = is_zero(load(cells, here + goal) ^ stones), int8s(0), there
+        for k in range(here, count):
+            cell = int(occupied[_at(k)])
+            pile, wall = load(cells, here + cell) & playing, walls[_at(cell)]
+            store(cells, here + cell, int8s(0))
+            right, down = look_up(table, blocks, SWEPT, pile)
+            sent = int8s(0)
+            if any_lane(right & SPOILS):
+                up, right = look_up(table, blocks, UP_AND_RIGHT, pile)
+                down, left = look_up(table, blocks, DOWN_AND_LEFT, pile)
+                up, left = up & (wall & 1) - 1, left & (wall >> 3) - 1
+                reached = _drop(grid, there, reached, cell - m, up)
+                reached = _drop(grid, there, reached, cell - 1, left)
+                sent = up + left
+            if not wall & 2:
+                reached, sent = _drop(grid, there, reached, cell + 1, right), sent + right
+            if not wall & 4:
+                reached, sent = _drop(grid, there, reached, cell + m, down), sent + down
+            reached, moved = _drop(grid, there, reached, cell, pile - sent), moved | sent
+        steps += 3 * (count - here) // 2 + 2
+        here, there, count, still = there, here, reached, is_zero(moved)
+        lost |= playing & (home ^ still)
+        playing &= ~(home | still)
+        if not any_lane(playing):
+            break
+        lengths = where(playing, int32s(made + 1), lengths)
+    for k in range(here, count):
+        store(cells, here + occupied[k], int8s(0))
+    _toggle_walls(walls, n, m)
+    return steps, lost | playing, lengths
+
+
+@inline
+def _toggle_walls(walls: NDArray[np.int8], n: int, m: int) -> None:
+    """Put up the walls of an n x m field, or take them down. The bits go up, right, down, left."""
+    for j in range(m):
+        walls[m + j] ^= 1
+        walls[n * m + j] ^= 4
+    for i in range(1, n + 1):
+        walls[i * m + m - 1] ^= 2
+        walls[i * m] ^= 8
+
+
+@inline
+def _drop(grid: Grid, half: int, reached: int, cell: int, stones: Vector) -> int:
+    """Add stones to a cell of one half, listing it at place `reached` if it was empty."""
+    if any_lane(stones):
+        before = load(grid.cells, half + cell)
+        store(grid.cells, half + cell, before + stones)
+        grid.occupied[_at(reached)] = cell
+        reached += not any_lane(before)
+    return reached

@@ -1,0 +1,222 @@
+"""What one cell does to streams in vector lanes.
+
+A stream is a run of vectors, indexed by delay. It is zero outside one *window*, which all lanes
+share. A cell overwrites the streams that enter it with those that leave.
+
+Stones that one cell passes on whole go through the next in the same way, unless more join them.
+So a cell is played only from the first delay at which its streams are *busy*, and often not at all.
+
+A lane of a stream is *spoilt* if a pile that fed it never left its cell, or read a row that is open
+or sends stones up or left. Its last delay is then later than any horizon.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...compiler import inline, opaque
+from .lookup import (
+    MOST_STONES,
+    SWEPT,
+    look_up,
+)
+from .vectors import (
+    Lines,
+    Vector,
+    any_lane,
+    int8s,
+    int16s,
+    is_zero,
+    larger,
+    load,
+    store,
+    where,
+)
+
+SPOILT = 32_767  # in place of a last delay
+NEVER = 1 << 30  # where the window of an empty stream starts
+_FIRST, _END, BUSY = range(3)
+
+RIGHT, DOWN = map(opaque, range(2))
+_at = np.uint64
+
+
+class Lanes(NamedTuple):
+    """All the memory that the sweep takes, for fields up to n x m.
+
+    Streams 2j and 2j + 1 enter column j from above, inside a field and as its last column. The
+    final one comes from the left. Lines 2j and 2j + 1 of `lasts` hold the last delays that enter
+    column j as a goal, from the left and from above.
+    """
+
+    n: int
+    m: int
+    horizon: int
+    delays: int  # that a stream has room for
+    table: Lines
+    streams: Lines
+    windows: NDArray[np.int64]  # a stream's first delay, the one after its last, its first busy one
+    lasts: Lines
+    bytes: Lines  # each lane's S, a spare line, and each last column's mask of gliding lanes
+    lengths: Lines
+
+    @property
+    def roomy(self) -> bool:
+        """Whether the streams have room for every delay that a won game can have."""
+        return self.delays > self.horizon
+
+
+@inline
+def passes(lanes: Lanes, stream: int, feed: int) -> bool:
+    """Whether a cell would leave `stream` as it is, with nothing from `feed` to join it."""
+    return bool(lanes.windows[_at(stream), BUSY] & lanes.windows[_at(feed), _FIRST] & NEVER)
+
+
+@inline
+def set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, busy: int) -> None:
+    k = _at(stream)
+    windows[k, _FIRST], windows[k, _END], windows[k, BUSY] = first, end, busy
+
+
+@inline
+def clear(lanes: Lanes, stream: int) -> None:
+    window = lanes.windows[_at(stream)]
+    for t in range(window[_FIRST], window[_END]):
+        store(lanes.streams, stream * lanes.delays + t, int8s(0))
+    window[_FIRST], window[_END], window[BUSY] = NEVER, 0, NEVER
+
+
+@inline
+def copy_column(lanes: Lanes, column: int) -> None:
+    """Make the next last column, which is empty, what this one is."""
+    streams, window, start = lanes.streams, lanes.windows[column], column * lanes.delays
+    for line in range(start + window[_FIRST], start + window[_END]):
+        store(streams, line + 2 * lanes.delays, load(streams, line))
+    set_window(lanes.windows, column + 2, window[_FIRST], window[_END], window[BUSY])
+    store(lanes.lasts, column + 2, load(lanes.lasts, column))
+
+
+@inline
+def cross_edge(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, stream: int, feed: int, way: int
+) -> tuple[int, Vector]:
+    """Play the `kept` lanes of a cell with one `way` out, which `stream` goes on along.
+
+    Gives the moves made, and each lane's last delay at which it sent stones, or 0, or SPOILT.
+    """
+    streams, delays, window = lanes.streams, lanes.delays, lanes.windows[_at(stream)]
+    fed, end = lanes.windows[_at(feed), _FIRST], max(window[_END], lanes.windows[_at(feed), _END])
+    t = first = min(window[BUSY], fed)
+    while t < min(fed, end):
+        piles = load(streams, stream * delays + t) & kept
+        if any_lane(piles ^ _parts(lanes, own, blocks, piles)[way]):
+            break
+        t += 1
+    window[_FIRST], window[BUSY] = min(window[_FIRST], fed), t if t < end else NEVER
+    piles, last, going = int8s(0), int16s(0), t < end
+    while going:  # a byte counts only so many delays, so each turn takes no more
+        before, stop, count, latest = t - 1, min(t + MOST_STONES, delays), int8s(0), int8s(0)
+        plenty = min(end, stop)
+        while True:
+            piles += load(streams, stream * delays + t) + load(streams, feed * delays + t) & kept
+            sent = _parts(lanes, own, blocks, piles)[way]
+            store(streams, stream * delays + t, sent)
+            t, count, piles, idle = t + 1, count + 1, piles - sent, is_zero(sent)
+            latest = where(idle, latest, count)
+            if t >= plenty and (t == stop or not any_lane(piles & ~idle)):
+                break
+        last = where(is_zero(latest), last, int16s(latest) + before)
+        going = t == stop and t < delays
+    moves = t - first + 2
+    while (
+        own is not None and t > first + 1 and not any_lane(load(streams, stream * delays + t - 1))
+    ):
+        t -= 1  # lanes were dropped
+    window[_END] = t
+    return moves, where(is_zero(piles), last, int16s(SPOILT))
+
+
+@inline
+def only_glides(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, stream: int, way: int
+) -> tuple[int, bool, Vector]:
+    """Whether a cell of an edge, fed by a busy `stream` alone, passes on each lane's first stones
+    at once, and all its others one delay later. Then so does every further cell.
+
+    Gives the moves made, the answer, and the mask of the lanes that have such others.
+    """
+    first, end = lanes.windows[_at(stream), BUSY], lanes.windows[_at(stream), _END]
+    piles = gliding = int8s(0)
+    for t in range(first, end):
+        entering = load(lanes.streams, stream * lanes.delays + t) & kept
+        piles += entering
+        piles -= _parts(lanes, own, blocks, piles)[way]
+        gliding |= ~is_zero(piles)
+        if any_lane(piles ^ entering & gliding):
+            return t - first + 1, False, gliding
+    emptied = not any_lane(piles ^ _parts(lanes, own, blocks, piles)[way])
+    return max(end - first, 0), emptied, gliding
+
+
+@inline
+def delayed(last: Vector, mask: Vector) -> Vector:
+    """Last delays that are one later in the lanes of `mask`, but never past SPOILT."""
+    return larger(last, last - int16s(mask))
+
+
+@inline
+def cross_inner(
+    lanes: Lanes, own: Lines | None, blocks: int, kept: Vector, a: int, b: int
+) -> tuple[int, Vector]:
+    """Play a cell with two ways out. What goes right replaces stream `a`, and what goes down `b`.
+
+    Gives the moves made, and the stones that never left.
+    """
+    streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
+    t = first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
+    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    piles = held = int8s(0)
+    right_first = down_first = NEVER
+    right_end = down_end = 0
+    while True:
+        piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
+        right, down = _parts(lanes, own, blocks, piles)
+        down &= MOST_STONES  # or two SPOILS would cancel
+        store(streams, a * delays + t, right)
+        store(streams, b * delays + t, down)
+        if any_lane(right):
+            right_first, right_end = min(right_first, t), t + 1
+        if any_lane(down):
+            down_first, down_end = min(down_first, t), t + 1
+        t, piles = t + 1, piles - right - down
+        held |= piles
+        if t >= end and (t == delays or not any_lane(piles & ~is_zero(right | down))):
+            break
+    mixed = any_lane(held) or min(right_end, down_end) > 0
+    set_window(windows, a, right_first, right_end, right_first if mixed else NEVER)
+    set_window(windows, b, down_first, down_end, down_first if mixed else NEVER)
+    return t - first + 2, piles
+
+
+@inline
+def cross_goal(lanes: Lanes, blocks: int, kept: Vector, a: int, b: int) -> tuple[int, Vector]:
+    """The moves made in the goal that streams `a` and `b` enter, and SPOILT or 0 for each lane."""
+    streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
+    first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
+    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    piles = entries = int8s(0)
+    for t in range(first, end):
+        piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
+        entries |= look_up(lanes.table, blocks, SWEPT, piles)[0]
+    return max(end - first, 0), where(entries, int16s(SPOILT), int16s(0))
+
+
+@inline
+def _parts(lanes: Lanes, own: Lines | None, blocks: int, piles: Vector) -> tuple[Vector, Vector]:
+    """What each pile sends right and down."""
+    right, down = look_up(lanes.table, blocks, SWEPT, piles)
+    if own is not None:
+        whole = is_zero(piles ^ load(lanes.bytes, 0))
+        right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
+    return right, down
