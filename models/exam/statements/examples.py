@@ -14,6 +14,7 @@ from .rules import RulesReader
 Heaps = tuple[int, ...]
 
 _MOST_MOVES = 1000
+_ANY_HEAP = 360
 
 
 class Example:
@@ -39,7 +40,13 @@ class Example:
             if event.label in ("at", "final", "winning"):
                 getattr(self, f"_{event.label}")(event)
             elif event.label != "marked":
-                _require(self.task is not None)
+                if self.task is None:  # «если Петя удвоил кучу», with no position
+                    _require(not _positions(event))
+                    known = self.rules.settings.keys() & {"moves", "no-repeat"}
+                    self.task = self._begin(
+                        (_ANY_HEAP,) * self.rules.heaps, {x: self.rules.settings[x] for x in known}
+                    )
+                    self.position = self.task.start()
                 getattr(self, f"_{event.label}")(event)
 
     def _begin(self, heaps: Heaps, settings: dict[str, list[Said]]) -> Task:

@@ -109,6 +109,10 @@ class Moves:
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
+            if fact.has("action") and any(
+                x.changes[0].place not in ("max", "min") for x in self.named(fact)
+            ):
+                raise Unclear("это противоречит списку ходов")
             self.ties = True
         elif fact.has("frozen"):
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)))

@@ -17,6 +17,7 @@ _SPELLINGS = {
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"\([абвгabc]\)|[•●▪◦■◆➢\uf0b7\uf02d]|[∙·](?=\s*[^\W\dA-Z])": "-",
+    r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
     rf"\u00ad\s*|[{INVISIBLE}\u0301]": "",  # U+0301 marks stress
     r"(?m)^[ \t]*(?:#+(?!\d{3})|//|/\*|\*/|''')|\*/\s*$": " ",  # a comment in a program
