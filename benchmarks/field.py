@@ -218,7 +218,7 @@ def cores(folder: Path) -> bool:
 
 
 def check(folder: Path) -> bool:
-    words = "check contest-100 --max-s 30"
+    words = "check contest-100"
     one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
     text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
     return target(text, one / two >= 1.6)
