@@ -44,6 +44,9 @@ def grouped(clauses: list[Clause]) -> list[Group]:
     groups = [Group()]
     for clause in clauses:
         label, group = clause.fact.label, groups[-1]
+        follows = group.clauses and group.clauses[-1].fact.label == "example"
+        if label == "example" and not (clause.fact.has("marked") or clause.opens or follows):
+            raise Unclear("не удалось понять это место", clause.text)
         in_rules = label == "heaps" and not group.labelled(*MOVES)
         if (label == "chatter" or clause.fact.has("bare")) and not (clause.opens or in_rules):
             raise Unclear("не удалось понять это место", clause.text)

@@ -1,7 +1,7 @@
 """Finds the cheapest way to cover a statement's tokens with clauses, and those that tie with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from math import inf
 from operator import attrgetter, eq
@@ -34,6 +34,15 @@ class Parse(NamedTuple):
 
 
 def parse(text: str, tokens: list[Token]) -> Parse:
+    """A number on a line of its own may be the page's, so the text without such numbers ties."""
+    parsed = _cheapest(text, tokens)
+    unpaged = [token for token in tokens if "FOLIO" not in token.senses]
+    if not parsed.stuck and unpaged != tokens and not (other := _cheapest(text, unpaged)).stuck:
+        parsed.ties.extend(_ties(parsed.clauses, [other.clauses]))
+    return parsed
+
+
+def _cheapest(text: str, tokens: list[Token]) -> Parse:
     chart, clause, between = Chart(tokens), grammar().rule("clause"), grammar().rule("between")
     best = {at: _TITLE_PRICE * at for at in _title_ends(text, tokens)}
     ways: dict[int, list[tuple[int, Facts]]] = {}  # the cheapest last steps to each place
@@ -68,9 +77,13 @@ def parse(text: str, tokens: list[Token]) -> Parse:
         for at, after in places
         for start, facts in ways[at][1:]
     )
-    ties = [_difference(first, x) for x in others if [*map(_FACT, x)] != [*map(_FACT, first)]]
+    ties = _ties(first, others)
     stuck = None if end == len(tokens) else _stuck(text, tokens, end, chart.furthest)
     return Parse(first, ties, stuck, _quote(text, tokens[0], tokens[begin - 1]) * bool(begin))
+
+
+def _ties(first: list[Clause], others: Iterable[list[Clause]]) -> list[tuple[slice, list[Clause]]]:
+    return [_difference(first, x) for x in others if [*map(_FACT, x)] != [*map(_FACT, first)]]
 
 
 def _difference(first: list[Clause], other: list[Clause]) -> tuple[slice, list[Clause]]:
