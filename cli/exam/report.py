@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from threading import Thread
 from typing import Any, NoReturn
 
 from ...models.columns import aligned
@@ -19,6 +20,7 @@ from ...models.exam import (
 )
 from ...models.exam.files import part_from_flags
 from ...models.exam.game import MAX_POSITIONS
+from ...models.exam.statements.statement import load_reader
 from ...models.files import write_atomically
 from ...models.shell import end_of_input
 from ...models.text import read_text
@@ -72,7 +74,10 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     report = _Report(wishes)
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Вставьте условие, перейдите на новую строку и нажмите {end_of_input('и')}.")
+    loading = Thread(target=load_reader, daemon=True)  # while the text is typed and decoded
+    loading.start()
     text = read_text(file)
+    loading.join()
     try:
         statement = read_statement(text)
         try:

@@ -34,6 +34,15 @@ class Statement:
     rivals: tuple[tuple[str, "Statement"], ...] = ()
 
 
+def load_reader() -> None:
+    """Do now the loading that the first `read_statement` would do."""
+    from .grammar import grammar
+    from .vocabulary import vocabulary
+
+    vocabulary()
+    grammar().rule("clause")
+
+
 def read_statement(text: str) -> Statement:
     """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
     from .readings import read  # only a statement needs the stemmer and the grammar
