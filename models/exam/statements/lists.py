@@ -37,6 +37,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
             conditions = [moves.condition(clause.text, test)]
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
             told += conditions
+            moves.unanswered += conditions
         elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
             ruling = None
         if TIE in conditions:
@@ -44,7 +45,13 @@ def add_list(moves: Moves, clause: Clause) -> None:
         verb = moves.add(clause.text, item, conditions, verb)
         _check_scope(moves, clause.text, item, first)
         if otherwise := item.one("else"):
-            negated = told if item.has("rest") else conditions
+            earlier = [*dict.fromkeys([*moves.unanswered, *conditions])]
+            negated = (
+                earlier
+                if item.has("rest")
+                else moves.doubts.either(clause.text, earlier, conditions)
+            )
+            moves.unanswered = []
             opposites = [x.opposite() for x in negated if isinstance(x, Condition)]
             if not opposites or len(opposites) < len(negated):
                 raise Unclear("непонятно, к чему относится «иначе»")

@@ -37,6 +37,7 @@ class Moves:
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
         self.moves: list[ListedMove] = []
+        self.unanswered: list[Condition | Said] = []  # the conditions that no «иначе» has followed
         self._rounding: Fact | None = None
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
@@ -185,6 +186,8 @@ class Moves:
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
             return TIE
+        if fact.has("whichever"):
+            condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
         after = {x.value for x in fact.within("new")}  # «если получится чётное число»
         if after and ("sure" in after or self.doubts.either(clause, True, False)):
             if condition.gauge is not None:

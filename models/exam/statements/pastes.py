@@ -29,7 +29,7 @@ _SPELLINGS = {
 }
 _GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав(?!ить в)|убра|увелич|уменьш|раза?\b|S\b)")
 _BOUNDS = {".", "(", ")", "HEADING"}
-_IN_STORY = {"WHO", "WHOM", "игрок", "куча", "камень", "стратегия", "выигрышный"}
+_IN_STORY = {"WHO", "WHOM", "игрок", "куча", "камень", "число", "стратегия", "выигрышный"}
 _LONGEST_STRETCH = 16  # tokens
 
 
@@ -65,8 +65,14 @@ def without_page(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]
         unknown = any(not x.senses and text[x.start].isalpha() for x in stretch)
         telling = senses & vocabulary().telling
         begun = begun or (bool(telling - _IN_STORY) and not (unknown and between_sentences))
+        stray = (
+            unknown
+            and between_sentences
+            and "ответ" not in senses
+            and not (begun and "NUMBER" in senses)
+        )
         in_list = bool(kept and "," in kept[-1].senses) or ("-" in stretch[0].senses and begun)
-        page = ("PAGE" in senses or (unknown and between_sentences)) and not (telling or in_list)
+        page = ("PAGE" in senses or stray) and not (telling or in_list)
         title = not begun and between_sentences and _is_title(stretch, senses)
         story = (
             not begun and unknown and telling <= _IN_STORY and _is_story(text, stretch, kept, after)

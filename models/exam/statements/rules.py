@@ -127,7 +127,8 @@ class RulesReader:
         fact, condition = clause.fact, read_condition(clause.fact)
         if fact.has("LETTER"):
             raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-        if fact.has("must") and fact.has("whichever"):  # «в любой куче должно быть»
+        of_all = fact.has("must") if fact.has("not") else fact.has("whichever")
+        if of_all and condition.gauge == "any":  # «в любой куче должно быть», «в одной не может»
             condition = replace(condition, gauge="each")
         if fact.has("not"):  # in «в каждой не должно быть», it denies the test alone
             opposite = condition.opposite()

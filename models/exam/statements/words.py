@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
     |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-{DASHES}]))\s*№?\s*\d+(?:\s*[-{DASHES}]\s*21)?(?:[._]\d+)?)
     |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
+    |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
     |(?P<minus>(?<=[ (])[-{DASHES}](?=\d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)
@@ -130,6 +131,8 @@ class Lexer:
                 senses = {_PHRASES[kind]: None}
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
+            elif kind == "span":
+                senses = {"-": None, "SPAN": None}
             elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+*/":
                 senses = {"." if kind == "stop" else SIGNS.get(text, text): None}
             yield Token(senses, *match.span())
@@ -149,8 +152,12 @@ class Lexer:
             rest = self.text[token.end : token.end + _NEAR]
             bracket = ")" in following.senses and not depth and len(text) <= 1 + 4 * text.isdigit()
             goes_on = before & {":", ";"} and text == str(label + 1)
+            on_a_line = opens and "," not in before and len(text) == 1 and re.match(r"\. +\S", rest)
             item = (
-                "." in before or goes_on or (opens and len(text) == 1 and re.match(r"\. +\S", rest))
+                "." in before
+                or goes_on
+                or on_a_line
+                or ("," in before and re.match(r"\. +[а-я]", rest))
             )
             dotted = text.isdigit() and len(text) < 4 and "." in following.senses and item
             skip = bool(bracket or dotted or (task and re.match(r":|\. +[А-ЯЁ]", rest)))
@@ -266,7 +273,13 @@ def _with_counts(tokens: list[Token]) -> list[Token]:
     """With «количество» no longer light in «количество разных значений»: it asks for a count."""
     for at, token in enumerate(tokens):
         if "количество" in token.senses or token.senses.keys() == {"число"}:
-            rest = dropwhile(lambda x: x.senses.keys() & _KINDS, tokens[at + 1 :])
-            if "значения" in next(rest, token).senses:
+            counted = next(dropwhile(lambda x: x.senses.keys() & _KINDS, tokens[at + 1 :]), token)
+            letters = counted.senses.keys() & {"LETTER", "числа"} and tokens[
+                at + 1
+            ].senses.keys() & {
+                "все",
+                "найденный",
+            }
+            if "значения" in counted.senses or letters:
                 tokens[at] = token._replace(senses=token.senses | {"COUNT": None})
     return tokens
