@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from .changes import Place, along
@@ -22,10 +23,19 @@ def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
-    if clause.fact.has("further") and not items[0].has("led"):
+    optional = (
+        items[0].has("led")
+        if clause.fact.has("further")
+        else not (before and clause.fact.has("obliged"))
+    )
+    if not optional:
         raise Unclear("непонятно, можно так ходить или нужно")
     if clause.fact.get("kinds") not in (None, len(items)):
         raise Unclear("ходов перечислено не столько, сколько обещано")
+    grouped = any(item.has("apart") for item in items[1:])
+    for previous, item in pairwise(items if grouped else ()):  # «а) А или Б, если …; б) …»
+        if item.has("if") and not (item.has("leading") or item.has("apart") or previous.has("if")):
+            raise Unclear("непонятно, к каким ходам относится условие")
     verb, ruling = "", None
     told: list[Condition | Said] = []
     for item in items:
@@ -89,9 +99,10 @@ def _check_scope(moves: Moves, clause: str, item: Fact, first: int) -> None:
     if trailing and (only_share or moves.doubts.either(clause, False, True)):
         for move in added[:-1]:
             move.conditions = []
-    alike = earlier and earlier[0].changes[0].verb == added[0].changes[0].verb
-    if alike and added[0].changes[1:] and not (added[0].together or item.has("apart")):
-        raise Unclear("непонятно, за каким ходом следует второе действие")
+    both = [*earlier, added[0]]
+    alike = earlier and earlier[0].changes[-1].verb == added[0].changes[0].verb
+    if alike and any(x.changes[1:] and not x.together for x in both) and not item.has("apart"):
+        raise Unclear("непонятно, какие действия делаются за один ход")
 
 
 def _place_the_loose(moves: Moves, clause: str) -> None:

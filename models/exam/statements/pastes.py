@@ -59,7 +59,7 @@ def without_page(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]
         before, after = text[: stretch[0].start], text[stretch[-1].end :]
         between_sentences = (
             (not kept or bool(kept[-1].senses.keys() & {".", "HEADING"}))
-            and re.search(r"(^|\n) *$", before)
+            and re.search(r"(^|\n|[Зз]адание \d+\.) *$", before)
             and re.match(r" *(\n\s*[^а-яё\s]|\s*$)", after)
         )
         unknown = any(not x.senses and text[x.start].isalpha() for x in stretch)

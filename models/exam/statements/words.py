@@ -176,9 +176,10 @@ class Lexer:
         return kept
 
     def _is_line(self, token: Token) -> bool:
-        """Whether it stands alone between lines of several words, as a page number does."""
-        before, after = self.text[: token.start][-_NEAR:], self.text[token.end :]
-        return bool(re.search(r"\S \S+\s*\n\s*$", before) and re.match(r" *\n\s*\S+ \S", after))
+        """Whether it stands alone beside a line of several words, as a page number does."""
+        before = re.search(r"(.*\S) *\n\s*$", self.text[: token.start][-_NEAR:])
+        after = re.match(r" *\n\s*(.+)", self.text[token.end :])
+        return bool(before and after and " " in before[1].strip() + after[1].strip())
 
     def _mended(self, tokens: list[Token]) -> list[Token]:
         """With broken words joined, glued words parted, and slips of one letter corrected."""
@@ -274,12 +275,8 @@ def _with_counts(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         if "количество" in token.senses or token.senses.keys() == {"число"}:
             counted = next(dropwhile(lambda x: x.senses.keys() & _KINDS, tokens[at + 1 :]), token)
-            letters = counted.senses.keys() & {"LETTER", "числа"} and tokens[
-                at + 1
-            ].senses.keys() & {
-                "все",
-                "найденный",
-            }
+            listed = counted.senses.keys() & {"LETTER", "числа"}  # «число всех S»
+            letters = listed and tokens[at + 1].senses.keys() & {"все", "найденный"}
             if "значения" in counted.senses or letters:
                 tokens[at] = token._replace(senses=token.senses | {"COUNT": None})
     return tokens
