@@ -47,6 +47,12 @@ def grouped(clauses: list[Clause]) -> list[Group]:
         follows = group.clauses and group.clauses[-1].fact.label == "example"
         if label == "example" and not (clause.fact.has("marked") or clause.opens or follows):
             raise Unclear("не удалось понять это место", clause.text)
+        if clause.fact.has("owned"):
+            raise Unclear("игры, где у каждого своя куча, не читаются", clause.text)
+        if clause.fact.has("later"):
+            raise Unclear("непонятно, спрашивают о начале игры или о её конце", clause.text)
+        if clause.fact.has("more"):  # «игрок делает ещё ход» is no chatter
+            raise Unclear("не удалось понять это место", clause.text)
         in_rules = label == "heaps" and not group.labelled(*MOVES)
         if (label == "chatter" or clause.fact.has("bare")) and not (clause.opens or in_rules):
             raise Unclear("не удалось понять это место", clause.text)
