@@ -34,9 +34,9 @@ Jobs = Annotated[int | None, option("N", "Workers. [default: all cores]")]
 def finish(code: Exit, text: str, data: Mapping[str, Any], as_json: bool) -> NoReturn:
     """Print a command's result to standard output, as `text` or as `data`, and exit."""
     if as_json:
-        print(json.dumps(data))
+        print(json.dumps(data), flush=True)
     elif text:
-        print(text.removesuffix("\n"))
+        print(text.removesuffix("\n"), flush=True)
     raise Finished(code)
 
 

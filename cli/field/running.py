@@ -62,12 +62,14 @@ class RunFlags:
                     self.write_extras(result, signals)
             except InputError as failure:  # a result that is not written is printed, not lost
                 error = failure
-        data |= {"steps": result.steps, "run": result.folder and str(result.folder)}
-        if error:
-            say(f"Error: {error}")
-            code, data["error"] = Exit.BAD_INPUT, str(error)
-        elif signals.caught:
-            code = Exit.INTERRUPTED
+            data |= {"steps": result.steps, "run": result.folder and str(result.folder)}
+            if error:
+                say(f"Error: {error}")
+                code, data["error"] = Exit.BAD_INPUT, str(error)
+            elif signals.caught:
+                code = Exit.INTERRUPTED
+            if signals.caught:  # more may follow, and must not cut off what was found
+                finish(code, text, data, self.as_json)
         finish(code, text, data, self.as_json)
 
     def check_paths(self) -> None:

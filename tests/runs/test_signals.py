@@ -102,6 +102,21 @@ _Collector.on_solution_callback = lambda self: (os.killpg(0, signal.SIGINT), tim
     assert run.json["status"] == "undecided"
 
 
+def test_a_second_signal_does_not_cut_off_the_printing(launch):
+    interrupted_print = """
+import builtins
+def print(*texts, plain=builtins.print, **options):
+    if "file" not in options:
+        signal.raise_signal(signal.SIGINT)
+    plain(*texts, **options)
+builtins.print = print
+"""
+    run = launch("count --max-s 14 --jobs 1 --run run --json", interrupted_print)
+    run.progresses(2)
+    run.send(SIGINT)
+    assert_saved_and_stopped(run)
+
+
 def test_an_impatient_user_still_gets_the_result(launch):
     run = launch("count --max-s 14 --jobs 1 --run run --json")
     run.progresses(2)
