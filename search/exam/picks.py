@@ -87,7 +87,8 @@ class Picker:
             items, starts = _total(pick, list(boxes()))
         else:
             first = self._first_by_key(question, wanted, box) if where.beyond == "none" else None
-            items, starts = self._reduce(question, first or self._listed(boxes()))
+            found = self._listed(boxes()) if first is None else first
+            items, starts = self._reduce(question, found)
         status: Status = "complete" if where.beyond == "none" else "undecided"
         return Picked(items, starts, status, self._searched)
 

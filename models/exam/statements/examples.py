@@ -70,7 +70,10 @@ class Example:
             moves.add("", action, [], verb)
         else:  # «увеличить нельзя», with no amount
             moves.moves = [replace(x, conditions=[]) for x in self.rules.moves.named(action)]
-        task = self._begin(self._heaps(self.position), {"moves": moves.said()})
+        return self._reached_by(moves.said())
+
+    def _reached_by(self, moves: list[Said]) -> set[Heaps]:
+        task = self._begin(self._heaps(self.position), {"moves": moves})
         return set(self._children(task, task.start()))
 
     def _at(self, event: Fact) -> None:
@@ -133,8 +136,7 @@ class Example:
         """Where the moves would lead from here if no condition or limit held them back."""
         moves = self.rules.moves
         said = [moves.say(replace(x, conditions=[], uses=None)) for x in moves.moves]
-        task = self._begin(self._heaps(self.position), {"moves": said})
-        return set(self._children(task, task.start()))
+        return self._reached_by(said)
 
     def _account_for(self, event: Fact, results: set[Heaps]) -> None:
         """The rules bear the event out, whatever its reason. That may use only known numbers."""

@@ -77,13 +77,13 @@ class Moves:
         if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
         # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
-        together = fact.has("together") and any(x.place is not None for xs in options for x in xs)
+        every = [change for changes in options for change in changes]
+        together = fact.has("together") and any(x.place is not None for x in every)
         if fact.has("together") and not together and self.doubts.either(clause, False, True):
-            options = [[x for changes in options for x in changes]]
-        in_one = [[x for changes in options for x in changes]]
-        for changes in in_one if options[1:] else [[x] for x in options[0]]:
+            options = [every]
+        for changes in [every] if options[1:] else [[x] for x in every]:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
-        divides = any(change.divisor > 1 for changes in options for change in changes)
+        divides = any(change.divisor > 1 for change in every)
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
         return verb
@@ -271,7 +271,7 @@ class Moves:
             x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
         ]
         multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
-        if [*tests] == [Test("multiple", change.divisor, negated=True)]:
+        if tests == [Test("multiple", change.divisor, negated=True)]:
             raise Unclear("непонятно, это условие хода или округления")
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change

@@ -159,7 +159,7 @@ class Reading:
         if len(start.heaps) != self.rules.heaps:
             raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
         claims = Claims(self._movers, self.first, self.doubts, clause.text)
-        claims.has_gifts = bool({"win-if", "misere"} & self.rules.settings.keys())
+        claims.has_gifts = self.rules.has_gifts
         claims.wins_unmoved = self.rules.counts_real_moves
         claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
         heading = group.heading or str(len(self.sections) + 1)

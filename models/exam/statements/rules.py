@@ -49,6 +49,11 @@ class RulesReader:
         return [x.value for x in self.end.tests if isinstance(x.value, str)] if self.end else []
 
     @property
+    def has_gifts(self) -> bool:
+        """Whether a move can lose on the spot."""
+        return bool({"win-if", "misere"} & self.settings.keys())
+
+    @property
     def counts_real_moves(self) -> bool:
         told = [formula for formula, _ in self.settings.get("counting", [])]
         return told == ["real"] or (not told and "misere" in self.settings)
@@ -72,9 +77,9 @@ class RulesReader:
                 with clause.reading():
                     self.moves.require_verb(verb)
             if clause.fact.has("misere"):
-                self._last_wins = self._last_wins or False
                 if self._last_wins:
                     raise Unclear("о победителе уже сказано иначе", clause.text)
+                self._last_wins = False
         self._settle_end()
         self._settle_winner()
 
@@ -240,7 +245,7 @@ class RulesReader:
             formula, words = self.settings["end"][0]
             words += ". Кто побеждает, не сказано, поэтому принято обычное правило"
             self.settings["end"] = [Said(formula, words)]
-        if self._moved and {"win-if", "misere"} & self.settings.keys():
+        if self._moved and self.has_gifts:
             self._set("counting", Said("window", "проигрышный ход считается и за ход противника"))
 
 

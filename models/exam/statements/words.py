@@ -51,8 +51,9 @@ _SHAPES = {
     "на": "v",
     ",": ",",
     "и": "&",
+    "камень": "k",
+    "ORDINAL": "1",
 }
-_SHAPES |= {"камень": "k", "ORDINAL": "1"}
 _OWN_NOUNS = {  # where an unknown word, `?` or with a capital `C`, shows what it means
     "камень": r"S(?P<noun>\?\??)(?![k?])",  # «S шоколадных лягушек»
     "куча": r"v1?(?P<noun>\?)b[S2_]",  # «на складе было S»
