@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
-from stonefield.verify.compiler import YES, kernel
 from stonefield.verify.field.kernels.lookup import MOST_STONES
 from stonefield.verify.field.kernels.simulator import WON, Board, new_board, play
 from stonefield.verify.field.kernels.vectors import BLOCK, LANES
 from stonefield.verify.field.playing import batches
+from stonefield.verify.runtime.compiler import YES, kernel
 
 Lengths = NDArray[np.int64]  # [s - MINS, n - 1, m - 1], and -1 for a lost game
 

@@ -1,5 +1,5 @@
 """The `stonefield` command. Only this package prints."""
 
-from .entry import main
+from stonefield.cli.entry import main
 
 __all__ = ["main"]

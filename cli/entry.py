@@ -17,7 +17,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
 
-from .exits import Exit, Finished
+from stonefield.cli.exits import Exit, Finished
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
@@ -35,7 +35,7 @@ def main() -> NoReturn:
         code = _run()
         for number in _STOPS:  # too late to change anything
             signal.signal(number, signal.SIG_IGN)
-        from ..verify.internals import run_exit_handlers
+        from stonefield.verify.runtime.internals import run_exit_handlers
 
         run_exit_handlers()
         sys.stdout.flush()
@@ -49,7 +49,7 @@ def _run() -> int:
     try:
         try:
             _prepare()
-            from .app import app
+            from stonefield.cli.app import app
 
             app(prog_name="stonefield", windows_expand_args=False)  # `*2` is a move
         finally:
@@ -73,8 +73,8 @@ def _prepare() -> None:
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     _catch_native_exits()
-    from ..models import shell
-    from .output import Messages
+    from stonefield.cli.output import Messages
+    from stonefield.models.io import shell
 
     if shell.WINDOWS:
         import colorama
@@ -113,7 +113,8 @@ def _origin(error: BaseException) -> BaseException:
 
 def _failed(error: BaseException) -> Exit:
     """Say what went wrong, and give its code."""
-    from ..models import InputError, shell
+    from stonefield.models import InputError
+    from stonefield.models.io import shell
 
     if isinstance(error, KeyboardInterrupt):
         return Exit.INTERRUPTED

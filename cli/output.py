@@ -10,8 +10,8 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from .exits import Exit as Exit
-from .exits import Finished
+from stonefield.cli.exits import Exit as Exit
+from stonefield.cli.exits import Finished
 
 
 def option(metavar: str, text: str, *names: str, **more: Any) -> Any:

@@ -1,5 +1,5 @@
 """What the problems are, and how they are read and written. No solver is imported here."""
 
-from .errors import InputError
+from stonefield.models.errors import InputError
 
 __all__ = ["InputError"]

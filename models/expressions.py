@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from .errors import InputError, pointing_at
-from .signs import SIGNS
+from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.signs import SIGNS
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 MAX_TOKENS = 400  # keeps every walk over a tree far from Python's recursion limit

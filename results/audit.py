@@ -10,13 +10,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..models.field import Instance, read_table
-from ..models.text import read_text
-from ..search.field.evidence import INDEX, read_index
-from ..verify.field import check_certificate, claim_of_win, verify
-from ..verify.field.certificates import refutes
-from ..verify.workers import parallel_map
-from .shipped import ATLASES, FOLDER, Claim
+from stonefield.models.field import Instance, read_table
+from stonefield.models.io.text import read_text
+from stonefield.results.shipped import ATLASES, FOLDER, Claim
+from stonefield.search.field.evidence import INDEX, read_index
+from stonefield.verify.field import check_certificate, claim_of_win, verify
+from stonefield.verify.field.certificates import refutes
+from stonefield.verify.runtime.workers import parallel_map
 
 _LONG = 1_000_000  # characters
 _MANY = 2_000  # fields

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from ..models.columns import aligned
-from ..models.field import GeneralInstance, Instance, Row, Table, derived_requirements
-from ..search.field import Status, certify, count, search
-from ..search.field.proofs.squares import refute_squares
-from ..verify.field import check_certificate, claim_of_win, game_lengths, plain, verify
-from .shipped import Claim, load_table
+from stonefield.models.field import GeneralInstance, Instance, Row, Table, derived_requirements
+from stonefield.models.io.columns import aligned
+from stonefield.results.shipped import Claim, load_table
+from stonefield.search.field import Status, certify, count, search
+from stonefield.search.field.proofs.squares import refute_squares
+from stonefield.verify.field import check_certificate, claim_of_win, game_lengths, plain, verify
 
 CONTEST = Instance()
 

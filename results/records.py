@@ -2,10 +2,10 @@
 
 import tomllib
 
-from ..models.field import Instance
-from ..models.text import read_text
-from ..search.field.evidence import INDEX, read_index
-from .shipped import ATLASES, FOLDER
+from stonefield.models.field import Instance
+from stonefield.models.io.text import read_text
+from stonefield.results.shipped import ATLASES, FOLDER
+from stonefield.search.field.evidence import INDEX, read_index
 
 Record = tuple[int, int | None]  # the lower and the upper bound
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ..models import InputError
-from ..models.field import Table, read_table
+from stonefield.models import InputError
+from stonefield.models.field import Table, read_table
 
 FOLDER = Path(__file__).parent
 ATLASES = FOLDER / "atlas", FOLDER / "narrow"

@@ -1,13 +1,5 @@
 """Who proposes: the search engines, the runner for long jobs, and the way in for any problem."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from ..models.lazy import lazy_names
-from .backtrack import Batch, Problem
-
-if TYPE_CHECKING:
-    from .problems import Counted, Found, count_solutions, find_solution
-
-__all__ = ["Batch", "Counted", "Found", "Problem", "count_solutions", "find_solution"]
-
-__getattr__ = lazy_names(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from ..models import InputError
-from ..verify.workers import NAP_SECONDS, awaited
+from stonefield.models import InputError
+from stonefield.verify.runtime.workers import NAP_SECONDS, awaited
 
 try:
     from ortools.sat.python import cp_model as cp_model

@@ -19,11 +19,19 @@ from typing import Any, Generic, Unpack
 import joblib
 import msgspec
 
-from ..models import InputError
-from .backtrack import Backtracker, Choice, Level, Problem, Subtrees, deal, hand_back
-from .runs import RunOptions
-from .runs.job import JobFormat, RunResult, Snapshot, Status, Task
-from .runs.runner import drive
+from stonefield.models import InputError
+from stonefield.search.backtrack import (
+    Backtracker,
+    Choice,
+    Level,
+    Problem,
+    Subtrees,
+    deal,
+    hand_back,
+)
+from stonefield.search.runs import RunOptions
+from stonefield.search.runs.job import JobFormat, RunResult, Snapshot, Status, Task
+from stonefield.search.runs.runner import drive
 
 _TASK_SECONDS = 0.5
 _TREES_PER_TASK = 16  # most subtrees are soon exhausted

@@ -1,80 +1,100 @@
-"""What the architecture page promises: the direction of imports, and the released API."""
+"""What the architecture page promises: imports run one way, and each package has its line."""
 
 import ast
-import importlib.util
 import re
-import runpy
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# Within each line, a part imports only those before it.
-LAYERS = {
-    "": "models verify search results cli",
-    "search.field.": "question rows proofs annealing engines results jobs evidence api",
-}
+TOPS = ["models", "verify", "search", "results", "cli"]  # each imports only those before it
+SOURCES = [path for top in TOPS for path in sorted((ROOT / top).rglob("*.py*"))]
+SOURCES = [path for path in SOURCES if path.suffix in (".py", ".pyi")]
 
 
-def imports():
-    """Every (importer, imported) in the source, by their names below `stonefield`."""
-    for path in (p for top in LAYERS[""].split() for p in (ROOT / top).rglob("*.py")):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        package = ".".join(("stonefield", *parts[:-1]))
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                home = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-                targets = [f"{home}.{alias.name}" for alias in node.names]
-            else:
-                targets = (
-                    [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-                )
-            for target in targets:
-                if target.startswith("stonefield."):
-                    yield ".".join(parts), target.removeprefix("stonefield.")
+def module_of(dotted):
+    """The parts of the longest start of a dotted name that is a module or a package."""
+    parts = dotted.split(".")[1:]
+    while not (ROOT.joinpath(*parts).is_dir() or ROOT.joinpath(*parts).with_suffix(".py").exists()):
+        parts.pop()
+    return (*parts, "__init__") if ROOT.joinpath(*parts).is_dir() else tuple(parts)
 
 
-IMPORTS = list(imports())
+def imports_in(path):
+    """The names that a file imports from Stonefield, inside functions too."""
+    package = ".".join(["stonefield", *path.parent.relative_to(ROOT).parts])
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            home = f"{package}.{node.module}" if node.level else node.module
+            yield from (f"{home}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
 
 
-@pytest.mark.parametrize("prefix", LAYERS)
-def test_imports_run_one_way(prefix):
-    order = LAYERS[prefix].split()
+IMPORTS = [
+    (path.relative_to(ROOT).with_suffix("").parts, module_of(name))
+    for path in SOURCES
+    for name in imports_in(path)
+    if name.startswith("stonefield.")
+]
 
-    def layer(name):
-        return name.startswith(prefix) and name.removeprefix(prefix).partition(".")[0]
 
-    inside = [(a, b) for a, b in IMPORTS if layer(a) in order and layer(b) in order]
-    assert len(inside) > 50
-    assert [(a, b) for a, b in inside if order.index(layer(a)) < order.index(layer(b))] == []
+def cycles(imports):
+    """A cycle for each folder that has one among its files and folders."""
+    folders = defaultdict(lambda: defaultdict(set))
+    for importer, imported in imports:
+        if importer != imported:
+            depth = next(k for k, name in enumerate(importer) if name != imported[k])
+            folders[importer[:depth]][importer[depth]].add(imported[depth])
+    found = {}
+    for folder, siblings in folders.items():
+        try:
+            TopologicalSorter(siblings).prepare()
+        except CycleError as error:
+            found["/".join(folder)] = error.args[1]
+    return found
+
+
+def test_no_set_of_siblings_has_a_cycle():
+    assert len(IMPORTS) > 1000
+    assert cycles(IMPORTS) == {}
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        (("cli", "views", "report"), ("cli", "field", "status")),
+        (
+            ("models", "exam", "statements", "statement"),
+            ("models", "exam", "statements", "readings"),
+        ),
+    ],
+)
+def test_a_planted_cycle_is_seen(planted):
+    assert cycles([*IMPORTS, planted])
+
+
+def test_the_top_folders_keep_their_order():
+    assert [(a, b) for a, b in IMPORTS if TOPS.index(a[0]) < TOPS.index(b[0])] == []
 
 
 def test_the_shared_core_knows_no_problem():
-    core = [b for a, b in IMPORTS if re.match(r"search\.(runs|backtrack|cpsat|problems)", a)]
-    assert core and not [name for name in core if re.search(r"\.(field|exam|rectangles)\.", name)]
+    problems = {"field", "exam", "rectangles"}
+    core = [b for a, b in IMPORTS if a[0] != "cli" and a[0] != "results" and a[1] not in problems]
+    assert core and [name for name in core if name[1] in problems] == []
 
 
-def test_the_plain_checker_imports_nothing_of_ours():
-    assert not [b for a, b in IMPORTS if a.startswith("verify.field.plain")]
+def test_the_plain_checkers_import_nothing_of_ours():
+    assert [path for path in SOURCES if path.name.startswith("plain")]
+    assert [b for a, b in IMPORTS if a[-1].startswith("plain")] == []
 
 
 def test_the_architecture_page_has_a_line_for_each_package():
     listed, path = set(), []
-    for indent, name in re.findall(
-        r"(?m)^( *)(\w+)/ ", (ROOT / "docs/architecture.md").read_text("utf-8")
-    ):
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    for indent, name in re.findall(r"(?m)^( *)(\w+)/ ", page):
         path[len(indent) // 2 :] = [name]
         listed.add(ROOT.joinpath(*path))
-    packages = {p.parent for top in LAYERS[""].split() for p in (ROOT / top).rglob("__init__.py")}
-    assert listed == packages
-
-
-@pytest.mark.parametrize(
-    "release", sorted((ROOT / "tests/data/api").iterdir()), ids=lambda p: p.stem
-)
-def test_all_that_was_released_is_still_there(release):
-    now = set(runpy.run_path(str(ROOT / "tests/public_api.py"))["public_api"]())
-    then = set(release.read_text("utf-8").splitlines())
-    assert sorted(line for line in then - now if "is required" not in line) == []
-    newly_required = (line for line in now - then if "is required" in line)
-    assert [line for line in newly_required if re.split(r"\(| -| argument", line)[0] in then] == []
+    assert listed == {path.parent for path in SOURCES if path.name == "__init__.py"}

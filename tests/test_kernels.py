@@ -8,7 +8,7 @@ import tempfile
 
 import pytest
 
-from stonefield.verify import compiler
+from stonefield.verify.runtime import compiler
 
 cache_folder = compiler._cache_folder.__wrapped__
 
@@ -114,8 +114,8 @@ def test_kernels_use_no_constant_from_outside_their_sources():
         ]
         used = {n.id for f in compiled for n in ast.walk(f) if isinstance(n, ast.Name)}
         for node in nodes:
-            if isinstance(node, ast.ImportFrom) and node.level and node.module:
-                home = path.parents[node.level - 1] / f"{node.module.replace('.', '/')}.py"
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("stonefield."):
+                home = compiler._PACKAGE.joinpath(*node.module.split(".")[1:]).with_suffix(".py")
                 for name in used & {alias.name for alias in node.names if alias.name.isupper()}:
                     assert home in sources, f"{path} builds in {name}"
                     checked += 1

@@ -13,12 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from stonefield.models import InputError, files, shell, text
-from stonefield.verify import workers
+from stonefield.models import InputError
+from stonefield.models.io import files, shell, text
+from stonefield.verify.runtime import workers
 
 WINDOWS = """
 import types
-from stonefield.models import shell
+from stonefield.models.io import shell
 shell.WINDOWS = True
 fix = lambda: print("console set", file=sys.stderr)
 sys.modules["colorama"] = types.SimpleNamespace(just_fix_windows_console=fix)
@@ -111,7 +112,7 @@ def test_a_worker_ends_with_its_parent_though_getppid_never_changes():
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as parent:
         code = f"""
 import os, time
-from stonefield.verify import workers
+from stonefield.verify.runtime import workers
 os.getppid = lambda: {parent.pid}
 workers._follow_parent({parent.pid})
 time.sleep(0.3)
@@ -149,46 +150,51 @@ def test_an_endless_file_is_refused(monkeypatch):
 
 @pytest.fixture
 def run_py(tmp_path):
-    """The names of run.py, set to use a scratch folder. `calls` notes what it would run."""
+    """The names of run.py, set to use a scratch folder. `calls` notes what it would run.
+
+    A call fails if one of its words is in `broken`.
+    """
     names = runpy.run_path(str(Path(__file__).parents[1] / "run.py"))["main"].__globals__
 
-    def call(*command, **variables):
-        words = [Path(command[0]).name, *map(str, command[1:])]
-        names["calls"].append((words, variables))
+    def call(*command):
+        words = list(map(str, command))
+        names["calls"].append(words)
         (tmp_path / "python").touch()
-        if words[0] in names["broken"] or "install" in set(words) & names["broken"]:
+        if set(words) & names["broken"]:
             raise subprocess.CalledProcessError(1, words, "", "no such package\n")
-        return names["config"]
 
     places = {"VENV": tmp_path, "PYTHON": tmp_path / "python", "STAMP": tmp_path / "stamp"}
-    names.update(places, call=call, calls=[], broken=set(), config="")
+    names.update(places, call=call, calls=[], broken=set())
     return names
 
 
-def installers(run_py):
-    return [(words[0], words[-1]) for words, _ in run_py["calls"] if "-e" in words]
+def installs(run_py):
+    return [words for words in run_py["calls"] if "-e" in words]
 
 
-def test_uv_gets_the_settings_of_pip_and_installs_once(run_py, capsys):
-    run_py["config"] = (
-        ":env:.index-url='file:///mine'\nglobal.index-url='file:///site'\nglobal.retries='2'\n"
-        "install.find-links='\\n/a\\n/b'\nlist.format='json'\n"
-    )
+def test_run_py_installs_once_and_never_for_the_user(run_py, capsys):
     for for_tests in (False, False, True, True, False):
         run_py["install"](for_tests)
-    assert installers(run_py) == [("uv", "."), ("uv", ".[test]")]
-    variables = run_py["calls"][-1][1]
-    assert (variables["UV_INDEX_URL"], variables["UV_FIND_LINKS"]) == ("file:///mine", "/a,/b")
+    assert [words[-1] for words in installs(run_py)] == [".", ".[test]"]
+    assert all("--no-user" in words for words in installs(run_py))  # PIP_USER=1 would fail
     assert capsys.readouterr().err.count("\n") == 2
 
 
-@pytest.mark.parametrize(
-    ("setting", "used"), [({"broken": {"uv"}}, ["uv"]), ({"config": "global.no-index='1'"}, [])]
-)
-def test_pip_installs_what_uv_cannot(run_py, setting, used):
-    run_py.update(setting)
+def test_a_new_source_file_is_linked(run_py):
     run_py["install"](False)
-    assert [program for program, _ in installers(run_py)] == [*used, "python"]
+    files = run_py["source_files"]()
+    run_py["source_files"] = lambda: [*files, "models/new.py"]
+    run_py["install"](False)
+    assert len(installs(run_py)) == 2
+    assert not any("venv" in words for words in run_py["calls"])
+
+
+def test_after_an_upgrade_of_python_run_py_installs_again(run_py):
+    run_py["install"](False)
+    run_py["broken"] = {"import stonefield", "import pip"}
+    run_py["install"](False)
+    assert len(installs(run_py)) == 2
+    assert any("venv" in words for words in run_py["calls"])
 
 
 def test_a_failed_install_shows_why_and_is_no_verdict(run_py, capsys):

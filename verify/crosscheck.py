@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TypeVar
 
-from .workers import parallel_map
+from stonefield.verify.runtime.workers import parallel_map
 
 Case = TypeVar("Case")
 Finding = TypeVar("Finding")

@@ -1,12 +1,5 @@
 """For contest setters: the commands `judge` and `package`, and the writing of packages."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from ...models.lazy import lazy_names
-
-if TYPE_CHECKING:
-    from .packages import Unsolved, package_field, package_rectangles
-
-__all__ = ["Unsolved", "package_field", "package_rectangles"]
-
-__getattr__ = lazy_names(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

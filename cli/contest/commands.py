@@ -4,18 +4,13 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
-import typer
-
-from ...models import InputError
-from ...models.files import check_writable
-from ...models.shell import command_line
-from ...verify.programs import Judgement, Limits
-from ..field.options import FiniteS, Horizon, MaxM, MaxN, MinS
-from ..output import Exit, JsonFlag, Seed, argument, finish, option, progress_bar, say
-from ..rectangles.commands import InputOut, MaxPoints, ShrinkTime, save_input
-
-judge = typer.Typer(no_args_is_help=True, help="Judge a program by the contest's rules.")
-package = typer.Typer(no_args_is_help=True, help="Write a problem package in the Kattis format.")
+from stonefield.cli.options import FiniteS, Horizon, MaxM, MaxN, MinS
+from stonefield.cli.output import Exit, JsonFlag, Seed, argument, finish, option, progress_bar, say
+from stonefield.cli.rectangles.commands import InputOut, MaxPoints, ShrinkTime, save_input
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable
+from stonefield.models.io.shell import command_line
+from stonefield.verify.programs import Judgement, Limits
 
 Command = Annotated[str, option("COMMAND", "The program, run without a shell.")]
 PackageFolder = Annotated[Path, argument("DIR", "A new folder, or an earlier package.")]
@@ -23,7 +18,6 @@ CpuTime = Annotated[str, option("SECONDS", "CPU time for one test.")]
 Memory = Annotated[str, option("MB", "Memory for one test.")]
 
 
-@judge.command("field")
 def judge_field(
     solver: Command,
     max_n: MaxN = 50,
@@ -39,11 +33,11 @@ def judge_field(
 
     This is no sandbox: the program has your rights.
     """
-    from ...models.field import Instance
+    from stonefield.models.field import Instance
 
     instance = Instance(max_n, max_m, min_s, max_s, horizon)
     limits = _limits(time_limit, memory_limit)
-    from ...verify.field import judging
+    from stonefield.verify.field import judging
 
     with progress_bar("games") as progress:
         judged = judging.judge_field(solver, instance, limits=limits, progress=progress)
@@ -55,7 +49,6 @@ def judge_field(
     _announce(judged, text, {"failure": lost and vars(lost)}, as_json)
 
 
-@judge.command("rectangles")
 def judge_rectangles(
     solver: Command,
     max_points: MaxPoints = 100_000,
@@ -70,8 +63,8 @@ def judge_rectangles(
 
     This is no sandbox: the program has your rights.
     """
-    from ...search.rectangles import judging
-    from ..rectangles.describe import describe_failure
+    from stonefield.cli.rectangles.describe import describe_failure
+    from stonefield.search.rectangles import judging
 
     limits = _limits(time_limit, memory_limit)
     if out:
@@ -92,7 +85,6 @@ def judge_rectangles(
     _announce(judged, text, data, as_json)
 
 
-@package.command("field")
 def package_field(
     folder: PackageFolder,
     max_n: MaxN = 50,
@@ -108,9 +100,9 @@ def package_field(
     as_json: JsonFlag = False,
 ) -> None:
     """Package the field game, with a checker in C++. Exit code 1 if no table can win."""
-    from ...models.field import Instance
-    from ...results import load_table
-    from . import packages
+    from stonefield.cli.contest import packages
+    from stonefield.models.field import Instance
+    from stonefield.results import load_table
 
     instance = Instance(max_n, max_m, min_s, max_s, horizon)
     limits = _limits(time_limit, memory_limit)
@@ -124,7 +116,6 @@ def package_field(
     _written(folder, files, as_json)
 
 
-@package.command("rectangles")
 def package_rectangles(
     folder: PackageFolder,
     max_points: MaxPoints = 100_000,
@@ -134,7 +125,7 @@ def package_rectangles(
     as_json: JsonFlag = False,
 ) -> None:
     """Package the rectangle problem, with the tests that `judge rectangles` runs."""
-    from . import packages
+    from stonefield.cli.contest import packages
 
     limits = _limits(time_limit, memory_limit)
     files = packages.package_rectangles(folder, limits=limits, max_points=max_points, seed=seed)

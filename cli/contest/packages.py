@@ -9,14 +9,14 @@ from typing import Any
 
 import jinja2
 
-from ...models import InputError
-from ...models.field import Instance, Table
-from ...models.field.formula import Formula
-from ...models.field.programs import table_program
-from ...models.files import make_folder, write_atomically
-from ...models.rectangles.formats import format_points
-from ...models.rectangles.points import CONTEST_COORDINATE, CONTEST_POINTS
-from ...verify.programs.judgement import FIELD_LIMITS, RECTANGLE_LIMITS, Limits
+from stonefield.models import InputError
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.formula import Formula
+from stonefield.models.field.programs import table_program
+from stonefield.models.io.files import make_folder, write_atomically
+from stonefield.models.rectangles.formats import format_points
+from stonefield.models.rectangles.points import CONTEST_COORDINATE, CONTEST_POINTS
+from stonefield.verify.programs.judgement import FIELD_LIMITS, RECTANGLE_LIMITS, Limits
 
 SEARCH_SECONDS = 60
 _MANIFEST = "stonefield.sha256"  # tells our files from the setter's, and from those since edited
@@ -46,9 +46,9 @@ def package_field(
 
     The jury's answer is `table`, or a shipped rule that wins, or what a minute's search finds.
     """
-    from ...results.shipped import FOLDER, load_table
-    from ...verify.field import verify
-    from ...verify.field.judging import contest_input
+    from stonefield.results.shipped import FOLDER, load_table
+    from stonefield.verify.field import verify
+    from stonefield.verify.field.judging import contest_input
 
     test, rows = contest_input(instance), instance.last_s
     _earlier_files(Path(folder))  # refuses before the work
@@ -84,8 +84,8 @@ def package_rectangles(
     seed: int = 0,
 ) -> list[str]:
     """Write the rectangle problem's package, and give the names of its files."""
-    from ...search.rectangles.judging import SAMPLES, contest_tests
-    from ...verify.rectangles.methods.corners import count_by_corners
+    from stonefield.search.rectangles.judging import SAMPLES, contest_tests
+    from stonefield.verify.rectangles.methods.corners import count_by_corners
 
     _earlier_files(Path(folder))  # refuses before the work
     largest = 0
@@ -111,7 +111,7 @@ def package_rectangles(
 
 
 def _search(instance: Instance) -> Table:
-    from ...search.field import search
+    from stonefield.search.field import search
 
     result = search(instance, time_limit=SEARCH_SECONDS)
     if result.table:

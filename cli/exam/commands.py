@@ -6,9 +6,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from ...models import InputError
-from ..output import Exit, JsonFlag, Seed, argument, finish, option, progress_bar, switch
-from .russian import Bilingual
+from stonefield.cli.output import (
+    Exit,
+    JsonFlag,
+    Seed,
+    argument,
+    finish,
+    option,
+    progress_bar,
+    switch,
+)
+from stonefield.models import InputError
 
 Language = Literal["en", "ru"]
 
@@ -88,7 +96,7 @@ def exam(
     stonefield exam --statement task.txt
     stonefield exam --start 5,S --range 1..39 --moves "+1,*2" --end "sum>=45" --ask min:BAD
     """
-    from . import report
+    from stonefield.cli.exam import report
 
     if examples:
         report.list_examples(as_json)
@@ -125,8 +133,8 @@ def bachet(
     as_json: JsonFlag = False,
 ) -> None:
     """Solve Bachet's game: the lost heaps and the winning move."""
-    from ...search.exam import course
-    from ...search.exam.text.phrases import Voice
+    from stonefield.models.exam.words.voice import Voice
+    from stonefield.search.exam import course
 
     solved, say = course.bachet(stones, most, misere), Voice(lang)
     lost = solved.lost
@@ -145,9 +153,9 @@ def minimax(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the value of a game tree with numbers in its leaves."""
-    from ...models.text import read_text
-    from ...search.exam import course
-    from ...search.exam.text.explanations import outline
+    from stonefield.models.io.text import read_text
+    from stonefield.search.exam import course
+    from stonefield.search.exam.explaining.explanations import outline
 
     root = course.minimax(read_text(tree) if tree == "-" else tree, not minimize)
     lines, line = [f"{root.value:f}"], [root]
@@ -173,7 +181,7 @@ def crosscheck_exam(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare the exam engines and a naive recursion on random games."""
-    from ...search.exam import crosscheck
+    from stonefield.search.exam import crosscheck
 
     with progress_bar("games") as progress:
         result = crosscheck(cases, seed, progress)
@@ -182,11 +190,3 @@ def crosscheck_exam(
         text = f"{found.command}\nnaive: {found.expected}\n{found.solver}: {found.got}"
     data = {"agree": result.agree, **asdict(result)}
     finish(Exit.YES if result.agree else Exit.NO, text, data, as_json)
-
-
-def register(app: typer.Typer, crosscheck: typer.Typer) -> None:
-    """Add this package's commands to the program."""
-    app.command(cls=Bilingual, no_args_is_help=True)(exam)
-    app.command(cls=Bilingual)(bachet)
-    app.command(context_settings={"ignore_unknown_options": True})(minimax)  # a leaf such as -1
-    crosscheck.command("exam")(crosscheck_exam)

@@ -8,16 +8,31 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from ...models.exam import Task
-from ...models.exam.questions import Class
-from ...models.exam.task import Values
-from ...search.exam import Answer
-from ...search.exam.solve.strategies import Analyst, Branch
-from ...search.exam.text.charts import Grid, Label, Strip, chart, class_of, depth_of, marks_of
-from ...search.exam.text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
-from ...search.exam.text.phrases import Language, Voice
-from ..views.formats import PICTURES, check_output
-from ..views.style import literal, save
+from stonefield.cli.views.formats import PICTURES, check_output
+from stonefield.cli.views.style import literal, save
+from stonefield.models.exam import Task
+from stonefield.models.exam.questions import Class
+from stonefield.models.exam.task import Values
+from stonefield.models.exam.words.voice import Language, Voice
+from stonefield.search.exam import Answer
+from stonefield.search.exam.explaining.charts import (
+    Grid,
+    Label,
+    Strip,
+    chart,
+    class_of,
+    depth_of,
+    marks_of,
+)
+from stonefield.search.exam.explaining.legend import (
+    axis_title,
+    cell_text,
+    legend,
+    move_name,
+    shade,
+    turn_title,
+)
+from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _MOST_NODES, _MOST_TREES = 90, 4
 # Everything is measured in cells. The sheet is this many across, and a ply of a tree takes some.

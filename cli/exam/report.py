@@ -8,30 +8,29 @@ from pathlib import Path
 from threading import Thread
 from typing import Any, NoReturn
 
-from ...models.columns import aligned
-from ...models.exam import (
+from stonefield.cli.output import Exit, finish, say
+from stonefield.cli.views.formats import PICTURES, check_output
+from stonefield.models.exam import (
     NotUnderstood,
     Part,
     Task,
-    example_games,
     parse_game,
     read_game,
     read_statement,
 )
-from ...models.exam.files import part_from_flags
-from ...models.exam.game import MAX_POSITIONS
-from ...models.exam.statements.statement import load_reader
-from ...models.files import write_atomically
-from ...models.shell import end_of_input
-from ...models.text import read_text
-from ...search.exam import Answer, ask, explain, strategy_text, table
-from ...search.exam.picks import EngineName
-from ...search.exam.statements import settled
-from ...search.exam.text.charts import same_game
-from ...search.exam.text.phrases import Language, Voice
-from ...search.exam.text.tables import runs
-from ..output import Exit, finish, say
-from ..views.formats import PICTURES, check_output
+from stonefield.models.exam.files import example_games, part_from_flags
+from stonefield.models.exam.game import MAX_POSITIONS
+from stonefield.models.exam.statements.readings import load_reader
+from stonefield.models.exam.words.voice import Language, Voice
+from stonefield.models.io.columns import aligned
+from stonefield.models.io.files import write_atomically
+from stonefield.models.io.shell import end_of_input
+from stonefield.models.io.text import read_text
+from stonefield.search.exam import Answer, ask, explain, strategy_text, table
+from stonefield.search.exam.explaining.charts import same_game
+from stonefield.search.exam.explaining.tables import runs
+from stonefield.search.exam.picks import EngineName
+from stonefield.search.exam.statements import settled
 
 _EXAM_TASKS = {"BAD": 19, "L1": 19, "W2": 20, "L2": 21}
 _MOST_TREES = 2
@@ -144,12 +143,12 @@ class _Report:
         """Write the files that were asked for, and print the report, in JSON with `more` keys."""
         wishes = self.wishes
         if wishes.picture:
-            from .pictures import save_picture
+            from stonefield.cli.exam.pictures import save_picture
 
             task = parts[0].task
             save_picture(task, wishes.picture, None, wishes.lang, self.about(task))
         if wishes.handout:
-            from ...search.exam.classroom import handout
+            from stonefield.search.exam.classroom import handout
 
             answers = [found for _, found in self._found] if statement else None
             page = handout(parts, statement=statement, answers=answers, max_positions=wishes.limit)

@@ -9,8 +9,8 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from ...models import InputError
-from ..output import Exit, say
+from stonefield.cli.output import Exit, say
+from stonefield.models import InputError
 
 # By the name of a command, or of a parameter.
 HELP = {
@@ -89,7 +89,7 @@ def _errors(ctx: Any) -> Iterator[None]:
     except (InputError, _USAGE_ERROR) as error:
         if not ctx.meta["russian"]:
             raise
-        from ...search.exam.text.errors import error_text
+        from stonefield.models.exam.words.errors import error_text
 
         message = getattr(error, "format_message", error.__str__)()
         say(f"Ошибка: {error_text(message, 'ru')}")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..output import Exit, JsonFlag, Seed, argument, finish, option
+from stonefield.cli.output import Exit, JsonFlag, Seed, argument, finish, option
 
 Kind = Literal["one-heap", "two-heaps", "shrinking", "mixed"]
 Size = Literal["small", "medium", "large"]
@@ -28,12 +28,12 @@ def worksheet(
     \b
     stonefield worksheet --count 30 --seed 1 --kind two-heaps --out test.html
     """
-    from ...models import InputError
-    from ...models.exam import read_game
-    from ...models.files import write_atomically
-    from ...search.exam import classroom
-    from ...search.exam.text.errors import error_text
-    from ..views.formats import check_output
+    from stonefield.cli.views.formats import check_output
+    from stonefield.models import InputError
+    from stonefield.models.exam import read_game
+    from stonefield.models.exam.words.errors import error_text
+    from stonefield.models.io.files import write_atomically
+    from stonefield.search.exam import classroom
 
     if file is not None and (kind or size):
         raise InputError("файл уже задаёт игру и размер чисел: уберите --kind и --size или файл")

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
-from ...models.columns import aligned
-from ..output import Exit, Jobs, JsonFlag, argument, finish, progress_bar, switch
+from stonefield.cli.output import Exit, Jobs, JsonFlag, argument, finish, progress_bar, switch
+from stonefield.models.io.columns import aligned
 
 if TYPE_CHECKING:
-    from ...results import Claim
+    from stonefield.results import Claim
 
 
 def reproduce(as_json: JsonFlag = False) -> None:
     """Work out afresh each claim of the published analysis, and our own headline results."""
-    from ... import results
-    from ...results.claims import as_published
+    from stonefield import results
+    from stonefield.results.claims import as_published
 
     with progress_bar("claims") as progress:
         claims = results.reproduce(progress)
@@ -31,7 +31,7 @@ def recheck(
     as_json: JsonFlag = False,
 ) -> None:
     """Check every shipped table, rule and certificate with the plain checker."""
-    from ... import results
+    from stonefield import results
 
     with progress_bar("files") as progress:
         claims = results.recheck(folder, quick=quick, jobs=jobs, progress=progress)

@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ...models import InputError
-from ...models.files import check_writable, write_atomically
-from ...models.shell import command_line
-from ..output import Exit, finish, progress_bar, say
-from .options import seconds_left
+from stonefield.cli.options import seconds_left
+from stonefield.cli.output import Exit, finish, progress_bar, say
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable, write_atomically
+from stonefield.models.io.shell import command_line
 
 if TYPE_CHECKING:
-    from ...search.field import AtlasResult, CountResult, SearchResult
-    from ...search.runs.signals import Signals
+    from stonefield.search.field import AtlasResult, CountResult, SearchResult
+    from stonefield.search.runs.signals import Signals
 
 Shown = tuple[Exit, str, dict[str, Any]]
 
@@ -43,7 +43,7 @@ class RunFlags:
 
         Signals are only noted from before that slow import until the result is safe.
         """
-        from ...search.runs.signals import catching_signals
+        from stonefield.search.runs.signals import catching_signals
 
         self.check_paths()
         with catching_signals() as signals:
@@ -74,7 +74,7 @@ class RunFlags:
 
     def check_paths(self) -> None:
         """Refuse a bad place for a result before the night's work, not after it."""
-        from ...search.runs.folder import RunFolder
+        from stonefield.search.runs.folder import RunFolder
 
         if self.out and self.certificate and self.out.resolve() == self.certificate.resolve():
             raise InputError(f"--out and --certificate are both {self.out}")
@@ -87,8 +87,8 @@ class RunFlags:
         self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
     ) -> tuple[Any, InputError | None]:
         """How far the job got, and the error that stopped it, if one did."""
-        from ...search import field
-        from ...search.runs import Interrupted, RunFailed
+        from stonefield.search import field
+        from stonefield.search.runs import Interrupted, RunFailed
 
         try:
             with progress_bar("steps") as bar:
@@ -112,8 +112,8 @@ class RunFlags:
         return command_line("resume", folder, *words, *more)
 
     def write_extras(self, result: Any, signals: "Signals") -> None:
-        from ...search.field import AtlasResult, SearchResult, write_evidence
-        from ...search.runs.signals import Stopped
+        from stonefield.search.field import AtlasResult, SearchResult, write_evidence
+        from stonefield.search.runs.signals import Stopped
 
         if isinstance(result, SearchResult):
             self.write_certificate(result, signals)
@@ -126,9 +126,9 @@ class RunFlags:
 
     def write_certificate(self, result: "SearchResult", signals: "Signals") -> None:
         """Write the proof where it was asked for, and into the folder of a run that has ended."""
-        from ...search.field import TooLargeToCertify, certify
-        from ...search.field.api import certificate_places
-        from ...search.runs.signals import Stopped
+        from stonefield.search.field import TooLargeToCertify, certify
+        from stonefield.search.field.api import certificate_places
+        from stonefield.search.runs.signals import Stopped
 
         places, folder = certificate_places(result, self.certificate), result.folder
         more = ["--time-limit", "0s"] + ["--certificate", "bound.cert"] * (not self.certificate)
@@ -152,7 +152,7 @@ class RunFlags:
 
 
 def _shown(result: Any) -> Shown:
-    from ...search.field import CountResult, SearchResult
+    from stonefield.search.field import CountResult, SearchResult
 
     if isinstance(result, SearchResult):
         return _search(result)

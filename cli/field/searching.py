@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ..output import Jobs, JsonFlag, Seed, option, switch
-from . import options as flag
-from .running import RunFlags
+from stonefield.cli import options as flag
+from stonefield.cli.field.running import RunFlags
+from stonefield.cli.output import Jobs, JsonFlag, Seed, option, switch
 
 if TYPE_CHECKING:
-    from ...models.field import GeneralInstance, Instance
+    from stonefield.models.field import GeneralInstance, Instance
 
 
 def search(
@@ -31,7 +31,7 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     """Find a winning table and verify it, or show that there is none."""
-    from ...results import load_table
+    from stonefield.results import load_table
 
     instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
@@ -72,8 +72,8 @@ def _question(
     keep: str | None,
     seed: int,
 ) -> dict[str, Any]:
-    from ...models.field import parse_requirement
-    from ...results.shipped import load_prefix
+    from stonefield.models.field import parse_requirement
+    from stonefield.results.shipped import load_prefix
 
     return {
         "engine": engine,
@@ -102,7 +102,7 @@ def atlas(
 
     It runs until every cell is settled. Some are open questions: give it a --time-limit.
     """
-    from ...results import load_table
+    from stonefield.results import load_table
 
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, evidence=evidence, folder=run)
     hints = list(map(load_table, hint or ()))

@@ -4,16 +4,36 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ...models import InputError
-from ...models.files import check_writable, write_atomically
-from ...models.shell import command_line
-from ...models.text import read_text, source_name
-from ..output import Exit, Jobs, JsonFlag, Seed, argument, finish, option, progress_bar, say
-from .options import AnyHorizon, AnyM, AnyN, MaxS, MinS, Out, TableName, any_instance, bound
+from stonefield.cli.options import (
+    AnyHorizon,
+    AnyM,
+    AnyN,
+    MaxS,
+    MinS,
+    Out,
+    TableName,
+    any_instance,
+    bound,
+)
+from stonefield.cli.output import (
+    Exit,
+    Jobs,
+    JsonFlag,
+    Seed,
+    argument,
+    finish,
+    option,
+    progress_bar,
+    say,
+)
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable, write_atomically
+from stonefield.models.io.shell import command_line
+from stonefield.models.io.text import read_text, source_name
 
 if TYPE_CHECKING:
-    from ...models.field import GeneralInstance, Instance, Table
-    from ...verify.field import Failure, GliderVerdict, Verdict
+    from stonefield.models.field import GeneralInstance, Instance, Table
+    from stonefield.verify.field import Failure, GliderVerdict, Verdict
 
 
 def verify(
@@ -30,13 +50,13 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     """Play every game with a table, or prove a rule for every S and every field."""
-    from ...results import load_table
+    from stonefield.results import load_table
 
     instance = any_instance(max_n, max_m, min_s, max_s, horizon)
     loaded = load_table(table, instance.max_s)
     if certificate:
         check_writable(certificate)
-    from ...verify import field
+    from stonefield.verify import field
 
     with progress_bar("games" if instance.max_n and instance.max_m else "S") as progress:
         verdict = field.verify(loaded, instance, jobs=jobs, progress=progress)
@@ -51,7 +71,7 @@ def verify(
 
 def _about_loss(table: str, instance: "Instance | GeneralInstance", lost: "Failure") -> str:
     """The horizon of a lost game, and the command that shows it unless it is too large."""
-    from ...models.field.instance import MAX_HORIZON, MAX_SIDE, Instance
+    from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE, Instance
 
     if isinstance(instance, Instance):
         horizon, text = instance.horizon, ""
@@ -66,7 +86,7 @@ def _about_loss(table: str, instance: "Instance | GeneralInstance", lost: "Failu
 
 
 def _verdict_data(verdict: "Verdict | GliderVerdict") -> dict[str, Any]:
-    from ...verify.field import GliderVerdict
+    from stonefield.verify.field import GliderVerdict
 
     data: dict[str, Any] = {"wins": verdict.wins}
     if verdict.failure:
@@ -97,10 +117,10 @@ def check(
 
     A certificate states its own instance. A table or a rule is checked against the flags.
     """
-    from ...models.field import parse_table
-    from ...results.shipped import locate
-    from ...verify.field import check_certificate, check_table
-    from ...verify.field.certificates import is_certificate
+    from stonefield.models.field import parse_table
+    from stonefield.results.shipped import locate
+    from stonefield.verify.field import check_certificate, check_table
+    from stonefield.verify.field.certificates import is_certificate
 
     text = read_text(path := locate(file))
     judge, hint = partial(check_certificate, text), ""
@@ -128,7 +148,7 @@ def check(
 
 def _beyond_the_checker(table: "Table", instance: "Instance | GeneralInstance") -> str:
     """Why the checker's refusal would not mean that the table loses, if it would not."""
-    from ...verify import field
+    from stonefield.verify import field
 
     if instance.max_s is None and table.period and table.heavy_loss is None:
         return "Undecided: the rule has no heavy pile, so the argument does not cover it."
@@ -150,9 +170,9 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a table or a rule in the contest's format; `--max-s all` prints a rule as a rule."""
-    from ...models.field.instance import MAX_STONES, within
-    from ...models.field.programs import table_program
-    from ...results import load_table
+    from stonefield.models.field.instance import MAX_STONES, within
+    from stonefield.models.field.programs import table_program
+    from stonefield.results import load_table
 
     last = bound("--max-s", max_s) if max_s else None
     loaded = load_table(table, last if last is None else within("--max-s", last, 1, MAX_STONES))
@@ -177,7 +197,7 @@ def crosscheck_field(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare the fast verifier with the plain checker on random tables and instances."""
-    from ...verify import field
+    from stonefield.verify import field
 
     with progress_bar("cases") as progress:
         found = field.crosscheck_field(cases, seed, progress)

@@ -5,14 +5,24 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ...models import InputError
-from ...models.files import check_writable, write_atomically
-from ...models.shell import end_of_input
-from ..output import Exit, Jobs, JsonFlag, Seed, argument, finish, option, progress_bar, say
+from stonefield.cli.output import (
+    Exit,
+    Jobs,
+    JsonFlag,
+    Seed,
+    argument,
+    finish,
+    option,
+    progress_bar,
+    say,
+)
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable, write_atomically
+from stonefield.models.io.shell import end_of_input
 
 if TYPE_CHECKING:
-    from ...search.rectangles import Report
-    from ...verify.rectangles import Counterexample
+    from stonefield.search.rectangles import Report
+    from stonefield.verify.rectangles import Counterexample
 
 MaxPoints = Annotated[int, option("N", "The size of the largest shapes and random sets.")]
 ShrinkTime = Annotated[
@@ -39,8 +49,8 @@ def rectangles(
     and prints one count a line, in input order. Takes up to 5,000,000 points, with coordinates
     from -10^18 to 10^18.
     """
-    from ...models.rectangles import read_points
-    from ...verify.rectangles.methods.registry import check_method, count_rectangles
+    from stonefield.models.rectangles import read_points
+    from stonefield.verify.rectangles.methods.registry import check_method, count_rectangles
 
     check_method(method)
     if file == "-" and sys.stdin and sys.stdin.isatty():
@@ -71,8 +81,8 @@ def crosscheck_rectangles(
     The cases are every subset of a small grid, seeded random sets, and hard shapes up to the
     contest's full size. The first failure is shrunk and shown. Exit code 0 if all agree, 1 if not.
     """
-    from ...search.rectangles import crosscheck
-    from .describe import describe_agreement, describe_failure
+    from stonefield.cli.rectangles.describe import describe_agreement, describe_failure
+    from stonefield.search.rectangles import crosscheck
 
     if out:
         check_writable(out)
@@ -100,8 +110,8 @@ def save_input(example: "Counterexample", path: Path | None, as_json: bool) -> P
 
     A failure here must not cost the user the result.
     """
-    from ...models.rectangles import format_points
-    from .describe import SHOWN_POINTS
+    from stonefield.cli.rectangles.describe import SHOWN_POINTS
+    from stonefield.models.rectangles import format_points
 
     if not path and (len(example.points) <= SHOWN_POINTS or as_json):
         return None

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...models.columns import aligned
-from ...models.rectangles import Point, format_points
-from ...search.rectangles import Report
-from ...search.rectangles.crosschecking import USER
-from ...verify.rectangles import METHODS, Counterexample, Fault
-from .picture import picture
+from stonefield.cli.rectangles.picture import picture
+from stonefield.models.io.columns import aligned
+from stonefield.models.rectangles import Point, format_points
+from stonefield.search.rectangles import Report
+from stonefield.search.rectangles.crosschecking import USER
+from stonefield.verify.rectangles import METHODS, Counterexample, Fault
 
 SHOWN_POINTS = 500  # a longer input goes to a file
 _SHOWN_ANSWERS = 10

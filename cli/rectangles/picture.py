@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from ...models.columns import aligned
-from ...models.rectangles import Point
+from stonefield.models.io.columns import aligned
+from stonefield.models.rectangles import Point
 
 _WIDTH, _HEIGHT = 36, 16
 _LONGEST_GAP = 3

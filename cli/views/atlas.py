@@ -10,13 +10,13 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...models import InputError
-from ...results.shipped import FOLDER
-from ...search.field import AtlasResult, Cell, saved_result
-from ...search.field.evidence import INDEX, read_index
-from ...search.runs.folder import RunFolder
-from . import style
-from .palette import BLUE, GREY, VERMILION
+from stonefield.cli.views import style
+from stonefield.cli.views.palette import BLUE, GREY, VERMILION
+from stonefield.models import InputError
+from stonefield.results.shipped import FOLDER
+from stonefield.search.field import AtlasResult, Cell, saved_result
+from stonefield.search.field.evidence import INDEX, read_index
+from stonefield.search.runs.folder import RunFolder
 
 _MOST_NUMBERED = 16  # rows or columns
 

@@ -14,15 +14,15 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import AutoLocator
 
-from ...models import InputError
-from ...models.field import Instance, Table
-from ...models.field.arguments import expect_instance, expect_table
-from ...search.field import AtlasResult, CountResult, SearchResult, saved_result
-from ...search.runs import RunStatus, status
-from ...verify.field import game_lengths
-from . import style
-from .curves import Curve, longest_games
-from .palette import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from stonefield.cli.views import style
+from stonefield.cli.views.curves import Curve, longest_games
+from stonefield.cli.views.palette import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
+from stonefield.models import InputError
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.search.field import AtlasResult, CountResult, SearchResult, saved_result
+from stonefield.search.runs import RunStatus, status
+from stonefield.verify.field import game_lengths
 
 _WIDE = (8.0, 4.4)
 _COLOURS = (VERMILION, BLUE, GREEN, PURPLE, ORANGE, SKY, BLACK)

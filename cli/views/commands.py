@@ -9,30 +9,21 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from ...models import InputError
-from ...models.text import source_name
-from ..field.options import FiniteS, Folder, Horizon, MaxM, MaxN, MinS, TableName
-from ..output import Exit, Jobs, JsonFlag, argument, finish, option, progress_bar
-from .formats import FILMS, PICTURES, check_output
+from stonefield.cli.options import FiniteS, Folder, Horizon, MaxM, MaxN, MinS, TableName
+from stonefield.cli.output import Exit, Jobs, JsonFlag, argument, finish, option, progress_bar
+from stonefield.cli.views.formats import FILMS, PICTURES, check_output
+from stonefield.models import InputError
+from stonefield.models.io.text import source_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ...models.field import Table
-    from ...verify.field.replaying import Replay
+    from stonefield.models.field import Table
+    from stonefield.verify.field.replaying import Replay
 
 Picture = Annotated[Path, option("FILE", "A .png, .svg or .pdf file.")]
 
 _NO_WINDOW = (120, 60)  # columns and lines for a file or a pipe
-
-
-def register(app: typer.Typer) -> None:
-    plot = typer.Typer(no_args_is_help=True, help="Draw tables, runs and the atlas.")
-    for command in (lengths, longest, bounds, atlas):
-        plot.command()(command)
-    app.command()(trace)
-    app.command()(report)
-    app.add_typer(plot, name="plot")
 
 
 def trace(
@@ -52,14 +43,14 @@ def trace(
     if out:
         check_output(out, FILMS)
     loaded = _table_for(table, s)
-    from ...verify.field.replaying import replay
-    from .terminal import pages, trace_text
+    from stonefield.cli.views.terminal import pages, trace_text
+    from stonefield.verify.field.replaying import replay
 
     with progress_bar("moves") as progress:
         game = replay(loaded, n, m, s, horizon, frames=frames, progress=progress)
     text, window = "", shutil.get_terminal_size(_NO_WINDOW)
     if out:
-        from .films import save_trace
+        from stonefield.cli.views.films import save_trace
 
         notes = save_trace(game, out, source_name(table))
         text = "\n".join([*notes, str(game), f"Wrote {out}"])
@@ -73,7 +64,7 @@ def trace(
 
 def _play(screens: Sequence[str]) -> None:
     """Draw each screen over the one before. They all have the same number of lines."""
-    from .frames import pause
+    from stonefield.cli.views.frames import pause
 
     for number, screen in enumerate(screens):
         lines = screen.split("\n")
@@ -90,9 +81,9 @@ def _game_data(game: "Replay") -> dict[str, Any]:
 
 def _rows_up_to(name: str, s: int) -> "Table":
     """The table without its rows past `s`. It may end sooner."""
-    from ...models.field import read_table
-    from ...models.field.instance import MAX_STONES, within
-    from ...results.shipped import locate
+    from stonefield.models.field import read_table
+    from stonefield.models.field.instance import MAX_STONES, within
+    from stonefield.results.shipped import locate
 
     return read_table(locate(name), within("S", s, 1, MAX_STONES), partial=True)
 
@@ -118,8 +109,8 @@ def lengths(
     """The length of the game with S stones on every field, with lost fields marked."""
     check_output(out, PICTURES)
     loaded = _table_for(table, s)
-    from ...models.field import Instance
-    from .charts import plot_lengths
+    from stonefield.cli.views.charts import plot_lengths
+    from stonefield.models.field import Instance
 
     instance = Instance(max_n, max_m, s, s, horizon)
     _deliver(plot_lengths(loaded, instance, s, source_name(table)), out, as_json)
@@ -138,7 +129,7 @@ def longest(
     as_json: JsonFlag = False,
 ) -> None:
     """The longest game against S, with one line for each table."""
-    from ...models.field import Instance
+    from stonefield.models.field import Instance
 
     check_output(out, PICTURES)
     instance = Instance(max_n, max_m, min_s, max_s, horizon)
@@ -148,7 +139,7 @@ def longest(
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"two tables are called {twice[0]}: tell them apart with --label")
     loaded = {name: _rows_up_to(table, max_s) for name, table in zip(names, tables, strict=True)}
-    from .charts import plot_longest
+    from stonefield.cli.views.charts import plot_longest
 
     with progress_bar("values of S") as progress:
         figure = plot_longest(loaded, instance, jobs=jobs, progress=progress)
@@ -158,7 +149,7 @@ def longest(
 def bounds(folder: Folder, out: Picture = Path("bounds.png"), as_json: JsonFlag = False) -> None:
     """The bounds of a `search --minimize` or `atlas` run, over time."""
     check_output(out, PICTURES)
-    from .charts import plot_bounds
+    from stonefield.cli.views.charts import plot_bounds
 
     _deliver(plot_bounds(folder), out, as_json)
 
@@ -173,13 +164,13 @@ def atlas(
 ) -> None:
     """The least horizon H* for every pair of field bounds, with open cells marked."""
     check_output(out, PICTURES)
-    from .atlas import plot_atlas
+    from stonefield.cli.views.atlas import plot_atlas
 
     _deliver(plot_atlas(source), out, as_json)
 
 
 def _deliver(figure: "Figure", out: Path, as_json: bool) -> NoReturn:
-    from .style import save
+    from stonefield.cli.views.style import save
 
     save(figure, out)
     finish(Exit.YES, f"Wrote {out}", {"picture": str(out)}, as_json)
@@ -191,7 +182,7 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a page on a run: what was asked, found and proved, and what is still open."""
-    from .report import write_report
+    from stonefield.cli.views.report import write_report
 
     page = write_report(folder, out)
     finish(Exit.YES, f"Wrote {page}", {"report": str(page)}, as_json)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...models.field import Instance, Table
-from ...verify.field.playing import batches
+from stonefield.models.field import Instance, Table
+from stonefield.verify.field.playing import batches
 
 _MOST_LOSSES = 1_000
 

@@ -2,12 +2,12 @@
 
 from os import PathLike
 
-from ...models.files import write_atomically
-from ...verify.field.replaying import Replay
-from .formats import FILMS, check_output
-from .frames import BlockGrid, heading, pause
-from .pages import page
-from .palette import GOAL, SHADES
+from stonefield.cli.views.formats import FILMS, check_output
+from stonefield.cli.views.frames import BlockGrid, heading, pause
+from stonefield.cli.views.pages import page
+from stonefield.cli.views.palette import GOAL, SHADES
+from stonefield.models.io.files import write_atomically
+from stonefield.verify.field.replaying import Replay
 
 _MOST_BLOCKS = 100  # along each side
 
@@ -19,7 +19,7 @@ def save_trace(game: Replay, path: str | PathLike[str], name: str = "") -> list[
     """
     grid = BlockGrid.fitting(game, _MOST_BLOCKS, _MOST_BLOCKS)
     if check_output(path, FILMS) == ".gif":
-        from .gif import animation  # only this needs matplotlib
+        from stonefield.cli.views.gif import animation  # only this needs matplotlib
 
         write_atomically(path, animation(grid, name))
     else:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...models.field import Instance
-from ...models.shell import command_line
-from ...search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
-from ...search.runs import RunStatus
+from stonefield.models.field import Instance
+from stonefield.models.io.shell import command_line
+from stonefield.search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
+from stonefield.search.runs import RunStatus
 
 _MOST_NAMED_CELLS = 12
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from ...models import InputError
-from ...models.files import check_writable
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable
 
 FILMS = (".gif", ".html")
 PICTURES = (".png", ".svg", ".pdf")

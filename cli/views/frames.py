@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...verify.field.replaying import Frame, Replay
+from stonefield.verify.field.replaying import Frame, Replay
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 from PIL import Image
 
-from . import style
-from .frames import BlockGrid, heading, pause
-from .palette import GOAL, SHADES
+from stonefield.cli.views import style
+from stonefield.cli.views.frames import BlockGrid, heading, pause
+from stonefield.cli.views.palette import GOAL, SHADES
 
 _LAST_PAUSE_MS = 2_500
 _SMALLEST_FONT = 6

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from os import PathLike
 
-from ...models import InputError
-from ...search.runs import Milestone, RunStatus
+from stonefield.models import InputError
+from stonefield.search.runs import Milestone, RunStatus
 
 
 def progress(run: RunStatus, folder: str | PathLike[str]) -> list[str]:
@@ -37,8 +37,8 @@ def _gain(before: Milestone, now: Milestone) -> str:
 
 
 def _against_the_record(folder: str | PathLike[str]) -> list[str]:
-    from ...results.records import records
-    from ...search.field import AtlasResult, SearchResult, saved_result
+    from stonefield.results.records import records
+    from stonefield.search.field import AtlasResult, SearchResult, saved_result
 
     try:
         result = saved_result(folder)

@@ -10,19 +10,19 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ...models.field import GeneralInstance, Instance, Table
-from ...models.files import write_atomically
-from ...search.field import AtlasResult, SearchResult, saved_result
-from ...search.field.results import BEST
-from ...search.runs import status
-from .atlas import plot_atlas
-from .charts import draw_curves, draw_history, plot_lengths
-from .curves import longest_games
-from .findings import findings
-from .formats import check_output
-from .pages import page
-from .progress import progress
-from .style import encoded
+from stonefield.cli.views.atlas import plot_atlas
+from stonefield.cli.views.charts import draw_curves, draw_history, plot_lengths
+from stonefield.cli.views.curves import longest_games
+from stonefield.cli.views.findings import findings
+from stonefield.cli.views.formats import check_output
+from stonefield.cli.views.pages import page
+from stonefield.cli.views.progress import progress
+from stonefield.cli.views.style import encoded
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.models.io.files import write_atomically
+from stonefield.search.field import AtlasResult, SearchResult, saved_result
+from stonefield.search.field.results import BEST
+from stonefield.search.runs import status
 
 # What the pictures may cost, whatever the instance.
 _MOST_SIDE = 100

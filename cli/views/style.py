@@ -15,7 +15,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from ...models.files import write_atomically
+from stonefield.models.io.files import write_atomically
 
 _LONGEST_NAME = 48
 

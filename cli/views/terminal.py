@@ -2,8 +2,8 @@
 
 import textwrap
 
-from ...verify.field.replaying import Frame, Replay
-from .frames import BlockGrid, heading
+from stonefield.cli.views.frames import BlockGrid, heading
+from stonefield.verify.field.replaying import Frame, Replay
 
 _OTHER_LINES = 8  # heading, two notes, a gap, the move, the piles, the result and the prompt
 

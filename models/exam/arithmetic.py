@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from typing import Any
 
-from ..expressions import Expression, Name, Number, Operation
-from .game import TooLarge
+from stonefield.models.exam.game import TooLarge
+from stonefield.models.expressions import Expression, Name, Number, Operation
 
 Evaluator = Callable[[Sequence[int]], Any]
 

@@ -12,12 +12,12 @@ from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 
-from ..errors import InputError, pointing_at
-from ..signs import INVISIBLE
-from ..text import read_text, source_name
-from .parsing.rules import EXAMPLES, Setting, Settings
-from .questions import parse_question
-from .task import Task, task_from
+from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.exam.parsing.rules import EXAMPLES, Setting, Settings
+from stonefield.models.exam.questions import parse_question
+from stonefield.models.exam.task import Task, task_from
+from stonefield.models.io.text import read_text, source_name
+from stonefield.models.signs import INVISIBLE
 
 FORMAT = 1
 EXAMPLE_FOLDER = Path(__file__).parent / "examples"

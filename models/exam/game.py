@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..errors import InputError
+from stonefield.models.errors import InputError
 
 Position = Any  # any hashable value
 Counting = Literal["window", "real"]

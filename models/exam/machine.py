@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from ..errors import InputError
-from ..expressions import Expression, Name, Number
-from .arithmetic import (
+from stonefield.models.errors import InputError
+from stonefield.models.exam.arithmetic import (
     MAX_NUMBER,
     Evaluator,
     apply,
@@ -21,9 +20,10 @@ from .arithmetic import (
     substitute,
     too_many_digits,
 )
-from .game import MAX_POSITIONS, Game, TooLarge
-from .parsing.moves import AMOUNT, Move
-from .parsing.rules import Rules
+from stonefield.models.exam.game import MAX_POSITIONS, Game, TooLarge
+from stonefield.models.exam.parsing.moves import AMOUNT, Move
+from stonefield.models.exam.parsing.rules import Rules
+from stonefield.models.expressions import Expression, Name, Number
 
 Slots = tuple[int, ...]
 

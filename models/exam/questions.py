@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..expressions import Expression, Name, Operation, parse_expression
-from .parsing.rules import Setting
-from .parsing.syntax import Fragment, plain_words
-from .task import Task
+from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.parsing.syntax import Fragment, plain_words
+from stonefield.models.exam.task import Task
+from stonefield.models.expressions import Expression, Name, Operation, parse_expression
 
 FACTS = ("winner", "class", "move", "plays", "nodes")
 

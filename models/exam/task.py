@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from ..errors import InputError
-from .game import Game, Position
-from .machine import Machine
-from .parsing.ranges import Range
-from .parsing.rules import Rules, Setting, Settings, parse_rules
+from stonefield.models.errors import InputError
+from stonefield.models.exam.game import Game, Position
+from stonefield.models.exam.machine import Machine
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.parsing.rules import Rules, Setting, Settings, parse_rules
 
 Values = tuple[int, ...]  # one for each unknown
 

@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from ..errors import pointing_at
-from ..signs import DASHES
-from .parsing.syntax import explained
+from stonefield.models.errors import pointing_at
+from stonefield.models.exam.parsing.syntax import explained
+from stonefield.models.signs import DASHES
 
 Tree = Decimal | tuple["Tree", ...]
 

@@ -2,9 +2,9 @@
 
 from os import PathLike
 
-from ..errors import InputError
-from .instance import GeneralInstance, Instance
-from .table import Table
+from stonefield.models.errors import InputError
+from stonefield.models.field.instance import GeneralInstance, Instance
+from stonefield.models.field.table import Table
 
 
 def expect_table(table: object) -> None:

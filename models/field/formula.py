@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import pointing_at
-from ..expressions import Expression, Name, Number, parse_expression
+from stonefield.models.errors import pointing_at
+from stonefield.models.expressions import Expression, Name, Number, parse_expression
 
 MAX_DIVISOR = 16
 MAX_COEFFICIENT = 10**9

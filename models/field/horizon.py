@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from ..errors import InputError, pointing_at
-from ..expressions import Expression, Name, Number, parse_expression
+from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.expressions import Expression, Name, Number, parse_expression
 
 MAX_LENGTH = 200  # characters
 MAX_TERMS = 64

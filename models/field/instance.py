@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from .horizon import MAX_COEFFICIENT, parse_horizon
+from stonefield.models.errors import InputError
+from stonefield.models.field.horizon import MAX_COEFFICIENT, parse_horizon
 
 MAX_SIDE = 1_000
 MAX_STONES = 1_000_000

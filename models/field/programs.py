@@ -1,9 +1,9 @@
 """A table as the source of a short program that prints it."""
 
-from ..errors import InputError
-from .formula import Formula
-from .instance import MAX_STONES, within
-from .table import Table
+from stonefield.models.errors import InputError
+from stonefield.models.field.formula import Formula
+from stonefield.models.field.instance import MAX_STONES, within
+from stonefield.models.field.table import Table
 
 Lines = list[str]
 

@@ -7,12 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, pointing_at
-from ..expressions import COMPARISONS, Expression, Name, Number, Operation, parse_expression
-from ..signs import AT_LEAST, AT_MOST, SIGNS
-from .formula import MAX_COEFFICIENT
-from .instance import MAX_STONES, Instance
-from .table import Row
+from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.expressions import (
+    COMPARISONS,
+    Expression,
+    Name,
+    Number,
+    Operation,
+    parse_expression,
+)
+from stonefield.models.field.formula import MAX_COEFFICIENT
+from stonefield.models.field.instance import MAX_STONES, Instance
+from stonefield.models.field.table import Row
+from stonefield.models.signs import AT_LEAST, AT_MOST, SIGNS
 
 RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
 TERMS = (*Row._fields, "z", "")  # the last is the constant

@@ -9,9 +9,9 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from .formula import Formula
-from .instance import MAX_STONES, within
+from stonefield.models.errors import InputError
+from stonefield.models.field.formula import Formula
+from stonefield.models.field.instance import MAX_STONES, within
 
 Rows = NDArray[np.int32]  # rows[z] is (up, right, down, left); rows[0] is zeros
 TailRow = tuple[Formula, ...]

@@ -12,10 +12,17 @@ from os import PathLike
 
 import numpy as np
 
-from ..errors import InputError
-from ..signs import DASHES
-from ..text import read_text, source_name
-from .points import MAX_COORDINATE, MAX_POINTS, Integers, Point, PointSet, RepeatedPoint
+from stonefield.models.errors import InputError
+from stonefield.models.io.text import read_text, source_name
+from stonefield.models.rectangles.points import (
+    MAX_COORDINATE,
+    MAX_POINTS,
+    Integers,
+    Point,
+    PointSet,
+    RepeatedPoint,
+)
+from stonefield.models.signs import DASHES
 
 _SEPARATORS = ',;|()[]"\ufeff'
 _MOST_WORDS = 1 + 2 * MAX_POINTS

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from stonefield.models.errors import InputError
 
 Point: TypeAlias = tuple[int, int]
 Integers: TypeAlias = NDArray[np.int64]
@@ -30,11 +30,12 @@ class RepeatedPoint(InputError):
     """Two places in the input, counted from 0, hold the same point."""
 
     def __init__(self, point: Point, first: int, again: int) -> None:
-        super().__init__(point, first, again)
+        message = "point {again} repeats point {first}, {point}"
+        super().__init__(message, point=point, first=first + 1, again=again + 1)
         self.point, self.first, self.again = point, first, again
 
-    def __str__(self) -> str:
-        return f"point {self.again + 1} repeats point {self.first + 1}, {self.point}"
+    def __reduce__(self) -> tuple[type, tuple[Point, int, int]]:
+        return RepeatedPoint, (self.point, self.first, self.again)
 
 
 class PointSet:

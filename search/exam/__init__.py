@@ -1,15 +1,15 @@
 """Solving exam games: answers, explanations and the exercises around them."""
 
-from .answers import Answer, ask
-from .course import Bachet, Minimax, bachet, minimax
-from .crosschecking import crosscheck
-from .solve.plays import TreeSize, count_plays
-from .solve.solver import Solver
-from .solve.strategies import Branch, strategy
-from .statements import answer_statement
-from .text.errors import error_text
-from .text.explanations import explain, strategy_text
-from .text.tables import table
+from stonefield.models.exam.words.errors import error_text
+from stonefield.search.exam.answers import Answer, ask
+from stonefield.search.exam.course import Bachet, Minimax, bachet, minimax
+from stonefield.search.exam.crosschecking import crosscheck
+from stonefield.search.exam.explaining.explanations import explain, strategy_text
+from stonefield.search.exam.explaining.tables import table
+from stonefield.search.exam.solve.plays import TreeSize, count_plays
+from stonefield.search.exam.solve.solver import Solver
+from stonefield.search.exam.solve.strategies import Branch, strategy
+from stonefield.search.exam.statements import answer_statement
 
 __all__ = [
     "Answer",

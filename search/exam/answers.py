@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from ...models.exam.game import MAX_POSITIONS, TooLarge
-from ...models.exam.parsing.ranges import Range
-from ...models.exam.questions import (
+from stonefield.models.exam.game import MAX_POSITIONS, TooLarge
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import (
     BAD,
     After,
     Class,
@@ -19,12 +19,12 @@ from ...models.exam.questions import (
     parse_question,
     rewrite,
 )
-from ...models.exam.task import Task, Values
-from .picks import EngineName, Picked, Picker, Status
-from .ranges.scan import Box
-from .solve.plays import count_plays
-from .solve.solver import Solver
-from .text.phrases import Language, Voice
+from stonefield.models.exam.task import Task, Values
+from stonefield.models.exam.words.voice import Language, Voice
+from stonefield.search.exam.picks import EngineName, Picked, Picker, Status
+from stonefield.search.exam.ranges.scan import Box
+from stonefield.search.exam.solve.plays import count_plays
+from stonefield.search.exam.solve.solver import Solver
 
 Reading = tuple[str, Task, Class]  # another way to read a question, after the phrase that tells it
 

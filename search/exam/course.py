@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ...models import InputError
-from ...models.exam.trees import Tree, parse_tree
+from stonefield.models import InputError
+from stonefield.models.exam.trees import Tree, parse_tree
 
 
 @dataclass(frozen=True)

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING
 
-from ...models import InputError
-from ...models.exam.questions import Class
-from ...models.exam.task import Task, Values
-from .ranges.prover import Prover
-from .ranges.reach import reach
-from .ranges.scan import Box, qualifying, values_in
-from .solve.lookahead import Lookahead
+from stonefield.models import InputError
+from stonefield.models.exam.questions import Class
+from stonefield.models.exam.task import Task, Values
+from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.reach import reach
+from stonefield.search.exam.ranges.scan import Box, qualifying, values_in
+from stonefield.search.exam.solve.lookahead import Lookahead
 
 if TYPE_CHECKING:
-    from ...verify.exam import Crosscheck
+    from stonefield.verify.exam import Crosscheck
 
 
 def crosscheck(
     cases: int = 100, seed: int = 0, progress: Callable[[int, int], None] | None = None
 ) -> "Crosscheck":
     """Compare the engines and a naive recursion on `cases` random games."""
-    from ...verify.exam.compare import compare
-    from .cpsat.values import cpsat_values
+    from stonefield.search.exam.cpsat.values import cpsat_values
+    from stonefield.verify.exam.compare import compare
 
     if cases < 1:
         raise InputError(f"--cases must be at least 1, not {cases}")

@@ -6,16 +6,24 @@ from itertools import chain, count, groupby, islice
 from math import log10, prod
 from typing import Literal
 
-from ...models import InputError
-from ...models.exam.arithmetic import evaluator
-from ...models.exam.game import TooLarge
-from ...models.exam.parsing.ranges import Range
-from ...models.exam.questions import ANY, Class, Question, is_deep
-from ...models.exam.task import Task, Values
-from .ranges.prover import Prover
-from .ranges.reach import reach
-from .ranges.scan import Box, among, box_of, qualifying, require_affordable, size, values_in
-from .solve.lookahead import Lookahead
+from stonefield.models import InputError
+from stonefield.models.exam.arithmetic import evaluator
+from stonefield.models.exam.game import TooLarge
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import ANY, Class, Question, is_deep
+from stonefield.models.exam.task import Task, Values
+from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.reach import reach
+from stonefield.search.exam.ranges.scan import (
+    Box,
+    among,
+    box_of,
+    qualifying,
+    require_affordable,
+    size,
+    values_in,
+)
+from stonefield.search.exam.solve.lookahead import Lookahead
 
 EngineName = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
@@ -138,7 +146,7 @@ class Picker:
         found = qualifying(self.task, self.lookahead, prover, wanted, box, rising)
         if self.engine == "backtrack":
             return found
-        from .cpsat.values import cpsat_values
+        from stonefield.search.exam.cpsat.values import cpsat_values
 
         # "There are no others" is never taken on CP-SAT's word alone.
         proposed, confirmed = cpsat_values(self.task, wanted, box), self._listed(found)

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from ...models.exam.files import parse_game
-from ...models.exam.game import MAX_POSITIONS
-from ...models.exam.statements.questions import Asked
-from ...models.exam.statements.statement import NotUnderstood, Statement
-from .answers import Answer, ask
-from .picks import EngineName
+from stonefield.models.exam.files import parse_game
+from stonefield.models.exam.game import MAX_POSITIONS
+from stonefield.models.exam.statements.statement import Asked, NotUnderstood, Statement
+from stonefield.search.exam.answers import Answer, ask
+from stonefield.search.exam.picks import EngineName
 
 _Problem = tuple[int, str, Asked]  # a question, with its place and the rules of its game
 

@@ -9,8 +9,8 @@ from typing import Any, Unpack, get_args
 
 import msgspec
 
-from ...models import InputError
-from ...models.field import (
+from stonefield.models import InputError
+from stonefield.models.field import (
     GeneralInstance,
     Instance,
     Requirement,
@@ -18,19 +18,19 @@ from ...models.field import (
     parse_requirement,
     parse_table,
 )
-from ...models.field.arguments import expect_instance, expect_table
-from ...models.field.instance import within
-from ..runs import RunOptions
-from ..runs.folder import RunFolder, load_job
-from ..runs.job import JobFormat
-from ..runs.runner import drive
-from .jobs.atlas import Atlas
-from .jobs.count import Count
-from .jobs.general import GeneralFind
-from .jobs.search import Find, Minimize
-from .proofs.certificate import certificate
-from .question import Question
-from .results import FILES, AtlasResult, CountResult, SearchResult
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.instance import within
+from stonefield.search.field.jobs.atlas import Atlas
+from stonefield.search.field.jobs.count import Count
+from stonefield.search.field.jobs.general import GeneralFind
+from stonefield.search.field.jobs.search import Find, Minimize
+from stonefield.search.field.proofs.certificate import certificate
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import FILES, AtlasResult, CountResult, SearchResult
+from stonefield.search.runs import RunOptions
+from stonefield.search.runs.folder import RunFolder, load_job
+from stonefield.search.runs.job import JobFormat
+from stonefield.search.runs.runner import drive
 
 Result = SearchResult | CountResult | AtlasResult
 Requirements = str | Iterable[str | Requirement]

@@ -9,14 +9,14 @@ from typing import Annotated
 
 import msgspec
 
-from ...models import InputError
-from ...models.field import Instance, Table
-from ...models.field.instance import MAX_HORIZON, MAX_SIDE
-from ...models.files import make_folder, write_atomically
-from ...models.text import read_text
-from .proofs.certificate import Refutation, TooLargeToCertify, certificate
-from .question import Question
-from .results import AtlasResult, Cell
+from stonefield.models import InputError
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE
+from stonefield.models.io.files import make_folder, write_atomically
+from stonefield.models.io.text import read_text
+from stonefield.search.field.proofs.certificate import Refutation, TooLargeToCertify, certificate
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import AtlasResult, Cell
 
 INDEX = "atlas.json"
 FORMAT = 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...models.field import Instance, Requirement, Table, derived_requirements
+from stonefield.models.field import Instance, Requirement, Table, derived_requirements
 
 _REACH = 1_000  # for every S: how many rows past the last breakpoint a refutation is sought
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from ...models.columns import aligned
-from ...models.field import GeneralInstance, Instance, Table
-from ..runs.job import RunResult, Status
-from .proofs.certificate import Refutation
-from .question import Conditions, Question
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.models.io.columns import aligned
+from stonefield.search.field.proofs.certificate import Refutation
+from stonefield.search.field.question import Conditions, Question
+from stonefield.search.runs.job import RunResult, Status
 
 BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
 

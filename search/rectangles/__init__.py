@@ -1,9 +1,9 @@
 """The search engines' second opinion on rectangles, the cross-check, and the judge."""
 
-from .cpsat import Rectangle, good_rectangles
-from .crosschecking import Report, crosscheck
-from .judging import RectanglesJudgement, judge_rectangles
-from .subsets import grid_subsets
+from stonefield.search.rectangles.cpsat import Rectangle, good_rectangles
+from stonefield.search.rectangles.crosschecking import Report, crosscheck
+from stonefield.search.rectangles.judging import RectanglesJudgement, judge_rectangles
+from stonefield.search.rectangles.subsets import grid_subsets
 
 __all__ = [
     "Rectangle",

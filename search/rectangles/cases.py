@@ -6,8 +6,8 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ...verify.rectangles.shapes import SHAPES, hard_shape, random_set
-from .subsets import grid_subsets
+from stonefield.search.rectangles.subsets import grid_subsets
+from stonefield.verify.rectangles.shapes import SHAPES, hard_shape, random_set
 
 SLOW_GRID = 3  # the largest grid for solvers that cost milliseconds to start
 _SHAPE_SIZES = (12, 30, 100, 2000)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...models import InputError
-from ...models.rectangles.points import Point, PointSet, as_point_set, close_gaps
+from stonefield.models import InputError
+from stonefield.models.rectangles.points import Point, PointSet, as_point_set, close_gaps
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
@@ -29,7 +29,7 @@ def good_rectangles(points: Iterable[Iterable[int]]) -> list[Rectangle]:
     The model knows nothing of runs or stacks: a rectangle is two intervals, and for each integer
     point that is missing from the set, one of the two must leave it out.
     """
-    from ..cpsat import cp_model, enumerate_solutions
+    from stonefield.search.cpsat import cp_model, enumerate_solutions
 
     given = as_point_set(points)
     if len(given) > MAX_POINTS:

@@ -10,10 +10,17 @@ from importlib.util import find_spec
 from itertools import count
 from typing import NamedTuple
 
-from ...models.rectangles.points import CONTEST_POINTS, Point, PointSet, within_contest_limits
-from ...verify.crosscheck import first_disagreement
-from ...verify.programs.judgement import MAX_SECONDS, check_range
-from ...verify.rectangles.compare import (
+from stonefield.models.rectangles.points import (
+    CONTEST_POINTS,
+    Point,
+    PointSet,
+    within_contest_limits,
+)
+from stonefield.search.rectangles.cases import SLOW_GRID, Case, Family, families
+from stonefield.search.rectangles.cpsat import count_with_cpsat
+from stonefield.verify.crosscheck import first_disagreement
+from stonefield.verify.programs.judgement import MAX_SECONDS, check_range
+from stonefield.verify.rectangles.compare import (
     LITERAL_POINTS,
     Counterexample,
     Fault,
@@ -21,11 +28,9 @@ from ...verify.rectangles.compare import (
     compare,
     method_solvers,
 )
-from ...verify.rectangles.program import Function, Program, guarded
-from ...verify.rectangles.shrink import shrink
-from ...verify.workers import worker_count
-from .cases import SLOW_GRID, Case, Family, families
-from .cpsat import count_with_cpsat
+from stonefield.verify.rectangles.program import Function, Program, guarded
+from stonefield.verify.rectangles.shrink import shrink
+from stonefield.verify.runtime.workers import worker_count
 
 Progress = Callable[[int, int | None, str], None]
 

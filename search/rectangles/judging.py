@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...models.rectangles.points import CONTEST_POINTS, PointSet, within_contest_limits
-from ...verify.programs.judgement import (
+from stonefield.models.rectangles.points import CONTEST_POINTS, PointSet, within_contest_limits
+from stonefield.search.rectangles.cases import Case, families
+from stonefield.search.rectangles.crosschecking import USER, Progress, shrink_against
+from stonefield.verify.programs.judgement import (
     MAX_SECONDS,
     RECTANGLE_LIMITS,
     Judgement,
     Limits,
     check_range,
 )
-from ...verify.rectangles.compare import Counterexample, Solver, compare
-from ...verify.rectangles.methods.corners import count_by_corners
-from ...verify.rectangles.program import Program
-from .cases import Case, families
-from .crosschecking import USER, Progress, shrink_against
+from stonefield.verify.rectangles.compare import Counterexample, Solver, compare
+from stonefield.verify.rectangles.methods.corners import count_by_corners
+from stonefield.verify.rectangles.program import Program
 
 SAMPLES = (
     Case("sample 1", [(-1, -1), (-1, -2), (-2, -1), (-2, -2)]),

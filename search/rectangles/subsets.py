@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from ...models.rectangles import Point
-from ..backtrack import Batch, Cursor, solutions
+from stonefield.models.rectangles import Point
+from stonefield.search.backtrack import Batch, Cursor, solutions
 
 
 @dataclass(frozen=True)

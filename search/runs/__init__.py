@@ -1,7 +1,7 @@
 """Long jobs that can be stopped, inspected and resumed."""
 
-from .folder import Milestone, RunStatus, find_runs, status
-from .runner import Interrupted, RunFailed, RunOptions
+from stonefield.search.runs.folder import Milestone, RunStatus, find_runs, status
+from stonefield.search.runs.runner import Interrupted, RunFailed, RunOptions
 
 __all__ = [
     "Interrupted",

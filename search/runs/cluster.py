@@ -13,10 +13,10 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from ...models import InputError
-from ...models.text import read_text
-from ...verify.workers import in_background
-from .local import Results, Work, WorkerDied
+from stonefield.models import InputError
+from stonefield.models.io.text import read_text
+from stonefield.search.runs.local import Results, Work, WorkerDied
+from stonefield.verify.runtime.workers import in_background
 
 _CONNECT_SECONDS = 10
 

@@ -16,9 +16,9 @@ import msgspec
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from ...models import InputError
-from ...models.files import check_writable, make_folder, remove_drafts, write_atomically
-from .job import Job, JobFormat
+from stonefield.models import InputError
+from stonefield.models.io.files import check_writable, make_folder, remove_drafts, write_atomically
+from stonefield.search.runs.job import Job, JobFormat
 
 FORMAT = 2
 

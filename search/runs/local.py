@@ -8,8 +8,8 @@ from contextlib import suppress
 from multiprocessing import connection
 from typing import Any
 
-from ...verify.internals import workers_and_pipe
-from ...verify.workers import deaf_to_terminal, private_executor, worker_count
+from stonefield.verify.runtime.internals import workers_and_pipe
+from stonefield.verify.runtime.workers import deaf_to_terminal, private_executor, worker_count
 
 Work = Callable[[], tuple[int, Any]]
 Results = list[tuple[int, Any]]

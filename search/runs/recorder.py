@@ -9,10 +9,10 @@ from os import PathLike
 
 import msgspec
 
-from ...models import InputError
-from ...models.files import write_atomically
-from .folder import Checkpoint, Milestone, RunFolder
-from .job import JobFormat, Snapshot
+from stonefield.models import InputError
+from stonefield.models.io.files import write_atomically
+from stonefield.search.runs.folder import Checkpoint, Milestone, RunFolder
+from stonefield.search.runs.job import JobFormat, Snapshot
 
 _SAVE_SECONDS = 2.0
 _SLOWEST_SAVE_SECONDS = 30.0  # a large checkpoint is saved less often, but never less than this

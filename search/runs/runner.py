@@ -14,14 +14,14 @@ from functools import partial
 from os import PathLike
 from typing import Any, TypedDict, TypeVar
 
-from ...models import InputError
-from ...verify.workers import worker_count
-from .cluster import DaskWorkers
-from .folder import load_job
-from .job import Job, JobFormat, Snapshot, Task
-from .local import LocalWorkers, Results, WorkerDied
-from .recorder import Recorder
-from .signals import Signals, Stopped, catching_signals
+from stonefield.models import InputError
+from stonefield.search.runs.cluster import DaskWorkers
+from stonefield.search.runs.folder import load_job
+from stonefield.search.runs.job import Job, JobFormat, Snapshot, Task
+from stonefield.search.runs.local import LocalWorkers, Results, WorkerDied
+from stonefield.search.runs.recorder import Recorder
+from stonefield.search.runs.signals import Signals, Stopped, catching_signals
+from stonefield.verify.runtime.workers import worker_count
 
 Value = TypeVar("Value")
 Workers = LocalWorkers | DaskWorkers
@@ -97,7 +97,7 @@ class _Run:
             if recorder.snapshot.finished:  # only saving it failed, and the answer stands
                 logger.error("Error: %s", error)
             elif recorder.checkpoint.rounds:
-                failure = RunFailed(error)
+                failure = RunFailed(error.id, **error.values)
                 failure.result = self.result()
                 raise failure from None
             else:

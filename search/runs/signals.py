@@ -9,7 +9,7 @@ from concurrent.futures import wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ...verify.workers import NAP_SECONDS, in_background
+from stonefield.verify.runtime.workers import NAP_SECONDS, in_background
 
 Value = TypeVar("Value")
 

@@ -5,8 +5,8 @@ from random import Random
 from string import Formatter
 
 from stonefield.models.exam import Game, Range, Task, heap_task
+from stonefield.models.exam.words.voice import _PHRASES
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
-from stonefield.search.exam.text.phrases import _PHRASES
 from stonefield.verify.exam.samples import random_sample
 
 ONE_HEAP = heap_task("S", "+1,*2", "a>=9")

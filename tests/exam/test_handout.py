@@ -12,8 +12,8 @@ from stonefield.models.exam import Game, Part, Range, Task, heap_task, parse_gam
 from stonefield.models.exam.arithmetic import evaluator
 from stonefield.models.exam.parsing.syntax import Fragment, plain_words
 from stonefield.models.exam.questions import BAD, Rank
+from stonefield.models.exam.words.algebra import simplified, written
 from stonefield.search.exam.classroom import handout, solution_html, value_html
-from stonefield.search.exam.classroom.algebra import simplified, written
 from stonefield.verify.exam.naive import naive_values
 from stonefield.verify.exam.samples import random_sample
 

@@ -3,7 +3,8 @@
 import pytest
 
 from stonefield.models import InputError
-from stonefield.models.exam import example_games, heap_task, parse_game, read_game
+from stonefield.models.exam import heap_task, parse_game, read_game
+from stonefield.models.exam.files import example_games
 from stonefield.search.exam import ask
 
 USUAL = {"start": "S", "range": "1..56", "moves": "+1,+4,*2", "end": "sum>=57"}

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from stonefield.models.exam import Game, Range, Task, TooLarge, heap_task
 from stonefield.models.exam.arithmetic import OPERATIONS, evaluator
+from stonefield.models.exam.intervals import INFINITY, Scope
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.expressions import Name, Number, Operation
 from stonefield.search.exam import Solver, ask, crosscheck
 from stonefield.search.exam.cpsat import values as second_opinion
-from stonefield.search.exam.ranges.intervals import INFINITY, Scope
 from stonefield.search.exam.ranges.prover import Prover
 from stonefield.search.exam.solve import retrograde
 from stonefield.search.exam.solve.lookahead import Lookahead

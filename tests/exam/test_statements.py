@@ -6,8 +6,8 @@ import re
 import pytest
 
 from stonefield.models.exam import NotUnderstood, parse_game, read_statement
-from stonefield.models.exam.statements.grammar import grammar
-from stonefield.models.exam.statements.vocabulary import vocabulary
+from stonefield.models.exam.statements.syntax.grammar import grammar
+from stonefield.models.exam.statements.text.vocabulary import vocabulary
 from stonefield.search.exam import answer_statement, ask
 from stonefield.search.exam.statements import settled
 

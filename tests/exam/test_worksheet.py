@@ -8,11 +8,10 @@ from xml.etree import ElementTree
 import pytest
 
 from stonefield.models import InputError
-from stonefield.models.exam import parse_game
-from stonefield.models.exam.statements.statement import read_statement
+from stonefield.models.exam import parse_game, read_statement
 from stonefield.models.exam.task import task_of
+from stonefield.models.exam.words.rules import rules_text
 from stonefield.search.exam.classroom import Variant, worksheet, worksheet_html, worksheets
-from stonefield.search.exam.classroom.wording import rules_text
 from stonefield.search.exam.statements import answer_statement
 
 ONE_HEAP = "start: S\nmoves: +1,*2\nend: S>=20\n"

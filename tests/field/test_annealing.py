@@ -13,9 +13,9 @@ from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.jobs.count import Count
 from stonefield.search.field.proofs.conditions import meets
 from stonefield.search.field.question import Question
-from stonefield.verify.compiler import kernel
 from stonefield.verify.field import check_certificate, game_lengths, verify
 from stonefield.verify.field.crosscheck import random_case
+from stonefield.verify.runtime.compiler import kernel
 
 
 @kernel

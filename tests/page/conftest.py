@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from stonefield.search.exam.page.actions import respond
+from stonefield.cli.exam.page.app.actions import respond
 
 
 class Pupil:

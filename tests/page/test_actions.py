@@ -8,10 +8,11 @@ from dataclasses import asdict
 
 import pytest
 
-from stonefield.models.exam import example_games, parse_game
-from stonefield.search.exam.page import actions, form
-from stonefield.search.exam.page.actions import EXAMPLE
-from stonefield.search.exam.page.links import VIEWS, State, read_link, write_link
+from stonefield.cli.exam.page.app import actions, form
+from stonefield.cli.exam.page.app.actions import EXAMPLE
+from stonefield.cli.exam.page.app.links import VIEWS, State, read_link, write_link
+from stonefield.models.exam import parse_game
+from stonefield.models.exam.files import example_games
 
 ANSWERS = "Задание 19 10 Задание 20 17 19 Задание 21 16"
 ONE_HEAP = "начало: S\nходы: +1, *2\nконец: сумма>=29\n"

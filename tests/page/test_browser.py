@@ -14,9 +14,9 @@ from threading import Thread
 
 import pytest
 
+from stonefield.cli.exam.page.app.actions import EXAMPLE
 from stonefield.cli.exam.page.server import local_server
 from stonefield.cli.exam.page.site import write_page
-from stonefield.search.exam.page.actions import EXAMPLE
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "node_modules" / "pyodide"

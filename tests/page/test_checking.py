@@ -4,10 +4,10 @@ from itertools import combinations
 
 import pytest
 
+from stonefield.cli.exam.page.app.actions import EXAMPLE
+from stonefield.cli.exam.page.app.checking import check, read_numbers
+from stonefield.cli.exam.page.app.exercises import solved
 from stonefield.models import InputError
-from stonefield.search.exam.page.actions import EXAMPLE
-from stonefield.search.exam.page.checking import check, read_numbers
-from stonefield.search.exam.page.exercises import solved
 
 GAME = "start: S\nmoves: +1, *2\nend: a>=29\n"
 

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from stonefield.cli.exam.page.app.matches import Match, Mistake
 from stonefield.models.exam import heap_task
-from stonefield.search.exam.page.matches import Match, Mistake
 from stonefield.search.exam.solve.strategies import Analyst
 
 GAME = "start: S\nmoves: +1, *2\nend: a>=29\n"

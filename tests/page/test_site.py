@@ -30,7 +30,7 @@ def test_the_site_pins_pyodide_and_is_the_same_each_time(stonefield, tmp_path):
 def test_the_archive_needs_only_the_standard_library(tmp_path):
     write_page(tmp_path)
     zipfile.ZipFile(tmp_path / "stonefield.zip").extractall(tmp_path / "unpacked")
-    code = "from stonefield.search.exam.page.actions import *; warm_up(); print(respond(input()))"
+    code = "from stonefield.cli.exam.page.app.actions import *; warm_up(); print(respond(input()))"
     request = {"action": "worksheet", "count": "1", "seed": "1", "kind": "mixed", "size": "small"}
     output = subprocess.check_output(
         [sys.executable, "-ESc", code],

@@ -105,7 +105,7 @@ def test_a_round_with_tasks_still_queued_ends_without_noise(launch, ending):
     program = f"""
 import time
 from functools import partial
-from stonefield.verify.workers import in_background
+from stonefield.verify.runtime.workers import in_background
 workers = local.LocalWorkers(2, lambda: None)
 first = partial(int, "1" if {ending == "released"} else "x")
 playing = in_background(workers.run, [first] + [partial(time.sleep, 999)] * 20)

@@ -6,7 +6,7 @@ import pytest
 
 from stonefield.models import InputError
 from stonefield.models.field import Instance, parse_table, read_table
-from stonefield.models.files import write_atomically
+from stonefield.models.io.files import write_atomically
 from stonefield.results import load_table
 from stonefield.search import runs
 from stonefield.search.field import search

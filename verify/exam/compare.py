@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import repeat
 from random import Random
 
-from ...models.exam.questions import Class, parse_question
-from ...models.exam.task import Task, Values
-from ..crosscheck import first_disagreement
-from .naive import naive_values
-from .samples import Sample, random_sample
+from stonefield.models.exam.questions import Class, parse_question
+from stonefield.models.exam.task import Task, Values
+from stonefield.verify.crosscheck import first_disagreement
+from stonefield.verify.exam.naive import naive_values
+from stonefield.verify.exam.samples import Sample, random_sample
 
 Method = Callable[[Task, Class], list[Values]]
 

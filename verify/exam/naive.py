@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations, product
 from typing import Any
 
-from ...models.exam.arithmetic import OPERATIONS, names_in
-from ...models.exam.parsing.moves import AMOUNT, Move
-from ...models.exam.parsing.rules import Rules
-from ...models.exam.questions import After, Class, Junction, Play, Rank
-from ...models.expressions import Expression, Name, Number
+from stonefield.models.exam.arithmetic import OPERATIONS, names_in
+from stonefield.models.exam.parsing.moves import AMOUNT, Move
+from stonefield.models.exam.parsing.rules import Rules
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.expressions import Expression, Name, Number
 
 History = tuple[tuple[Move, int], ...]  # each move with its amount
 State = tuple[tuple[int, ...], History]

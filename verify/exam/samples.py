@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from ...models.exam.parsing.rules import Setting
-from ...models.exam.task import Task, task_from
-from ...models.shell import command_line
+from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.task import Task, task_from
+from stonefield.models.io.shell import command_line
 
 _GROWING = ("+1", "+2", "+3", "*2", "*3", "+1..3", "*2+1", "+heap/2", "*1.5", "+k*k for k in 1..2")
 _SHRINKING = ("-1", "-2", "-3", "/2", "/3", "/^2", "-1..2", "-1..heap/2", "/1.5", "=0..heap/3")

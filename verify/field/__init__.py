@@ -1,12 +1,17 @@
 """Judging tables and rules for the field game."""
 
-from .certificates import Checked, check_certificate, check_table, claim_of_win
-from .crosscheck import Disagreement, crosscheck_field
-from .kernels.screen import winning_rows
-from .playing import game_lengths
-from .replaying import Frame, Replay, replay
-from .verdict import Failure, Glider, GliderVerdict, Reason, Verdict
-from .verifier import verify
+from stonefield.verify.field.certificates import (
+    Checked,
+    check_certificate,
+    check_table,
+    claim_of_win,
+)
+from stonefield.verify.field.crosscheck import Disagreement, crosscheck_field
+from stonefield.verify.field.kernels.screen import winning_rows
+from stonefield.verify.field.playing import game_lengths
+from stonefield.verify.field.replaying import Frame, Replay, replay
+from stonefield.verify.field.verdict import Failure, Glider, GliderVerdict, Reason, Verdict
+from stonefield.verify.field.verifier import verify
 
 __all__ = [
     "Checked",

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from ...models import InputError
-from ...models.field import GeneralInstance, Instance, Requirement, Table
-from ...models.field.arguments import expect_instance, expect_table
-from ..workers import worker_count
-from . import plain, plain_gliders, plain_squares
-from .sharing import check_in_shares
-from .verifier import verify
+from stonefield.models import InputError
+from stonefield.models.field import GeneralInstance, Instance, Requirement, Table
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.verify.field import plain, plain_gliders, plain_squares
+from stonefield.verify.field.sharing import check_in_shares
+from stonefield.verify.field.verifier import verify
+from stonefield.verify.runtime.workers import worker_count
 
 # By title. Any other text goes to plain.py.
 _CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}

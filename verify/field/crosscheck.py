@@ -5,12 +5,12 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...models.field import Instance, Table
-from ..crosscheck import first_disagreement
-from . import plain
-from .playing import game_lengths
-from .verdict import Reason
-from .verifier import verify
+from stonefield.models.field import Instance, Table
+from stonefield.verify.crosscheck import first_disagreement
+from stonefield.verify.field import plain
+from stonefield.verify.field.playing import game_lengths
+from stonefield.verify.field.verdict import Reason
+from stonefield.verify.field.verifier import verify
 
 _REASONS = {"stuck": Reason.STUCK, "late": Reason.HORIZON, "leaves": Reason.LEAVES}
 

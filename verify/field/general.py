@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...models.field import GeneralInstance, Instance, Table
-from ...models.field.instance import MAX_HORIZON, MAX_SIDE
-from .playing import game_lengths
-from .replaying import replay
-from .verdict import Failure, Reason, Verdict
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE
+from stonefield.verify.field.playing import game_lengths
+from stonefield.verify.field.replaying import replay
+from stonefield.verify.field.verdict import Failure, Reason, Verdict
 
 
 def first_loss(table: Table, instance: GeneralInstance, verdict: Verdict) -> Failure | None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 
-from ...models import InputError
-from ...models.field import Instance, Table
-from ...models.field.table import row_fault
-from ..programs.judgement import FIELD_LIMITS, Fault, Judgement, Limits, NoAnswer
-from ..programs.runner import Runner, integers
-from .verdict import Failure
-from .verifier import verify
+from stonefield.models import InputError
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.table import row_fault
+from stonefield.verify.field.verdict import Failure
+from stonefield.verify.field.verifier import verify
+from stonefield.verify.programs.judgement import FIELD_LIMITS, Fault, Judgement, Limits, NoAnswer
+from stonefield.verify.programs.runner import Runner, integers
 
 
 def contest_input(instance: Instance) -> str:

@@ -10,19 +10,35 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.field import Instance, Table
-from ...models.field.arguments import expect_instance, expect_table
-from ...models.field.instance import MAX_STONES, within
-from ...models.field.table import Rows
-from ..compiler import NO, YES, ZERO, kernel
-from ..workers import interruptibly, parallel_map
-from .kernels.grid import new_grid
-from .kernels.lanes import new_lanes, play_lanes, sweep_lanes
-from .kernels.lookup import MOST_STONES
-from .kernels.simulator import LATE, LEAVES, STUCK, WON, Board, new_board, play
-from .kernels.sweep import FOREVER, PAUSED, Workspace, is_irregular, judge, new_workspace, work_done
-from .kernels.vectors import LANES
-from .verdict import Failure, Reason
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.instance import MAX_STONES, within
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.grid import new_grid
+from stonefield.verify.field.kernels.lanes import new_lanes, play_lanes, sweep_lanes
+from stonefield.verify.field.kernels.lookup import MOST_STONES
+from stonefield.verify.field.kernels.simulator import (
+    LATE,
+    LEAVES,
+    STUCK,
+    WON,
+    Board,
+    new_board,
+    play,
+)
+from stonefield.verify.field.kernels.sweep import (
+    FOREVER,
+    PAUSED,
+    Workspace,
+    is_irregular,
+    judge,
+    new_workspace,
+    work_done,
+)
+from stonefield.verify.field.kernels.vectors import LANES
+from stonefield.verify.field.verdict import Failure, Reason
+from stonefield.verify.runtime.compiler import NO, YES, ZERO, kernel
+from stonefield.verify.runtime.workers import interruptibly, parallel_map
 
 BATCH_STEPS = 50_000_000  # steps in one call of a kernel
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...models.field import Instance, Table
-from ...models.field.arguments import expect_table
-from ...models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
-from ...models.field.table import Rows
-from ..compiler import kernel
-from ..workers import interruptibly
-from .kernels.simulator import GAME, Board, move, new_board, position
-from .verdict import Reason
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.arguments import expect_table
+from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.simulator import GAME, Board, move, new_board, position
+from stonefield.verify.field.verdict import Reason
+from stonefield.verify.runtime.compiler import kernel
+from stonefield.verify.runtime.workers import interruptibly
 
 _MOST_PILES = 2_000_000  # in all the frames together
 

@@ -5,8 +5,8 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 
-from ..workers import awaited, deaf_to_terminal, private_executor
-from . import plain
+from stonefield.verify.field import plain
+from stonefield.verify.runtime.workers import awaited, deaf_to_terminal, private_executor
 
 PATIENCE = 1.0  # seconds: a check that ends sooner starts no workers
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from ...models.field import GeneralInstance, Instance
+from stonefield.models.field import GeneralInstance, Instance
 
 
 class Reason(StrEnum):

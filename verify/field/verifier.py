@@ -6,15 +6,15 @@ from typing import overload
 
 import numpy as np
 
-from ...models import InputError
-from ...models.field import GeneralInstance, Instance, Table
-from ...models.field.arguments import expect_instance, expect_table
-from ...models.field.instance import MAX_SIDE, MAX_STONES
-from ..workers import worker_count
-from .general import first_loss, lost_game
-from .gliders.prover import Prover, too_far
-from .playing import Begun, batches
-from .verdict import Failure, GliderVerdict, Verdict
+from stonefield.models import InputError
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.instance import MAX_SIDE, MAX_STONES
+from stonefield.verify.field.general import first_loss, lost_game
+from stonefield.verify.field.gliders.prover import Prover, too_far
+from stonefield.verify.field.playing import Begun, batches
+from stonefield.verify.field.verdict import Failure, GliderVerdict, Verdict
+from stonefield.verify.runtime.workers import worker_count
 
 Progress = Callable[[int, int | None], None]
 

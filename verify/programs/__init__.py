@@ -1,5 +1,5 @@
 """Running a user's program, and leaving none of its processes behind."""
 
-from .judgement import Judgement, Limits
+from stonefield.verify.programs.judgement import Judgement, Limits
 
 __all__ = ["Judgement", "Limits"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ...models import InputError
+from stonefield.models import InputError
 
 MAX_SECONDS = 86_400
 MEGABYTE = 2**20  # as judges count

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Self
 
-from ...models import InputError
-from . import supervisor
-from .judgement import MEGABYTE, Fault, Limits, NoAnswer
+from stonefield.models import InputError
+from stonefield.verify.programs import supervisor
+from stonefield.verify.programs.judgement import MEGABYTE, Fault, Limits, NoAnswer
 
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,39}")
 _REFUSED_MEMORY = re.compile(r"MemoryError\b|\bstd::bad_alloc\b")  # Python, Java and C++

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...models.rectangles import Point, PointSet
-from ..programs.judgement import Fault, NoAnswer
-from .methods.registry import SOLVERS, segment_count
+from stonefield.models.rectangles import Point, PointSet
+from stonefield.verify.programs.judgement import Fault, NoAnswer
+from stonefield.verify.rectangles.methods.registry import SOLVERS, segment_count
 
 LITERAL_POINTS = 100
 

@@ -5,9 +5,9 @@ import re
 import traceback
 from collections.abc import Callable, Iterable
 
-from ...models.rectangles import Point, PointSet, format_points
-from ..programs.judgement import Fault, NoAnswer
-from ..programs.runner import Runner, integers, last_lines, printable
+from stonefield.models.rectangles import Point, PointSet, format_points
+from stonefield.verify.programs.judgement import Fault, NoAnswer
+from stonefield.verify.programs.runner import Runner, integers, last_lines, printable
 
 Function = Callable[[list[Point]], Iterable[int]]
 

@@ -6,7 +6,7 @@ from math import isqrt
 
 import numpy as np
 
-from ...models.rectangles.points import CONTEST_COORDINATE, MAX_COORDINATE, Integers
+from stonefield.models.rectangles.points import CONTEST_COORDINATE, MAX_COORDINATE, Integers
 
 Shape = Callable[[int], Integers]  # about n points, as rows (x, y)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from ...models.rectangles import Point
-from ...models.rectangles.points import CONTEST_COORDINATE
-from .compare import Counterexample
+from stonefield.models.rectangles import Point
+from stonefield.models.rectangles.points import CONTEST_COORDINATE
+from stonefield.verify.rectangles.compare import Counterexample
 
 Attempt = Callable[[list[Point]], Counterexample | None]
 

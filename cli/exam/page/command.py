@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from ...output import Exit, JsonFlag, argument, finish, option, say, switch
+from stonefield.cli.output import Exit, JsonFlag, argument, finish, option, say, switch
 
 
 def page(
@@ -24,8 +24,8 @@ def page(
     import webbrowser
     from threading import Thread
 
-    from .server import local_server
-    from .site import write_page
+    from stonefield.cli.exam.page.server import local_server
+    from stonefield.cli.exam.page.site import write_page
 
     index = write_page(folder, pyodide)
     if serve:

@@ -5,7 +5,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from os import PathLike
 
-from ....models import InputError
+from stonefield.models import InputError
 
 
 class _Files(SimpleHTTPRequestHandler):

@@ -8,12 +8,13 @@ from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
-from .... import models, search, verify
-from ....models import InputError
-from ....models.files import write_atomically
-from ....search.exam.classroom import stylesheet
-from ....search.exam.page import form
-from ...views.pages import page
+import lazy_loader
+
+from stonefield.cli.exam.page.app import form
+from stonefield.cli.views.pages import page
+from stonefield.models import InputError
+from stonefield.models.io.files import write_atomically
+from stonefield.search.exam.classroom import stylesheet
 
 PYODIDE = "314.0.8"
 
@@ -30,8 +31,21 @@ _NOTICE = f"""\
 Pyodide {PYODIDE}, unchanged but for two file names, under the Mozilla Public License 2.0.
 Its source and its licences are at https://github.com/pyodide/pyodide
 """
+_PACKAGE = Path(__file__).parents[3]
+_PACKED = (
+    "models/*.py",
+    "models/io/*.py",
+    "models/exam/**/*.*",
+    "verify/*.py",
+    "verify/exam/*.py",
+    "verify/runtime/workers.py",
+    "verify/runtime/internals.py",
+    "search/*.py*",
+    "search/exam/**/*.*",
+    "cli/exam/page/app/*.py",
+)
 _SIGNATURE = b'<meta name="generator" content="stonefield page">'
-_HERE = Path(__file__).parent
+_STATIC = Path(__file__).with_name("static")
 
 
 def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None = None) -> Path:
@@ -40,8 +54,8 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
     `pyodide` is the folder of that npm package, which is then copied. Without it the page loads
     Pyodide from its makers' address. Only the files of an earlier page are ever replaced.
     """
-    files = {name: (_HERE / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
-    files["page.css"] = stylesheet().encode() + (_HERE / "page.css").read_bytes()
+    files = {name: (_STATIC / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
+    files["page.css"] = stylesheet().encode() + (_STATIC / "page.css").read_bytes()
     files["stonefield.zip"] = _archive()
     index = _index(sha256(b"".join(files.values())).hexdigest()[:12], pyodide is not None)
     files = {"index.html": index, **files, **({} if pyodide is None else _runtime(Path(pyodide)))}
@@ -68,7 +82,9 @@ def _index(version: str, own_copy: bool) -> bytes:
     """`version` goes into every address, so that a browser never mixes old files with new."""
     pyodide = f"pyodide-{PYODIDE}/" if own_copy else _MAKERS
     suffix = "js" if own_copy else "mjs"
-    return page("exam/page/index.html", version=version, pyodide=pyodide, suffix=suffix, form=form)
+    return page(
+        "exam/page/static/index.html", version=version, pyodide=pyodide, suffix=suffix, form=form
+    )
 
 
 def _runtime(source: Path) -> dict[str, bytes]:
@@ -93,13 +109,13 @@ def _archive() -> bytes:
 
 
 def _own_source() -> Iterator[tuple[str, bytes]]:
-    """The exam games, and the modules that all problems share."""
-    for package in (models, verify, search):
-        top = Path(package.__path__[0])
-        for path in [*top.glob("*.py"), *top.glob("exam/**/*.*")]:
-            name = path.relative_to(top)
+    """The page's own code, the exam games, and the modules that all problems share."""
+    for pattern in _PACKED:
+        for path in _PACKAGE.glob(pattern):
+            name = path.relative_to(_PACKAGE)
             if not {"__pycache__", "cpsat"} & set(name.parts):
-                yield f"{package.__name__.replace('.', '/')}/{name.as_posix()}", path.read_bytes()
+                yield f"stonefield/{name.as_posix()}", path.read_bytes()
+    yield "lazy_loader.py", Path(lazy_loader.__file__).read_bytes()
 
 
 def _stemmer() -> Iterator[tuple[str, bytes]]:

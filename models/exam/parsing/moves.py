@@ -12,11 +12,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from ...expressions import Expression, Name, Number, Operation
-from ...signs import DASHES, TIMES
-from ..arithmetic import apply, names_in, substitute
-from .ranges import DOTS
-from .syntax import Fragment, canonical, plain_words
+from stonefield.models.exam.arithmetic import apply, names_in, substitute
+from stonefield.models.exam.parsing.ranges import DOTS
+from stonefield.models.exam.parsing.syntax import Fragment, canonical, plain_words
+from stonefield.models.expressions import Expression, Name, Number, Operation
+from stonefield.models.signs import DASHES, TIMES
 
 AMOUNT = "amount"  # the variable of a move that has a range of amounts
 

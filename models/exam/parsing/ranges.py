@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from ...errors import InputError
-from ...signs import AT_LEAST, AT_MOST, DASHES
-from .syntax import UNKNOWN_LETTERS, Fragment, canonical
+from stonefield.models.errors import InputError
+from stonefield.models.exam.parsing.syntax import UNKNOWN_LETTERS, Fragment, canonical
+from stonefield.models.signs import AT_LEAST, AT_MOST, DASHES
 
 DOTS = r"\.{2,3}|…"
 _AT_MOST = f"<=|=<|[{AT_MOST}<]"

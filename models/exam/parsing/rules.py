@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from ...errors import InputError
-from ...expressions import Expression, Name
-from ...signs import AT_LEAST, AT_MOST
-from ..arithmetic import names_in, substitute
-from ..game import Counting, Stuck
-from .moves import Changes, Move, parse_moves
-from .ranges import Range, parse_ranges
-from .syntax import (
+from stonefield.models.errors import InputError
+from stonefield.models.exam.arithmetic import names_in, substitute
+from stonefield.models.exam.game import Counting, Stuck
+from stonefield.models.exam.parsing.moves import Changes, Move, parse_moves
+from stonefield.models.exam.parsing.ranges import Range, parse_ranges
+from stonefield.models.exam.parsing.syntax import (
     MAX_HEAPS,
     UNKNOWN_LETTERS,
     Fragment,
@@ -25,6 +23,8 @@ from .syntax import (
     plain_words,
     with_signs,
 )
+from stonefield.models.expressions import Expression, Name
+from stonefield.models.signs import AT_LEAST, AT_MOST
 
 EXAMPLES = {
     "start": "5,S",

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ...errors import InputError, pointing_at
-from ...expressions import COMPARISONS, Expression, Name, Operation, parse_expression
-from ..arithmetic import apply, evaluator, fold, substitute
+from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.exam.arithmetic import apply, evaluator, fold, substitute
+from stonefield.models.expressions import COMPARISONS, Expression, Name, Operation, parse_expression
 
 MAX_HEAPS = 100
 UNKNOWN_LETTERS = "klmnopqrstuvwxyz"

@@ -3,16 +3,25 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from .facts import Clause, Doubt, Doubts, Unclear
-from .parser import Parse, parse
-from .reader import Reading
-from .statement import MAX_LENGTH, NotUnderstood, Statement
-from .words import Lexer
+from stonefield.models.exam.statements.meaning.reader import Reading
+from stonefield.models.exam.statements.statement import MAX_LENGTH, NotUnderstood, Statement
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubt, Doubts, Unclear
+from stonefield.models.exam.statements.syntax.grammar import grammar
+from stonefield.models.exam.statements.syntax.parser import Parse, parse
+from stonefield.models.exam.statements.text.vocabulary import vocabulary
+from stonefield.models.exam.statements.text.words import Lexer
 
 _MOST_READINGS = 60
 
 
-def read(text: str) -> Statement:
+def load_reader() -> None:
+    """Do now the loading that the first `read_statement` would do."""
+    vocabulary()
+    grammar().rule("clause")
+
+
+def read_statement(text: str) -> Statement:
+    """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
     if len(text) > MAX_LENGTH:
         raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
     lexer = Lexer(text)

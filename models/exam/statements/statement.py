@@ -1,12 +1,9 @@
 """A statement that was understood, and the error for one that was not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from ...errors import InputError
-
-if TYPE_CHECKING:
-    from .questions import Asked
+from stonefield.models.errors import InputError
 
 MAX_LENGTH = 10_000  # characters
 
@@ -21,6 +18,30 @@ class NotUnderstood(InputError):
 
 
 @dataclass(frozen=True)
+class Asked:
+    """One question: its `clause` in the statement, and `ask`, the same in a game file.
+
+    `words` say it in Russian. The statement promises `count` numbers, if it says how many. They are
+    written `falling` or rising with `glue` between them, and `if_none` stands for none at all.
+    """
+
+    heading: str
+    clause: str
+    ask: str
+    words: str
+    count: int | None = None
+    falling: bool = False
+    glue: str = " "
+    if_none: str | None = None
+
+    def write(self, numbers: Sequence[int]) -> str:
+        """The answer as the statement asks for it, from its numbers in rising order."""
+        if not numbers:
+            return self.if_none or ""
+        return self.glue.join(map(str, numbers[::-1] if self.falling else numbers))
+
+
+@dataclass(frozen=True)
 class Statement:
     """`game` is the text of a game file with one part for each of the `questions`, in order.
 
@@ -29,22 +50,6 @@ class Statement:
     """
 
     game: str
-    questions: tuple["Asked", ...]
+    questions: tuple[Asked, ...]
     account: str
     rivals: tuple[tuple[str, "Statement"], ...] = ()
-
-
-def load_reader() -> None:
-    """Do now the loading that the first `read_statement` would do."""
-    from .grammar import grammar
-    from .vocabulary import vocabulary
-
-    vocabulary()
-    grammar().rule("clause")
-
-
-def read_statement(text: str) -> Statement:
-    """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
-    from .readings import read  # only a statement needs the stemmer and the grammar
-
-    return read(text)

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from ...errors import InputError
-from ...signs import AT_LEAST, DASHES, INVISIBLE, SIGNS
+from stonefield.models.errors import InputError
+from stonefield.models.signs import AT_LEAST, DASHES, INVISIBLE, SIGNS
 
 _SIGNS = str.maketrans(
     {

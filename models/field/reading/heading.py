@@ -8,8 +8,8 @@ of cells, and then only if nothing above the rows suggests another order.
 import re
 from dataclasses import dataclass, field
 
-from ...errors import InputError
-from ..table import RULE_TITLE, RULE_VERSION, Row
+from stonefield.models.errors import InputError
+from stonefield.models.field.table import RULE_TITLE, RULE_VERSION, Row
 
 Columns = tuple[str, ...]
 

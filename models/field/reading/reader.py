@@ -9,13 +9,20 @@ from os import PathLike
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InputError
-from ...text import read_text, source_name
-from ..formula import Formula, parse_formula
-from ..instance import MAX_STONES
-from ..table import Row, Table, TailRow, row_fault, tail_fault
-from .cells import cells_of, split_comment, whole_number
-from .heading import NOTE, Columns, Heading, header_in, header_in_comment, margin
+from stonefield.models.errors import InputError
+from stonefield.models.field.formula import Formula, parse_formula
+from stonefield.models.field.instance import MAX_STONES
+from stonefield.models.field.reading.cells import cells_of, split_comment, whole_number
+from stonefield.models.field.reading.heading import (
+    NOTE,
+    Columns,
+    Heading,
+    header_in,
+    header_in_comment,
+    margin,
+)
+from stonefield.models.field.table import Row, Table, TailRow, row_fault, tail_fault
+from stonefield.models.io.text import read_text, source_name
 
 _TAIL_LABEL = re.compile(
     r"""[\s|"']*(?: (\d+)\s*,\s*(\d+)\s*,\s*\.\.\. | z?\s*>=\s*(\d+) | (\d+)\+(?![\dz]) )""", re.X

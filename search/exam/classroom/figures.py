@@ -5,13 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ....models.exam.game import Outcome, Position
-from ....models.exam.task import Task
-from ..solve.strategies import Analyst, Branch
-from ..text.charts import Grid, Label, Strip, label
-from ..text.legend import axis_title, cell_text, legend, move_name, shade, turn_title
-from ..text.phrases import RUSSIAN, ordinal
-from .markup import Content, Html, join, scrolling, tag
+from stonefield.models.exam.game import Outcome, Position
+from stonefield.models.exam.task import Task
+from stonefield.models.exam.words.voice import RUSSIAN, ordinal
+from stonefield.search.exam.classroom.markup import Content, Html, join, scrolling, tag
+from stonefield.search.exam.explaining.charts import Grid, Label, Strip, label
+from stonefield.search.exam.explaining.legend import (
+    axis_title,
+    cell_text,
+    legend,
+    move_name,
+    shade,
+    turn_title,
+)
+from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _MOST_PLIES, _MOST_LINES = 6, 40  # what fits across a sheet, and down it
 

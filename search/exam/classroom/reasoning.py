@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import gt, lt
 
-from ....models.exam.arithmetic import apply, evaluator, fold, substitute
-from ....models.exam.game import Outcome, Position
-from ....models.exam.machine import Machine
-from ....models.exam.parsing.moves import AMOUNT
-from ....models.exam.questions import ANY, BAD, Class, Rank, atoms
-from ....models.expressions import Expression, Name, Number
-from ..solve.strategies import Analyst
-from ..text.charts import EXAM_CLASSES, EXAM_DEPTH, last_value, window
-from ..text.legend import move_name
-from ..text.phrases import ordinal
-from .algebra import among, negated, simplified, written
-from .figures import class_name
-from .markup import Content, Html, join, scrolling, tag
-from .wording import listed
+from stonefield.models.exam.arithmetic import apply, evaluator, fold, substitute
+from stonefield.models.exam.game import Outcome, Position
+from stonefield.models.exam.machine import Machine
+from stonefield.models.exam.parsing.moves import AMOUNT
+from stonefield.models.exam.questions import ANY, BAD, Class, Rank, atoms
+from stonefield.models.exam.words.algebra import among, negated, simplified, written
+from stonefield.models.exam.words.rules import listed
+from stonefield.models.exam.words.voice import ordinal
+from stonefield.models.expressions import Expression, Name, Number
+from stonefield.search.exam.classroom.figures import class_name
+from stonefield.search.exam.classroom.markup import Content, Html, join, scrolling, tag
+from stonefield.search.exam.explaining.charts import EXAM_CLASSES, EXAM_DEPTH, last_value, window
+from stonefield.search.exam.explaining.legend import move_name
+from stonefield.search.exam.solve.strategies import Analyst
 
 Numbers = frozenset[int]
 Columns = dict[str, Sequence[Numbers | str]]  # under each title, a cell for each move

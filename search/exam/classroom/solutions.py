@@ -7,19 +7,32 @@ from dataclasses import dataclass, replace
 from itertools import groupby, repeat
 from math import inf
 
-from ....models.exam.files import Part
-from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from ....models.exam.questions import BAD, Class, Question, Rank, parse_question
-from ....models.exam.task import Task, Values
-from ..answers import Answer, ask
-from ..solve.plays import count_plays
-from ..solve.strategies import Analyst, Branch
-from ..text.charts import chart, depth_for, depth_of, label, marks_of
-from .algebra import among
-from .figures import chart_html, first_moves_html, moves_table_html, outcome_text, pruned, tree_html
-from .markup import Content, Html, document, tag, unbroken
-from .reasoning import Reasoning
-from .wording import IN_ORDER, class_text, pick_text, question_text, rules_text
+from stonefield.models.exam.files import Part
+from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
+from stonefield.models.exam.questions import BAD, Class, Question, Rank, parse_question
+from stonefield.models.exam.task import Task, Values
+from stonefield.models.exam.words.algebra import among
+from stonefield.models.exam.words.rules import (
+    IN_ORDER,
+    class_text,
+    pick_text,
+    question_text,
+    rules_text,
+)
+from stonefield.search.exam.answers import Answer, ask
+from stonefield.search.exam.classroom.figures import (
+    chart_html,
+    first_moves_html,
+    moves_table_html,
+    outcome_text,
+    pruned,
+    tree_html,
+)
+from stonefield.search.exam.classroom.markup import Content, Html, document, tag, unbroken
+from stonefield.search.exam.classroom.reasoning import Reasoning
+from stonefield.search.exam.explaining.charts import chart, depth_for, depth_of, label, marks_of
+from stonefield.search.exam.solve.plays import count_plays
+from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _TITLE = "Игра с камнями: решение"
 _USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 from math import prod
 from random import Random
 
-from ....models import InputError
-from ....models.exam.files import Part, parse_game
-from ....models.exam.parsing.ranges import Range
-from ....models.exam.questions import parse_question
-from ....models.exam.statements.statement import NotUnderstood, read_statement
-from ....models.exam.task import Task
-from ....verify.exam.naive import naive_values
-from ..answers import Answer, ask
-from ..text.charts import last_value
-from . import families
-from .families import Draft, Kind, Size
-from .markup import Html, tag, unbroken
-from .wording import question_text, rules_text
+from stonefield.models import InputError
+from stonefield.models.exam.files import Part, parse_game
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import parse_question
+from stonefield.models.exam.statements.readings import read_statement
+from stonefield.models.exam.statements.statement import NotUnderstood
+from stonefield.models.exam.task import Task
+from stonefield.models.exam.words.rules import question_text, rules_text
+from stonefield.search.exam.answers import Answer, ask
+from stonefield.search.exam.classroom import families
+from stonefield.search.exam.classroom.families import Draft, Kind, Size
+from stonefield.search.exam.classroom.markup import Html, tag, unbroken
+from stonefield.search.exam.explaining.charts import last_value
+from stonefield.verify.exam.naive import naive_values
 
 MOST_VARIANTS = 200
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ....models.exam.arithmetic import OPERATIONS
-from ....models.expressions import Expression, Name, Number, Operation
-from ...cpsat import cp_model
+from stonefield.models.exam.arithmetic import OPERATIONS
+from stonefield.models.expressions import Expression, Name, Number, Operation
+from stonefield.search.cpsat import cp_model
 
 Literal = Any  # True, False, or a literal of the model
 

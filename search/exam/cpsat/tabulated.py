@@ -9,12 +9,12 @@ equations have exactly one solution, cycles or not. The unknowns select a start.
 from itertools import product
 from typing import Any
 
-from ....models.exam.game import Position, TooLarge
-from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
-from ....models.exam.task import Task
-from ...cpsat import cp_model
-from ..ranges.scan import Box, size
-from .circuit import Circuit, Literal
+from stonefield.models.exam.game import Position, TooLarge
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
+from stonefield.models.exam.task import Task
+from stonefield.search.cpsat import cp_model
+from stonefield.search.exam.cpsat.circuit import Circuit, Literal
+from stonefield.search.exam.ranges.scan import Box, size
 
 MAX_POSITIONS, MAX_MOVES = 50_000, 500_000
 

@@ -7,12 +7,12 @@ function of the unknowns, so the model has one solution for each qualifying valu
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ....models.exam.game import Game, reaches
-from ....models.exam.machine import Machine, Step
-from ....models.exam.parsing.moves import AMOUNT
-from ....models.exam.questions import After, Class, Junction, Play, Rank
-from ..ranges.scan import Box
-from .circuit import Circuit, Literal, Sum, Unsupported
+from stonefield.models.exam.game import Game, reaches
+from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.parsing.moves import AMOUNT
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.search.exam.cpsat.circuit import Circuit, Literal, Sum, Unsupported
+from stonefield.search.exam.ranges.scan import Box
 
 Node = tuple[Sum, ...]
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ....models.exam.game import TooLarge
-from ....models.exam.questions import Class
-from ....models.exam.task import Task, Values
-from ...cpsat import cp_model, enumerate_solutions
-from ..ranges.scan import Box
-from .circuit import Circuit, Unsupported
-from .tabulated import Tabulated
-from .unrolled import Unrolled
+from stonefield.models.exam.game import TooLarge
+from stonefield.models.exam.questions import Class
+from stonefield.models.exam.task import Task, Values
+from stonefield.search.cpsat import cp_model, enumerate_solutions
+from stonefield.search.exam.cpsat.circuit import Circuit, Unsupported
+from stonefield.search.exam.cpsat.tabulated import Tabulated
+from stonefield.search.exam.cpsat.unrolled import Unrolled
+from stonefield.search.exam.ranges.scan import Box
 
 MAX_SOLUTIONS = 100_000
 

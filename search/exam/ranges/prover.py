@@ -8,12 +8,21 @@ perhaps only in a part. True and False then hold for every position of a box; No
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from ....models.exam.game import Game, TooLarge, reaches
-from ....models.exam.machine import Machine, Step
-from ....models.exam.parsing.ranges import Range
-from ....models.exam.questions import After, Class, Junction, Play, Rank
-from ....models.expressions import Expression
-from .intervals import INFINITY, Form, Interval, Scope, Truth, every, negated, some
+from stonefield.models.exam.game import Game, TooLarge, reaches
+from stonefield.models.exam.intervals import (
+    INFINITY,
+    Form,
+    Interval,
+    Scope,
+    Truth,
+    every,
+    negated,
+    some,
+)
+from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.expressions import Expression
 
 PositionBox = tuple[Interval, ...]
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ....models.exam.parsing.ranges import Range
-from ....models.exam.questions import Class
-from ....models.exam.task import Task
-from .prover import Prover
-from .scan import Box
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import Class
+from stonefield.models.exam.task import Task
+from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.scan import Box
 
 HORIZON = 10_000  # how many starts to try when nothing can be proved about the rest
 _DISTANCES = [2**power for power in (5, 8, 10, 12, 14, 16, 20, 32, 64, 128)]

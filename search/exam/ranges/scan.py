@@ -10,14 +10,14 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
-from ....models.exam.game import Position
-from ....models.exam.parsing.ranges import Range
-from ....models.exam.questions import Class, is_deep
-from ....models.exam.task import Task, Values
-from ...backtrack import Batch, Cursor, solutions
-from ..solve.lookahead import Lookahead
-from ..solve.retrograde import past_the_limit
-from .prover import Prover
+from stonefield.models.exam.game import Position
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import Class, is_deep
+from stonefield.models.exam.task import Task, Values
+from stonefield.search.backtrack import Batch, Cursor, solutions
+from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.solve.lookahead import Lookahead
+from stonefield.search.exam.solve.retrograde import past_the_limit
 
 Box = tuple[range, ...]
 

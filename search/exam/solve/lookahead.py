@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from ....models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
-from ....models.exam.machine import Machine, machine_of
-from ....models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
-from . import retrograde
-from .sieve import Sieve
+from stonefield.models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
+from stonefield.models.exam.machine import Machine, machine_of
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
+from stonefield.search.exam.solve import retrograde
+from stonefield.search.exam.solve.sieve import Sieve
 
 SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
 _TRIES_PER_MOVE = 4  # amounts that are tried, perhaps in vain, for one move of the budget

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ....models.exam.game import MAX_POSITIONS, Game, Position
-from .retrograde import Budget
+from stonefield.models.exam.game import MAX_POSITIONS, Game, Position
+from stonefield.search.exam.solve.retrograde import Budget
 
 
 @dataclass(frozen=True)

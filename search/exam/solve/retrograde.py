@@ -13,8 +13,8 @@ from array import array
 from collections.abc import Iterable
 from heapq import heapify, heappop, heappush
 
-from ....models import InputError
-from ....models.exam.game import Game, Position, TooLarge
+from stonefield.models import InputError
+from stonefield.models.exam.game import Game, Position, TooLarge
 
 Ranks = dict[Position, int | None]  # None is a draw
 

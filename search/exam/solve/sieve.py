@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from operator import itemgetter
 
-from ....models.exam.arithmetic import evaluator, names_in
-from ....models.exam.game import Game
-from ....models.exam.machine import Machine, Step
-from ....models.exam.parsing.moves import AMOUNT
-from ....models.expressions import Expression, Name, Operation
-from ..ranges.intervals import Scope
-from .retrograde import Budget, Ranks
+from stonefield.models.exam.arithmetic import evaluator, names_in
+from stonefield.models.exam.game import Game
+from stonefield.models.exam.intervals import Scope
+from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.parsing.moves import AMOUNT
+from stonefield.models.expressions import Expression, Name, Operation
+from stonefield.search.exam.solve.retrograde import Budget, Ranks
 
 Take = tuple[int, int, int]  # the stones taken, the number of the step, and its amount
 

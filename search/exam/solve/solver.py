@@ -1,7 +1,7 @@
 """Best play from single positions of any game."""
 
-from ....models.exam.game import MAX_POSITIONS, Game, Outcome, Position
-from .lookahead import Lookahead
+from stonefield.models.exam.game import MAX_POSITIONS, Game, Outcome, Position
+from stonefield.search.exam.solve.lookahead import Lookahead
 
 
 class Solver:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ....models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from ....models.exam.questions import After, Class, Junction, Play, Rank
-from ....models.exam.task import Task
-from .lookahead import Lookahead
+from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
+from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.exam.task import Task
+from stonefield.search.exam.solve.lookahead import Lookahead
 
 LOOK_AHEAD = 3  # moves of each player that are tried where a game is too large to solve
 MAX_NODES = 300

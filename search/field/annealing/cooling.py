@@ -4,14 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....models.field import Table
-from ....models.field.formula import Formula
-from ....verify.field import Failure
-from ....verify.field.kernels.simulator import WORK
-from ..question import Question
-from ..rows.candidates import Candidates
-from .cost import ONE, new_evaluator
-from .moves import COST, NEW_READ, SPENT, UNIT, WEIGHT, S, Walk, anneal
+from stonefield.models.field import Table
+from stonefield.models.field.formula import Formula
+from stonefield.search.field.annealing.cost import ONE, new_evaluator
+from stonefield.search.field.annealing.moves import (
+    COST,
+    NEW_READ,
+    SPENT,
+    UNIT,
+    WEIGHT,
+    S,
+    Walk,
+    anneal,
+)
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import Candidates
+from stonefield.verify.field import Failure
+from stonefield.verify.field.kernels.simulator import WORK
 
 _WORK_IN_A_STEP = 4  # the schedule counts moves of piles in streams, which are this cheap
 

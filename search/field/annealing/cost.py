@@ -11,12 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ....verify.compiler import YES, ZERO, inline, part
-from ....verify.field.kernels.screen import Integers
-from ....verify.field.kernels.simulator import READS, WON, WORK, Board, new_board, play
-from ..rows.cells import (
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.search.field.rows.cells import (
     BOTH,
     DOWN,
     RIGHT,
@@ -28,6 +25,9 @@ from ..rows.cells import (
     set_parts,
     trimmed,
 )
+from stonefield.verify.field.kernels.screen import Integers
+from stonefield.verify.field.kernels.simulator import READS, WON, WORK, Board, new_board, play
+from stonefield.verify.runtime.compiler import YES, ZERO, inline, part
 
 ONE = 1_000
 REJECTED = 1 << 40  # any cost above the cap

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....verify.compiler import ZERO, inline, kernel, opaque, part
-from ....verify.field.kernels.screen import Integers
-from ....verify.field.kernels.simulator import WORK
-from ..rows.candidates import allows
-from ..rows.cells import signed
-from .cost import ONE, REJECTED, Evaluator, cost, set_row
+from stonefield.search.field.annealing.cost import ONE, REJECTED, Evaluator, cost, set_row
+from stonefield.search.field.rows.candidates import allows
+from stonefield.search.field.rows.cells import signed
+from stonefield.verify.field.kernels.screen import Integers
+from stonefield.verify.field.kernels.simulator import WORK
+from stonefield.verify.runtime.compiler import ZERO, inline, kernel, opaque, part
 
 # A variable is (right, down, mark). For a plain row the mark says whether it is an exception. For
 # a class it is the entry, 0 or 1, to which z is added.

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
-from ....models.field import Row, Table, parse_requirement
-from ....models.field.table import row_fault
-from ...backtrack import Backtracker
-from ..question import Question
-from ..rows.candidates import Candidates
-from ..rows.problem import RowProblem, rising
-from .cooling import Cooling, sampled
-from .cost import ONE
-from .moves import MARK, UNIT
+from stonefield.models.field import Row, Table, parse_requirement
+from stonefield.models.field.table import row_fault
+from stonefield.search.backtrack import Backtracker
+from stonefield.search.field.annealing.cooling import Cooling, sampled
+from stonefield.search.field.annealing.cost import ONE
+from stonefield.search.field.annealing.moves import MARK, UNIT
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import Candidates
+from stonefield.search.field.rows.problem import RowProblem, rising
 
 Prefix = tuple[Row, ...]  # from the first free row on
 Pattern = list[list[int]]  # the variables of the classes

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ....models import InputError
+from stonefield.models import InputError
 
 if TYPE_CHECKING:
-    from .base import Engine
+    from stonefield.search.field.engines.base import Engine
 
 # The name for `--engine`, which is also that of the module, and the class.
 ENGINES = {

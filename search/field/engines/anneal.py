@@ -13,13 +13,13 @@ from zlib import crc32
 
 import msgspec
 
-from ...runs.job import Task
-from ..annealing import starts
-from ..annealing.cooling import Cooling
-from ..proofs.conditions import breach
-from ..proofs.confirm import Confirmation, Offer, Solution
-from ..question import Question
-from .base import Engine, TaskResult, pack, unpack
+from stonefield.search.field.annealing import starts
+from stonefield.search.field.annealing.cooling import Cooling
+from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
+from stonefield.search.field.proofs.conditions import breach
+from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
+from stonefield.search.field.question import Question
+from stonefield.search.runs.job import Task
 
 _DELAY, _DELAY_FOR_A_CELL = 20_000_000, 100_000
 _START_STEPS = 200_000

@@ -9,14 +9,14 @@ from functools import partial
 
 from msgspec import field
 
-from ...backtrack import Backtracker, Subtrees, deal, hand_back
-from ...runs.job import Task
-from ..proofs.confirm import offer
-from ..proofs.entries import Ending, EntrySearch, Subtree
-from ..proofs.slow import DOWN, RIGHT, slow_bound
-from ..question import Question
-from ..rows.problem import Choice, RowProblem, rising
-from .base import Engine, TaskResult
+from stonefield.search.backtrack import Backtracker, Subtrees, deal, hand_back
+from stonefield.search.field.engines.base import Engine, TaskResult
+from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
+from stonefield.search.field.proofs.slow import DOWN, RIGHT, slow_bound
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.problem import Choice, RowProblem, rising
+from stonefield.search.runs.job import Task
 
 Tree = Backtracker[Choice]
 

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct, field, msgpack
 
-from ...runs.job import Task
-from ..proofs.confirm import Confirmation, Offer, Solution
-from ..question import Question
+from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
+from stonefield.search.field.question import Question
+from stonefield.search.runs.job import Task
 
 State = TypeVar("State")
 

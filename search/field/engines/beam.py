@@ -14,19 +14,19 @@ from operator import attrgetter
 import msgspec
 import numpy as np
 
-from ....models.field.table import Rows
-from ....verify.compiler import YES, ZERO, kernel, opaque
-from ....verify.field.kernels.screen import ROW, Integers
-from ....verify.field.kernels.simulator import OPEN, WON, WORK, Board, play
-from ...backtrack import Backtracker, Cursor
-from ...runs.job import Task
-from ..proofs.confirm import offer
-from ..question import Question
-from ..rows.candidates import START
-from ..rows.problem import CALL_STEPS, Choice, RowProblem, rising
-from ..rows.quick import Quick, new_quick, play_by_streams, take_row
-from .backtrack import Tree
-from .base import Engine, TaskResult, pack, unpack
+from stonefield.models.field.table import Rows
+from stonefield.search.backtrack import Backtracker, Cursor
+from stonefield.search.field.engines.backtrack import Tree
+from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
+from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import START
+from stonefield.search.field.rows.problem import CALL_STEPS, Choice, RowProblem, rising
+from stonefield.search.field.rows.quick import Quick, new_quick, play_by_streams, take_row
+from stonefield.search.runs.job import Task
+from stonefield.verify.field.kernels.screen import ROW, Integers
+from stonefield.verify.field.kernels.simulator import OPEN, WON, WORK, Board, play
+from stonefield.verify.runtime.compiler import YES, ZERO, kernel, opaque
 
 _FIRST_WIDTH = 4
 _MOST_ROWS = 200_000  # in all the members of a beam, which bounds its memory

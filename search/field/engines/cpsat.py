@@ -7,15 +7,15 @@ import math
 
 import msgspec
 
-from ....models.field import Table
-from ....verify.field.kernels.screen import Screener
-from ...runs.job import Task
-from ..proofs.confirm import offer
-from ..question import Question
-from ..rows.problem import rising
-from .backtrack import Backtracking
-from .base import Engine, TaskResult
-from .cpsat_model import Master, Window
+from stonefield.models.field import Table
+from stonefield.search.field.engines.backtrack import Backtracking
+from stonefield.search.field.engines.base import Engine, TaskResult
+from stonefield.search.field.engines.cpsat_model import Master, Window
+from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.problem import rising
+from stonefield.search.runs.job import Task
+from stonefield.verify.field.kernels.screen import Screener
 
 _MAX_BATCH = 512
 _REMEMBERED = 64  # rows back for which cuts are kept; older ones are found again if needed

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ....verify.field.kernels.screen import Screener
-from ....verify.field.kernels.simulator import OPEN
-from ..question import Question
+from stonefield.search.field.question import Question
+from stonefield.verify.field.kernels.screen import Screener
+from stonefield.verify.field.kernels.simulator import OPEN
 
 Entries = tuple[int, ...]  # one row
 Cut = tuple[tuple[int, int, int], ...]  # (z, direction, stones): not all of these at once
@@ -32,7 +32,7 @@ class Master:
     """The model of one window. It is built afresh in each task, from the stored cuts."""
 
     def __init__(self, question: Question, window: Window, screener: Screener) -> None:
-        from ...cpsat import cp_model
+        from stonefield.search.cpsat import cp_model
 
         self.question, self.window, self.screener = question, window, screener
         self.model = cp_model.CpModel()
@@ -81,7 +81,7 @@ class Master:
 
         Gives the winners, and whether CP-SAT says that the batch held every proposal.
         """
-        from ...cpsat import cp_model, enumerate_solutions
+        from stonefield.search.cpsat import cp_model, enumerate_solutions
 
         found = enumerate_solutions(
             self.model,

@@ -1,9 +1,9 @@
 """A table that the user offers. If it wins it is an answer, with no search."""
 
-from ..proofs.conditions import breach
-from ..proofs.confirm import Confirmation
-from ..question import Question
-from .base import Engine
+from stonefield.search.field.engines.base import Engine
+from stonefield.search.field.proofs.conditions import breach
+from stonefield.search.field.proofs.confirm import Confirmation
+from stonefield.search.field.question import Question
 
 
 class Hinted(Engine, tag="hint"):

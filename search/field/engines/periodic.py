@@ -14,18 +14,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Requirement, Table
-from ....models.field.formula import Formula
-from ....verify.field import Failure
-from ....verify.field.kernels.screen import HEAVY, ROW, Integers, Z
-from ...runs.job import Task
-from ..proofs.conditions import holds_along
-from ..proofs.confirm import Confirmation, Offer
-from ..question import Question
-from ..rows.candidates import START, Candidates
-from ..rows.descent import EVERYTHING, Descent, Path, learn
-from .backtrack import Tree
-from .base import Engine, TaskResult, unpack
+from stonefield.models.field import Requirement, Table
+from stonefield.models.field.formula import Formula
+from stonefield.search.field.engines.backtrack import Tree
+from stonefield.search.field.engines.base import Engine, TaskResult, unpack
+from stonefield.search.field.proofs.conditions import holds_along
+from stonefield.search.field.proofs.confirm import Confirmation, Offer
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import START, Candidates
+from stonefield.search.field.rows.descent import EVERYTHING, Descent, Path, learn
+from stonefield.search.runs.job import Task
+from stonefield.verify.field import Failure
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, Integers, Z
 
 _MAX_PLAIN, _MAX_PERIOD, _BREADTHS = 40, 24, 4
 _MENU = 48  # rows on the narrowest menu

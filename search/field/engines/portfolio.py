@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct, field
 
-from ....models import InputError
-from ....models.field import Instance
-from ...runs.job import Task
-from ..proofs.confirm import Solution
-from ..proofs.precheck import Obstacle, Precheck
-from ..question import Question
-from . import ENGINES, engine_class
-from .backtrack import Backtracking
-from .base import Engine
-from .hinted import Hinted
+from stonefield.models import InputError
+from stonefield.models.field import Instance
+from stonefield.search.field.engines import ENGINES, engine_class
+from stonefield.search.field.engines.backtrack import Backtracking
+from stonefield.search.field.engines.base import Engine
+from stonefield.search.field.engines.hinted import Hinted
+from stonefield.search.field.proofs.confirm import Solution
+from stonefield.search.field.proofs.precheck import Obstacle, Precheck
+from stonefield.search.field.question import Question
+from stonefield.search.runs.job import Task
 
 _CLASSES = {name: engine_class(name) for name in ENGINES}
 _FIRST_BUDGET = 5_000_000

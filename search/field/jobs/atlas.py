@@ -13,15 +13,15 @@ from itertools import product
 import msgspec
 from msgspec import Struct
 
-from ....models import InputError
-from ....models.field import Table
-from ....models.field.instance import within
-from ...runs.job import Snapshot, Task
-from ..proofs.confirm import verified
-from ..question import Question
-from ..results import ATLAS, AtlasResult, Cell
-from .base import FieldJob
-from .bounds import Bounds
+from stonefield.models import InputError
+from stonefield.models.field import Table
+from stonefield.models.field.instance import within
+from stonefield.search.field.jobs.base import FieldJob
+from stonefield.search.field.jobs.bounds import Bounds
+from stonefield.search.field.proofs.confirm import verified
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import ATLAS, AtlasResult, Cell
+from stonefield.search.runs.job import Snapshot, Task
 
 MOST_CELLS = 10_000
 

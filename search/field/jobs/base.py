@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from ....models.field import GeneralInstance, Instance, Table
-from ...runs.job import Snapshot, Status
-from ..engines import engine_class
-from ..engines.backtrack import Backtracking
-from ..proofs.certificate import Refutation
-from ..proofs.conditions import require_no_breach
-from ..question import Question
-from ..results import BEST, SearchResult
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.search.field.engines import engine_class
+from stonefield.search.field.engines.backtrack import Backtracking
+from stonefield.search.field.proofs.certificate import Refutation
+from stonefield.search.field.proofs.conditions import require_no_breach
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import BEST, SearchResult
+from stonefield.search.runs.job import Snapshot, Status
 
 
 class FieldJob(Struct, tag_field="job"):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from msgspec import Struct, field
 
-from ...runs.job import Task
-from ..engines.hinted import hinted
-from ..engines.portfolio import Arm, Portfolio, share_out, team
-from ..proofs.confirm import Solution
-from ..proofs.precheck import Obstacle, Precheck
-from ..question import Question
+from stonefield.search.field.engines.hinted import hinted
+from stonefield.search.field.engines.portfolio import Arm, Portfolio, share_out, team
+from stonefield.search.field.proofs.confirm import Solution
+from stonefield.search.field.proofs.precheck import Obstacle, Precheck
+from stonefield.search.field.question import Question
+from stonefield.search.runs.job import Task
 
 _REFUTING, _DESCENT = 1, 2  # weights
 _PATIENCE = 400_000  # steps for each cell of the field, after which the ladder's share halves

@@ -8,21 +8,21 @@ from functools import cache, partial
 
 import msgspec
 
-from ....models import InputError
-from ....models.field import Table
-from ...backtrack import Backtracker, Subtrees, deal, hand_back
-from ...runs.job import Snapshot, Task
-from ..engines import ENGINES, engine_class
-from ..engines.backtrack import Tree
-from ..engines.cpsat import count_by_cuts
-from ..engines.cpsat_model import Window
-from ..proofs.conditions import require_no_breach
-from ..proofs.confirm import verified
-from ..proofs.precheck import Precheck
-from ..question import Question
-from ..results import CountResult
-from ..rows.problem import Choice, RowProblem, rising
-from .base import FieldJob
+from stonefield.models import InputError
+from stonefield.models.field import Table
+from stonefield.search.backtrack import Backtracker, Subtrees, deal, hand_back
+from stonefield.search.field.engines import ENGINES, engine_class
+from stonefield.search.field.engines.backtrack import Tree
+from stonefield.search.field.engines.cpsat import count_by_cuts
+from stonefield.search.field.engines.cpsat_model import Window
+from stonefield.search.field.jobs.base import FieldJob
+from stonefield.search.field.proofs.conditions import require_no_breach
+from stonefield.search.field.proofs.confirm import verified
+from stonefield.search.field.proofs.precheck import Precheck
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import CountResult
+from stonefield.search.field.rows.problem import Choice, RowProblem, rising
+from stonefield.search.runs.job import Snapshot, Task
 
 MOST_LISTED_ROWS = 1_000_000
 

@@ -12,20 +12,20 @@ from functools import partial
 
 from msgspec import Struct, field
 
-from ....models.field import GeneralInstance, Instance, Table
-from ....models.field.instance import MAX_HORIZON, MAX_SIDE
-from ....verify.field import GliderVerdict, verify
-from ....verify.field.gliders.prover import Prover, too_far
-from ...backtrack import Backtracker, Batch, Cursor
-from ...runs.job import Snapshot, Status, Task
-from ..engines.backtrack import Tree
-from ..engines.portfolio import Portfolio, team
-from ..proofs.certificate import Refutation
-from ..proofs.precheck import Obstacle
-from ..question import Question
-from ..results import SearchResult
-from ..rows.problem import Choice, RowProblem, rising
-from .base import SearchJob
+from stonefield.models.field import GeneralInstance, Instance, Table
+from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE
+from stonefield.search.backtrack import Backtracker, Batch, Cursor
+from stonefield.search.field.engines.backtrack import Tree
+from stonefield.search.field.engines.portfolio import Portfolio, team
+from stonefield.search.field.jobs.base import SearchJob
+from stonefield.search.field.proofs.certificate import Refutation
+from stonefield.search.field.proofs.precheck import Obstacle
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import SearchResult
+from stonefield.search.field.rows.problem import Choice, RowProblem, rising
+from stonefield.search.runs.job import Snapshot, Status, Task
+from stonefield.verify.field import GliderVerdict, verify
+from stonefield.verify.field.gliders.prover import Prover, too_far
 
 # Squares give rules. Strips refute a horizon that is too short along an edge.
 _CORNERS = ((8, 8), (2, 2), (4, 4), (2, 50), (50, 2), (16, 16), (2, 12), (12, 2), (50, 50))

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from msgspec import field
 
-from ...runs.job import Snapshot, Status, Task
-from ..engines.hinted import hinted
-from ..engines.portfolio import Portfolio, team
-from ..proofs.certificate import Refutation
-from ..question import Question
-from ..results import SearchResult
-from .base import SearchJob
-from .bounds import Bounds
+from stonefield.search.field.engines.hinted import hinted
+from stonefield.search.field.engines.portfolio import Portfolio, team
+from stonefield.search.field.jobs.base import SearchJob
+from stonefield.search.field.jobs.bounds import Bounds
+from stonefield.search.field.proofs.certificate import Refutation
+from stonefield.search.field.question import Question
+from stonefield.search.field.results import SearchResult
+from stonefield.search.runs.job import Snapshot, Status, Task
 
 
 class Find(SearchJob, tag="search"):

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....verify.field.certificates import certificate_head
-from ....verify.field.kernels.screen import NEXT, ROW, STAGE
-from ....verify.field.kernels.simulator import LATE, LEAVES, STUCK
-from ....verify.field.playing import play_game
-from ..question import Question
-from ..rows.problem import RowProblem, rising
-from .entries import Ending, EntrySearch, Subtree
-from .precheck import Obstacle
+from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
+from stonefield.search.field.proofs.precheck import Obstacle
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.problem import RowProblem, rising
+from stonefield.verify.field.certificates import certificate_head
+from stonefield.verify.field.kernels.screen import NEXT, ROW, STAGE
+from stonefield.verify.field.kernels.simulator import LATE, LEAVES, STUCK
+from stonefield.verify.field.playing import play_game
 
 MOST_CASES = 1_500_000
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ....models.field import Requirement, Table
-from ..question import Question
+from stonefield.models.field import Requirement, Table
+from stonefield.search.field.question import Question
 
 
 def breach(table: Table, question: Question) -> str | None:

@@ -5,10 +5,10 @@ On large instances that takes minutes, so a run can save a confirmation between 
 
 from dataclasses import dataclass
 
-from ....models.field import Instance, Table
-from ....verify.field import Failure
-from ....verify.field.playing import Begun
-from ....verify.field.verifier import Paused, settle
+from stonefield.models.field import Instance, Table
+from stonefield.verify.field import Failure
+from stonefield.verify.field.playing import Begun
+from stonefield.verify.field.verifier import Paused, settle
 
 SLICE = 1_000_000_000  # steps: some seconds
 

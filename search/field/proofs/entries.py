@@ -10,11 +10,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from ....verify.field.plain import MAX_DELAYS_TO_PLAY
-from ..question import Question
-from ..rows.candidates import Candidates
-from . import entry_kernel as k
-from .slow import DOWN, RIGHT, WAYS, may_go_wholly, slow_bound
+from stonefield.search.field.proofs import entry_kernel as k
+from stonefield.search.field.proofs.slow import DOWN, RIGHT, WAYS, may_go_wholly, slow_bound
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import Candidates
+from stonefield.verify.field.plain import MAX_DELAYS_TO_PLAY
 
 _SIZES = 27  # values of S that are played
 _WIDTHS = 12  # the narrowest fields are played, and the widest if it has few enough cells

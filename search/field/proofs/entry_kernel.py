@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....verify.compiler import ZERO, inline, kernel, opaque, part
+from stonefield.models.field import Instance
+from stonefield.verify.runtime.compiler import ZERO, inline, kernel, opaque, part
 
 Integers = NDArray[np.int64]
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from msgspec import Struct, field
 
-from ....verify.field import Failure
-from ...runs.job import Task
-from ..question import Question
-from ..rows.candidates import Candidates
-from .conditions import broken_row
-from .confirm import Confirmation, Solution
+from stonefield.search.field.proofs.conditions import broken_row
+from stonefield.search.field.proofs.confirm import Confirmation, Solution
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import Candidates
+from stonefield.search.runs.job import Task
+from stonefield.verify.field import Failure
 
 _NEAR = 200  # rows looked at from the start of each requirement
 _PAGES = 8  # a row from MINS on that takes longer to judge is left to the search

@@ -7,8 +7,8 @@ The same holds for `right` and a single row.
 
 from dataclasses import dataclass
 
-from ....models.field import Instance
-from ..question import Question
+from stonefield.models.field import Instance
+from stonefield.search.field.question import Question
 
 RIGHT, DOWN = 1, 2
 WAYS = ("up", "right", "down", "left")

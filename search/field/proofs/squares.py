@@ -3,8 +3,15 @@
 import itertools
 from collections.abc import Iterator
 
-from ....models.field.instance import within
-from ....verify.field.plain_squares import MAX_NUMBER, TITLE, Claim, Table, possible_rows, refutes
+from stonefield.models.field.instance import within
+from stonefield.verify.field.plain_squares import (
+    MAX_NUMBER,
+    TITLE,
+    Claim,
+    Table,
+    possible_rows,
+    refutes,
+)
 
 
 def refute_squares(min_s: int = 4, max_s: int = 7, extra: int = -1, least: int = 4) -> str | None:

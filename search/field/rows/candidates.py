@@ -10,14 +10,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....models.field import Table
-from ....models.field.requirements import RELATIONS
-from ....models.field.table import Rows
-from ....verify.compiler import ZERO, kernel, opaque, part
-from ....verify.field.kernels.screen import HEAVY, ROW, WIDTH, Integers
-from ....verify.field.kernels.simulator import OPEN
-from ...backtrack import Cursor
-from ..question import Question
+from stonefield.models.field import Table
+from stonefield.models.field.requirements import RELATIONS
+from stonefield.models.field.table import Rows
+from stonefield.search.backtrack import Cursor
+from stonefield.search.field.question import Question
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, WIDTH, Integers
+from stonefield.verify.field.kernels.simulator import OPEN
+from stonefield.verify.runtime.compiler import ZERO, kernel, opaque, part
 
 START: Cursor = (0, 0, 0, 0, 0)  # up, left, few, which way is heavy, stones that stay
 

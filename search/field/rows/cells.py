@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....verify.compiler import inline, opaque
-from ....verify.field.kernels.screen import Integers
+from stonefield.verify.field.kernels.screen import Integers
+from stonefield.verify.runtime.compiler import inline, opaque
 
 Stream = NDArray[np.uint32]
 

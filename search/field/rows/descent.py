@@ -10,10 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....models.field.table import Rows
-from ....verify.compiler import YES, ZERO, inline, kernel, opaque, part
-from ....verify.field.kernels.screen import HEAVY, ROW, Integers
-from ....verify.field.kernels.simulator import (
+from stonefield.models.field.table import Rows
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.quick import (
+    UNSETTLED,
+    Quick,
+    new_quick,
+    play_by_streams,
+    take_row,
+)
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, Integers
+from stonefield.verify.field.kernels.simulator import (
     NEEDS_ROW,
     OPEN,
     READS,
@@ -23,8 +30,7 @@ from ....verify.field.kernels.simulator import (
     new_board,
     play,
 )
-from ..question import Question
-from .quick import UNSETTLED, Quick, new_quick, play_by_streams, take_row
+from stonefield.verify.runtime.compiler import YES, ZERO, inline, kernel, opaque, part
 
 # A level is (z, the place in z's menu, blame). Bit k of a blame stands for level k, and the top bit
 # for all the levels from there on. The kernel adds the stage, two masks for each kind of line, and

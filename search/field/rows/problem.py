@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....models.field import Table
-from ....verify.field.kernels.screen import NEXT, STAGE, Integers, Screener, Z
-from ....verify.field.kernels.simulator import OPEN
-from ...backtrack import Batch, Cursor
-from ..question import Question
-from .candidates import START, Candidates
+from stonefield.models.field import Table
+from stonefield.search.backtrack import Batch, Cursor
+from stonefield.search.field.question import Question
+from stonefield.search.field.rows.candidates import START, Candidates
+from stonefield.verify.field.kernels.screen import NEXT, STAGE, Integers, Screener, Z
+from stonefield.verify.field.kernels.simulator import OPEN
 
 Choice = tuple[int, ...]  # a candidate that survived precheck
 

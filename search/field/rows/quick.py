@@ -9,12 +9,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ....verify.compiler import inline, part
-from ....verify.field.kernels.screen import Integers
-from ....verify.field.kernels.simulator import LATE, WON
-from .cells import DOWN, RIGHT, Parts, Stream, clear, cross, new_parts, set_parts, signed, trimmed
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.search.field.rows.cells import (
+    DOWN,
+    RIGHT,
+    Parts,
+    Stream,
+    clear,
+    cross,
+    new_parts,
+    set_parts,
+    signed,
+    trimmed,
+)
+from stonefield.verify.field.kernels.screen import Integers
+from stonefield.verify.field.kernels.simulator import LATE, WON
+from stonefield.verify.runtime.compiler import inline, part
 
 UNSETTLED = -1  # one more way for a game to end
 

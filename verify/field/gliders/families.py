@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ....models.field import GeneralInstance
-from ....models.field.horizon import Term, parse_horizon
+from stonefield.models.field import GeneralInstance
+from stonefield.models.field.horizon import Term, parse_horizon
 
 
 class Span(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ....models.field import GeneralInstance, Table
-from .families import NOTHING, Family, Span
+from stonefield.models.field import GeneralInstance, Table
+from stonefield.verify.field.gliders.families import NOTHING, Family, Span
 
 MAX_WIDTH = 200  # cells
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 
-from ....models.field import GeneralInstance, Table
-from ..verdict import Failure, Glider, GliderVerdict, Reason
-from .families import Family, Span, size
-from .graph import End, Graph, Outside
+from stonefield.models.field import GeneralInstance, Table
+from stonefield.verify.field.gliders.families import Family, Span, size
+from stonefield.verify.field.gliders.graph import End, Graph, Outside
+from stonefield.verify.field.verdict import Failure, Glider, GliderVerdict, Reason
 
 MAX_STEPS = 1_000_000  # for one S, and for all of a tail that must prove every S
 

@@ -5,16 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ...compiler import ZERO, inline, part
-from .lookup import (
+from stonefield.models.field import Instance
+from stonefield.verify.field.kernels.lookup import (
     DOWN_AND_LEFT,
     SPOILS,
     SWEPT,
     UP_AND_RIGHT,
     look_up,
 )
-from .vectors import (
+from stonefield.verify.field.kernels.vectors import (
     Lines,
     Vector,
     any_lane,
@@ -26,6 +25,7 @@ from .vectors import (
     store,
     where,
 )
+from stonefield.verify.runtime.compiler import ZERO, inline, part
 
 _at = np.uint64
 

@@ -15,13 +15,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...compiler import inline, opaque
-from .lookup import (
+from stonefield.verify.field.kernels.lookup import (
     MOST_STONES,
     SWEPT,
     look_up,
 )
-from .vectors import (
+from stonefield.verify.field.kernels.vectors import (
     Lines,
     Vector,
     any_lane,
@@ -33,6 +32,7 @@ from .vectors import (
     store,
     where,
 )
+from stonefield.verify.runtime.compiler import inline, opaque
 
 SPOILT = 32_767  # in place of a last delay
 NEVER = 1 << 30  # where the window of an empty stream starts

@@ -8,11 +8,10 @@ neighbour, and the rest of an edge whose streams only glide. docs/proofs.md show
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ...compiler import NO, ZERO, inline, kernel, part
-from .grid import Grid, play_on_grid
-from .lane_cells import (
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.grid import Grid, play_on_grid
+from stonefield.verify.field.kernels.lane_cells import (
     BUSY,
     DOWN,
     NEVER,
@@ -29,8 +28,8 @@ from .lane_cells import (
     passes,
     set_window,
 )
-from .lookup import fill_table, new_table
-from .vectors import (
+from stonefield.verify.field.kernels.lookup import fill_table, new_table
+from stonefield.verify.field.kernels.vectors import (
     BLOCK,
     LANES,
     Lines,
@@ -48,6 +47,7 @@ from .vectors import (
     store,
     where,
 )
+from stonefield.verify.runtime.compiler import NO, ZERO, inline, kernel, part
 
 MOST_DELAYS = 32_767  # what two hold
 

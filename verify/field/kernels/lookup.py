@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ....models.field.table import Rows
-from ...compiler import inline, opaque, part
-from .vectors import (
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.vectors import (
     BLOCK,
     LANES,
     Lines,
@@ -14,6 +13,7 @@ from .vectors import (
     load,
     shuffle,
 )
+from stonefield.verify.runtime.compiler import inline, opaque, part
 
 MOST_STONES = 127  # what a signed byte holds
 SPOILS = -128  # in place of a row's entry. It makes the pile negative, and so keeps it for ever

@@ -11,18 +11,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models import InputError
-from ....models.field import Instance, Table
-from ....models.field.arguments import expect_instance, expect_table
-from ....models.field.table import Rows, row_fault
-from ...compiler import NO, YES, ZERO, kernel, opaque, part
-from .lane_cells import Lanes
-from .lanes import new_lanes, sweep_rivals
-from .lookup import MOST_STONES, fill_table
-from .simulator import NEEDS_ROW, OPEN, READS, WON, play
-from .streams import forget_cells
-from .sweep import FOREVER, Workspace, is_irregular, judge, new_workspace, work_done
-from .vectors import LANES, Lines, store
+from stonefield.models import InputError
+from stonefield.models.field import Instance, Table
+from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.table import Rows, row_fault
+from stonefield.verify.field.kernels.lane_cells import Lanes
+from stonefield.verify.field.kernels.lanes import new_lanes, sweep_rivals
+from stonefield.verify.field.kernels.lookup import MOST_STONES, fill_table
+from stonefield.verify.field.kernels.simulator import NEEDS_ROW, OPEN, READS, WON, play
+from stonefield.verify.field.kernels.streams import forget_cells
+from stonefield.verify.field.kernels.sweep import (
+    FOREVER,
+    Workspace,
+    is_irregular,
+    judge,
+    new_workspace,
+    work_done,
+)
+from stonefield.verify.field.kernels.vectors import LANES, Lines, store
+from stonefield.verify.runtime.compiler import NO, YES, ZERO, kernel, opaque, part
 
 Integers = NDArray[np.int64]
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ...compiler import inline, part
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.verify.runtime.compiler import inline, part
 
 OPEN = -1  # in rows[z, 0]: row z is not chosen yet
 

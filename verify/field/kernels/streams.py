@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ...compiler import inline, opaque, part
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.verify.runtime.compiler import inline, opaque, part
 
 Streams = NDArray[np.int64]
 

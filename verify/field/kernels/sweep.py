@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....models.field import Instance
-from ....models.field.table import Rows
-from ...compiler import YES, ZERO, inline, opaque, part
-from . import simulator, streams
-from .simulator import LEAVES, WON, Board, new_board, play
-from .streams import (
+from stonefield.models.field import Instance
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels import simulator, streams
+from stonefield.verify.field.kernels.simulator import LEAVES, WON, Board, new_board, play
+from stonefield.verify.field.kernels.streams import (
     CORNER,
     INNER,
     LAST_COLUMN,
@@ -31,6 +30,7 @@ from .streams import (
     new_store,
     tidy,
 )
+from stonefield.verify.runtime.compiler import YES, ZERO, inline, opaque, part
 
 PAUSED = LEAVES + 1  # one more way for `judge` to end
 FOREVER = opaque(1 << 62)

@@ -8,8 +8,8 @@ gives the rectangles that hold it at all.
 
 import numpy as np
 
-from ....models.rectangles.points import Integers, PointSet
-from .runs import Runs, extents, rows_and_columns
+from stonefield.models.rectangles.points import Integers, PointSet
+from stonefield.verify.rectangles.methods.runs import Runs, extents, rows_and_columns
 
 
 def count_by_corners(points: PointSet) -> list[int]:

@@ -11,8 +11,8 @@ from math import isqrt
 
 import numpy as np
 
-from ....models.rectangles.points import Integers, PointSet
-from .runs import Runs, extents, rows_and_columns
+from stonefield.models.rectangles.points import Integers, PointSet
+from stonefield.verify.rectangles.methods.runs import Runs, extents, rows_and_columns
 
 
 def count_quadratic(points: PointSet) -> list[int]:

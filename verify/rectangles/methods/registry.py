@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 
-from ....models import InputError
-from ....models.rectangles.points import PointSet, as_point_set
-from .corners import count_by_corners
-from .literal import count_literally
-from .published import count_quadratic, count_sqrt
-from .runs import extents, rows_and_columns
+from stonefield.models import InputError
+from stonefield.models.rectangles.points import PointSet, as_point_set
+from stonefield.verify.rectangles.methods.corners import count_by_corners
+from stonefield.verify.rectangles.methods.literal import count_literally
+from stonefield.verify.rectangles.methods.published import count_quadratic, count_sqrt
+from stonefield.verify.rectangles.methods.runs import extents, rows_and_columns
 
 _log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....models.rectangles.points import Integers, PointSet
+from stonefield.models.rectangles.points import Integers, PointSet
 
 
 class Runs(NamedTuple):

@@ -1,0 +1,1 @@
+from .pictures import save_picture as save_picture

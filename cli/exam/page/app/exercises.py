@@ -1,0 +1,72 @@
+"""A pupil's text, understood and answered."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from stonefield.cli.exam.page.app.form import with_russian_keys
+from stonefield.models import InputError
+from stonefield.models.exam import Part, parse_game, read_statement
+from stonefield.models.exam.game import MAX_POSITIONS
+from stonefield.models.exam.statements.statement import MAX_LENGTH
+from stonefield.models.exam.words.rules import question_text, rules_text
+from stonefield.search.exam.answers import ask
+from stonefield.search.exam.classroom.solutions import Solved, ask_all
+from stonefield.search.exam.statements import settled
+
+_MOST_QUESTIONS = 12
+
+
+@dataclass(frozen=True)
+class Item(Solved):
+    """One question, in `words`. Its answer's numbers are written `falling`, or else rising."""
+
+    words: str
+    warnings: tuple[str, ...]
+    falling: bool
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The `game` file with its `parts`, an `account` of it in Russian, and its questions."""
+
+    game: str
+    parts: list[Part]
+    account: list[str]
+    items: list[Item]
+
+
+@lru_cache(maxsize=2)
+def solved(text: str, is_statement: bool) -> Exercise:
+    if not text.strip():
+        raise InputError("здесь пусто. Вставьте условие задачи или заполните форму")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"текст длиннее {MAX_LENGTH} знаков. Оставьте одну игру с её вопросами")
+    statement = read_statement(text) if is_statement else None
+    game = statement.game if statement else text
+    parts = parse_game(game)
+    if sum(len(part.questions) or 1 for part in parts) > _MOST_QUESTIONS:
+        raise InputError(f"вопросов больше {_MOST_QUESTIONS}. Оставьте одну игру с её вопросами")
+    if statement:
+        statement, answers = settled(statement)
+        parts = parse_game(game := statement.game)
+    else:
+        answers = [ask(part.task, x, lang="ru") for part in parts for x in part.questions]
+    items = []
+    for index, found in enumerate(ask_all(parts, answers, MAX_POSITIONS)):
+        words, falling = question_text(found.question, list(found.task.unknowns)), False
+        if statement:
+            asked = statement.questions[index]
+            words, falling = f"{asked.words[0].upper()}{asked.words[1:]}.", asked.falling
+        warnings = found.answer.warnings if found.answer in answers else ()
+        items.append(Item(**vars(found), words=words, warnings=warnings, falling=falling))
+    account = statement.account.splitlines() if statement else _account(items)
+    return Exercise(with_russian_keys(game), parts, account, items)
+
+
+def _account(items: list[Item]) -> list[str]:
+    lines, rules = [], ""
+    for item in items:
+        if rules_text(item.task) != rules:
+            lines.append(rules := rules_text(item.task))
+        lines.append(f"{item.title}: {item.words[0].lower()}{item.words[1:]}")
+    return lines

@@ -1,0 +1,83 @@
+"""A pupil plays against best play, and learns which move lost."""
+
+from dataclasses import dataclass, replace
+
+from stonefield.models import InputError
+from stonefield.models.exam.game import Position
+from stonefield.search.exam.solve.strategies import Analyst
+
+MOST_MOVES = 1_000
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The move from `line[ply]`, and a `better` one. That is None if the game is too large to say.
+
+    The move turned a win into a draw, or else it gave the program a win.
+    """
+
+    ply: int
+    better: Position | None
+
+
+@dataclass(frozen=True)
+class Match:
+    """The `line` of positions so far. The pupil's `side` is 0 if he moves first, and else 1."""
+
+    analyst: Analyst
+    side: int
+    line: tuple[Position, ...]
+
+    @property
+    def turn(self) -> int:
+        return (len(self.line) - 1) % 2
+
+    @property
+    def winner(self) -> int | None:
+        """None while the game goes on."""
+        rank = self.analyst.game.leaf_rank(self.line[-1])
+        return None if rank is None else (self.turn + rank + 1) % 2
+
+    @property
+    def choices(self) -> list[Position]:
+        """The positions that one move can reach."""
+        return self.analyst.game.children(self.line[-1]) if self.winner is None else []
+
+    def after(self, position: Position) -> "Match":
+        """The match after either player's move."""
+        if position not in self.choices:
+            raise InputError("такого хода нет. Сверьтесь с правилами и выберите другой")
+        if len(self.line) > MOST_MOVES:
+            raise InputError(f"сделано уже {MOST_MOVES} ходов. Начните партию заново")
+        return replace(self, line=(*self.line, position))
+
+    def answered(self) -> "Match":
+        """The match after the program's move, if it is the program's turn."""
+        if self.turn == self.side or self.winner is not None:
+            return self
+        return self.after(self.best_move(self.line[-1]))
+
+    def best_move(self, position: Position) -> Position:
+        """The quickest win, or else a move that is not known to lose, or else the slowest loss."""
+        analyst, outcome = self.analyst, self.analyst.outcome(position)
+        if outcome and outcome.result == "W":
+            return analyst.best_moves(position, outcome)[0]
+
+        def worth(child: Position) -> tuple[int, int]:
+            left = analyst.outcome(child)
+            if left is None:
+                return 1, 0
+            return {"W": 0, "D": 2, "L": 3}[left.result], left.moves or 0
+
+        return max(analyst.game.moves(position), key=worth)
+
+    def mistake(self) -> Mistake | None:
+        """The pupil's last move that made the result of best play worse for him."""
+        for ply in reversed(range(self.side, len(self.line) - 1, 2)):
+            before, after = map(self.analyst.outcome, self.line[ply : ply + 2])
+            change = (before.result if before else "?") + (after.result if after else "?")
+            if change in ("WW", "WD", "DW"):
+                return Mistake(ply, self.best_move(self.line[ply]))
+            if change == "?W":
+                return Mistake(ply, None)
+        return None

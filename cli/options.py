@@ -1,0 +1,85 @@
+"""The flags that the field game's commands share."""
+
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from stonefield.cli.output import argument, option
+from stonefield.models import InputError
+from stonefield.search.field.engines import ENGINES
+
+if TYPE_CHECKING:
+    from stonefield.models.field import GeneralInstance, Instance
+
+_STARTED = time.monotonic()
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_AMOUNT = r"\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
+
+
+TableName = Annotated[
+    str, argument("TABLE", "A file, - for standard input, or a shipped name such as published.")
+]
+Folder = Annotated[Path, argument("DIR", "A run's folder.")]
+MaxN = Annotated[int, option("N", "The most rows of a field.")]
+MaxM = Annotated[int, option("M", "The most columns of a field.")]
+MinS = Annotated[int, option("S", "The fewest stones.")]
+MaxS = Annotated[str, option("S|all", "The most stones; all means every S.")]
+FiniteS = Annotated[int, option("S", "The most stones.")]
+Horizon = Annotated[int, option("H", "The most moves that a game may take.")]
+AnyN = Annotated[str, option("N|all", "The most rows of a field; all means any number.")]
+AnyM = Annotated[str, option("M|all", "The most columns of a field; all means any number.")]
+AnyHorizon = Annotated[
+    str, option("H", 'The most moves that a game may take: a number, or like "2*max(N,M)".')
+]
+EngineFlag = Annotated[
+    str | None, option("|".join(ENGINES), "[default: the best for the job]", "--engine")
+]
+Require = Annotated[
+    list[str] | None, option("TEXT", 'A constraint such as "z>=7: right=2, down=z-3". Repeatable.')
+]
+From = Annotated[str | None, option("TABLE", "Keep these rows and extend them.", "--from")]
+Out = Annotated[Path | None, option("FILE", "Write the result here instead of printing it.")]
+Certificate = Annotated[
+    Path | None, option("FILE", "Write the proof of `impossible`, or of the lower bound.")
+]
+Evidence = Annotated[
+    Path | None, option("DIR", "Afterwards, write the atlas's rules and certificates there.")
+]
+Run = Annotated[Path | None, option("DIR", "Keep the run's state there.")]
+TimeLimit = Annotated[str | None, option("TIME", "Stop after this long: 90s, 30m or 8h.")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask scheduler's cluster.")]
+
+
+def bound(flag: str, text: int | str) -> int | None:
+    """The value of a flag that may be `all`."""
+    if str(text).strip().lower() == "all":
+        return None
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"{flag} must be a whole number or `all`, not {text!r}") from None
+
+
+def any_instance(
+    max_n: str, max_m: str, min_s: int, max_s: str, horizon: str
+) -> "Instance | GeneralInstance":
+    from stonefield.models.field.instance import make_instance
+
+    with suppress(ValueError):
+        horizon = str(int(horizon))  # which reads 1_000 too
+    sides = bound("--max-n", max_n), bound("--max-m", max_m)
+    return make_instance(*sides, min_s, bound("--max-s", max_s), horizon)
+
+
+def seconds_left(time_limit: str | None) -> float | None:
+    """What remains of `--time-limit`, which counts from the start of the command."""
+    if time_limit is None:
+        return None
+    text = time_limit.strip().lower()
+    if not re.fullmatch(f"{_AMOUNT}|(?:{_AMOUNT}[smhd])+", text):
+        raise InputError(f"--time-limit must be like 90s, 30m, 8h or 1h30m, not {time_limit!r}")
+    parts = re.findall(f"{_AMOUNT}([smhd]?)", text)
+    limit = sum(float(amount) * _SECONDS[unit] for amount, unit in parts)
+    return limit - (time.monotonic() - _STARTED)

@@ -1,0 +1,12 @@
+from .files import Part as Part
+from .files import parse_game as parse_game
+from .files import read_game as read_game
+from .game import Game as Game
+from .game import Outcome as Outcome
+from .game import TooLarge as TooLarge
+from .parsing.ranges import Range as Range
+from .statements.readings import read_statement as read_statement
+from .statements.statement import NotUnderstood as NotUnderstood
+from .statements.statement import Statement as Statement
+from .task import Task as Task
+from .task import heap_task as heap_task

@@ -1,0 +1,174 @@
+"""Plays through a statement's own example, which must fit the rules as they were read."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from stonefield.models.exam.game import Position
+from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.statements.meaning.moves import Moves
+from stonefield.models.exam.statements.meaning.rules import RulesReader
+from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Said, Unclear
+from stonefield.models.exam.task import Task, task_from
+
+Heaps = tuple[int, ...]
+
+_MOST_MOVES = 1000
+_ANY_HEAP = 360
+
+
+class Example:
+    """The position that an example has come to. `first` is the player who moves first."""
+
+    def __init__(self, rules: RulesReader, first: int) -> None:
+        self.rules, self.first = rules, first
+        self.task: Task | None = None
+        self.position: Position = None
+        self._made = 0  # moves
+        self._aside = False  # whether a further position was just named, with anybody to move
+        self._before: Position = None  # the position before the last move
+
+    @property
+    def turn(self) -> int:
+        return (self.first + self._made) % 2
+
+    def check(self, example: Fact) -> None:
+        for event in example.parts:
+            if self._aside and event.has("WHO"):
+                self._made = event.values("WHO")[0] ^ self.first
+            self._aside = event.label == "at" and self.task is not None
+            if event.label in ("at", "final", "winning"):
+                getattr(self, f"_{event.label}")(event)
+            elif event.label != "marked":
+                if self.task is None:  # «если Петя удвоил кучу», with no position
+                    _require(not _positions(event))
+                    known = self.rules.settings.keys() & {"moves", "no-repeat"}
+                    self.task = self._begin(
+                        (_ANY_HEAP,) * self.rules.heaps, {x: self.rules.settings[x] for x in known}
+                    )
+                    self.position = self.task.start()
+                getattr(self, f"_{event.label}")(event)
+
+    def _begin(self, heaps: Heaps, settings: dict[str, list[Said]]) -> Task:
+        _require(len(heaps) == self.rules.heaps)
+        known = {key: [Setting(x) for x, _ in said] for key, said in settings.items()}
+        if self.rules.thresholds:
+            known = {key: known[key] for key in known.keys() & {"moves", "no-repeat"}}
+        return task_from(known | {"start": [Setting(", ".join(map(str, heaps)))]})
+
+    def _heaps(self, position: Position) -> Heaps:
+        return tuple(position[: self.rules.heaps])
+
+    def _children(self, task: Task | None, position: Position) -> dict[Heaps, Position]:
+        assert task is not None
+        return {self._heaps(x): x for x in islice(task.game.moves(position), _MOST_MOVES)}
+
+    def _after(self, action: Fact, verb: str = "") -> set[Heaps]:
+        """Where an action that the example names would lead."""
+        moves = Moves(self.rules.heaps, self.rules.moves.colours, Doubts())
+        if verb or action.parts[1:]:
+            moves.add("", action, [], verb)
+        else:  # «увеличить нельзя», with no amount
+            moves.moves = [replace(x, conditions=[]) for x in self.rules.moves.named(action)]
+        return self._reached_by(moves.said())
+
+    def _reached_by(self, moves: list[Said]) -> set[Heaps]:
+        task = self._begin(self._heaps(self.position), {"moves": moves})
+        return set(self._children(task, task.start()))
+
+    def _at(self, event: Fact) -> None:
+        heaps, *again = _positions(event)
+        _require(all(other == heaps for other in again))
+        self.task = self._begin(heaps, self.rules.settings)
+        self._before, self.position, self._made = None, self.task.start(), 0
+
+    def _did(self, event: Fact) -> None:
+        if self._before and event.values("WHO") == [1 - self.turn]:  # «а если он получит …»
+            self.position, self._made = self._before, self._made - 1
+        children = self._children(self.task, self.position)
+        named = set(_positions(event))
+        reached = (named or set(children)) & children.keys()
+        for action in event.all("action"):
+            reached &= self._after(action)
+        _require(len(reached) == (len(named) or 1) and event.values("WHO") in ([], [self.turn]))
+        self._before, self.position = self.position, children[min(reached)]
+        self._made += 1
+
+    def _must(self, event: Fact) -> None:
+        heap, now = event.get("heap") - 1, self._heaps(self.position)
+        _require(heap < len(now) and event.values("WHO") in ([], [self.turn]))
+        _require(all(x[heap] != now[heap] for x in self._children(self.task, self.position)))
+
+    def _can(self, event: Fact) -> None:
+        assert self.task is not None
+        listed, verb = set(_positions(event)), ""
+        for action in event.all("action"):  # «2 (12/6)»
+            worked = [x.get("NUMBER") / (x.get("by") or 1) for x in action.all("division")]
+            _require(worked in ([], action.values("amount")))
+        if event.has("action"):
+            reached: set[Heaps] = set()
+            for action in event.all("action"):
+                verb = action.get("verb") or verb
+                reached |= self._after(action, verb)
+            _require(listed <= reached)
+            listed = reached
+        _require(listed == self._children(self.task, self.position).keys())
+        _require(set(event.values("WHO")) <= {self.turn})
+        _require(set(event.values("ORDINAL")) <= {self._made // 2 + 1})
+        moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
+        _require(event.get("count") in (None, len(listed), moves))
+        if event.has("reason"):
+            self._account_for(event, self._unrestricted())
+
+    def _cannot(self, event: Fact) -> None:
+        assert self.task is not None
+        _require(event.values("WHO")[:1] in ([], [self.turn]))
+        results = set(_positions(event))
+        for action in event.all("action"):
+            named = self._after(action)
+            _require(not results or bool(results & named))
+            results |= named
+        _require(results.isdisjoint(self._children(self.task, self.position)))
+        _require(event.has("action") or results <= self._unrestricted())
+        self._account_for(event, results)
+
+    def _unrestricted(self) -> set[Heaps]:
+        """Where the moves would lead from here if no condition or limit held them back."""
+        moves = self.rules.moves
+        said = [moves.say(replace(x, conditions=[], uses=None)) for x in moves.moves]
+        return self._reached_by(said)
+
+    def _account_for(self, event: Fact, results: set[Heaps]) -> None:
+        """The rules bear the event out, whatever its reason. That may use only known numbers."""
+        known = f"{results} {self.position} {self._before} {[*self.rules.settings.values()]}"
+        numbers = {str(x) for reason in event.all("reason") for x in reason.values("NUMBER")}
+        _require(numbers <= {*re.findall(r"\d+", known)})
+
+    def _result(self, event: Fact) -> None:
+        assert self.task is not None
+        rank = self.task.game.final_rank(self.position)
+        _require(rank is not None and event.get("WHO") == (self.turn if rank else 1 - self.turn))
+
+    def _final(self, event: Fact) -> None:
+        for heaps in _positions(event):
+            task = self._begin(heaps, self.rules.settings)
+            _require(task.game.final_rank(task.start()) is not None)
+
+    def _winning(self, event: Fact) -> None:
+        """«При позиции (9, 31) стратегия есть у Пети: достаточно удвоить вторую кучу»."""
+        for heaps in _positions(event):
+            task = self._begin(heaps, self.rules.settings)
+            self.position, children = task.start(), self._children(task, task.start())
+            named = self._after(event.all("action")[0]) & children.keys()
+            _require(any(task.game.final_rank(children[x]) == 0 for x in named))
+        _require(event.get("WHOM") == self.first)
+
+
+def _positions(event: Fact) -> list[Heaps]:
+    _require(not any(event.within("LETTER")))
+    return [tuple(position.values("size")) for position in event.all("position")]
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise Unclear("пример не сходится с правилами")

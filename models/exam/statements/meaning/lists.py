@@ -1,0 +1,158 @@
+"""A list of moves: which of them a condition governs, and which heap each one changes."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from stonefield.models.exam.statements.meaning.changes import Place, along
+from stonefield.models.exam.statements.meaning.conditions import Condition
+from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Moves
+from stonefield.models.exam.statements.meaning.starts import span_tests
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+
+
+class _Ruling(NamedTuple):
+    """`conditions` that may hold for later moves too. A «можно» after them makes them `led`."""
+
+    conditions: list[Condition | Said]
+    led: bool | None  # None after «иначе»
+
+
+def add_list(moves: Moves, clause: Clause) -> None:
+    items, before = clause.fact.all("move"), len(moves.moves)
+    if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
+        raise Unclear("непонятно, к чему относится условие в скобках")
+    optional = (
+        items[0].has("led")
+        if clause.fact.has("further")
+        else not (before and clause.fact.has("obliged"))
+    )
+    if not optional:
+        raise Unclear("непонятно, можно так ходить или нужно")
+    if clause.fact.get("kinds") not in (None, len(items)):
+        raise Unclear("ходов перечислено не столько, сколько обещано")
+    grouped = any(item.has("apart") for item in items[1:])
+    for previous, item in pairwise(items if grouped else ()):  # «а) А или Б, если …; б) …»
+        if item.has("if") and not (item.has("leading") or item.has("apart") or previous.has("if")):
+            raise Unclear("непонятно, к каким ходам относится условие")
+    verb, ruling = "", None
+    told: list[Condition | Said] = []
+    for item in items:
+        test, first = item.one("if"), len(moves.moves)
+        if test and test.has("divisor"):
+            _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
+            continue
+        if test:
+            conditions = [moves.condition(clause.text, test)]
+            ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
+            told += conditions
+            moves.unanswered += conditions
+        elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
+            ruling = None
+        if TIE in conditions:
+            moves.ties = False
+        verb = moves.add(clause.text, item, conditions, verb)
+        _check_scope(moves, clause.text, item, first)
+        if otherwise := item.one("else"):
+            earlier = [*dict.fromkeys([*moves.unanswered, *conditions])]
+            negated = (
+                earlier
+                if item.has("rest")
+                else moves.doubts.either(clause.text, earlier, conditions)
+            )
+            moves.unanswered = []
+            opposites = [x.opposite() for x in negated if isinstance(x, Condition)]
+            if not opposites or len(opposites) < len(negated):
+                raise Unclear("непонятно, к чему относится «иначе»")
+            ruling = _Ruling([*opposites], None)
+            verb = moves.add(clause.text, otherwise, ruling.conditions, verb)
+    if any(item.has("only") for item in items) and (
+        told != [TIE]
+        or any(x.changes[0].place not in ("max", "min") for x in moves.moves if not x.conditions)
+    ):
+        raise Unclear("непонятно, запрещены ли при этом остальные ходы")
+    changes = [move.changes[0] for move in moves.moves]
+    for cap in (x for x in changes[before:] if x.is_cap):
+        if before or any(x is not cap and x.formula[0] == cap.formula[0] for x in changes):
+            raise Unclear("непонятно, это ещё один ход или ограничение для других")
+    if moves.heaps > 1:
+        _place_the_loose(moves, clause.text)
+
+
+def _inherited(
+    doubts: Doubts, clause: str, ruling: _Ruling | None, item: Fact
+) -> list[Condition | Said]:
+    """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
+    if ruling is None or (item.has("apart") and not ruling.led):
+        return []
+    if ruling.led and not item.has("apart"):
+        return ruling.conditions
+    return doubts.either(clause, ruling.conditions, [])
+
+
+def _check_scope(moves: Moves, clause: str, item: Fact, first: int) -> None:
+    """What follows «А или Б» may be said of both, or of Б alone. The item begins at `first`."""
+    added, earlier = moves.moves[first:], moves.moves[:first][-1:]
+    trailing = item.has("if") and not item.has("leading") and added[1:]
+    only_share = added[0].changes[0].divisor == 1 < added[-1].changes[0].divisor  # «…, если чётно»
+    if trailing and (only_share or moves.doubts.either(clause, False, True)):
+        for move in added[:-1]:
+            move.conditions = []
+    both = [*earlier, added[0]]
+    alike = earlier and earlier[0].changes[-1].verb == added[0].changes[0].verb
+    if alike and any(x.changes[1:] and not x.together for x in both) and not item.has("apart"):
+        raise Unclear("непонятно, какие действия делаются за один ход")
+
+
+def _place_the_loose(moves: Moves, clause: str) -> None:
+    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean the last."""
+    last: Place | None = None
+    for move in (x for x in moves.moves if x.changes[0].verb not in ("level", "pass")):
+        place = move.changes[0].place
+        gauges = [x.gauge for x in move.conditions if isinstance(x, Condition)]
+        if place is None and "any" in gauges:
+            raise Unclear("непонятно, какую кучу меняет этот ход")
+        named = [x for x in gauges if x in ("max", "min", 0, 1, 2)]
+        last = place if place is not None else named[0] if named else last
+        if place is None and last is not None:
+            move.changes[0] = replace(
+                move.changes[0], place=moves.doubts.either(clause, "any", last)
+            )
+
+
+def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> None:
+    letter, size = divisor.get("LETTER"), divisor.get("heap")
+    amounts = [(x.get("LETTER"), x.get("heap") or size) for x in fact.within("amount")]
+    spans = divisor.all("range")
+    tests = [test for span in spans for test in span_tests(span)]
+    if (
+        amounts != [(letter, size)]
+        or any(span.values("LETTER") != [letter] for span in spans)
+        or {test.kind for test in tests} - {"<=", ">="}
+    ):
+        raise Unclear("непонятно, как ход зависит от делителя")
+    moves.add(clause, fact, [Said("heap%k==0", "число камней делится на k")], "")
+    low = max((x.value for x in tests if x.kind == ">="), default=1)
+    high = min((x.value for x in tests if x.kind == "<="), default=None)
+    words = f"k от {low}" + (f" до {high}" if high else "")
+    moves.moves[-1].divisors = Said(f"k in {low}..{high or 'heap'}", words)
+
+
+def add_jumps(moves: Moves, clause: Clause) -> None:
+    """Add the moves of a counter: «из (x, y) в (2x, y) или (x, y + 3)»."""
+    origin, *points = (point.all("axis") for point in clause.fact.all("point"))
+    letters = [axis.get("LETTER") for axis in origin]
+    if any(x.inner == "-" for x in clause.fact.within("shift")):
+        raise Unclear("координата может стать отрицательной, а куча не может")
+    for point in points:
+        changes = [along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
+        if (
+            not changes
+            or [x.get("LETTER") for x in point] != letters
+            or any(x.parts[1:] for x in origin)
+        ):
+            raise Unclear("непонятно, как меняются координаты")
+        moves.moves.append(ListedMove(clause.text, changes, together=True))
+    if clause.fact.get("kinds") not in (None, len(points)):
+        raise Unclear("ходов перечислено не столько, сколько обещано")

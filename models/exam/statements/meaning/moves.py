@@ -1,0 +1,317 @@
+"""The moves of a statement, with their rounding, conditions and limits."""
+
+from dataclasses import dataclass, field, replace
+
+from stonefield.models.exam.parsing.syntax import heap_names
+from stonefield.models.exam.statements.meaning.changes import (
+    Change,
+    Place,
+    changes_of,
+    in_turn,
+    place_of,
+)
+from stonefield.models.exam.statements.meaning.conditions import (
+    ORDINALS,
+    Condition,
+    Test,
+    read_condition,
+)
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+
+_PLACES = {
+    "any": "в одной из куч",
+    "each": "в каждой куче",
+    "other": "в другой куче",
+    "max": "в большей куче",
+    "min": "в меньшей куче",
+}
+TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не равны")
+_ROUNDINGS = {"down": "с округлением вниз", "up": "с округлением вверх"}
+
+
+@dataclass
+class ListedMove:
+    """`changes` follow one another on one heap, or happen `together` on several."""
+
+    clause: str
+    changes: list[Change]
+    together: bool = False
+    conditions: list[Condition | Said] = field(default_factory=list)
+    rounding: Fact | None = None
+    uses: Said | None = None
+    divisors: Said | None = None  # the values of k in «если делится на k, добавить k»
+
+
+class Moves:
+    """Collects moves clause by clause. `colours` are the kinds of stones, one for each heap."""
+
+    def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
+        self.heaps, self.colours, self.doubts = heaps, colours, doubts
+        self.moves: list[ListedMove] = []
+        self.unanswered: list[Condition | Said] = []  # the conditions that no «иначе» has followed
+        self._rounding: Fact | None = None
+        self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
+
+    @property
+    def direction(self) -> int:
+        """1 if every move adds stones, -1 if every move takes some, and otherwise 0."""
+        signs = {
+            "add": 1,
+            "grow": 1,
+            "level": 1,
+            "square": 1,
+            "take": -1,
+            "shrink": -1,
+            "pass": None,
+        }
+        found = {signs[move.changes[0].verb] for move in self.moves} - {None}
+        return found.pop() or 0 if len(found) == 1 else 0
+
+    def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
+        """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
+        actions = fact.all("action") or [fact]
+        verb = actions[0].get("verb") or verb
+        if verb == "towards":
+            self._add_towards(clause, actions[0], conditions)
+            return verb
+        options = [self._changes(action, action.get("verb") or verb) for action in actions]
+        for again in fact.all("again"):  # «добавить три камня (ход +3)»
+            (action,) = again.all("action")
+            if [x.formula for x in self._changes(action, action.get("verb"))] != [
+                x.formula for x in options[0]
+            ]:
+                raise Unclear("обозначение хода расходится с самим ходом")
+        passes = any(x.verb == "pass" for changes in options for x in changes)
+        if len(options) > 1 and (passes or max(map(len, options)) > 1):
+            raise Unclear("непонятно, какие из этих действий делаются за один ход")
+        rounding = fact.one("rounding") or actions[0].one("floor")
+        if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
+            options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
+        # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
+        every = [change for changes in options for change in changes]
+        together = fact.has("together") and any(x.place is not None for x in every)
+        if fact.has("together") and not together and self.doubts.either(clause, False, True):
+            options = [every]
+        for changes in [every] if options[1:] else [[x] for x in every]:
+            self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
+        divides = any(change.divisor > 1 for change in every)
+        if rounding and not divides and rounding.get("way") != "exact":
+            self.round(rounding)  # a note at the end of the list
+        return verb
+
+    def _add_towards(self, clause: str, action: Fact, conditions: list[Condition | Said]) -> None:
+        goal = action.get("goal")
+        for verb, test in (("add", Test("<=", goal - 1)), ("take", Test(">=", goal + 1))):
+            for change in self._changes(action, verb):
+                self.moves.append(
+                    ListedMove(clause, [change], False, [*conditions, Condition("heap", (test,))])
+                )
+
+    def round(self, fact: Fact) -> None:
+        """Take in a rounding for every division that has none of its own."""
+        if self._rounding and _way(self._rounding, 0) != _way(fact, 0):
+            raise Unclear("об округлении уже сказано иначе")
+        self._rounding = fact
+
+    def require_verb(self, verb: str) -> None:
+        """Hold «по очереди добавляют камни» to the list of moves."""
+        if self.direction == (-1 if verb == "add" else 1):
+            raise Unclear("это противоречит списку ходов")
+
+    def limit(self, clause: Clause) -> None:
+        fact = clause.fact
+        if fact.has("either"):
+            if fact.has("action") and any(
+                x.changes[0].place not in ("max", "min") for x in self.named(fact)
+            ):
+                raise Unclear("это противоречит списку ходов")
+            self.ties = True
+        elif fact.has("frozen"):
+            other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
+            if any(change.place != other for move in self.moves for change in move.changes):
+                raise Unclear("это противоречит списку ходов")
+        elif fact.has("single"):
+            if any(x.together or x.changes[0].place == "each" for x in self.moves):
+                raise Unclear("это противоречит списку ходов")
+        elif fact.has("spent"):
+            if not any(x.uses and x.uses.formula == "1 times" for x in self.moves):
+                raise Unclear("непонятно, о каком ходе речь")
+        elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
+            if not any(move.changes[0].verb == "level" for move in self.moves):
+                raise Unclear("непонятно, о каком ходе речь")
+        else:
+            action = fact.one("action")
+            if fact.has("uses") and not (action or fact.has("verb")):
+                raise Unclear("непонятно, о каком ходе речь")
+            if action and fact.has("uses") and self._is_new(action, fact.has("new")):
+                self.add(clause.text, action, [], "")  # the limit is all that tells of this move
+            if fact.has("uses") and self.named(fact)[1:]:
+                raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
+            for move in self.named(fact):
+                self._restrict(move, fact)
+
+    def _is_new(self, action: Fact, said_to_be: bool) -> bool:
+        listed = {move.changes[0].formula for move in self.moves}
+        unlisted = listed.isdisjoint(x.formula for x in self._changes(action, action.get("verb")))
+        return unlisted and (said_to_be or action.get("verb") == "pass")
+
+    def _restrict(self, move: ListedMove, fact: Fact) -> None:
+        if uses := fact.get("uses"):
+            each = fact.has("each") or self.doubts.either(
+                move.clause, False, not fact.has("shared")
+            )
+            formula = f"{uses} times{' each' * each}"
+            move.uses = Said(formula, f"раз за игру {'у каждого' if each else 'на двоих'}: {uses}")
+            return
+        test = fact.one("if")
+        if test is None:
+            raise Unclear("это противоречит списку ходов")
+        earlier = [
+            x.conditions[0] for x in self.moves if x.conditions and x.conditions[0] is not _NO_TIE
+        ]
+        if test.has("same") and not earlier:
+            raise Unclear("непонятно, о какой ситуации речь")
+        condition = earlier[-1] if test.has("same") else self.condition(move.clause, test)
+        if fact.has("never"):
+            condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
+        move.conditions.append(condition)
+
+    def named(self, fact: Fact) -> list[ListedMove]:
+        """The moves that a later clause means by «удвоение» or «добавить 2 камня»."""
+        action = fact.one("action")
+        formulas = {x.formula for x in self._changes(action, action.get("verb"))} if action else ()
+        found = [
+            move
+            for move in self.moves
+            if move.changes[0].formula in formulas or move.changes[0].verb == fact.get("verb")
+        ]
+        if not found or (action and self._place(action) not in (None, "any")):
+            raise Unclear("такого хода в правилах нет")
+        return found
+
+    def condition(self, clause: str, fact: Fact) -> Condition | Said:
+        if fact.has("divisor"):
+            raise Unclear("такое условие здесь не читается")
+        condition = read_condition(fact)
+        if condition == Condition("difference", (Test("==", 0),)):
+            if self.heaps != 2:
+                raise Unclear("здесь говорится о двух кучах")
+            return TIE
+        if fact.has("whichever"):
+            condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
+        after = {x.value for x in fact.within("new")}  # «если получится чётное число»
+        if after and ("sure" in after or self.doubts.either(clause, True, False)):
+            if condition.gauge is not None:
+                raise Unclear("запишите это условие как запрет на позицию после хода")
+            return replace(condition, gauge="new")
+        return replace(condition, gauge="heap") if condition.gauge is None else condition
+
+    def _place(self, action: Fact) -> Place | None:
+        return place_of(action, self.heaps, self.colours)
+
+    def _changes(self, action: Fact, verb: str) -> list[Change]:
+        return changes_of(action, verb, self.heaps, self.colours)
+
+    def said(self, without: Fact | None = None) -> list[Said]:
+        """All moves, or those that are left `without` the ones that a question names."""
+        said, barred = [], self.named(without) if without else []
+        for move in (x for x in self.moves if x not in barred):
+            with Clause(Fact(""), move.clause).reading():
+                said.append(self.say(move))
+        plain = {x.formula for x in said}
+        if "-1..heap" in plain and sum(x.startswith("-") for x in plain) > 1:
+            raise Unclear("непонятно, сколько камней можно убрать")
+        if any(x.partition(" if ")[0] in plain - {x} for x in plain):
+            raise Unclear("один и тот же ход разрешён и с условием, и без него")
+        return list(dict.fromkeys(said))
+
+    def say(self, move: ListedMove) -> Said:
+        conditions = [*move.conditions]
+        changes = [self._rounded(move, change, conditions) for change in move.changes]
+        if not move.together and changes[0].place == "other":
+            raise Unclear("непонятно, какая куча здесь «другая»")
+        if not move.together:
+            changes = [in_turn(changes)]
+        elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
+            raise Unclear("непонятно, один это ход или два разных")
+        parts = [self._on_heap(move, change, conditions) for change in changes]
+        formula, words = " and ".join(x for x, _ in parts), " и ".join(x for _, x in parts)
+        if move.divisors:
+            formula, words = (
+                f"{formula} for {move.divisors.formula}",
+                f"{words} ({move.divisors.words})",
+            )
+        elif "k" in formula:
+            raise Unclear("не сказано, сколько камней добавляют или убирают")
+        tests = [x.said(self.heaps) if isinstance(x, Condition) else x for x in conditions]
+        if tests:
+            formula += " if " + " and ".join(f"({x})" if " or " in x else x for x, _ in tests)
+        if spoken := [x for _, x in tests if x]:
+            words += ", если " + " и ".join(spoken)
+        if move.uses:
+            return Said(f"{formula} {move.uses.formula}", f"{words} ({move.uses.words})")
+        return Said(formula, words)
+
+    def _on_heap(
+        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
+    ) -> Said:
+        place = "any" if change.place is None else change.place
+        if place == "own":
+            raise Unclear("игры, где у каждого своя куча, не читаются")
+        if self.heaps == 1 and change.place in (None, 0) and "other" not in change.formula:
+            return Said(change.formula, change.words)
+        if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
+            raise Unclear("этому ходу нужно больше куч, чем есть в начале игры")
+        if change.verb in ("level", "pass"):
+            conditions += [Said("heap<other", "")] * (change.verb == "level")
+            return Said(change.formula, change.words)
+        if isinstance(place, int):
+            where = f"в {ORDINALS[place]} куче".replace("в вт", "во вт")
+            return Said(heap_names(self.heaps)[place] + change.formula, f"{where}: {change.words}")
+        if place in ("max", "min"):
+            ties = self.doubts.either(move.clause, True, False) if self.ties is None else self.ties
+            conditions.append(Said(f"heap=={place}", ""))
+            conditions += [] if ties or _NO_TIE in conditions else [Said("min!=max", _NO_TIE.words)]
+        prefix = {"each": "all", "other": "other"}.get(place, "")
+        return Said(prefix + change.formula, f"{_PLACES[place]}: {change.words}")
+
+    def _rounded(
+        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
+    ) -> Change:
+        tests = [
+            x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
+        ]
+        multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
+        if tests == [Test("multiple", change.divisor, negated=True)]:
+            raise Unclear("непонятно, это условие хода или округления")
+        if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
+            return change
+        rounding = move.rounding or self._rounding
+        if rounding and rounding.has("for") and change.place not in (0, 1):
+            raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
+        way = rounding and _way(rounding, change.place)
+        if (
+            rounding
+            and rounding.has("by")
+            and (
+                rounding.get("by") != change.divisor
+                or max(rounding.values("NUMBER"), default=1) > change.divisor
+            )
+        ):
+            raise Unclear("это округление для другого хода")
+        if rounding and rounding.has("keeps") and change.divisor != 2:
+            raise Unclear("такое округление возможно только при делении пополам")
+        if not way or (
+            change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))
+        ):
+            way = self.doubts.either(move.clause, "down", "up", "exact")
+        if way == "exact":
+            conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
+            return change
+        formula = change.formula.replace("/", "/^") if way == "up" else change.formula
+        return replace(change, formula=formula, words=f"{change.words} {_ROUNDINGS[way]}")
+
+
+def _way(rounding: Fact, place: Place | None) -> str | None:
+    own = [x.get("way") for x in rounding.all("for") if x.get("ORDINAL") - 1 == place]
+    return "down" if rounding.label == "floor" else own[0] if own else rounding.get("way")

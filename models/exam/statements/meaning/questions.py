@@ -1,0 +1,161 @@
+"""A question of a statement: which values it asks for, and how the answer is written."""
+
+from stonefield.models.exam.statements.meaning.claims import Claims
+from stonefield.models.exam.statements.meaning.starts import Start
+from stonefield.models.exam.statements.statement import Asked
+from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Said, Unclear
+
+_GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
+_SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
+_PAIR_KEYS = {"sum": ("{}+{}", "суммой"), "difference": ("abs({}-{})", "разницей")}
+_PICKS = {
+    "all": "значения",
+    "count": "количество значений",
+    "sum": "сумма значений",
+    "product": "произведение значений",
+    "min": "наименьшее значение",
+    "max": "наибольшее значение",
+    "minmax": "наименьшее и наибольшее значения",
+}
+
+
+def read_question(
+    heading: str, clauses: list[Clause], start: Start, unknowns: list[str], claims: Claims
+) -> Asked:
+    (ask,) = (clause for clause in clauses if clause.fact.label == "ask")
+    known = [clause.fact for clause in clauses if clause.fact.label == "known"]
+    formats = [clause.fact for clause in clauses if clause.fact.label == "format"]
+    form = Fact("format", parts=sum((x.parts for x in [*ask.fact.all("format"), *formats]), ()))
+    with ask.reading() as fact:
+        if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
+            raise Unclear(f"непонятно, что такое {stray.pop()}")
+        if fact.has("earlier") and fact.has("claim"):
+            raise Unclear("повторите в этом вопросе условия предыдущего")
+        claims.about_strategy = heading in ("20", "21") and not fact.has("situation")
+        wanted = claims.said(_claims(known, fact), fact.has("possible"))
+        pick, count, falling = _pick(fact, form)
+        keys = [_key(x.fact, unknowns) for x in clauses if x.fact.label == "prefer"]
+        if fact.has("pair") or keys:
+            if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
+                raise Unclear("непонятно, какую пару нужно найти")
+            pick, count, measure = "min" if keys else "all", 2, Said("", f"({', '.join(unknowns)})")
+        else:
+            measure = _measure(fact, start, unknowns, pick)
+        falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+        if falling and fact.has("pair"):
+            raise Unclear("непонятно, в каком порядке записать пару")
+    name = pick.rstrip("0123456789")
+    words = _PICKS[name] if name == pick else f"{_SEVERAL[name]} ({count}) значения"
+    which = "котором" if pick in ("min", "max") else "которых"
+    words = f"{words} {measure.words}, при {which} {wanted.words}"
+    order = ""
+    if keys:
+        order = " by " + ", ".join(x for x, _ in keys)
+        words = f"пара {measure.words}, при которой {wanted.words}; " + ", затем ".join(
+            x for _, x in keys
+        )
+    return Asked(
+        heading=heading,
+        clause=ask.text,
+        ask=f"{pick}{measure.formula}:{wanted.formula}{order}",
+        words=words + "; по убыванию" * falling,
+        count=count,
+        falling=falling,
+        glue=_GLUES[form.get("glue") or "space"],
+        if_none=str(form.get("none")) if form.has("none") else None,
+    )
+
+
+def _key(preference: Fact, unknowns: list[str]) -> Said:
+    """What makes one pair better than another, as a key that is least for the best."""
+    formula, words = _PAIR_KEYS[preference.get("gauge")]
+    least = preference.get("extreme") == "min"
+    formula = formula.format(*unknowns, "", "")
+    return Said(
+        formula if least else f"0-({formula})",
+        f"с {'наименьшей' if least else 'наибольшей'} {words}",
+    )
+
+
+def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
+    """The claims of a question, with those that «это возможно» refers back to."""
+    for fact in (*known, ask):
+        promised = [at for at, part in enumerate(fact.parts) if part.label == "conditions"]
+        for at in promised:
+            if sum(x.label == "claim" for x in fact.parts[at:]) != fact.parts[at].inner:
+                raise Unclear("условий перечислено не столько, сколько обещано")
+    earlier = [claim for fact in known for claim in fact.all("claim")]
+    if not earlier and (ask.has("that") or not ask.has("claim")):
+        raise Unclear("непонятно, о какой ситуации спрашивают")
+    if not ask.has("that") and ask.has("claim") and not all(x.has("marked") for x in known):
+        raise Unclear("непонятно, к какому вопросу относится сказанное перед этим")
+    if added := tuple(x for x in ask.parts if x.label in ("when", "sure", "against", "after")):
+        earlier[-1] = earlier[-1]._replace(parts=earlier[-1].parts + added)
+    return earlier + ask.all("claim")
+
+
+def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
+    """The pick, the number of values that it promises, and whether the larger is named first."""
+    ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
+    if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
+        if ends or take or pick not in (None, form.get("pick")):
+            raise Unclear("вопрос и указание к ответу просят разного")
+        if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
+            raise Unclear("непонятно, количество чего нужно записать")
+        pick = form.get("pick")
+    if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
+        again = form.values("extreme") or ends or ["min"]
+        if pick or ends not in ([], again) or (take and len(again) != take):
+            raise Unclear("вопрос и указание к ответу просят разного")
+        ends = again
+    if form.has("ends") and not (ends or pick or take):
+        ends = ["min", "max"]
+    if pick and form.has("order"):
+        raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
+    count: int | None
+    if pick:
+        count = 1
+    elif len(ends) == 2 and ends[0] != ends[1] and take in (None, 2):
+        pick, count = "minmax", 2
+    elif len(ends) == 1 and take != 0:
+        pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
+    elif not ends:
+        several = ask.has("plural") or ask.has("every")
+        pick, count = (
+            "all",
+            take if take is not None else form.get("take") or (None if several else 1),
+        )
+    else:
+        raise Unclear("непонятно, какие значения нужно найти")
+    if form.get("take") not in (None, count) or (form.has("ends") and count != 2):
+        raise Unclear("вопрос и указание к ответу просят разного")
+    return pick, count, ends == ["max", "min"]
+
+
+def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
+    """What is picked: the one unknown, the stones in all heaps, or pairs to be counted."""
+    letters = {*ask.values("LETTER")}
+    if not unknowns:
+        raise Unclear("в условии нет неизвестного")
+    if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
+        letters = {
+            x for x, colour in zip(start.heaps, start.colours, strict=False) if [colour] == colours
+        }
+        if not letters or not letters <= {*unknowns}:
+            raise Unclear("число камней этого цвета известно")
+    elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
+        if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
+            return Said(f"({'+'.join(start.heaps)})", "+".join(start.heaps))
+        if len(start.heaps) > 1:
+            raise Unclear("непонятно, в какой куче считаются камни")
+    elif ask.has("ORDINAL"):
+        letters = {*start.heaps[ask.get("ORDINAL") - 1 :][:1]}
+        if not letters or not letters <= {*unknowns}:
+            raise Unclear("число камней в этой куче известно")
+    if len(unknowns) == 1:
+        return Said("", unknowns[0])
+    if pick == "count" and len(letters) != 1:
+        return Said("", f"({', '.join(unknowns)})")
+    if len(letters) != 1 or pick in ("sum", "product"):
+        raise Unclear("непонятно, о каком из неизвестных спрашивают")
+    return Said(f"({min(letters)})", min(letters))

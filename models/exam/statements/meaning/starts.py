@@ -1,0 +1,109 @@
+"""The heaps at the start, and the values that their unknowns may take."""
+
+from dataclasses import dataclass, field
+
+from stonefield.models.exam.parsing.syntax import UNKNOWN_LETTERS
+from stonefield.models.exam.statements.meaning.conditions import Test, comparison, read_tests
+from stonefield.models.exam.statements.syntax.facts import Fact, Said, Unclear
+
+_MIRRORED = str.maketrans("<>", "><")
+
+
+@dataclass
+class Start:
+    """`heaps` are numbers or formulas such as `2S`. `tests` limit each letter, or `K+S`."""
+
+    heaps: list[str] = field(default_factory=list)
+    tests: dict[str, list[Test]] = field(default_factory=dict)
+    colours: list[int] = field(default_factory=list)  # of the heaps, as the rules list them
+
+    @property
+    def letters(self) -> list[str]:
+        return list(dict.fromkeys(filter(str.isalpha, "".join(self.heaps))))
+
+    def read(self, fact: Fact) -> None:
+        heaps = [_size(x) for position in fact.all("position") for x in position.all("size")]
+        told = sorted(fact.all("heap"), key=lambda x: x.get("ORDINAL") or len(fact.parts))
+        self.colours = [colour for heap in told for colour in heap.values("COLOUR")] or self.colours
+        for index, heap in enumerate(told):
+            if heap.get("ORDINAL") not in (None, index + 1):
+                raise Unclear("кучи перечислены не все или не по порядку")
+            size, span = heap.one("size"), heap.one("range")
+            heaps.append(_size(size or span or heap, bool(span)))
+            if span:
+                self._bound(span, heaps[-1])
+        if twin := fact.one("twin"):
+            heaps = [_size(size) for size in twin.all("size")] * 2
+        if span := fact.one("each"):
+            heaps = ["K", "S"]
+            self.tests |= {letter: read_tests(span) for letter in heaps}
+        if heaps and self.heaps not in ([], heaps):
+            raise Unclear("начальная позиция уже названа, и она другая")
+        self.heaps = heaps or self.heaps
+        for span in fact.all("range"):
+            self._bound(span)
+        for only in fact.all("only"):
+            self.restrict(only.get("LETTER"), only)
+
+    def restrict(self, letter: str, only: Fact) -> None:
+        self.tests.setdefault(letter, []).extend(x for y in only.all("test") for x in read_tests(y))
+
+    def _bound(self, span: Fact, letter: str = "") -> None:
+        letters = span.values("LETTER") or [letter]
+        for name in ["+".join(letters)] if span.has("total") else letters:
+            self.tests.setdefault(name, []).extend(span_tests(span))
+
+    def fixed(self) -> "Start":
+        """The start with `K = 6` put in."""
+        values = {
+            x: str(t.value) for x, tests in self.tests.items() for t in tests if t.kind == "=="
+        }
+        values = {letter: value for letter, value in values.items() if letter in self.heaps}
+        tests = {
+            "+".join(values.get(term, term) for term in name.split("+")): tests
+            for name, tests in self.tests.items()
+            if name not in values
+        }
+        return Start([values.get(heap, heap) for heap in self.heaps], tests)
+
+    def said(self, unknowns: list[str]) -> dict[str, Said]:
+        """The settings `start`, `range` and `start-if`."""
+        if stray := [x for x in unknowns if x.lower() not in UNKNOWN_LETTERS]:
+            raise Unclear(f"неизвестное {stray[0]} нужно назвать буквой от K до Z")
+        if stray := [x for x in self.tests if {*filter(str.isalpha, x)} - {*unknowns}]:
+            raise Unclear(f"непонятно, что такое {stray[0]}")
+        ranges, others = [], []
+        for name in dict.fromkeys([*unknowns, *self.tests]):
+            tests = self.tests.get(name, [])
+            if name in unknowns:
+                low = max((int(x.value) for x in tests if x.kind == ">="), default=1)
+                high = min((int(x.value) for x in tests if x.kind == "<="), default="")
+                if high != "" and int(high) < low:
+                    raise Unclear(f"у {name} нижняя граница больше верхней")
+                words = f"{name} от {low}" + (f" до {high}" if high != "" else " и больше")
+                ranges.append(Said(f"{name}={low}..{high}", words))
+                tests = [test for test in tests if test.kind not in ("<=", ">=")]
+            others += [Said(x, f"{name} {y}") for x, y in (test.said(name) for test in tests)]
+        said = {"start": Said(", ".join(self.heaps), ", ".join(self.heaps))}
+        for key, parts, glue in (("range", ranges, ", "), ("start-if", others, " and ")):
+            if parts:
+                said[key] = Said(glue.join(x for x, _ in parts), ", ".join(x for _, x in parts))
+        return said
+
+
+def span_tests(span: Fact) -> list[Test]:
+    """The tests in `1 ≤ S < 40`, `S > 4` or «от 1 до 9»."""
+    signs, tests = span.values("SIGN") or ["<=", "<="], []
+    if span.has("low"):
+        tests.append(comparison(signs[0].translate(_MIRRORED), span.get("low")))
+    if span.has("high"):
+        tests.append(comparison(signs[-1], span.get("high")))
+    if len(tests) == 2 and {test.kind for test in tests} != {"<=", ">="}:
+        raise Unclear("знаки в этом неравенстве смотрят в разные стороны")
+    return tests
+
+
+def _size(fact: Fact, letter_only: bool = False) -> str:
+    number = None if letter_only else fact.get("NUMBER")
+    shift = f"{fact.get('shift')}{fact.get('by')}" if fact.has("shift") else ""
+    return f"{'' if number is None else number}{fact.get('LETTER') or ''}{shift}"

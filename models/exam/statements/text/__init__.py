@@ -1,0 +1,1 @@
+"""From a pasted text to words with their senses."""

@@ -1,0 +1,1 @@
+"""Files, text and shells: what every problem reads and writes with."""

@@ -1,0 +1,4 @@
+from .audit import recheck as recheck
+from .claims import reproduce as reproduce
+from .shipped import Claim as Claim
+from .shipped import load_table as load_table

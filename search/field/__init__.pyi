@@ -1,0 +1,15 @@
+from .api import atlas as atlas
+from .api import certify as certify
+from .api import count as count
+from .api import resume as resume
+from .api import saved_result as saved_result
+from .api import search as search
+from .evidence import write_evidence as write_evidence
+from .proofs.certificate import TooLargeToCertify as TooLargeToCertify
+from .proofs.squares import refute_squares as refute_squares
+from .question import Conditions as Conditions
+from .results import AtlasResult as AtlasResult
+from .results import Cell as Cell
+from .results import CountResult as CountResult
+from .results import SearchResult as SearchResult
+from .results import Status as Status
