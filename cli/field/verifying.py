@@ -170,8 +170,9 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a table or a rule in the contest's format; `--max-s all` prints a rule as a rule."""
-    from stonefield.models.field.instance import MAX_STONES, within
+    from stonefield.models.field.instance import MAX_STONES
     from stonefield.models.field.programs import table_program
+    from stonefield.models.limits import within
     from stonefield.results import load_table
 
     last = bound("--max-s", max_s) if max_s else None

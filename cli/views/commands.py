@@ -82,7 +82,8 @@ def _game_data(game: "Replay") -> dict[str, Any]:
 def _rows_up_to(name: str, s: int) -> "Table":
     """The table without its rows past `s`. It may end sooner."""
     from stonefield.models.field import read_table
-    from stonefield.models.field.instance import MAX_STONES, within
+    from stonefield.models.field.instance import MAX_STONES
+    from stonefield.models.limits import within
     from stonefield.results.shipped import locate
 
     return read_table(locate(name), within("S", s, 1, MAX_STONES), partial=True)

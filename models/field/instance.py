@@ -1,6 +1,5 @@
 """Which games a table must win."""
 
-import operator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from stonefield.models.errors import InputError
 from stonefield.models.field.horizon import MAX_COEFFICIENT, parse_horizon
+from stonefield.models.limits import within
 
 MAX_SIDE = 1_000
 MAX_STONES = 1_000_000
@@ -143,13 +143,3 @@ def make_instance(
     if parsed.is_constant:
         within("--horizon", parsed(1, 1), 0, MAX_COEFFICIENT)
     return GeneralInstance(max_n, max_m, min_s, max_s, parsed.text)
-
-
-def within(name: str, value: int, low: int, high: int) -> int:
-    """`value` as a plain integer, or an error that gives the limits of `name`."""
-    try:
-        if low <= operator.index(value) <= high:
-            return int(value)
-    except TypeError:
-        pass
-    raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

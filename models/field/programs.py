@@ -2,8 +2,9 @@
 
 from stonefield.models.errors import InputError
 from stonefield.models.field.formula import Formula
-from stonefield.models.field.instance import MAX_STONES, within
+from stonefield.models.field.instance import MAX_STONES
 from stonefield.models.field.table import Table
+from stonefield.models.limits import within
 
 Lines = list[str]
 

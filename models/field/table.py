@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from stonefield.models.errors import InputError
 from stonefield.models.field.formula import Formula
-from stonefield.models.field.instance import MAX_STONES, within
+from stonefield.models.field.instance import MAX_STONES
+from stonefield.models.limits import within
 
 Rows = NDArray[np.int32]  # rows[z] is (up, right, down, left); rows[0] is zeros
 TailRow = tuple[Formula, ...]

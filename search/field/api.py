@@ -19,7 +19,7 @@ from stonefield.models.field import (
     parse_table,
 )
 from stonefield.models.field.arguments import expect_instance, expect_table
-from stonefield.models.field.instance import within
+from stonefield.models.limits import within
 from stonefield.search.field.jobs.atlas import Atlas
 from stonefield.search.field.jobs.count import Count
 from stonefield.search.field.jobs.general import GeneralFind

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from itertools import count
 from typing import NamedTuple
 
+from stonefield.models.limits import within
 from stonefield.models.rectangles.points import (
     CONTEST_POINTS,
     Point,
@@ -19,7 +20,7 @@ from stonefield.models.rectangles.points import (
 from stonefield.search.rectangles.cases import SLOW_GRID, Case, Family, families
 from stonefield.search.rectangles.cpsat import count_with_cpsat
 from stonefield.verify.crosscheck import first_disagreement
-from stonefield.verify.programs.judgement import MAX_SECONDS, check_range
+from stonefield.verify.programs.judgement import MAX_SECONDS
 from stonefield.verify.rectangles.compare import (
     LITERAL_POINTS,
     Counterexample,
@@ -71,12 +72,12 @@ def crosscheck(
     `max_points`. A counterexample of over 100 points is shrunk for at most `shrink_time` seconds.
     `progress` is told the sets done and their total in the present stage, and that stage's name.
     """
-    check_range("--cases", cases, 0, 10**9)
-    check_range("--seed", seed, 0, 2**63)
-    check_range("--grid", grid, 1, SLOW_GRID + 1)
-    check_range("--max-points", max_points, 1, CONTEST_POINTS)
-    check_range("--timeout", timeout, 0.001, MAX_SECONDS)
-    check_range("--shrink-time", shrink_time, 0, MAX_SECONDS)
+    within("--cases", cases, 0, 10**9)
+    within("--seed", seed, 0, 2**63)
+    within("--grid", grid, 1, SLOW_GRID + 1)
+    within("--max-points", max_points, 1, CONTEST_POINTS)
+    within("--timeout", timeout, 0.001, MAX_SECONDS, whole=False)
+    within("--shrink-time", shrink_time, 0, MAX_SECONDS, whole=False)
     jobs = worker_count(jobs)
     plan = families(cases, seed, grid, max_points)
     run = _Run(plan, progress, shrink_time)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from stonefield.models.limits import within
 from stonefield.models.rectangles.points import CONTEST_POINTS, PointSet, within_contest_limits
 from stonefield.search.rectangles.cases import Case, families
 from stonefield.search.rectangles.crosschecking import USER, Progress, shrink_against
@@ -11,7 +12,6 @@ from stonefield.verify.programs.judgement import (
     RECTANGLE_LIMITS,
     Judgement,
     Limits,
-    check_range,
 )
 from stonefield.verify.rectangles.compare import Counterexample, Solver, compare
 from stonefield.verify.rectangles.methods.corners import count_by_corners
@@ -33,8 +33,8 @@ class RectanglesJudgement(Judgement):
 
 def contest_tests(max_points: int, seed: int) -> list[tuple[str, PointSet]]:
     """The samples, then a short cross-check's cases that keep the contest's limits, each once."""
-    check_range("--max-points", max_points, 8, CONTEST_POINTS)  # the samples must fit
-    check_range("--seed", seed, 0, 2**63)
+    within("--max-points", max_points, 8, CONTEST_POINTS)  # the samples must fit
+    within("--seed", seed, 0, 2**63)
     cases = (case for family in families(30, seed, 2, max_points) for case in family.cases())
     tests: dict[tuple[bytes, bytes], tuple[str, PointSet]] = {}
     for case in (*SAMPLES, *cases):
@@ -56,7 +56,7 @@ def judge_rectangles(
 
     An input of over 100 points is shrunk for at most `shrink_time` seconds.
     """
-    check_range("--shrink-time", shrink_time, 0, MAX_SECONDS)
+    within("--shrink-time", shrink_time, 0, MAX_SECONDS, whole=False)
     with Program(solver, limits) as program:
         tests = contest_tests(max_points, seed)
         solvers = [Solver("corners", count_by_corners), Solver(USER, program.exactly)]

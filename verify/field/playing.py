@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_table
-from stonefield.models.field.instance import MAX_STONES, within
+from stonefield.models.field.instance import MAX_STONES
 from stonefield.models.field.table import Rows
+from stonefield.models.limits import within
 from stonefield.verify.field.kernels.grid import new_grid
 from stonefield.verify.field.kernels.lanes import new_lanes, play_lanes, sweep_lanes
 from stonefield.verify.field.kernels.lookup import MOST_STONES

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_table
-from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES, within
+from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES
 from stonefield.models.field.table import Rows
+from stonefield.models.limits import within
 from stonefield.verify.field.kernels.simulator import GAME, Board, move, new_board, position
 from stonefield.verify.field.verdict import Reason
 from stonefield.verify.runtime.compiler import kernel

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from stonefield.models import InputError
+from stonefield.models.limits import within
 
 MAX_SECONDS = 86_400
 MEGABYTE = 2**20  # as judges count
@@ -27,11 +27,6 @@ class NoAnswer(Exception):
         self.fault, self.detail = fault, detail
 
 
-def check_range(flag: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{flag} must be from {low:,} to {high:,}, not {value}")
-
-
 @dataclass(frozen=True)
 class Limits:
     """The CPU time and the resident memory of one run, over all of its processes."""
@@ -40,8 +35,8 @@ class Limits:
     megabytes: int
 
     def __post_init__(self) -> None:
-        check_range("--time-limit", self.seconds, 0.001, MAX_SECONDS)
-        check_range("--memory-limit", self.megabytes, 1, 2**20)
+        within("--time-limit", self.seconds, 0.001, MAX_SECONDS, whole=False)
+        within("--memory-limit", self.megabytes, 1, 2**20, whole=False)
 
 
 FIELD_LIMITS = Limits(1, 64)

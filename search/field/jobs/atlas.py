@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from stonefield.models import InputError
 from stonefield.models.field import Table
-from stonefield.models.field.instance import within
+from stonefield.models.limits import within
 from stonefield.search.field.jobs.base import FieldJob
 from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.proofs.confirm import verified

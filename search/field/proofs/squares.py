@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from stonefield.models.field.instance import within
+from stonefield.models.limits import within
 from stonefield.verify.field.plain_squares import (
     MAX_NUMBER,
     TITLE,
