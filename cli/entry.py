@@ -72,10 +72,11 @@ def _prepare() -> None:
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    _catch_native_exits()
     from stonefield.cli.output import Messages
     from stonefield.models.io import shell
+    from stonefield.verify.runtime.internals import turn_native_exits_into
 
+    turn_native_exits_into(Exit.FAULT)
     if shell.WINDOWS:
         import colorama
 
@@ -84,16 +85,6 @@ def _prepare() -> None:
     logger.addHandler(Messages())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-
-
-def _catch_native_exits() -> None:
-    """OpenBLAS and LLVM call C's `exit(1)` when memory runs out. `main` never calls that function,
-    so a handler of it can end the process as a fault. Windows has no such handlers."""
-    with suppress(ImportError, OSError, TypeError, AttributeError):
-        import ctypes
-
-        libc = ctypes.CDLL(None)
-        libc["__cxa_atexit"](libc["_exit"], ctypes.c_void_p(Exit.FAULT), None)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

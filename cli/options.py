@@ -1,6 +1,5 @@
 """The flags that the field game's commands share."""
 
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +13,6 @@ if TYPE_CHECKING:
     from stonefield.models.field import GeneralInstance, Instance
 
 _STARTED = time.monotonic()
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
-_AMOUNT = r"\s*([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
 
 
 TableName = Annotated[
@@ -59,7 +56,9 @@ def bound(flag: str, text: int | str) -> int | None:
     try:
         return int(text)
     except ValueError:
-        raise InputError(f"{flag} must be a whole number or `all`, not {text!r}") from None
+        raise InputError(
+            "{flag} must be a whole number or `all`, not {text!r}", flag=flag, text=text
+        ) from None
 
 
 def any_instance(
@@ -77,9 +76,13 @@ def seconds_left(time_limit: str | None) -> float | None:
     """What remains of `--time-limit`, which counts from the start of the command."""
     if time_limit is None:
         return None
-    text = time_limit.strip().lower()
-    if not re.fullmatch(f"{_AMOUNT}|(?:{_AMOUNT}[smhd])+", text):
-        raise InputError(f"--time-limit must be like 90s, 30m, 8h or 1h30m, not {time_limit!r}")
-    parts = re.findall(f"{_AMOUNT}([smhd]?)", text)
-    limit = sum(float(amount) * _SECONDS[unit] for amount, unit in parts)
+    from pytimeparse2 import parse
+
+    limit = parse(time_limit)
+    # 8:00 could be hours or minutes.
+    if not isinstance(limit, int | float) or limit < 0 or ":" in time_limit:
+        raise InputError(
+            "--time-limit must be like 90s, 30m, 8h or 1h30m, not {time_limit!r}",
+            time_limit=time_limit,
+        )
     return limit - (time.monotonic() - _STARTED)

@@ -151,11 +151,15 @@ def _search(
 def _run(problem: Problem[Any], counting: bool, options: RunOptions) -> Any:
     for method in ("is_solution", "expand"):
         if not callable(getattr(problem, method, None)) or isinstance(problem, type):
-            raise InputError(f"a problem is an object with a method `{method}`, not {problem!r}")
+            raise InputError(
+                "a problem is an object with a method `{method}`, not {problem!r}",
+                method=method,
+                problem=problem,
+            )
     try:  # the search works on a copy, so that a cache in it never changes the user's own
         problem = copy.deepcopy(problem)
     except (TypeError, pickle.PicklingError) as error:
-        raise InputError(f"the problem cannot be copied to workers: {error}") from None
+        raise InputError("the problem cannot be copied to workers: {cause}", cause=error) from None
     name = _name(problem)
 
     def decode(data: bytes) -> _Job:
@@ -169,7 +173,9 @@ def _encode(job: _Job) -> bytes:
     try:
         return msgspec.json.encode(_Stored.of(job.progress))
     except (TypeError, AttributeError, pickle.PicklingError) as error:
-        raise InputError(f"the choices that `expand` gives cannot be saved: {error}") from None
+        raise InputError(
+            "the choices that `expand` gives cannot be saved: {cause}", cause=error
+        ) from None
 
 
 def _name(problem: Problem[Any]) -> str:

@@ -20,27 +20,33 @@ def write_atomically(path: str | PathLike[str], content: str | bytes) -> None:
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError("cannot write {path}: {cause}", path=path, cause=error.strerror) from None
 
 
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+        raise InputError(
+            "cannot make the folder {path}: {cause}", path=path, cause=error.strerror
+        ) from None
 
 
 def check_writable(path: str | PathLike[str]) -> None:
     """Refuse a bad output path before long work, not after it."""
     target = Path(os.path.realpath(path))
     if target.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
+        raise InputError("cannot write {path}: it is a folder", path=path)
     if _is_stream(path):
         return
     if not target.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+        raise InputError(
+            "cannot write {path}: there is no folder {folder}", path=path, folder=target.parent
+        )
     if not os.access(target.parent, os.W_OK):
-        raise InputError(f"cannot write {path}: the folder {target.parent} is read-only")
+        raise InputError(
+            "cannot write {path}: the folder {folder} is read-only", path=path, folder=target.parent
+        )
 
 
 def remove_drafts(path: Path) -> None:
@@ -81,7 +87,8 @@ def _replace(path: Path, data: bytes) -> None:
 
 def _rename(draft: Path, path: Path) -> None:
     """Windows refuses while `status` or a virus scanner reads `path`, so it gets five seconds."""
-    for _ in range(100 if shell.WINDOWS else 0):
+    retries = 100 if shell.WINDOWS else 0
+    for _ in range(retries):
         with suppress(PermissionError):
             return os.replace(draft, path)
         time.sleep(0.05)

@@ -1,6 +1,5 @@
 """Users' files as text, however an editor or a spreadsheet saved them."""
 
-import io
 import sys
 from contextlib import nullcontext, suppress
 from os import PathLike
@@ -15,23 +14,22 @@ _DOS_END = b"\x1a"
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """The decoded text of a file, or of standard input for `-`."""
+    """The decoded text of a file, or of standard input for `-`. An `.xz` file is unpacked."""
+    import lzma  # Pyodide, which reads no files, may lack it
+
     source = source_name(path)
     if path == "-" and sys.stdin is None:
         raise InputError("cannot read standard input: it is closed")
+    opener: Any = lzma.open if source.endswith(".xz") else open
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
             data = _within_limit(file, source)
     except OSError as error:
-        raise InputError(f"cannot read {source}: {error.strerror}") from None
-    if data.startswith(b"\xfd7zXZ\0"):  # large certificates are stored so
-        import lzma
-
-        try:
-            with lzma.open(io.BytesIO(data)) as unpacked:
-                data = _within_limit(unpacked, source)
-        except (lzma.LZMAError, EOFError):
-            raise InputError(f"{source} is damaged: `xz` cannot unpack it") from None
+        raise InputError(
+            "cannot read {source}: {cause}", source=source, cause=error.strerror
+        ) from None
+    except (lzma.LZMAError, EOFError):
+        raise InputError("{source} is damaged: `xz` cannot unpack it", source=source) from None
     return decode(data, source)
 
 
@@ -54,7 +52,9 @@ def decode(data: bytes, source: str) -> str:
         if "\0" not in (text := data.decode(found["encoding"] or "utf-8")):
             text = text.replace("\ufeff", "").removesuffix(_DOS_END.decode())
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{source} is not a text file: save it as plain text or CSV, in UTF-8")
+    raise InputError(
+        "{source} is not a text file: save it as plain text or CSV, in UTF-8", source=source
+    )
 
 
 def _within_limit(file: Any, source: str) -> bytes:
@@ -62,5 +62,9 @@ def _within_limit(file: Any, source: str) -> bytes:
     while chunk := file.read1(1 << 20):
         data += chunk
         if len(data) > MAX_BYTES:
-            raise InputError(f"{source} is too large: the limit is {MAX_BYTES >> 20} MiB")
+            raise InputError(
+                "{source} is too large: the limit is {limit} MiB",
+                source=source,
+                limit=MAX_BYTES >> 20,
+            )
     return bytes(data)

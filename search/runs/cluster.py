@@ -63,10 +63,18 @@ class DaskWorkers:
         except distributed.KilledWorker as error:
             raise WorkerDied from error
         except ImportError as error:
-            raise InputError(f"a worker of {self.address} cannot run this job: {error}") from None
+            raise InputError(
+                "a worker of {address} cannot run this job: {cause}",
+                address=self.address,
+                cause=error,
+            ) from None
         except (OSError, CancelledError, distributed.client.ClosedClientError) as error:
             cause = "the connection was lost" if self.client else str(error) or "no answer"
-            raise InputError(f"cannot reach the scheduler at {self.address}: {cause}") from None
+            raise InputError(
+                "cannot reach the scheduler at {address}: {cause}",
+                address=self.address,
+                cause=cause,
+            ) from None
 
     def connect(self, distributed: Any) -> Any:
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # it logs what it raises
@@ -78,8 +86,11 @@ class DaskWorkers:
             start = partial(distributed.Client, timeout=_CONNECT_SECONDS, set_as_default=False)
             return in_background(start, address).result(_CONNECT_SECONDS + 30)
         except (ValueError, TypeError, KeyError, RuntimeError) as error:
-            message = f"--scheduler {self.address} gives no usable address: {error}"
-            raise InputError(message) from None
+            raise InputError(
+                "--scheduler {address} gives no usable address: {cause}",
+                address=self.address,
+                cause=error,
+            ) from None
 
     def release(self) -> None:
         if self.client is not None:

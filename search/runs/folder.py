@@ -96,17 +96,14 @@ def status(folder: str | PathLike[str]) -> RunStatus:
 
 def find_runs(parent: str | PathLike[str] | None = None) -> list[Path]:
     """The run folders in `parent`. By default, those here and those that no `--run` named."""
-    parents = [Path(), *_homes()] if parent is None else [Path(parent)]
+    parents = [Path(), _home()] if parent is None else [Path(parent)]
     found = (path.parent for each in parents for name in _COPIES for path in each.glob(f"*/{name}"))
     return sorted({path.resolve(): path for path in found}.values())
 
 
-def _homes() -> list[Path]:
-    """Where runs without a folder of their own go, the first choice first."""
-    checkout = Path(__file__).parents[2]
-    homes = [checkout / "results/runs"] if (checkout / "run.py").exists() else []
-    homes = [Path(home)] if (home := os.environ.get("STONEFIELD_RUNS")) else homes
-    return [*homes, user_data_path("stonefield") / "runs"]
+def _home() -> Path:
+    """Where runs without a folder of their own go."""
+    return Path(os.environ.get("STONEFIELD_RUNS") or user_data_path("stonefield") / "runs")
 
 
 class _Tagged(msgspec.Struct):
@@ -118,12 +115,18 @@ def load_job(checkpoint: Checkpoint, storage: JobFormat, folder: object) -> Job:
     try:
         if msgspec.json.decode(checkpoint.job, type=_Tagged).job not in storage.tags:
             raise InputError(
-                f"{folder} holds a run of another problem: {checkpoint.request}. To continue it, "
-                "repeat the call that started it"
+                "{folder} holds a run of another problem: {request}. To continue it, repeat the "
+                "call that started it",
+                folder=folder,
+                request=checkpoint.request,
             )
         return storage.decode(bytes(checkpoint.job))
     except msgspec.ValidationError as error:
-        raise InputError(f"{folder} was saved by another version of Stonefield: {error}") from None
+        raise InputError(
+            "{folder} was saved by another version of Stonefield: {cause}",
+            folder=folder,
+            cause=error,
+        ) from None
 
 
 class RunFolder:
@@ -134,11 +137,13 @@ class RunFolder:
     @classmethod
     def fresh(cls) -> "RunFolder":
         """A new folder for a run that was not given one."""
-        for parent in (*_homes(), Path(tempfile.gettempdir())):
-            with suppress(OSError):
-                parent.mkdir(parents=True, exist_ok=True)
-                return cls(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=parent))
-        raise InputError("no folder can be written to keep this run: name one with --run DIR")
+        make_folder(path := _home())
+        try:
+            return cls(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=path))
+        except OSError as error:
+            raise InputError(
+                "cannot write {path}: {cause}", path=path, cause=error.strerror
+            ) from None
 
     @property
     def holds_run(self) -> bool:
@@ -149,13 +154,19 @@ class RunFolder:
         make_folder(self.path)
         taken = [name for name in self.files if (self.path / name).exists()]
         if taken and not self.holds_run:
-            raise InputError(f"{self.path} is not a run but has a {taken[0]}: use another folder")
+            raise InputError(
+                "{folder} is not a run but has a {name}: use another folder",
+                folder=self.path,
+                name=taken[0],
+            )
 
     def check_output(self, path: Path) -> None:
         """Refuse a user's file that cannot be written, or that would replace one of the run's."""
         inside = path.resolve().parent == self.path.resolve()
         if inside and path.name in _BOOKKEEPING:
-            raise InputError(f"cannot write {path}: the run keeps its own {path.name} there")
+            raise InputError(
+                "cannot write {path}: the run keeps its own {name} there", path=path, name=path.name
+            )
         if not inside or self.path.exists():  # else the folder is about to be made
             check_writable(path)
 
@@ -166,9 +177,13 @@ class RunFolder:
         try:
             lock.acquire(timeout=1)  # `status` holds it for an instant
         except Timeout:
-            raise InputError(f"{self.path} is in use by another Stonefield process") from None
+            raise InputError(
+                "{folder} is in use by another Stonefield process", folder=self.path
+            ) from None
         except OSError as error:
-            raise InputError(f"cannot lock {self.path}: {error.strerror}") from None
+            raise InputError(
+                "cannot lock {folder}: {cause}", folder=self.path, cause=error.strerror
+            ) from None
         try:
             for name in self.files:
                 remove_drafts(self.path / name)
@@ -204,7 +219,9 @@ class RunFolder:
     def load(self, quietly: bool = False) -> Checkpoint:
         """The newest copy that is whole."""
         if not self.holds_run:
-            raise InputError(f"{self.path} is not a run folder: it has no {_COPIES[0]}")
+            raise InputError(
+                "{folder} is not a run folder: it has no {name}", folder=self.path, name=_COPIES[0]
+            )
         faults: list[str] = []
         for name in _COPIES:
             try:
@@ -221,12 +238,16 @@ class RunFolder:
                 return checkpoint
         others = [str(p) for p in sorted(self.path.glob("[!.]*")) if p.name not in _BOOKKEEPING]
         kept = f" Its results are still in {', '.join(others[:5])}." if others else ""
-        raise InputError(f"{', and '.join(faults)}.{kept}")
+        raise InputError("{faults}.{kept}", faults=", and ".join(faults), kept=kept)
 
     def _read(self, path: Path) -> Checkpoint:
         sealed = msgspec.json.decode(path.read_bytes(), type=_Sealed)
         if sealed.format > FORMAT:
-            raise InputError(f"{path} has run format {sealed.format}: it needs a newer Stonefield")
+            raise InputError(
+                "{path} has run format {version}: it needs a newer Stonefield",
+                path=path,
+                version=sealed.format,
+            )
         if sealed.sha256 != _digest(bytes(sealed.run)):
             raise msgspec.DecodeError("its checksum does not match")
         return msgspec.json.decode(sealed.run, type=Checkpoint)

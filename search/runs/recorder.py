@@ -30,6 +30,7 @@ class Recorder:
         self.checkpoint, self.folder, self.locks = checkpoint, folder, locks
         self.written: dict[str, str] = {}
         self.unsaved = False
+        self.homeless = False  # no folder could be made for it
         self.save_at = self.log_at = 0.0
 
     @classmethod
@@ -53,8 +54,9 @@ class Recorder:
         saved = folder.load()
         if request not in (None, saved.request):
             raise InputError(
-                f"{folder.path} holds another run: {saved.request}. Continue that one, "
-                "or name a new folder"
+                "{folder} holds another run: {request}. Continue that one, or name a new folder",
+                folder=folder.path,
+                request=saved.request,
             )
         return cls(saved, folder, locks)
 
@@ -76,11 +78,17 @@ class Recorder:
 
     def keep(self) -> None:
         """Give the run a folder if it has none."""
-        if not self.folder:
+        if self.folder or self.homeless:
+            return
+        try:
             self.folder = RunFolder.fresh()
-            self.locks.enter_context(self.folder.locked())
-            self.start()
-            logger.info("This run is kept in %s", self.folder.path)
+        except InputError as error:
+            self.homeless = True
+            logger.warning("This run cannot be resumed: %s. Name a folder with --run DIR.", error)
+            return
+        self.locks.enter_context(self.folder.locked())
+        self.start()
+        logger.info("This run is kept in %s", self.folder.path)
 
     def save_if_due(self) -> None:
         if self.unsaved and time.monotonic() > self.save_at:
@@ -101,8 +109,10 @@ class Recorder:
         if self.snapshot.finished:
             self.checkpoint.finished = True
             self.folder.save(self.checkpoint)
-        pause = min(max(_SAVE_SECONDS, 50 * (time.monotonic() - started)), _SLOWEST_SAVE_SECONDS)
-        self.unsaved, self.save_at = False, started + pause if self.checkpoint.rounds else 0
+        self.unsaved = False
+        saving_seconds = time.monotonic() - started
+        pause = min(max(_SAVE_SECONDS, 50 * saving_seconds), _SLOWEST_SAVE_SECONDS)
+        self.save_at = started + pause if self.checkpoint.rounds else 0
 
     def log(self, event: str) -> None:
         if self.folder:

@@ -167,8 +167,9 @@ class _Run:
             except WorkerDied:
                 logger.warning("A worker died. Its task will be done again.")
         raise InputError(
-            f"workers died {_MOST_DEATHS} times on the same tasks. If they are short of memory, "
-            "lower --jobs"
+            "workers died {deaths} times on the same tasks. If they are short of memory, "
+            "lower --jobs",
+            deaths=_MOST_DEATHS,
         )
 
     def conclude(self, tasks: list[Task], results: Results) -> tuple[Snapshot, bytes]:

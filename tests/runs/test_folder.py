@@ -122,6 +122,16 @@ def test_a_run_without_a_folder_is_kept_when_it_is_stopped(stop_after, runs_home
     assert runs.status(result.folder).steps == result.steps > 0
 
 
+def test_a_run_that_can_get_no_folder_says_so_and_still_answers(
+    stop_after, short_rounds, monkeypatch, tmp_path, caplog
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("STONEFIELD_RUNS", str(tmp_path / "file" / "runs"))
+    result = stop_after(2, field.count, LONG, jobs=1)
+    assert result.folder is None and result.steps > 0
+    assert "--run DIR" in caplog.text
+
+
 def test_a_short_run_leaves_no_folder(compiled, monkeypatch, tmp_path):
     monkeypatch.setenv("STONEFIELD_RUNS", str(tmp_path))
     monkeypatch.setattr("stonefield.search.runs.runner._LONG_SECONDS", 1e9)

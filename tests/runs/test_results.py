@@ -79,6 +79,8 @@ def test_a_table_that_cannot_be_written_is_printed(stonefield):
         ("search --out run/checkpoint.json", "the run keeps its own checkpoint.json"),
         ("atlas --evidence /dev/null", "--evidence needs a folder"),
         ("count --time-limit soon", "--time-limit must be like 90s"),
+        ("count --time-limit -5", "--time-limit must be like 90s"),
+        ("count --time-limit 8:00", "--time-limit must be like 90s"),
         ("count --jobs 0", "--jobs must be from 1"),
     ],
 )

@@ -1,95 +1,17 @@
-"""All that Stonefield uses of joblib, Numba and threading beyond their public interfaces.
+"""All that Stonefield uses of joblib, Numba, threading and C beyond their public interfaces.
 
 pyproject.toml bounds those libraries from above. Go through this file before raising a bound.
 """
 
 import atexit
 import os
-import pickle
 import threading
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 NO_REFERENCE_COUNTS = {"_nrt": False}  # an option of `numba.njit`
 BACKGROUND = "stonefield-background"  # the name of a thread that the end does not wait for
-
-
-class KernelCache:
-    """Takes the place of a kernel's own cache. Subclasses keep the bytes.
-
-    Numba's trusts what it reads: a damaged file raises an error on every run, or is run as code.
-    """
-
-    cache_path = None
-
-    def __init__(self, dispatcher: Any) -> None:
-        self._py_func = dispatcher.py_func
-        dispatcher._cache = self
-
-    def read(self, key: str) -> bytes | None:
-        raise NotImplementedError
-
-    def write(self, key: str, data: bytes) -> None:
-        raise NotImplementedError
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        from numba.core.compiler import CompileResult
-
-        context.refresh()
-        data = self.read(self._key(signature, context.codegen()))
-        return data and CompileResult._rebuild(context, *pickle.loads(data))
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        from numba.core.serialize import dumps
-
-        if not compiled.library.has_dynamic_globals:  # addresses in this process
-            self.write(self._key(signature, compiled.codegen), dumps(compiled._reduce()))
-
-    def _key(self, signature: Any, codegen: Any) -> str:
-        """The function, its arguments' types, its closure and the CPU."""
-        from numba.core.caching import Cache
-
-        function, key = self._py_func, Cache._index_key(self, signature, codegen)
-        return f"{function.__module__} {function.__qualname__} {key}"
-
-
-@cache
-def linking_only() -> dict[str, Any]:
-    """Options of `numba.njit` for a function that only compiled code calls.
-
-    Numba would optimize it and make machine code for it, and again inside each caller. With these
-    options that happens once, in the kernel.
-    """
-    from numba.core.codegen import JITCodeLibrary
-    from numba.core.compiler import Compiler
-
-    class Unused:
-        """Stands in for the JIT engine, which never sees this code."""
-
-        def set_env(self, name: str, environment: Any) -> None:
-            pass
-
-    class Library(JITCodeLibrary):
-        @property
-        def codegen(self) -> Any:
-            return Unused() if self._finalized else self._codegen
-
-        def _optimize_final_module(self) -> None:
-            pass
-
-        def _finalize_final_module(self) -> None:
-            self._finalized = True
-
-        def get_pointer_to_function(self, name: str) -> int:
-            self._ensure_finalized()
-            return 0
-
-    class Pipeline(Compiler):
-        def compile_extra(self, function: Any) -> Any:
-            self.state.library = Library(self.state.targetctx.codegen(), function.__name__)
-            return super().compile_extra(function)
-
-    return {"pipeline_class": Pipeline}
 
 
 def workers_and_pipe(executor: Any) -> tuple[dict[int, Any], Any]:
@@ -102,6 +24,16 @@ def run_exit_handlers() -> None:
     if all(thread.name != BACKGROUND for thread in threading.enumerate()):  # else these may wait
         threading._shutdown()  # type: ignore[attr-defined]
         atexit._run_exitfuncs()
+
+
+def turn_native_exits_into(code: int) -> None:
+    """OpenBLAS and LLVM call C's `exit(1)` when memory runs out. The command never calls that
+    function, so a handler of it can end the process with `code`. Windows has no such handlers."""
+    with suppress(ImportError, OSError, TypeError, AttributeError):
+        import ctypes
+
+        libc = ctypes.CDLL(None)
+        libc["__cxa_atexit"](libc["_exit"], ctypes.c_void_p(code), None)
 
 
 @cache

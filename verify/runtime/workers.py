@@ -27,7 +27,7 @@ def worker_count(jobs: int | None) -> int:
 
         return int(cpu_count())
     if not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+        raise InputError("--jobs must be from 1 to {most}, not {jobs}", most=MAX_JOBS, jobs=jobs)
     return jobs
 
 
