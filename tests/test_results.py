@@ -13,6 +13,7 @@ from stonefield.results.shipped import FOLDER
 ATLAS = json.loads((FOLDER / "atlas/atlas.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_quick_shipped_results_hold():
     claims = recheck(quick=True, jobs=1)
     assert [claim for claim in claims if not claim.holds] == []
