@@ -72,7 +72,7 @@ def parse_expression(
     parser.tokens[:0] = [(token, start) for token in prefix]
     expression = parser.disjunction()
     if parser.token:
-        raise parser.error(f"unexpected {parser.token!r}")
+        raise parser.error("unexpected {token!r}", token=parser.token)
     return expression
 
 
@@ -87,7 +87,7 @@ class _Parser:
         self.tokens = [(_SPELLINGS.get(word, word), at) for word, at in words] + [("", end)]
         self.position = self.nesting = 0
         if len(words) > MAX_TOKENS:
-            raise self.error(f"the expression has more than {MAX_TOKENS} parts")
+            raise self.error("the expression has more than {limit} parts", limit=MAX_TOKENS)
 
     @property
     def token(self) -> str:
@@ -101,8 +101,8 @@ class _Parser:
         self.position += 1
         return self.tokens[self.position - 1]
 
-    def error(self, cause: str) -> InputError:
-        return pointing_at(self.text, self.column, cause)
+    def error(self, id: str, /, **values: object) -> InputError:
+        return pointing_at(self.text, self.column, id, **values)
 
     def chain(self, operators: Collection[str], operand: Callable[[], Expression]) -> Expression:
         left = operand()
@@ -161,9 +161,14 @@ class _Parser:
             return Operation(token, self.bracketed(), column)
         if token in self.names:
             return Name(self.take()[0])
-        if token.isidentifier():
-            raise self.error(f"unknown name {token!r}: use {', '.join(self.names) or 'a number'}")
-        raise self.error("expected a number or a name" + (f", not {token!r}" if token else ""))
+        if not token:
+            raise self.error("expected a number or a name")
+        if not token.isidentifier():
+            raise self.error("expected a number or a name, not {token!r}", token=token)
+        if not self.names:
+            raise self.error("unknown name {name!r}: use a number", name=token)
+        names = ", ".join(self.names)
+        raise self.error("unknown name {name!r}: use {names}", name=token, names=names)
 
     def number(self) -> Expression:
         if len(self.token) > 100:
@@ -176,7 +181,7 @@ class _Parser:
     def bracketed(self) -> tuple[Expression, ...]:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
-            raise self.error(f"brackets nest more than {MAX_NESTING} deep")
+            raise self.error("brackets nest more than {limit} deep", limit=MAX_NESTING)
         self.take()
         items = [self.disjunction()]
         while self.token == ",":

@@ -139,8 +139,12 @@ def bachet(
     solved, say = course.bachet(stones, most, misere), Voice(lang)
     lost = solved.lost
     listed = [*lost] if not lost[30:] else [*lost[:3], "…", lost[-1]]
-    verdict = say("bachet lost") if solved.take is None else say("bachet won", take=solved.take)
-    text = f"{say('lost heaps', heaps=' '.join(map(str, listed)))}\n{verdict}"
+    heaps = say("Lost for the player to move: {heaps}", heaps=" ".join(map(str, listed)))
+    if solved.take is None:
+        verdict = say("Vanya wins, whatever Petya takes.")
+    else:
+        verdict = say("Petya wins: take {take}.", take=solved.take)
+    text = f"{heaps}\n{verdict}"
     progression = {"first": lost.start, "last": lost[-1], "step": lost.step}
     data = {"winner": solved.winner, "take": solved.take, "lost": progression}
     finish(Exit.YES, text, data, as_json)

@@ -26,6 +26,7 @@ from stonefield.search.exam.explaining.charts import (
 )
 from stonefield.search.exam.explaining.legend import (
     axis_title,
+    branch_note,
     cell_text,
     legend,
     move_name,
@@ -70,7 +71,7 @@ def draw(
         question = literal(sheet.named(answer))
         sheet.heading(f"{question} = {text or sheet.say('none')}{undecided}", 12, 0)
     if positions := chart(task, analyst, marks, depth):
-        sheet.heading(sheet.say("positions"))
+        sheet.heading(sheet.say("Positions, for the player to move"))
         if isinstance(positions, Strip):
             sheet.strip(positions)
         else:
@@ -176,12 +177,14 @@ class _Sheet:
     def tree(self, task: Task, root: Branch) -> None:
         """Play runs from left to right, with one line for each way that it can end."""
         say, winner = self.say, self.say.player(not root.mover_wins)
-        title = say("strategy", player=winner, position=task.show_start(root.position))
-        slip = root.outcome.result != "L" and not root.mover_wins
-        self.heading(
-            title.replace("$", r"\$")
-            + (" after a bad move", " после неудачного хода")[say.russian] * slip
+        title = say(
+            "How {player} wins from {position}",
+            player=winner,
+            position=task.show_start(root.position),
         )
+        if root.outcome.result != "L" and not root.mover_wins:
+            title = say("{title} after a bad move", title=title)
+        self.heading(title.replace("$", r"\$"))
         top, self.y, plies = self.y + 0.35, self.y + 0.8, 0
 
         def place(branch: Branch, ply: int) -> float:
@@ -197,10 +200,10 @@ class _Sheet:
             text = f"{move_name(branch.move)} → " * bool(branch.move) + task.show(branch.position)
             over = branch.note == "end"
             if over:
-                text += "  " + say("wins", player=say.winner(branch.outcome, ply))
+                text += "  " + say("{player} wins", player=say.winner(branch.outcome, ply))
             else:
                 text += f"  {say.label(branch.outcome)}"
-                text += f", {say(branch.note)}" if branch.note else ""
+                text += branch_note(branch, say)
             look = "end" if over else shade(branch.outcome)
             box = {"fc": _FILLS.get(look, "white"), "lw": 1.4 if over else 0.6, "pad": 2}
             ink = "white" if "lost" in look else "black"

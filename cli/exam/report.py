@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from stonefield.cli.output import Exit, finish, say
 from stonefield.cli.views.formats import PICTURES, check_output
+from stonefield.models.errors import Message
 from stonefield.models.exam import (
     NotUnderstood,
     Part,
@@ -21,7 +22,7 @@ from stonefield.models.exam import (
 from stonefield.models.exam.files import example_games, part_from_flags
 from stonefield.models.exam.game import MAX_POSITIONS
 from stonefield.models.exam.statements.readings import load_reader
-from stonefield.models.exam.words.voice import Language, Voice
+from stonefield.models.exam.words.voice import Language, Voice, error_text
 from stonefield.models.io.columns import aligned
 from stonefield.models.io.files import write_atomically
 from stonefield.models.io.shell import end_of_input
@@ -32,7 +33,23 @@ from stonefield.search.exam.explaining.tables import runs
 from stonefield.search.exam.picks import EngineName
 from stonefield.search.exam.statements import settled
 
-_EXAM_TASKS = {"BAD": 19, "L1": 19, "W2": 20, "L2": 21}
+_EXAM_TASKS = {
+    "BAD": (19, Message("Vanya wins at once after a bad move")),
+    "L1": (19, Message("Vanya wins with his first move")),
+    "W2": (20, Message("Petya wins with his second move")),
+    "L2": (21, Message("Vanya wins by his second move")),
+}
+# Scripts read these answers, so they stay English, and Russian gets a gloss.
+_GLOSSES = {
+    "first": "выигрывает Петя",
+    "second": "выигрывает Ваня",
+    "draw": "ничья",
+    "infinite": "конечного ответа нет",
+}
+_LEGEND = (
+    "Обозначения: В1, В2, … — тот, кто ходит, выигрывает первым, вторым, … ходом; "
+    "П1, П2, … — так выигрывает его соперник; Н — ничья."
+)
 _MOST_TREES = 2
 _FINISH_IT = "Сохраните понятое в файл, допишите его и выполните: stonefield exam ФАЙЛ --lang ru"
 
@@ -84,7 +101,7 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
         finally:
             say(statement.account)
     except NotUnderstood as refusal:
-        say(f"Ошибка: {refusal}")
+        say(f"Ошибка: {error_text(refusal, 'ru')}")
         if refusal.game:
             say(f"\n{_FINISH_IT}\n\n{refusal.game.rstrip()}")
         data = {"error": str(refusal), "clause": refusal.clause, "game": refusal.game}
@@ -154,7 +171,7 @@ class _Report:
             page = handout(parts, statement=statement, answers=answers, max_positions=wishes.limit)
             write_atomically(wishes.handout, page)
         if wishes.lang == "ru" and self.reasoned:
-            self.lines.append(self.voice("legend"))
+            self.lines.append(_LEGEND)
         decided = all(entry["status"] != "undecided" for entry in self.answers)
         data = {"answers": self.answers, "complete": decided, "tables": self.tables, **more}
         text = "".join(f"{line}\n" for line in self.lines)  # an empty answer is an empty line
@@ -162,7 +179,7 @@ class _Report:
 
     def _exam_tasks(self, part: Part) -> None:
         voice = self.voice
-        for name, number in _EXAM_TASKS.items():
+        for name, (number, about) in _EXAM_TASKS.items():
             found = self._ask(part, f"all:{name}")
             if len(part.task.unknowns) > 1:
                 listed = " ".join(f"({', '.join(map(str, values))})" for values in found.starts)
@@ -170,8 +187,12 @@ class _Report:
                 listed = " ".join([*runs(found.numbers[:-1]), f"{found.numbers[-1]}.."])
             else:
                 listed = " ".join(runs(found.numbers))
-            about = voice(f"about {name}")
-            title = f"{voice('task', number=number)}, {voice.label(name)} ({about})"
+            title = voice(
+                "Task {number}, {label} ({about})",
+                number=number,
+                label=voice.label(name),
+                about=about,
+            )
             listed = f"{listed} …".lstrip() if found.status == "undecided" else listed
             self.show(part, found, f"{title}: {listed or voice('none')}")
 
@@ -180,11 +201,11 @@ class _Report:
         return ask(part.task, question, engine=engine, lang=lang, max_positions=limit)
 
     def _warn(self, part: Part, found: Answer) -> None:
-        place = f"[{part.heading}] " * bool(part.heading) + found.question
+        place = f"[{part.heading}] {found.question}" if part.heading else found.question
         for warning in found.warnings:
-            say(f"{self.voice('warning')}: {place}: {warning}")
-        if self.voice.russian and found.text in ("first", "second", "draw", "infinite"):
-            say(f"{found.text} — {self.voice(f'means {found.text}')}")  # scripts read the word
+            say(f"{self.voice('Warning')}: {place}: {warning}")
+        if self.voice.russian and found.text in _GLOSSES:
+            say(f"{found.text} — {_GLOSSES[found.text]}")
 
     def show(self, part: Part, found: Answer, line: str = "", explained: bool = False) -> None:
         """Add an answer, as `line` if that is given, which may have `explained` it already."""

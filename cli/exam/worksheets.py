@@ -31,7 +31,7 @@ def worksheet(
     from stonefield.cli.views.formats import check_output
     from stonefield.models import InputError
     from stonefield.models.exam import read_game
-    from stonefield.models.exam.words.errors import error_text
+    from stonefield.models.exam.words.voice import error_text
     from stonefield.models.io.files import write_atomically
     from stonefield.search.exam import classroom
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from typing import Any
 
+from stonefield.models.errors import Message
 from stonefield.models.exam.game import TooLarge
 from stonefield.models.expressions import Expression, Name, Number, Operation
 
@@ -18,7 +19,14 @@ _WITNESSES_SUFFICE = 3_317_044_064_679_887_385_961_981  # Sorenson and Webster, 
 
 
 def too_many_digits() -> TooLarge:
-    return TooLarge(f"this game reaches numbers of more than {MAX_DIGITS} digits, past the limit")
+    return TooLarge(
+        "this game reaches numbers of more than {limit} digits, past the limit", limit=MAX_DIGITS
+    )
+
+
+def why_no_value(error: ArithmeticError) -> Message:
+    """The cause of an error that an evaluator raised."""
+    return Message("division by zero") if isinstance(error, ZeroDivisionError) else error.args[0]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -38,7 +46,7 @@ def _is_prime(n: int) -> bool:
 
 def _power(base: int, exponent: int) -> int:
     if exponent < 0:
-        raise ArithmeticError("a negative power")
+        raise ArithmeticError(Message("a negative power"))
     if (abs(base).bit_length() - 1) * exponent > MAX_NUMBER.bit_length():
         raise too_many_digits()
     return int(base**exponent)
@@ -46,7 +54,7 @@ def _power(base: int, exponent: int) -> int:
 
 def _root(n: int) -> int:
     if n < 0:
-        raise ArithmeticError("the root of a negative number")
+        raise ArithmeticError(Message("the root of a negative number"))
     return math.isqrt(n)
 
 

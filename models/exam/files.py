@@ -12,8 +12,9 @@ from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 
-from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.errors import InputError, Message, pointing_at
 from stonefield.models.exam.parsing.rules import EXAMPLES, Setting, Settings
+from stonefield.models.exam.parsing.syntax import at_place, explained
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, task_from
 from stonefield.models.io.text import read_text, source_name
@@ -124,7 +125,9 @@ def part_from_flags(flags: Mapping[str, Sequence[str]]) -> Part:
 
 def _as_settings(flags: Mapping[str, Sequence[str]]) -> dict[str, list[Setting]]:
     if unknown := sorted(flags.keys() - EXAMPLES.keys()):
-        raise InputError(f"unknown setting {unknown[0]!r}: use {', '.join(EXAMPLES)}")
+        raise InputError(
+            "unknown setting {key!r}: use {keys}", key=unknown[0], keys=", ".join(EXAMPLES)
+        )
     return {
         key: [Setting(text) for text in ([texts] if isinstance(texts, str) else texts)]
         for key, texts in flags.items()
@@ -134,8 +137,11 @@ def _as_settings(flags: Mapping[str, Sequence[str]]) -> dict[str, list[Setting]]
 def _part(heading: str, settings: Settings, source: str) -> Part:
     for key in ("start", "moves"):
         if source and key not in settings:
-            where = f"{source}, [{heading}]" if heading else source
-            raise InputError(f"{where}: no {key}\nFor example: {key}: {EXAMPLES[key]}")
+            place = Message("{source}", source=source)
+            if heading:
+                place = Message("{source}, [{heading}]", source=source, heading=heading)
+            with explained(place, f"{key}: {EXAMPLES[key]}"):
+                raise InputError("no start") if key == "start" else InputError("no moves")
     task = task_from(settings)
     return Part(heading, task, tuple(parse_question(x, task).text for x in settings.get("ask", ())))
 
@@ -144,31 +150,42 @@ def _read_sections(text: str, source: str) -> list[tuple[str, dict[str, list[Set
     sections: list[tuple[str, dict[str, list[Setting]]]] = [("", {})]
     for number, whole in enumerate(text.split("\n"), 1):
         line = re.sub(f"[{INVISIBLE}]", "", whole.partition("#")[0]).strip()
-        place = f"{source}, line {number}"
+        place = Message("{source}, line {number}", source=source, number=number)
         if heading := re.fullmatch(r"\[(.*)\]", line):
             sections.append((heading[1].strip() or str(len(sections)), {}))
         elif line:
-            key, value = _read_line(line, place)
+            with at_place(place):
+                key, value = _read_line(line)
             if key in EXAMPLES:
                 sections[-1][1].setdefault(key, []).append(Setting(value, place))
     return sections
 
 
-def _read_line(line: str, place: str) -> tuple[str, str]:
+def _read_line(line: str) -> tuple[str, str]:
     match = _LINE.fullmatch(line)
     if match is None:
-        cause = f"{place}: expected 'key: value', as in 'moves: +1,*2', or a comment after #"
-        raise pointing_at(line, 0, cause)
+        raise pointing_at(
+            line, 0, "expected 'key: value', as in 'moves: +1,*2', or a comment after #"
+        )
     key = re.sub(r"[\s_-]+", "-", match[1].lower())
     key, value = _ALIASES.get(key, key), match[2]
     if key not in _KEYS:
-        close = get_close_matches(key, [*_KEYS, *_ALIASES], 1)
-        hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(_KEYS)}"
-        raise pointing_at(line, 0, f"{place}: unknown key {match[1]!r}: {hint}")
+        if close := get_close_matches(key, [*_KEYS, *_ALIASES], 1):
+            raise pointing_at(
+                line,
+                0,
+                "unknown key {key!r}: did you mean {close!r}?",
+                key=match[1],
+                close=close[0],
+            )
+        keys = ", ".join(_KEYS)
+        raise pointing_at(line, 0, "unknown key {key!r}: use {keys}", key=match[1], keys=keys)
     if quoted := _QUOTED.fullmatch(value):
         value = quoted[1]
     if key == "format" and value != str(FORMAT):
         raise InputError(
-            f"{place}: this release reads game files of format {FORMAT}, not {value!r}"
+            "this release reads game files of format {known}, not {given!r}",
+            known=FORMAT,
+            given=value,
         )
     return key, value

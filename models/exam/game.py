@@ -44,9 +44,11 @@ class Game:
 
     def __post_init__(self) -> None:
         if self.counting not in (None, "window", "real"):
-            raise InputError(f"counting must be 'window' or 'real', not {self.counting!r}")
+            raise InputError(
+                "counting must be 'window' or 'real', not {given!r}", given=self.counting
+            )
         if self.stuck not in (None, "loses", "wins"):
-            raise InputError(f"stuck must be 'loses' or 'wins', not {self.stuck!r}")
+            raise InputError("stuck must be 'loses' or 'wins', not {given!r}", given=self.stuck)
         if self.win_if and self.misere:
             raise InputError("misere means that the last mover never wins: drop it, or win-if")
         if self.win_if and not self.end:

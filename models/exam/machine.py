@@ -19,6 +19,7 @@ from stonefield.models.exam.arithmetic import (
     names_in,
     substitute,
     too_many_digits,
+    why_no_value,
 )
 from stonefield.models.exam.game import MAX_POSITIONS, Game, TooLarge
 from stonefield.models.exam.parsing.moves import AMOUNT, Move
@@ -180,7 +181,12 @@ class Machine:
             try:
                 return holds(position)
             except ArithmeticError as error:
-                raise InputError(f"{key} has no value at {self.show(position)}: {error}") from None
+                raise InputError(
+                    "{key} has no value at {position}: {cause}",
+                    key=key,
+                    position=self.show(position),
+                    cause=why_no_value(error),
+                ) from None
 
         return test
 
@@ -257,7 +263,9 @@ def _runner(
         except ArithmeticError:
             return range(0)
         if span.stop - span.start > MAX_POSITIONS:
-            raise TooLarge(f"a move has more than {MAX_POSITIONS:,} amounts, past the limit")
+            raise TooLarge(
+                "a move has more than {limit:,} amounts, past the limit", limit=MAX_POSITIONS
+            )
         return span
 
     return run, amounts

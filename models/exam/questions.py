@@ -128,17 +128,23 @@ def parse_question(asked: str | Setting, task: Task) -> Question:
         if tail is None:
             return _parse_fact(text, task)
         if not task.unknowns:
-            raise text.error(f"the start has no unknown: put S in it, or ask {', '.join(FACTS)}")
+            raise text.error(
+                "the start has no unknown: put S in it, or ask {facts}", facts=", ".join(FACTS)
+            )
         words = plain_words(*map(str.lower, task.unknowns))
         word = re.match(r"[^(]*", head.text)
         assert word is not None
         pick = _PICK.fullmatch(_in_english("".join(word[0].split())))
         if pick is None:
-            picks = "all, min, max, minmax, min2, max2, count, sum or product"
-            raise head.error(f"unknown pick {head.text!r}: use {picks}")
+            raise head.error(
+                "unknown pick {pick!r}: use all, min, max, minmax, min2, max2, count, sum or "
+                "product",
+                pick=head.text,
+            )
         measure = head.cut(word.end()).number(words) if word.end() < len(head.text) else None
         if pick[0] in ("sum", "product") and len(task.unknowns) > 1 and measure is None:
-            raise head.error(f"name a formula, as in {pick[0]}({'+'.join(task.unknowns)})")
+            example = f"{pick[0]}({'+'.join(task.unknowns)})"
+            raise head.error("name a formula, as in {example}", example=example)
         tail, keys = tail.partition(r"\b(?:by|по)\b")
         order = () if keys is None else tuple(key.number(words) for key in keys.items())
         if measure and keys:
@@ -155,7 +161,9 @@ def _in_english(word: str) -> str:
 
 def _parse_fact(text: Fragment, task: Task) -> Question:
     if _in_english(text.text) not in FACTS:
-        raise text.error(f"a question is PICK:CLASS, or for one start {', '.join(FACTS)}")
+        raise text.error(
+            "a question is PICK:CLASS, or for one start {facts}", facts=", ".join(FACTS)
+        )
     if any(span.low != span.high for span in task.unknowns.values()):
         raise text.error("this is a question about one start: give numbers in place of unknowns")
     return Question(text.text, _in_english(text.text))
@@ -170,8 +178,9 @@ def _parse_class(text: Fragment) -> Class:
         bad = _in_english(name) == "bad"
         match = _CLASS.fullmatch("bad" if bad else name.translate(_SCHOOL_NAMES))
         if match is None:
-            classes = "W1, W2, L1, L2 and so on, W, L, D or BAD"
-            raise text.cut(word.start()).error(f"unknown class {word[0]!r}: use {classes}")
+            raise text.cut(word.start()).error(
+                "unknown class {name!r}: use W1, W2, L1, L2 and so on, W, L, D or BAD", name=word[0]
+            )
         known[name] = _atom(match)
     if not known:
         raise text.error("expected a class, such as W2, L1 or BAD")
@@ -183,7 +192,7 @@ def _parse_class(text: Fragment) -> Class:
             raise text.error("expected a class, such as W2, L1 or BAD")
         if tree.operator in _QUANTIFIERS:
             if depth == _MOST_NESTED:
-                raise text.error(f"some and one nest at most {_MOST_NESTED} deep")
+                raise text.error("some and one nest at most {limit} deep", limit=_MOST_NESTED)
             return After(build(tree.operands[0], depth + 1), _QUANTIFIERS[tree.operator] == "one")
         return Junction(tree.operator, tuple(build(part, depth) for part in tree.operands))
 

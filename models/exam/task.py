@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from stonefield.models.errors import InputError
+from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.game import Game, Position
 from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.ranges import Range
@@ -32,7 +32,11 @@ class Task:
     def __post_init__(self) -> None:
         for name, span in self.unknowns.items():
             if not isinstance(span, Range):
-                raise InputError(f"{name} needs a Range, such as Range(1, 39), not {span!r}")
+                raise InputError(
+                    "{name} needs a Range, such as Range(1, 39), not {given!r}",
+                    name=name,
+                    given=span,
+                )
 
     @property
     def rules(self) -> Rules:
@@ -43,7 +47,9 @@ class Task:
     def position(self, values: Values) -> Position | None:
         """The start for `values`, or None if there is none or it is already final."""
         if len(values) != len(self.unknowns):
-            raise InputError(f"expected one value for each unknown: {list(self.unknowns)}")
+            raise InputError(
+                "expected one value for each unknown: {names}", names=list(self.unknowns)
+            )
         position = self.start(*values)
         return None if position is None or self.game.final_rank(position) is not None else position
 
@@ -61,15 +67,20 @@ class Task:
 
     def no_starts(self) -> InputError:
         """The error for ranges that give no start to play from."""
-        cause = "every start is already final" if self.unknowns else "the start is already final"
+        if self.unknowns:
+            cause = Message("every start is already final")
+        else:
+            cause = Message("the start is already final")
         if self.machine is None:
-            return InputError(cause)
+            return InputError(cause.id)
         key, setting = self.rules.origin
         try:
             with setting.reading(key) as text:
                 if key == "start-if":
                     raise text.error("every start fails this condition, or is already final")
-                raise text.error(f"{cause}: check the {key} against the end of the game")
+                raise text.error(
+                    "{cause}: check the {key} against the end of the game", cause=cause, key=key
+                )
         except InputError as error:
             return error
 

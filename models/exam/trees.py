@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from stonefield.models.errors import pointing_at
+from stonefield.models.errors import Message, pointing_at
 from stonefield.models.exam.parsing.syntax import explained
 from stonefield.models.signs import DASHES
 
@@ -19,12 +19,14 @@ def parse_tree(text: str) -> Tree:
     """Brackets of any kind group a node's children. The outermost pair may be left out."""
     nodes: list[list[Tree]] = [[]]
     opened: list[re.Match[str]] = []
-    with explained("the tree", "((3, 5), (2, 9))"):
+    with explained(Message("the tree"), "((3, 5), (2, 9))"):
         for match in _TOKEN.finditer(text):
             token, at = match[0], match.start()
             if token in _CLOSERS:
                 if len(opened) == MAX_DEPTH:
-                    raise pointing_at(text, at, f"brackets nest more than {MAX_DEPTH} deep")
+                    raise pointing_at(
+                        text, at, "brackets nest more than {limit} deep", limit=MAX_DEPTH
+                    )
                 opened.append(match)
                 nodes.append([])
             elif opened and token == _CLOSERS[opened[-1][0]]:
@@ -38,7 +40,7 @@ def parse_tree(text: str) -> Tree:
             ):
                 nodes[-1].append(Decimal(re.sub(f"[{DASHES}]", "-", token)))
             else:
-                raise pointing_at(text, at, f"unexpected {token!r}")
+                raise pointing_at(text, at, "unexpected {token!r}", token=token)
         if opened:
             raise pointing_at(text, opened[-1].start(), "this bracket is never closed")
         if not nodes[0]:

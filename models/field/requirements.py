@@ -29,7 +29,7 @@ _SCOPE = re.compile(
     rf"\s*z\s*([<>=]=?|[{AT_LEAST}{AT_MOST}])\s*([0-9]{{1,9}})\s*(?:\.\.\s*([0-9]{{1,9}})\s*)?",
     re.I,
 )
-_EXAMPLE = 'as in "z>=7: right=2, down=z-3"'
+_EXAMPLE = "z>=7: right=2, down=z-3"
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,9 @@ def parse_requirement(text: str) -> Requirement:
     try:
         scope, colon, _ = text.partition(":")
         if not colon:
-            raise pointing_at(text, 0, f"name the rows and add a colon, {_EXAMPLE}")
+            raise pointing_at(
+                text, 0, 'name the rows and add a colon, as in "{example}"', example=_EXAMPLE
+            )
         low, high = _scope(scope, text)
         comparisons: list[Comparison] = []
         start = len(scope) + 1
@@ -91,7 +93,7 @@ def parse_requirement(text: str) -> Requirement:
             comparisons += _comparisons(expression, text, start)
             start += len(part) + 1
     except InputError as error:
-        raise InputError(f"--require: {error}") from None
+        raise InputError("--require: {cause}", cause=error) from None
     return Requirement(" ".join(text.split()), low, high, tuple(comparisons))
 
 
@@ -111,7 +113,7 @@ def _scope(scope: str, text: str) -> tuple[int, int | None]:
     if high is not None and high < low:
         raise pointing_at(text, match.start(2), "this names no row: sizes start at 1 and rise")
     if max(low, high or 0) > MAX_STONES:
-        raise pointing_at(text, match.start(2), f"sizes go up to {MAX_STONES:,}")
+        raise pointing_at(text, match.start(2), "sizes go up to {limit:,}", limit=MAX_STONES)
     return low, high
 
 
@@ -121,12 +123,14 @@ def _comparisons(node: Expression, text: str, column: int) -> Iterator[Compariso
             yield from _comparisons(operand, text, column)
         return
     if not isinstance(node, Operation) or node.operator not in COMPARISONS:
-        raise pointing_at(text, column, f"expected a comparison, {_EXAMPLE}")
+        raise pointing_at(
+            text, column, 'expected a comparison, as in "{example}"', example=_EXAMPLE
+        )
     sides = node.operands[::-1] if node.operator[0] == ">" else node.operands
     terms = _linear(Operation("-", sides), text)
     terms[""] += node.operator in ("<", ">")
     if any(abs(c) > MAX_COEFFICIENT for c in terms.values()):
-        raise pointing_at(text, node.column, f"numbers go up to {MAX_COEFFICIENT:,}")
+        raise pointing_at(text, node.column, "numbers go up to {limit:,}", limit=MAX_COEFFICIENT)
     relation = {"==": "=", "!=": "!="}.get(node.operator, "<=")
     yield Comparison(tuple(terms[name] for name in TERMS), relation)
 

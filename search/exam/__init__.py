@@ -1,6 +1,6 @@
 """Solving exam games: answers, explanations and the exercises around them."""
 
-from stonefield.models.exam.words.errors import error_text
+from stonefield.models.exam.words.voice import error_text
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.course import Bachet, Minimax, bachet, minimax
 from stonefield.search.exam.crosschecking import crosscheck

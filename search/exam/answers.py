@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from stonefield.models.errors import Message
 from stonefield.models.exam.game import MAX_POSITIONS, TooLarge
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import (
@@ -26,7 +27,7 @@ from stonefield.search.exam.ranges.scan import Box
 from stonefield.search.exam.solve.plays import count_plays
 from stonefield.search.exam.solve.solver import Solver
 
-Reading = tuple[str, Task, Class]  # another way to read a question, after the phrase that tells it
+Reading = tuple[Message, Task, Class]  # another way to read a question, after the words for it
 
 _POSITIONS_FOR_READINGS = 40_000  # a warning must not make a quick question slow
 _LONGEST_QUOTE = 80
@@ -98,7 +99,7 @@ def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
 def _other_answers(
     readings: Iterable[Reading], question: Question, answer: Answer, limit: int, say: Voice
 ) -> Iterator[str]:
-    for phrase, task, wanted in readings:
+    for reading, task, wanted in readings:
         with suppress(TooLarge):
             other = Picker(task, limit).pick(question, wanted)
             if other.status == "undecided" and ranges_of(task, other.searched) != answer.searched:
@@ -106,7 +107,9 @@ def _other_answers(
             if (quote := _text(question, other)) != answer.text:
                 if len(quote) > _LONGEST_QUOTE:
                     quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
-                yield say(phrase, other=quote or say("none"))
+                yield say(
+                    "{reading}, the answer is: {other}", reading=reading, other=quote or say("none")
+                )
 
 
 def ranges_of(task: Task, box: Box) -> dict[str, Range]:
@@ -134,40 +137,68 @@ def _text(question: Question, picked: Picked) -> str:
 
 def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> Iterator[str]:
     if picked.status == "infinite":
-        yield say("endless", name=next(iter(task.unknowns)), low=picked.searched[0].stop)
+        yield say(
+            "every {name} from {low} on qualifies",
+            name=next(iter(task.unknowns)),
+            low=picked.searched[0].stop,
+        )
         return
     if picked.status == "undecided":
-        yield say("unproved", ranges=show_ranges(ranges_of(task, picked.searched)))
+        yield say(
+            "not proved complete: looked at {ranges} only, and larger values may qualify",
+            ranges=show_ranges(ranges_of(task, picked.searched)),
+        )
     wanted = {"min": question.take, "max": question.take, "minmax": 2, "product": 1}.get(
         question.pick, 0
     )
     if picked.items and len(picked.items) < wanted:
-        yield say("too few", wanted=wanted, found=len(picked.items))
+        yield say(
+            "{wanted} values were asked for, but only {found} found",
+            wanted=wanted,
+            found=len(picked.items),
+        )
     elif wanted and not picked.items and picked.status == "complete":
-        yield say("nothing")
+        yield say("no value qualifies")
 
 
 def _bad_reading(task: Task, question: Question) -> Iterator[Reading]:
     if (wanted := question.wanted) and BAD in atoms(wanted):
         blunder = Junction("and", (BAD, Junction("not", (Result("L"),))))
-        yield "bad reading", task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
+        words = Message(
+            "BAD counts any move that lets Vanya win at once. If your task means that Petya throws "
+            "away a position that was not lost (BAD & not L)"
+        )
+        yield words, task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
 
 
 def _counting_reading(task: Task, question: Question) -> Iterator[Reading]:
     wanted, game = question.wanted, task.game
     assert wanted is not None
-    if (
-        game.has_gifts
-        and not game.counting
-        and any(isinstance(a, Rank | After) for a in atoms(wanted))
-    ):
-        other = replace(game, counting="real" if game.gift_rank == 1 else "window")
-        yield f"{other.counting} reading", replace(task, game=other), wanted
+    counts_moves = any(isinstance(atom, Rank | After) for atom in atoms(wanted))
+    if game.counting or not game.has_gifts or not counts_moves:
+        return
+    if game.gift_rank == 1:
+        other = replace(game, counting="real")
+        words = Message(
+            "a move that loses for its maker counts as a win on the opponent's next move. If only "
+            "moves really made count (--counting real)"
+        )
+    else:
+        other = replace(game, counting="window")
+        words = Message(
+            "only moves that the winner really makes count. If a move that loses for its maker "
+            "counts as a win on the opponent's next move (--counting window)"
+        )
+    yield words, replace(task, game=other), wanted
 
 
 def _name_reading(task: Task, question: Question) -> Iterator[Reading]:
     if question.wanted and question.school_names:
-        yield "name reading", task, rewrite(question.wanted, _for_the_other_player)
+        words = Message(
+            "В is read as won for Petya (W), and П as lost (L). If you mean В for Vanya and П for "
+            "Petya"
+        )
+        yield words, task, rewrite(question.wanted, _for_the_other_player)
 
 
 def _for_the_other_player(atom: Class) -> Class:
@@ -188,7 +219,11 @@ def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
         number = size.plays if question.pick == "plays" else size.nodes
         if question.pick == "plays" and size.dead_ends != 0:
             other = say("infinite") if size.dead_ends is None else Decimal(size.dead_ends)
-            answer = replace(answer, warnings=(say("dead ends", other=other),))
+            warning = say(
+                "{other} more plays stop without a move before the end, and are not counted",
+                other=other,
+            )
+            answer = replace(answer, warnings=(warning,))
         if number is None:
             return replace(answer, text="infinite", status="infinite")
         return replace(answer, text=str(Decimal(number)), numbers=(number,))  # no limit on digits

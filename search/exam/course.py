@@ -21,9 +21,10 @@ class Bachet:
 
 def bachet(stones: int, most: int, misere: bool = False) -> Bachet:
     """Players take 1 to `most` of the `stones`. The last stone wins, or in `misere` loses."""
-    for name, number in (("the heap", stones), ("the largest move", most)):
-        if number < 1:
-            raise InputError(f"{name} must be at least 1, not {number}")
+    if stones < 1:
+        raise InputError("the heap must be at least 1, not {given}", given=stones)
+    if most < 1:
+        raise InputError("the largest move must be at least 1, not {given}", given=most)
     return Bachet(range(int(misere), stones + 1, most + 1), (stones - misere) % (most + 1) or None)
 
 

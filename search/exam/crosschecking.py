@@ -24,7 +24,7 @@ def crosscheck(
     from stonefield.verify.exam.compare import compare
 
     if cases < 1:
-        raise InputError(f"--cases must be at least 1, not {cases}")
+        raise InputError("--cases must be at least 1, not {given}", given=cases)
     engines = {
         "backtrack": _backtrack,
         "retrograde": _retrograde,

@@ -7,7 +7,7 @@ from math import log10, prod
 from typing import Literal
 
 from stonefield.models import InputError
-from stonefield.models.exam.arithmetic import evaluator
+from stonefield.models.exam.arithmetic import evaluator, why_no_value
 from stonefield.models.exam.game import TooLarge
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import ANY, Class, Question, is_deep
@@ -51,7 +51,7 @@ class Picker:
 
     def __init__(self, task: Task, max_positions: int, engine: EngineName = "backtrack") -> None:
         if engine not in ("backtrack", "cpsat"):
-            raise InputError(f"the engine is backtrack or cpsat, not {engine!r}")
+            raise InputError("the engine is backtrack or cpsat, not {given!r}", given=engine)
         self.task, self.engine = task, engine
         self.lookahead = Lookahead(task.game, max_positions)
         self._searched: Box = ()
@@ -136,7 +136,9 @@ class Picker:
         limit = self.lookahead.budget.limit
         for box in boxes:
             if len(found) + size(box) > limit:
-                raise TooLarge(f"more than {limit:,} values qualify: ask for min, max or count")
+                raise TooLarge(
+                    "more than {limit:,} values qualify: ask for min, max or count", limit=limit
+                )
             found += values_in([box])
         return sorted(found)
 
@@ -194,7 +196,9 @@ class Picker:
         try:
             return {v: tuple([function(v) for function in functions]) for v in found}
         except ArithmeticError as error:
-            raise InputError(f"the formula in the question has no value: {error}") from None
+            raise InputError(
+                "the formula in the question has no value: {cause}", cause=why_no_value(error)
+            ) from None
 
 
 def _total(pick: str, boxes: list[Box]) -> tuple[list[Values], list[Values]]:
@@ -211,7 +215,9 @@ def _product(numbers: list[int]) -> list[Values]:
     if 0 in numbers:
         return [(0,)]
     if sum(log10(abs(number)) for number in numbers) >= _MOST_DIGITS:
-        raise TooLarge(f"the product has more than {_MOST_DIGITS} digits, past the limit")
+        raise TooLarge(
+            "the product has more than {limit} digits, past the limit", limit=_MOST_DIGITS
+        )
     return [(prod(numbers),)] if numbers else []
 
 

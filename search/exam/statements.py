@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from stonefield.models.errors import Message
 from stonefield.models.exam.files import parse_game
 from stonefield.models.exam.game import MAX_POSITIONS
 from stonefield.models.exam.statements.statement import Asked, NotUnderstood, Statement
@@ -49,7 +50,7 @@ def settled(
             answers[problem] = solved[problem]
         return answers
 
-    def misfits(answers: dict[_Problem, Answer]) -> dict[_Problem, str]:
+    def misfits(answers: dict[_Problem, Answer]) -> dict[_Problem, Message]:
         return {x: cause for x, answer in answers.items() if (cause := _misfit(x[2], answer))}
 
     first = answers_of(statement, warn=True)
@@ -78,20 +79,26 @@ def settled(
         ):
             lines = [x.strip() for x in rival.account.splitlines() if x not in meant.account]
             other = " ".join(lines).rstrip(".")
-            cause = f"это можно понять и иначе ({other}), и ответ тогда другой"
+            cause = Message("это можно понять и иначе ({other}), и ответ тогда другой", other=other)
             raise NotUnderstood(cause, clause, statement.game)
     return meant, answers
 
 
-def _misfit(asked: Asked, answer: Answer) -> str:
+def _misfit(asked: Asked, answer: Answer) -> Message | None:
     """Why the answer cannot be what the author of the question had in mind, if it cannot."""
     if answer.status == "undecided" or (asked.if_none and not answer.numbers):
-        return ""
+        return None
     if answer.status == "infinite":
-        return "подходящих значений бесконечно много: возможно, потерялись границы неизвестного"
+        return Message(
+            "подходящих значений бесконечно много: возможно, потерялись границы неизвестного"
+        )
     if not answer.numbers:
-        return "подходящих значений нет: возможно, в условии опечатка"
+        return Message("подходящих значений нет: возможно, в условии опечатка")
     if asked.count not in (None, len(answer.numbers)) and not asked.ask.startswith("minmax"):
-        listed = " ".join(map(str, answer.numbers[:10])) + " …" * (len(answer.numbers) > 10)
-        return f"значений должно быть {asked.count}, а подходят {listed}"
-    return ""
+        listed = " ".join(map(str, answer.numbers[:10]))
+        if len(answer.numbers) > 10:
+            listed += " …"
+        return Message(
+            "значений должно быть {count}, а подходят {listed}", count=asked.count, listed=listed
+        )
+    return None

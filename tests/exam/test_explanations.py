@@ -2,10 +2,8 @@
 
 import re
 from random import Random
-from string import Formatter
 
 from stonefield.models.exam import Game, Range, Task, heap_task
-from stonefield.models.exam.words.voice import _PHRASES
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
 from stonefield.verify.exam.samples import random_sample
 
@@ -26,12 +24,6 @@ def test_russian_uses_the_school_names():
     text = explain(ONE_HEAP, ask(ONE_HEAP, "all:L1"), "ru") + table(ONE_HEAP, "ru")
     assert "4 — это П1" in text and "Петя +1 → 5  В1" in text
     assert set(re.findall("[A-Za-z]+", text)) == {"S"}
-
-
-def test_both_languages_fill_the_same_gaps():
-    for pair in _PHRASES.values():
-        english, russian = ({gap for _, gap, _, _ in Formatter().parse(x) if gap} for x in pair)
-        assert english == russian
 
 
 def test_table():

@@ -1,12 +1,10 @@
 """Errors, help and explanations under `--lang ru`."""
 
-import ast
+import pickle
 import re
-from pathlib import Path
 
 import pytest
 
-import stonefield.models.exam
 from stonefield.models import InputError
 from stonefield.models.exam import heap_task, parse_game
 from stonefield.search.exam import ask, error_text, explain
@@ -14,19 +12,28 @@ from stonefield.search.exam import ask, error_text, explain
 GAME = ("exam", "--start", "21", "--moves", "-1,-2,-3", "--end", "a==0", "--lang", "ru")
 
 
-def fixed_messages():
-    """The messages without gaps that the parsers of rules and questions raise."""
-    folder = Path(stonefield.models.exam.__file__).parent
-    for path in [*folder.glob("parsing/*.py"), folder / "questions.py", folder / "game.py"]:
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            arguments = getattr(node.exc, "args", ()) if isinstance(node, ast.Raise) else ()
-            yield from (x.value for x in arguments if isinstance(x, ast.Constant))
+def test_a_cause_keeps_its_id_and_values_under_its_place():
+    with pytest.raises(InputError) as caught:
+        parse_game("start: S\nmoves: +1\nend: a>={b}", "my {game}")
+    error = pickle.loads(pickle.dumps(caught.value))
+    placed = error.values["cause"]
+    assert placed.values["place"].values == {"source": "my {game}", "number": 3}
+    assert placed.values["cause"].values["cause"].values == {"token": "{"}
+    assert error_text(error, "ru").split("\n") == [
+        "my {game}, строка 3: здесь нужно число или имя, а не '{'",
+        "    a>={b}",
+        "       ^",
+        "Например: end: sum>=45",
+    ]
 
 
-def test_every_fixed_message_has_a_translation():
-    messages = list(fixed_messages())
-    assert len(messages) > 25
-    assert [x for x in messages if not re.search("[а-я]", error_text(x, "ru"))] == []
+def test_a_limit_has_no_commas_and_quoted_english_is_kept():
+    with pytest.raises(InputError) as error:
+        ask(heap_task("S", "+1,*2", "a>=9999"), "all:L", max_positions=1000)
+    assert error_text(error.value, "ru").startswith("для ответа мало 1 000 позиций и 10 000 ходов")
+    with pytest.raises(InputError) as error:
+        heap_task("S", "none")
+    assert "непонятный ход 'none'" in error_text(error.value, "ru")
 
 
 @pytest.mark.parametrize(
@@ -37,6 +44,7 @@ def test_every_fixed_message_has_a_translation():
         ("диапазон: 9..1", "игра, строка 3: в диапазоне 9..1 перепутаны границы: напишите 1..9"),
         ("начало: 5", "игра, строка 3: правило start задано дважды"),
         ("конец: S>0", "игра, строка 1: во всех начальных позициях игра уже окончена: сверьте"),
+        ("конец: 9/(a-1)>9", "условие end нельзя вычислить в позиции 1: деление на ноль"),
         ("", "эта игра никогда не кончается"),
     ],
 )
@@ -52,13 +60,24 @@ def test_errors_from_python(line, expected):
     ("flags", "message"),
     [
         (("--moves", "%2"), "--moves: непонятный ход"),
-        (("--explian",), "нет флага --explian"),
-        (("--picture", "a.doc"), "не удаётся записать a.doc: имя должно оканчиваться на .png или"),
+        (("--explian",), "нет флага --explian: может быть, --examples, --explain"),
+        (("--zzzzzz",), "нет флага --zzzzzz\n"),
+        (("--ask",), "после '--ask' нужно значение"),
+        (("--tree=1",), "флаг '--tree' пишут без значения"),
+        (("--engine", "x"), "недопустимое значение для '--engine'"),
+        (("file", "+1,", "*2"), "лишние слова: +1, *2."),
+        (("--picture", "no/a.png"), "не удаётся записать no/a.png: нет папки"),
     ],
 )
 def test_errors_of_the_command(stonefield, flags, message):
     done = stonefield(*GAME, *flags)
     assert done.returncode == 2 and done.stderr.startswith(f"Ошибка: {message}")
+
+
+def test_json_stays_english(stonefield):
+    done = stonefield("exam", "lost.game", "--lang", "ru", "--json")
+    assert done.stderr == "Ошибка: не удаётся прочитать lost.game: такого файла нет\n"
+    assert done.json == {"error": "cannot read lost.game: No such file or directory"}
 
 
 def test_help(stonefield):

@@ -28,4 +28,6 @@ def local_server(folder: str | PathLike[str], port: int = 0) -> ThreadingHTTPSer
     try:
         return _Server(("127.0.0.1", port), partial(_Files, directory=os.fspath(folder)))
     except OSError as error:
-        raise InputError(f"cannot serve on port {port}: {error.strerror}") from None
+        raise InputError(
+            "cannot serve on port {port}: {cause}", port=port, cause=error.strerror
+        ) from None

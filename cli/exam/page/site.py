@@ -66,7 +66,7 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
             (site / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(site / name, content)
     except OSError as error:
-        raise InputError(f"cannot write {site}: {error.strerror}") from None
+        raise InputError("cannot write {path}: {cause}", path=site, cause=error.strerror) from None
     return site / "index.html"
 
 
@@ -75,7 +75,9 @@ def _require_ours(site: Path, paths: list[Path]) -> None:
     if index.is_file() and _SIGNATURE in index.read_bytes():
         return
     if taken := [path for path in paths if path.exists()]:
-        raise InputError(f"{taken[0]} is not from `stonefield page`: choose another folder")
+        raise InputError(
+            "{path} is not from `stonefield page`: choose another folder", path=taken[0]
+        )
 
 
 def _index(version: str, own_copy: bool) -> bytes:
@@ -92,9 +94,16 @@ def _runtime(source: Path) -> dict[str, bytes]:
     try:
         files = {copy: (source / name).read_bytes() for name, copy in _RUNTIME.items()}
     except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}; {advice}") from None
+        raise InputError(
+            "cannot read {path}: {cause}; {advice}",
+            path=error.filename,
+            cause=error.strerror,
+            advice=advice,
+        ) from None
     if f'"{PYODIDE}"'.encode() not in files["pyodide.js"]:
-        raise InputError(f"{source} is not Pyodide {PYODIDE}: {advice}")
+        raise InputError(
+            "{path} is not Pyodide {version}: {advice}", path=source, version=PYODIDE, advice=advice
+        )
     files["NOTICE.txt"] = _NOTICE.encode()
     return {f"pyodide-{PYODIDE}/{name}": content for name, content in files.items()}
 
@@ -113,7 +122,7 @@ def _own_source() -> Iterator[tuple[str, bytes]]:
     for pattern in _PACKED:
         for path in _PACKAGE.glob(pattern):
             name = path.relative_to(_PACKAGE)
-            if not {"__pycache__", "cpsat"} & set(name.parts):
+            if not {"__pycache__", "cpsat", "ru.po"} & set(name.parts):
                 yield f"stonefield/{name.as_posix()}", path.read_bytes()
     yield "lazy_loader.py", Path(lazy_loader.__file__).read_bytes()
 

@@ -12,6 +12,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from stonefield.models.errors import Message
 from stonefield.models.exam.arithmetic import apply, names_in, substitute
 from stonefield.models.exam.parsing.ranges import DOTS
 from stonefield.models.exam.parsing.syntax import Fragment, canonical, plain_words
@@ -181,8 +182,10 @@ def _parse_change(
     # Two signs in a row, as in `x+1` or `**2`, never mean "times +1". `=-heap+9` is a formula.
     doubled = re.match(rf"{_OPERATOR}\s*\d+$" if sign == "=" else _OPERATOR, operand)
     if not sign or not operand or doubled or _WORD_WITH_X.match(rest.text):
-        shown = f"unknown move {part.text!r}" if part.text else "a move is missing"
-        raise part.error(f"{shown}: a move is +n, -n, *n, /n or /^n")
+        cause = Message("a move is missing")
+        if part.text:
+            cause = Message("unknown move {move!r}", move=part.text)
+        raise part.error("{cause}: a move is +n, -n, *n, /n or /^n", cause=cause)
     subject = "heap" if target in _EVERY_HEAP else next(names_in(words[target]))
     formula, amounts = _parse_formula(subject, _SIGNS[sign], rest.cut(len(sign)), words)
     if target in _EVERY_HEAP:
@@ -235,5 +238,7 @@ def _parse_amounts(
         last = last.cut(1)
     low, high = first.number(words), last.number(words)
     if not any(names_in(low, high)) and first.constant() > last.constant():
-        raise span.error(f"this range is backwards: write {last.text}..{first.text}")
+        raise span.error(
+            "this range is backwards: write {low}..{high}", low=last.text, high=first.text
+        )
     return low, high

@@ -25,7 +25,11 @@ class Range:
 
     def __post_init__(self) -> None:
         if self.high is not None and self.high < self.low:
-            raise InputError(f"the range {self} is backwards: write {self.high}..{self.low}")
+            raise InputError(
+                "the range {high}..{low} is backwards: write {low}..{high}",
+                low=self.high,
+                high=self.low,
+            )
 
     def __contains__(self, value: int) -> bool:
         return self.low <= value and (self.high is None or value <= self.high)
@@ -46,7 +50,7 @@ def parse_ranges(whole: Fragment) -> dict[str, Range]:
         try:
             ranges[name] = Range(low, high)
         except InputError as error:
-            raise item.error(str(error)) from None
+            raise item.error(error.id, **error.values) from None
     return ranges
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from stonefield.models.errors import InputError
+from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.arithmetic import names_in, substitute
 from stonefield.models.exam.game import Counting, Stuck
 from stonefield.models.exam.parsing.moves import Changes, Move, parse_moves
@@ -60,10 +60,10 @@ _CHOICES: Mapping[str, Mapping[str, Any]] = {
 
 @dataclass(frozen=True)
 class Setting:
-    """What the user wrote for one rule. `place` is its file and line, and empty for a flag."""
+    """What the user wrote for one rule. `place` is its file and line, and None for a flag."""
 
     text: str
-    place: str = ""
+    place: Message | None = None
 
     @contextmanager
     def reading(self, key: str) -> Iterator[Fragment]:
@@ -102,13 +102,18 @@ class Rules:
 
 
 def parse_rules(settings: Settings) -> Rules:
-    for key in ("start", "moves"):
-        if not settings.get(key):
-            raise InputError(f'the game needs its {key}, as in --{key} "{EXAMPLES[key]}"')
+    if not settings.get("start"):
+        raise InputError(
+            'the game needs its start, as in --start "{example}"', example=EXAMPLES["start"]
+        )
+    if not settings.get("moves"):
+        raise InputError(
+            'the game needs its moves, as in --moves "{example}"', example=EXAMPLES["moves"]
+        )
     for key in settings.keys() - set(LISTS):
         for again in settings[key][1:]:
             with again.reading(key) as text:
-                raise text.error(f"{key} is given twice")
+                raise text.error("{key} is given twice", key=key)
     with settings["start"][0].reading("start") as text:
         start = _parse_start(text)
     ranges: dict[str, Range] = {}
@@ -128,7 +133,7 @@ def parse_rules(settings: Settings) -> Rules:
             if not letters:
                 raise text.error("there is a range but no unknown: put S in the start")
             if unused := sorted(ranges.keys() - {"", *letters}):
-                raise text.error(f"the game has no unknown {unused[0].upper()}")
+                raise text.error("the game has no unknown {letter}", letter=unused[0].upper())
     unknowns = {letter: ranges.get(letter, ranges.get("", Range(1))) for letter in letters}
     misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
     no_repeat, not_repeated = _parse_ban(settings, read, moves + opening)
@@ -156,7 +161,7 @@ def _parse_start(text: Fragment) -> tuple[Expression, ...]:
         text = text.cut(1, -1)
     items = text.items()
     if len(items) > MAX_HEAPS:
-        raise text.error(f"a game has at most {MAX_HEAPS} heaps")
+        raise text.error("a game has at most {limit} heaps", limit=MAX_HEAPS)
     heaps = []
     for item in items:
         letters = [x for x in map(canonical, item.text) if x in set(UNKNOWN_LETTERS)]
@@ -219,8 +224,10 @@ def _parse_condition(
             for letter in sorted(_words_in(settings, key) - words.keys()):
                 if f"{letter}0" in words:
                     raise text.error(
-                        f"{letter.upper()} is unclear here: write sum, {', '.join(heaps)} for the "
-                        f"heaps as they are now, or {letter.upper()}0 for its value at the start"
+                        "{letter} is unclear here: write sum, {heaps} for the heaps as they are "
+                        "now, or {letter}0 for its value at the start",
+                        letter=letter.upper(),
+                        heaps=", ".join(heaps),
                     )
             bare = len(heaps) == 1 and re.match(f"[<>={AT_LEAST}{AT_MOST}]", text.text)
             condition = text.condition(words, prefix=["a"] if bare else [])
@@ -250,12 +257,12 @@ def _parse_ban(
         with setting.reading("no-repeat") as text:
             whose = re.match(r"(\w+)[\s:,]*", text.text)
             if whose is None or whose[1].lower() not in _WHOSE:
-                raise text.error("expected opponent or own")
+                raise text.error("expected {one} or {other}", one="opponent", other="own")
             rest = text.cut(whose.end())
             listed = read(rest) if rest.text else []
             for move in listed:
                 if all(move.changes != other.changes for other in moves):
-                    raise rest.error(f"{move.text!r} is not one of the moves of the game")
+                    raise rest.error("{move!r} is not one of the moves of the game", move=move.text)
             return _WHOSE[whose[1].lower()], tuple(move.changes for move in listed)
     return None, ()
 
@@ -274,6 +281,7 @@ def _parse_choice(key: str, settings: Settings) -> Any:
     for setting in settings.get(key, ()):
         with setting.reading(key) as text:
             if text.text.lower() not in _CHOICES[key]:
-                raise text.error("expected " + " or ".join(list(_CHOICES[key])[:2]))
+                one, other, *_ = _CHOICES[key]
+                raise text.error("expected {one} or {other}", one=one, other=other)
             return _CHOICES[key][text.text.lower()]
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from stonefield.models.errors import InputError, pointing_at
+from stonefield.models.errors import InputError, Message, pointing_at
 from stonefield.models.exam.arithmetic import apply, evaluator, fold, substitute
 from stonefield.models.expressions import COMPARISONS, Expression, Name, Operation, parse_expression
 
@@ -65,12 +65,22 @@ def with_signs(text: str) -> str:
 
 
 @contextmanager
-def explained(place: str, example: str) -> Iterator[None]:
-    """Add the place and a correct example to any `InputError`."""
+def at_place(place: Message | str) -> Iterator[None]:
+    """Add the place to any `InputError`."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}\nFor example: {example}") from None
+        raise InputError("{place}: {cause}", place=place, cause=error) from None
+
+
+@contextmanager
+def explained(place: Message | str, example: str) -> Iterator[None]:
+    """Add the place and a correct example to any `InputError`."""
+    try:
+        with at_place(place):
+            yield
+    except InputError as error:
+        raise InputError("{cause}\nFor example: {example}", cause=error, example=example) from None
 
 
 @dataclass(frozen=True)
@@ -110,8 +120,8 @@ class Fragment:
         *items, last = self.split("[,;]")
         return [*items, last] if last.text or not items else items
 
-    def error(self, cause: str) -> InputError:
-        return pointing_at(self.line, self.start, cause)
+    def error(self, id: str, /, **values: object) -> InputError:
+        return pointing_at(self.line, self.start, id, **values)
 
     def number(self, words: Mapping[str, Expression], prefix: Sequence[str] = ()) -> Expression:
         return self._parse(words, prefix, condition=False)
@@ -137,12 +147,17 @@ class Fragment:
                 raise self.error("expected a condition, with a sign such as >= or ==")
             return tree
         symbol = tree.operator
-        if (symbol in _CONDITIONS) != condition:
-            wanted = "a condition, with a sign such as >= or ==" if condition else "a number"
-            raise pointing_at(self.line, tree.column, f"expected {wanted}")
+        if condition and symbol not in _CONDITIONS:
+            raise pointing_at(
+                self.line, tree.column, "expected a condition, with a sign such as >= or =="
+            )
+        if not condition and symbol in _CONDITIONS:
+            raise pointing_at(self.line, tree.column, "expected a number")
         operands = [self._checked(x, symbol in _CONNECTIVES) for x in tree.operands]
         if symbol in _ONE_ARGUMENT and len(operands) != 1:
-            raise pointing_at(self.line, tree.column, f"{symbol} takes one number")
+            raise pointing_at(
+                self.line, tree.column, "{function} takes one number", function=symbol
+            )
         if symbol in _MANY_ARGUMENTS:
             return fold(symbol, operands)
         if symbol in ("even", "odd"):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from stonefield.models.errors import Message
 from stonefield.models.exam.statements.meaning.reader import Reading
 from stonefield.models.exam.statements.statement import MAX_LENGTH, NotUnderstood, Statement
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubt, Doubts, Unclear
@@ -23,7 +24,11 @@ def load_reader() -> None:
 def read_statement(text: str) -> Statement:
     """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
     if len(text) > MAX_LENGTH:
-        raise NotUnderstood(f"текст длиннее {MAX_LENGTH} знаков: вставьте одну игру с её вопросами")
+        raise NotUnderstood(
+            Message(
+                "текст длиннее {limit} знаков: вставьте одну игру с её вопросами", limit=MAX_LENGTH
+            )
+        )
     lexer = Lexer(text)
     if not any(
         token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens

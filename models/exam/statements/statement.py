@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from stonefield.models.errors import InputError
+from stonefield.models.errors import InputError, Message
 
 MAX_LENGTH = 10_000  # characters
 
@@ -11,10 +11,13 @@ MAX_LENGTH = 10_000  # characters
 class NotUnderstood(InputError):
     """A `cause` in Russian, the `clause` that it is about, and the `game` file so far."""
 
-    def __init__(self, cause: str, clause: str = "", game: str = "") -> None:
-        shown = clause if len(clause) < 600 else f"{clause[:600]}…"
-        super().__init__(f"{cause}: «{shown}»" if clause else cause)
-        self.cause, self.clause, self.game = cause, clause, game
+    def __init__(self, cause: Message | str, clause: str = "", game: str = "") -> None:
+        if clause:
+            shown = clause if len(clause) < 600 else f"{clause[:600]}…"
+            super().__init__("{cause}: «{clause}»", cause=cause, clause=shown)
+        else:
+            super().__init__("{cause}", cause=cause)
+        self.cause, self.clause, self.game = str(cause), clause, game
 
 
 @dataclass(frozen=True)

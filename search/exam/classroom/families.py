@@ -77,7 +77,9 @@ def like(parts: Sequence[Part]) -> Family:
             "например «start: 5, S» и «end: sum >= 45»"
         )
     if len(questions) not in (0, 3):
-        raise InputError(f"в файле вопросов: {len(questions)}. Оставьте три или уберите все")
+        raise InputError(
+            "в файле вопросов: {count}. Оставьте три или уберите все", count=len(questions)
+        )
     questions = questions or (_GROWING if last_value(task, ANY) else _SHRINKING)
     spread, span = max(20, threshold // 2), task.unknowns["S"]
     from_the_end = span.low > 1 and task.position((span.low - 1,)) is None

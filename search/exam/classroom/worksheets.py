@@ -63,12 +63,18 @@ def worksheet(
     Russian.
     """
     if not 1 <= count <= MOST_VARIANTS:
-        raise InputError(f"вариантов может быть от 1 до {MOST_VARIANTS}, а не {count}")
+        raise InputError(
+            "вариантов может быть от 1 до {limit}, а не {given}", limit=MOST_VARIANTS, given=count
+        )
     kinds = list(families.THRESHOLDS) if kind == "mixed" else [kind]
     if kinds[0] not in families.THRESHOLDS:
-        raise InputError(f"вид игры — {', '.join(families.THRESHOLDS)} или mixed, а не {kind!r}")
+        raise InputError(
+            "вид игры — {kinds} или mixed, а не {given!r}",
+            kinds=", ".join(families.THRESHOLDS),
+            given=kind,
+        )
     if size not in families.SIZES:
-        raise InputError(f"размер чисел — small, medium или large, а не {size!r}")
+        raise InputError("размер чисел — small, medium или large, а не {given!r}", given=size)
     sources = [families.like(like)] if like else [families.usual(name, size) for name in kinds]
     random, tried = Random(seed), set[str]()
     variants: dict[tuple[str, ...], Variant] = {}
@@ -76,10 +82,14 @@ def worksheet(
     while len(variants) < count:
         if failures == (_PATIENCE if variants else _FIRST_PATIENCE):
             advice = "Измените ходы или вопросы" if like else "Возьмите числа побольше"
-            advice += " или уменьшите число вариантов" if variants else ""
+            if variants:
+                advice += " или уменьшите число вариантов"
             raise InputError(
                 "разных вариантов, в которых у всех трёх заданий есть однозначный ответ, нашлось "
-                f"{len(variants)} из {count}. {advice}"
+                "{found} из {count}. {advice}",
+                found=len(variants),
+                count=count,
+                advice=advice,
             )
         draft, failures = sources[len(variants) % len(sources)](random), failures + 1
         if draft is None or (statement := _statement(draft)) in tried:
@@ -121,7 +131,10 @@ def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
     for answer in answers:
         question = parse_question(answer.question, task)
         if question.wanted is None or question.measure or question.order:
-            raise InputError(f"вопрос {question.text} не годится для вариантов: спросите о самом S")
+            raise InputError(
+                "вопрос {question} не годится для вариантов: спросите о самом S",
+                question=question.text,
+            )
         high = span.high
         if question.pick == "min":
             high = answer.numbers[-1]
@@ -129,7 +142,8 @@ def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
             high = 2 * (last_value(task, question.wanted) or span.low)
         if high - span.low > _MOST_STARTS:
             raise InputError(
-                f"ключ проверяется перебором, а значений S больше {_MOST_STARTS}: уменьшите числа"
+                "ключ проверяется перебором, а значений S больше {limit}: уменьшите числа",
+                limit=_MOST_STARTS,
             )
         rules = replace(task.rules, unknowns={"s": Range(span.low, high)})
         found = [value for (value,) in naive_values(rules, question.wanted)]
@@ -143,11 +157,19 @@ def _read_back(draft: Draft, statement: str) -> str:
     try:
         game = read_statement(statement).game
     except NotUnderstood as refusal:
-        raise InputError(f"условие такой игры не удаётся проверить. {advice}.\n{refusal}") from None
+        raise InputError(
+            "условие такой игры не удаётся проверить. {advice}.\n{cause}",
+            advice=advice,
+            cause=refusal,
+        ) from None
     read = [(part.task, text) for part in parse_game(game) for text in part.questions]
     meant = [(draft.task, text) for text in draft.questions]
     if [_meaning(*pair) for pair in read] != [_meaning(*pair) for pair in meant]:
-        raise InputError(f"условие такой игры можно понять иначе. {advice}.\n{statement}")
+        raise InputError(
+            "условие такой игры можно понять иначе. {advice}.\n{statement}",
+            advice=advice,
+            statement=statement,
+        )
     return game
 
 

@@ -45,8 +45,10 @@ class Tabulated:
     def _check(self, positions: int, moves: int) -> None:
         if positions > MAX_POSITIONS or moves > MAX_MOVES:
             raise TooLarge(
-                f"this question is past the CP-SAT engine's limit of {MAX_POSITIONS:,} positions "
-                f"and {MAX_MOVES:,} moves: narrow the range, or use the default engine"
+                "this question is past the CP-SAT engine's limit of {positions:,} positions and "
+                "{moves:,} moves: narrow the range, or use the default engine",
+                positions=MAX_POSITIONS,
+                moves=MAX_MOVES,
             )
 
     def _explore(self, starts: list[Position], depth: int | None) -> list[Position]:

@@ -38,5 +38,5 @@ def _solutions(circuit: Circuit, variables: Sequence[cp_model.IntVar]) -> list[V
         linearization_level=0,
     )
     if not found.complete:
-        raise TooLarge(f"the CP-SAT engine lists fewer than {MAX_SOLUTIONS:,} values")
+        raise TooLarge("the CP-SAT engine lists fewer than {limit:,} values", limit=MAX_SOLUTIONS)
     return sorted(set(found.solutions))

@@ -20,6 +20,7 @@ from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.search.exam.answers import Answer, other_answers
 from stonefield.search.exam.explaining.charts import class_of
+from stonefield.search.exam.explaining.legend import branch_note
 from stonefield.search.exam.ranges.scan import size, values_in
 from stonefield.search.exam.solve.lookahead import Lookahead, is_shallow
 from stonefield.search.exam.solve.strategies import (
@@ -38,26 +39,33 @@ def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     """Why the values of `answer` qualify, and why the values next to them do not."""
     wanted = class_of(task, answer)
     deep = wanted is None or not is_shallow(wanted)
-    writer = _Writer(task, Voice(lang), MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
+    say = Voice(lang)
+    writer = _Writer(task, say, MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
     if wanted is None:
         return "\n".join(writer.best_play(task.position(answer.starts[0])))
     starts = list(answer.starts)
     shown = starts if len(starts) <= _MOST_VALUES else [starts[0], starts[-1]]
     lookahead = Lookahead(task.game, MAX_POSITIONS)
-    lines = [] if starts else [writer.say("nothing").capitalize() + "."]
+    lines = [] if starts else [say("no value qualifies").capitalize() + "."]
     neighbours = ((*chosen[:-1], chosen[-1] + step) for chosen in shown for step in (-1, 0, 1))
     nearby = set(filter(task.in_range, neighbours))
     for values in sorted(nearby or _few_values(answer)):
         start = task.position(values)
         if values not in shown and start is not None and lookahead.holds(start, wanted):
             continue
-        verdict = "qualifies" if values in shown else "fails"
-        lines.append(writer.say(verdict, values=task.name(values)))
-        no_start = "no start" if task.start(*values) is None else "over"
-        reasons = [writer.say(no_start)] if start is None else writer.reasons(start, wanted)
+        if values in shown:
+            lines.append(say("{values} qualifies.", values=task.name(values)))
+        else:
+            lines.append(say("{values} does not qualify.", values=task.name(values)))
+        if start is not None:
+            reasons = writer.reasons(start, wanted)
+        elif task.start(*values) is None:
+            reasons = [say("The rules give no such start.")]
+        else:
+            reasons = [say("The game is over before it starts.")]
         lines += [f"  {reason}" for reason in reasons]
     if len(shown) < len(starts):
-        lines.append(writer.say("more", count=len(starts) - len(shown)))
+        lines.append(say("Values not shown: {count}.", count=len(starts) - len(shown)))
     lines += [note[0].upper() + note[1:] for note in other_answers(task, answer, lang)]
     return "\n".join(lines)
 
@@ -115,9 +123,16 @@ class _Writer:
         machine = self.task.machine
         names = {c: machine.name_moves(start, c) if machine else iter(()) for c in children}
         moves = [self._step(next(names[child], ""), child, 0) for child in children[:_MOST_MOVES]]
-        listed = ", ".join(moves + ["…"] * (len(children) > len(moves))) or self.say("none")
+        if len(children) > len(moves):
+            moves.append("…")
+        listed = ", ".join(moves) or self.say("none")
         label = self._class(after.then)
-        return self.say("moves to", position=self.task.show(start), label=label, moves=listed)
+        return self.say(
+            "From {position}, the moves to a position of class {label}: {moves}.",
+            position=self.task.show(start),
+            label=label,
+            moves=listed,
+        )
 
     def _class(self, wanted: Class) -> str:
         match wanted:
@@ -128,26 +143,33 @@ class _Writer:
             case Play(length):
                 return "BAD" if wanted == BAD else f"PLAY{length}"
             case After(then, only):
-                return f"{self.say('one' if only else 'some')}({self._class(then)})"
+                quantifier = self.say("one") if only else self.say("some")
+                return f"{quantifier}({self._class(then)})"
         parts = [
             f"({self._class(part)})" if isinstance(part, Junction) else self._class(part)
             for part in wanted.parts
         ]
-        word = self.say(wanted.operator)
-        return f"{word} {parts[0]}" if wanted.operator == "not" else f" {word} ".join(parts)
+        if wanted.operator == "not":
+            return f"{self.say('not')} {parts[0]}"
+        word = self.say("and") if wanted.operator == "and" else self.say("or")
+        return f" {word} ".join(parts)
 
     def best_play(self, start: Position) -> Iterator[str]:
         say, outcome, position = self.say, self.analyst.outcome(start), self.task.show(start)
         if outcome is None:
-            yield say("unsolved", position=position, moves=LOOK_AHEAD)
+            yield say(
+                "From {position}, neither player can force a win in {moves} moves.",
+                position=position,
+                moves=LOOK_AHEAD,
+            )
             return
-        phrase = {"W": "won", "L": "lost", "D": "drawn"}[outcome.result]
-        if outcome.moves == 0:
-            phrase = "given"
-        elif outcome.moves == 1:
-            phrase += " at once"
-        winner, moves = say.winner(outcome), say.ordinal(outcome.moves or 0)
-        yield say(phrase, position=position, label=say.label(outcome), moves=moves, winner=winner)
+        meaning = self._meaning(outcome)
+        yield say(
+            "{position} is {label}: {meaning}.",
+            position=position,
+            label=say.label(outcome),
+            meaning=meaning,
+        )
         children = self.analyst.best_moves(start, outcome)
         for child in children[:_MOST_MOVES]:
             verdict = self._verdict(child, self.analyst.outcome(child), 1)
@@ -155,30 +177,57 @@ class _Writer:
         if len(children) > _MOST_MOVES:
             yield "…"
         elif not children and outcome.result != "D":
-            yield say("stuck")
+            yield say("There is no move.")
+
+    def _meaning(self, outcome: Outcome) -> str:
+        say = self.say
+        match outcome.result, outcome.moves:
+            case _, None:
+                return say("neither player can force a win")
+            case _, 0:
+                return say("{winner} wins without making a move", winner=say.winner(outcome))
+            case "W", 1:
+                return say("Petya wins with his first move")
+            case "L", 1:
+                return say("Vanya wins with his first move, whatever Petya does")
+        number = say.ordinal(outcome.moves or 0)
+        if outcome.result == "W":
+            return say("Petya wins by his move {number} and cannot force it sooner", number=number)
+        return say("Vanya wins by his move {number} and cannot force it sooner", number=number)
 
     def branch(self, branch: Branch, depth: int) -> str:
         text = self.task.show_start(branch.position)
         if depth:
             text = self._step(branch.move, branch.position, depth - 1)
         text += f"  {self._verdict(branch.position, branch.outcome, depth)}"
-        return text + (f", {self.say(branch.note)}" if branch.note in ("repeat", "cut") else "")
+        return text + branch_note(branch, self.say)
 
     def _verdict(self, position: Position, outcome: Outcome | None, moves_made: int) -> str:
         assert outcome is not None
         if self.task.game.leaf_rank(position) is None:
             return self.say.label(outcome)
-        return self.say("wins", player=self.say.winner(outcome, moves_made))
+        return self.say("{player} wins", player=self.say.winner(outcome, moves_made))
 
     def _play(self, start: Position, play: Play) -> str:
         line = [start, *self.analyst.play(start, play.length)]
+        say, position = self.say, self.task.show(start)
+        if len(line) == 1 and play == BAD:
+            return say(
+                "From {position}, no move of Petya lets Vanya win at once.", position=position
+            )
         if len(line) == 1:
-            phrase = "no bad move" if play == BAD else "no play"
-            return self.say(phrase, position=self.task.show(start), length=play.length)
+            return say(
+                "From {position}, no play is won by move number {length}.",
+                position=position,
+                length=play.length,
+            )
         moves = ", ".join(self._move(*pair, made) for made, pair in enumerate(pairwise(line)))
-        winner = self.say.player(play.length - 1)
-        phrase = "play" if self.task.game.leaf_rank(line[-1]) is not None else "play, then gift"
-        return self.say(phrase, position=self.task.show(start), winner=winner, moves=moves)
+        values = {"position": position, "winner": say.player(play.length - 1), "moves": moves}
+        if self.task.game.leaf_rank(line[-1]) is not None:
+            return say("From {position}, {winner} wins after {moves}.", **values)
+        return say(
+            "From {position}, {winner} wins after {moves}, since every reply loses.", **values
+        )
 
     def _move(self, position: Position, child: Position, moves_made: int) -> str:
         return self._step(self.task.name_move(position, child), child, moves_made)

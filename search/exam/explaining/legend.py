@@ -6,19 +6,8 @@ from collections.abc import Iterable
 from stonefield.models.exam.game import Outcome
 from stonefield.models.exam.words.voice import Voice
 from stonefield.search.exam.explaining.charts import Label
+from stonefield.search.exam.solve.strategies import Branch
 
-_MEANINGS = {
-    "W": ("the mover wins by his move {}", "ходящий выигрывает своим {}-м ходом"),
-    "L": ("the opponent wins by his move {}", "соперник выигрывает не позже своего {}-го хода"),
-    "W1": ("the mover wins at once", "ходящий выигрывает первым ходом"),
-    "L1": ("the opponent wins with his first move", "соперник выигрывает первым ходом"),
-    "W0": ("the mover has won", "ходящий уже выиграл"),
-    "L0": ("the mover loses at once", "ходящий сразу проигрывает"),
-    "D": ("nobody can force a win", "выигрышной стратегии нет ни у кого"),
-    "end": ("the game is over", "игра окончена"),
-    "later": ("no forced win in {} moves", "за {} хода победу не обеспечить никому"),
-    "?": ("too large to solve", "исход не определён"),
-}
 _SLOW = 3  # classes of this many moves and more share a line in a legend
 
 
@@ -28,7 +17,8 @@ def shade(label: Label) -> str:
         return "end" if label == "end" else "later"
     if label.moves is None:
         return "later"
-    return {"W": "won", "L": "lost"}[label.result] + ("-soon" if label.moves <= 1 else "")
+    look = "won" if label.result == "W" else "lost"
+    return f"{look}-soon" if label.moves <= 1 else look
 
 
 def cell_text(label: Label, say: Voice) -> str:
@@ -46,26 +36,55 @@ def legend(labels: Iterable[Label], depth: int | None, say: Voice) -> list[tuple
         kinds.setdefault((outcome.result, min(outcome.moves or 0, _SLOW)), []).append(outcome)
     lines: list[tuple[Label, str]] = []
     for first, *slower in kinds.values():
-        meaning = _MEANINGS.get(str(first), _MEANINGS[first.result])[say.russian]
-        more = (", and so on", " и т. д.")[say.russian] if slower else ""
-        lines.append((first, meaning.format(first.moves) + more))
-    for label in ("later", "?", "end"):
-        if label in present:
-            lines.append((label, _MEANINGS[label][say.russian].format(((depth or 0) + 1) // 2)))
+        meaning = _meaning(first, say)
+        lines.append((first, say("{meaning}, and so on", meaning=meaning) if slower else meaning))
+    if "later" in present:
+        moves = ((depth or 0) + 1) // 2
+        lines.append(("later", say("no forced win in {moves} moves", moves=moves)))
+    if "?" in present:
+        lines.append(("?", say("too large to solve")))
+    if "end" in present:
+        lines.append(("end", say("the game is over")))
     return lines
 
 
+def _meaning(outcome: Outcome, say: Voice) -> str:
+    match outcome.result, outcome.moves:
+        case "W", 0:
+            return say("the mover has won")
+        case "W", 1:
+            return say("the mover wins at once")
+        case "W", number:
+            return say("the mover wins by his move {number}", number=number)
+        case "L", 0:
+            return say("the mover loses at once")
+        case "L", 1:
+            return say("the opponent wins with his first move")
+        case "L", number:
+            return say("the opponent wins by his move {number}", number=number)
+        case "D", _:
+            return say("nobody can force a win")
+    return say("too large to solve")
+
+
 def axis_title(name: str, say: Voice) -> str:
-    heaps = {"a": ("First heap", "1-я куча"), "b": ("Second heap", "2-я куча")}
-    return heaps[name][say.russian] if name in heaps else name
+    return {"a": say("First heap"), "b": say("Second heap")}.get(name, name)
 
 
 def turn_title(ply: int, say: Voice) -> str:
     """The heading of the positions after this many moves."""
     if not ply:
-        return ("Start", "Начало")[say.russian]
-    number = (ply + 1) // 2
-    return f"{say.player(ply - 1)}, " + (f"move {number}", f"{number}-й ход")[say.russian]
+        return say("Start")
+    return say("{player}, move {number}", player=say.player(ply - 1), number=(ply + 1) // 2)
+
+
+def branch_note(branch: Branch, say: Voice) -> str:
+    """What follows the class of a position whose branch stops before the end of the game."""
+    if branch.note == "repeat":
+        return ", " + say("as in another branch")
+    if branch.note == "cut":
+        return ", " + say("not shown further")
+    return ""
 
 
 def move_name(move: str) -> str:

@@ -75,9 +75,9 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
     if "later" in labels.values():
         lines += [f"{_LATER} {meaning}" for _, meaning in legend(["later"], depth, say)]
     if "?" in labels.values():
-        lines.append(say("question mark", moves=LOOK_AHEAD))
+        lines.append(say("? is not decided in {moves} moves of each player.", moves=LOOK_AHEAD))
     if not whole:
-        lines.append(say("shown", ranges=shown))
+        lines.append(say("Only {ranges} is shown.", ranges=shown))
     return "\n".join(lines)
 
 
@@ -86,7 +86,7 @@ def _text(label: Label | None, say: Voice) -> str:
 
 
 def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[list[str]]:
-    rows = [[say("a move"), say("position"), say("class")]]
+    rows = [[say("Move"), say("Position"), say("Class")]]
     rows.append(["", task.show(start), _text(analyst.outcome(start), say)])
     for child in task.game.children(start):
         label = _text(analyst.outcome(child), say)
@@ -138,7 +138,7 @@ def _rows(
         kinds = [None if child is None else kind(starts[values], child) for child in moves(values)]
         return values[:-1], values[-1] - index, labels[values], kinds, values in marks and values
 
-    rows = [[", ".join(task.unknowns), say("class"), say("best move"), say("bad move"), ""]]
+    rows = [[", ".join(task.unknowns), say("Class"), say("Best move"), say("Bad move"), ""]]
     for _, group in groupby(enumerate(starts), likeness):
         first, *rest = (values for _, values in group)
         row = [", ".join(map(str, first)) + (f"..{rest[-1][-1]}" if rest else "")]

@@ -28,7 +28,7 @@ class Budget:
 
     def __init__(self, limit: int) -> None:
         if limit < 1:
-            raise InputError(f"the limit of positions must be at least 1, not {limit}")
+            raise InputError("the limit of positions must be at least 1, not {given}", given=limit)
         self.limit = limit
         self.positions = self.moves = 0
 
@@ -45,9 +45,11 @@ class Budget:
 
 def past_the_limit(limit: int) -> TooLarge:
     return TooLarge(
-        f"this question is past the limit of {limit:,} positions and "
-        f"{limit * MOVES_PER_POSITION:,} moves: the game is too large, or endless. Narrow the "
-        "range, ask about a bounded class such as W2, or raise --max-positions"
+        "this question is past the limit of {positions:,} positions and {moves:,} moves: the game "
+        "is too large, or endless. Narrow the range, ask about a bounded class such as W2, or "
+        "raise --max-positions",
+        positions=limit,
+        moves=limit * MOVES_PER_POSITION,
     )
 
 

@@ -149,5 +149,5 @@ def strategy(task: Task, *values: int, max_nodes: int = MAX_NODES) -> Branch | N
         raise task.no_starts()
     analyst = Analyst(task, MAX_POSITIONS)
     if analyst.outcome(start) is None:
-        raise TooLarge(f"this game is past the limit of {MAX_POSITIONS:,} positions")
+        raise TooLarge("this game is past the limit of {limit:,} positions", limit=MAX_POSITIONS)
     return analyst.tree(start, max_nodes)

@@ -18,7 +18,7 @@ from stonefield.cli.exam.page.app.links import DAMAGED, State, read_link, write_
 from stonefield.cli.exam.page.app.matches import Match
 from stonefield.models import InputError
 from stonefield.models.exam import NotUnderstood, TooLarge
-from stonefield.models.exam.words.errors import error_text
+from stonefield.models.exam.words.voice import error_text
 from stonefield.search.exam.classroom import worksheet, worksheet_html
 from stonefield.search.exam.classroom.markup import Content, join, tag
 from stonefield.search.exam.solve.strategies import Analyst

@@ -46,7 +46,9 @@ def read_numbers(typed: str) -> list[int]:
     for word in re.sub(r"\s*\.{2,3}\s*|(?<=\d)-", "..", text).split():
         found = re.fullmatch(r"(-?[0-9]+)(?:\.\.([0-9]+))?", word[:_LONGEST])
         if not found or not 0 <= int(found[2] or found[1]) - int(found[1]) < _LONGEST_RUN:
-            raise InputError(f"непонятно «{word[:30]}». Напишите целые числа через пробел")
+            raise InputError(
+                "непонятно «{word}». Напишите целые числа через пробел", word=word[:30]
+            )
         numbers += range(int(found[1]), int(found[2] or found[1]) + 1)
         if len(word) > _LONGEST or len(numbers) > _LONGEST_RUN:
             raise InputError("это слишком длинно. Напишите только нужные числа")
@@ -116,7 +118,9 @@ def _check_numbers(item: Item, numbers: list[int]) -> Marked:
     if pick == "move" and item.task.machine:
         width = len(item.task.machine.heaps)
     if len(numbers) % width:
-        raise InputError(f"каждое значение здесь состоит из нескольких чисел: пишите их по {width}")
+        raise InputError(
+            "каждое значение здесь состоит из нескольких чисел: пишите их по {width}", width=width
+        )
     given, wanted = (list(zip(*[iter(x)] * width, strict=True)) for x in (numbers, right))
     if set(given) == set(wanted):
         reason = "Значения верные, но важны порядок и отсутствие повторов"

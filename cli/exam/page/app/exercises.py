@@ -40,12 +40,16 @@ def solved(text: str, is_statement: bool) -> Exercise:
     if not text.strip():
         raise InputError("здесь пусто. Вставьте условие задачи или заполните форму")
     if len(text) > MAX_LENGTH:
-        raise InputError(f"текст длиннее {MAX_LENGTH} знаков. Оставьте одну игру с её вопросами")
+        raise InputError(
+            "текст длиннее {limit} знаков. Оставьте одну игру с её вопросами", limit=MAX_LENGTH
+        )
     statement = read_statement(text) if is_statement else None
     game = statement.game if statement else text
     parts = parse_game(game)
     if sum(len(part.questions) or 1 for part in parts) > _MOST_QUESTIONS:
-        raise InputError(f"вопросов больше {_MOST_QUESTIONS}. Оставьте одну игру с её вопросами")
+        raise InputError(
+            "вопросов больше {limit}. Оставьте одну игру с её вопросами", limit=_MOST_QUESTIONS
+        )
     if statement:
         statement, answers = settled(statement)
         parts = parse_game(game := statement.game)

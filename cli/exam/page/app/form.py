@@ -59,7 +59,7 @@ def game_of(fields: Mapping[str, str]) -> str:
     def field(name: str, label: str, pattern: str, advice: str) -> str:
         text = " ".join(fields.get(name, "").split())
         if not re.fullmatch(pattern, text):
-            raise InputError(f"поле «{label}»: {advice}")
+            raise InputError("поле «{label}»: {advice}", label=label, advice=advice)
         return text
 
     start = field("start", _LABELS[0], "[^#]+", "напишите S для одной кучи или 5, S для двух")

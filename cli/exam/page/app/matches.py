@@ -48,7 +48,7 @@ class Match:
         if position not in self.choices:
             raise InputError("такого хода нет. Сверьтесь с правилами и выберите другой")
         if len(self.line) > MOST_MOVES:
-            raise InputError(f"сделано уже {MOST_MOVES} ходов. Начните партию заново")
+            raise InputError("сделано уже {limit} ходов. Начните партию заново", limit=MOST_MOVES)
         return replace(self, line=(*self.line, position))
 
     def answered(self) -> "Match":

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from stonefield.models.errors import InputError
+from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.files import parse_game
 from stonefield.models.exam.statements.meaning.claims import Claims
 from stonefield.models.exam.statements.meaning.conditions import Test
@@ -39,7 +39,8 @@ class Reading:
         except Unclear as refusal:
             return self.refusal(refusal)
         except InputError as error:
-            return self.refusal(Unclear(f"из условия не получается игра: {error}"))
+            cause = Message("из условия не получается игра: {cause}", cause=error)
+            return self.refusal(Unclear(cause))
         questions = tuple(section.asked for section in self.sections if section.asked)
         return Statement(game, questions, account(self.sections, self._movers))
 

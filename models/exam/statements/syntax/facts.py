@@ -4,6 +4,8 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
+from stonefield.models.errors import Message
+
 T = TypeVar("T")
 Doubt = tuple[str, str]  # a clause, and the options that it leaves
 
@@ -11,7 +13,7 @@ Doubt = tuple[str, str]  # a clause, and the options that it leaves
 class Unclear(Exception):
     """A `cause` in Russian, and the `clause` that it is about."""
 
-    def __init__(self, cause: str, clause: str = "") -> None:
+    def __init__(self, cause: Message | str, clause: str = "") -> None:
         self.cause, self.clause = cause, clause
 
 
