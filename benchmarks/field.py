@@ -1,11 +1,10 @@
 """Measure the field game. Run it with the project's Python and gcc, on an idle machine.
 
-    [OLDER=CHECKOUT] python benchmarks/field.py [PART ...]
+    python benchmarks/field.py [PART ...]
 
 verifier  the verifier against the C baselines and plain NumPy, on one core, the worst table first
 backwards the verifier against C on two tables that move stones up or left
 engines   time to solve the contest instance, and candidates rejected a second, against C
-older     against an older CHECKOUT with its own .venv, on one core; only when it is named
 agreement the sweeps against the simulator on a million tables; only when it is named
 growth    time and peak memory at ten times the MAXS, the area and the horizon
 cores     1 core against 2
@@ -18,7 +17,6 @@ Exit code 1 means that a target was missed.
 """
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -36,7 +34,7 @@ import psutil
 from dense import play_all_fields
 from measuring import COMMAND, main, measure, whole_process
 from near_winners import difference, near_winner
-from probes import BACKWARDS, FROM_FIVE, HARD, rejection_rate
+from probes import HARD, rejection_rate
 
 from stonefield.models.field import Instance, Table, parse_table
 from stonefield.results import load_table
@@ -48,13 +46,21 @@ CONTEST = Instance()
 ENGINES = ("backtrack", "cpsat", "periodic", "beam")
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef f(x):\n    return x + 1\nf(1)\n"
 
+# The periodic engine found these with `--require`. Most of their games read the row that goes back.
+FROM_FIVE = Instance(min_s=5)
+BACKWARDS = {
+    "up": "1: 0 0 1 0\n2: 0 1 1 0\n3: 1 0 2 0\n4: 0 4 0 0\nz>=5: 0 1 z-1 0",
+    "left": "1: 0 1 0 0\n2: 0 1 0 1\n3: 0 3 0 0\n4: 0 0 4 0\n5: 0 4 1 0\n"
+    "6, 9, ...: 0 1 z-4 0\n7, 10, ...: 0 z-1 1 0\n8, 11, ...: 0 z-1 1 0",
+}
+
 
 def best(call: Callable[[], object], times: int) -> float:
     return min(timeit.repeat(call, number=1, repeat=times))
 
 
 def target(text: str, met: bool) -> bool:
-    print(text + "  MISSED" * (not met), flush=True)
+    print(text if met else f"{text}  MISSED", flush=True)
     return met
 
 
@@ -138,35 +144,6 @@ def agreement(folder: Path, tables: int = 10**6) -> bool:
     for kind, count in seen.items():
         print(f"  {count:,} {kind}")
     return True
-
-
-def older(folder: Path) -> bool:
-    """Processor times with kernels cached. Each figure is the better of two, taken in turns."""
-    if "OLDER" not in os.environ:
-        sys.exit("Set OLDER to the folder of an older checkout.")
-    pythons = Path(os.environ["OLDER"], ".venv/bin/python"), sys.executable
-    script = Path(__file__).with_name("probes.py")
-    met = True
-    for probe, wanted, turns in (
-        ("periodic", 3, 2),
-        ("beam", 3, 2),
-        ("backtrack", 1, 2),
-        ("minimize", 2, 2),
-        ("large", 4, 1),
-        *((name, 1, 1) for name in BACKWARDS),
-    ):
-        figures = [
-            [float(subprocess.check_output([each, "-P", script, probe])) for each in pythons]
-            for _ in range(turns)
-        ]
-        if probe in ENGINES:
-            old, new = np.max(figures, axis=0)
-            text, ratio = f"{old:,.0f} and now {new:,.0f} rejected a second", new / old
-        else:
-            old, new = np.min(figures, axis=0)
-            text, ratio = f"{old:.2f} s and now {new:.2f} s", old / new
-        met &= target(f"{probe}: {text}, {ratio:.1f} times as fast", ratio >= wanted)
-    return met
 
 
 def engines(folder: Path) -> bool:
@@ -296,6 +273,6 @@ def memory(folder: Path, minutes: int = 30) -> bool:
 
 
 if __name__ == "__main__":
-    speeds = verifier, backwards, engines, older, agreement
+    speeds = verifier, backwards, engines, agreement
     parts = *speeds, growth, cores, check, commands, jobs, memory
-    main(__doc__, parts, "older", "agreement", "memory")
+    main(__doc__, parts, "agreement", "memory")

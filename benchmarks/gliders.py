@@ -18,7 +18,8 @@ EVERYTHING = (*EVERY_FIELD, "--max-s", "all", "--horizon", "2*max(N,M)")
 
 
 def within(limit: float, name: str, seconds: float) -> bool:
-    print(f"{name}: {seconds:.2f} s{'  MISSED' * (seconds > limit)}", flush=True)
+    missed = "  MISSED" if seconds > limit else ""
+    print(f"{name}: {seconds:.2f} s{missed}", flush=True)
     return seconds <= limit
 
 

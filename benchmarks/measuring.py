@@ -66,5 +66,6 @@ def main(about: str | None, functions: Iterable[Callable[[Path], bool]], *option
     for name in names:
         print(f"\n== {name}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
-            missed += [name] * (not parts[name](Path(folder)))
+            if not parts[name](Path(folder)):
+                missed.append(name)
     sys.exit(f"Targets were missed in: {', '.join(missed)}" if missed else 0)

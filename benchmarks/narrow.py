@@ -33,7 +33,7 @@ def reported(name: str, times: list[float], median: float, worst: float) -> bool
     met = statistics.median(times) <= median and max(times) <= worst
     each = " ".join(f"{seconds:.1f}" for seconds in times)
     text = f"{name}: worst {max(times):.1f} s, median {statistics.median(times):.1f} s ({each})"
-    print(text + "  MISSED" * (not met), flush=True)
+    print(text if met else f"{text}  MISSED", flush=True)
     return met
 
 

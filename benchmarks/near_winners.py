@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.codes import WON
 from stonefield.verify.field.kernels.lookup import MOST_STONES
-from stonefield.verify.field.kernels.simulator import WON, Board, new_board, play
+from stonefield.verify.field.kernels.simulator import Board, new_board, play
 from stonefield.verify.field.kernels.vectors import BLOCK, LANES
 from stonefield.verify.field.playing import batches
 from stonefield.verify.runtime.compiler import YES, kernel

@@ -41,8 +41,9 @@ def contest(folder: Path) -> bool:
         later, later_peak = whole_process(folder, "rectangles", path)
         peak = max(first_peak, later_peak)
         answers = list(map(int, (folder / "output").read_text().split()))
-        verdict = "  OVER THE LIMIT" * (max(first, later) > SECONDS or peak > MEGABYTES)
-        verdict += "  WRONG" * (answers != count_rectangles(points, "sqrt"))
+        verdict = "  OVER THE LIMIT" if max(first, later) > SECONDS or peak > MEGABYTES else ""
+        if answers != count_rectangles(points, "sqrt"):
+            verdict += "  WRONG"
         kept &= not verdict
         print(f"{shape:<18}{len(points):>8}{first:>14.2f}{later:>10.2f}{peak:>6.0f}{verdict}")
     return kept

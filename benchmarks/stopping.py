@@ -94,7 +94,9 @@ def main() -> None:
                 moments = [rng.uniform(0.2, case.latest) for _ in range(options.trials)]
                 delays = [delay(case, way, moment, Path(scratch)) for moment in moments]
                 worst = max(filter(None, delays), default=None)
-                shown = "ended first" if worst is None else f"{'!' * (worst > PROMISE)}{worst:.2f}"
+                shown = "ended first"
+                if worst is not None:
+                    shown = f"!{worst:.2f}" if worst > PROMISE else f"{worst:.2f}"
                 print(f"{shown:>12}", end="", flush=True)
         print()
 

@@ -23,7 +23,7 @@ _MANY = 2_000  # fields
 
 
 @dataclass(frozen=True)
-class _Item:
+class _Evidence:
     """A certificate that must refute `instance`, or a table or rule that must win it.
 
     Where no one instance states a certificate's claim, `instance` is the words that it must prove.
@@ -48,9 +48,10 @@ def recheck(
     Tables and rules go through the fast verifier too. A `quick` check leaves them to that alone,
     and leaves out the longest certificates.
     """
-    items = [*_indexed()] if folder is None else []
-    for atlas in ATLASES if folder is None else [Path(folder)]:
-        items += _atlas(atlas)
+    if folder is None:
+        items = [*_indexed(), *(item for atlas in ATLASES for item in _atlas(atlas))]
+    else:
+        items = list(_atlas(Path(folder)))
     by_file = defaultdict(list)
     for item in items:
         by_file[item.path].append(item)
@@ -64,7 +65,7 @@ def recheck(
         parallel_map(partial(_check_all, quick=quick, jobs=1), apart, jobs),
         (_check_all(group, quick, jobs) for group in shared),
     )
-    claims: dict[_Item, Claim] = {}
+    claims: dict[_Evidence, Claim] = {}
     for done, results in enumerate(outcomes, 1):
         claims.update(results)
         if progress:
@@ -80,41 +81,45 @@ def _size(path: Path | None) -> int:
     return path.stat().st_size if path and path.is_file() else 0
 
 
-def _has_many_fields(item: _Item) -> bool:
+def _has_many_fields(item: _Evidence) -> bool:
     instance = item.instance
     return item.wins and isinstance(instance, Instance) and instance.max_n * instance.max_m > _MANY
 
 
-def _check_all(items: list[_Item], quick: bool, jobs: int | None) -> dict[_Item, Claim]:
+def _check_all(items: list[_Evidence], quick: bool, jobs: int | None) -> dict[_Evidence, Claim]:
     return {item: _check(item, quick, jobs) for item in items}
 
 
-def _indexed() -> Iterator[_Item]:
+def _indexed() -> Iterator[_Evidence]:
     for name, entry in tomllib.loads(read_text(FOLDER / "index.toml")).items():
         if "proves" in entry:
-            yield _Item(name, FOLDER / name, entry["proves"], False)
+            yield _Evidence(name, FOLDER / name, entry["proves"], False)
             continue
         instance: Any = {k: None if v == "all" else v for k, v in entry["instance"].items()}
-        yield _Item(name, FOLDER / name, Instance(**instance), not name.endswith(".cert"))
+        yield _Evidence(name, FOLDER / name, Instance(**instance), not name.endswith(".cert"))
 
 
-def _atlas(folder: Path) -> Iterator[_Item]:
+def _atlas(folder: Path) -> Iterator[_Evidence]:
     atlas = read_index(folder / INDEX)
     for cell in atlas.cells:
         fields = Instance(cell.max_n, cell.max_m, atlas.min_s, None)
         name = f"H*({cell.max_n}, {cell.max_m})"
         lower = max(cell.certified_lower_bound, fields.distance)
         if lower:
-            gap = f" The bound {cell.lower_bound} is too large to certify, and is not rechecked."
+            note = ""
+            if cell.lower_bound > lower:
+                note = (
+                    f" The bound {cell.lower_bound} is too large to certify, and is not rechecked."
+                )
             path = folder / cell.certificate if cell.certificate else None
             below = replace(fields, horizon=lower - 1)
-            yield _Item(f"{name} >= {lower}", path, below, False, gap * (cell.lower_bound > lower))
+            yield _Evidence(f"{name} >= {lower}", path, below, False, note)
         if cell.upper_bound is not None:
             within = replace(fields, horizon=cell.upper_bound)
-            yield _Item(f"{name} <= {cell.upper_bound}", folder / str(cell.rule), within, True)
+            yield _Evidence(f"{name} <= {cell.upper_bound}", folder / str(cell.rule), within, True)
 
 
-def _check(item: _Item, quick: bool, jobs: int | None) -> Claim:
+def _check(item: _Evidence, quick: bool, jobs: int | None) -> Claim:
     instance = item.instance
     if isinstance(instance, str):
         checked = check_certificate(read_text(FOLDER / item.name))

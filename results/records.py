@@ -13,7 +13,8 @@ Record = tuple[int, int | None]  # the lower and the upper bound
 def records(min_s: int, max_s: int | None) -> dict[tuple[int, int], Record]:
     """The bounds for these S, by the rows and the columns of the largest field."""
     found: dict[tuple[int, int], Record] = {}
-    for index in (read_index(folder / INDEX) for folder in ATLASES if max_s is None):
+    atlases = ATLASES if max_s is None else ()  # they are about every S
+    for index in (read_index(folder / INDEX) for folder in atlases):
         if index.min_s == min_s:
             found |= {(c.max_n, c.max_m): (c.lower_bound, c.upper_bound) for c in index.cells}
     for entry in tomllib.loads(read_text(FOLDER / "index.toml")).values():

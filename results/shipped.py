@@ -31,12 +31,18 @@ def locate(name: str | PathLike[str]) -> str | PathLike[str]:
     if isinstance(name, str) and name in shipped:
         if Path(name).is_file():
             raise InputError(
-                f"{name} is both a file here and a shipped name: write ./{name} for yours, "
-                f"or {shipped[name]} for ours"
+                "{name} is both a file here and a shipped name: write ./{name} for yours, "
+                "or {path} for ours",
+                name=name,
+                path=shipped[name],
             )
         return shipped[name]
     if name != "-" and not Path(name).exists():
-        raise InputError(f"{name} is neither a file nor a shipped name ({', '.join(shipped)})")
+        raise InputError(
+            "{name} is neither a file nor a shipped name ({names})",
+            name=name,
+            names=", ".join(shipped),
+        )
     return name
 
 

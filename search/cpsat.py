@@ -20,8 +20,9 @@ try:
     from ortools.sat.python import cp_model as cp_model
 except ModuleNotFoundError as error:
     raise InputError(
-        f"CP-SAT needs the package ortools, which cannot be imported ({error}). It has no build "
-        "for Python 3.15 or for Windows on Arm; every other engine works without it"
+        "CP-SAT needs the package ortools, which cannot be imported ({cause}). It has no build "
+        "for Python 3.15 or for Windows on Arm; every other engine works without it",
+        cause=error,
     ) from None
 
 _running: set[cp_model.CpSolver] = set()

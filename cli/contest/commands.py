@@ -43,7 +43,7 @@ def judge_field(
         judged = judging.judge_field(solver, instance, limits=limits, progress=progress)
     text, lost = str(judged), judged.failure
     if lost:
-        flag = ["--horizon", horizon] * (horizon != 300)
+        flag = [] if horizon == 300 else ["--horizon", horizon]
         trace = command_line("trace", "-", lost.n, lost.m, lost.s, *flag)
         text += f"\nTo see it, pipe the table to: {trace}"
     _announce(judged, text, {"failure": lost and vars(lost)}, as_json)
@@ -134,9 +134,15 @@ def package_rectangles(
 
 def _limits(time_limit: str, memory_limit: str) -> Limits:
     if not (seconds := re.fullmatch(r"([0-9]*\.?[0-9]+) ?s?", time_limit.strip())):
-        raise InputError(f"--time-limit must be seconds, like 2 or 0.5s, not {time_limit!r}")
+        raise InputError(
+            "--time-limit must be seconds, like 2 or 0.5s, not {time_limit!r}",
+            time_limit=time_limit,
+        )
     if not (megabytes := re.fullmatch(r"([0-9]+) ?(M|MB|MIB)?", memory_limit.strip().upper())):
-        raise InputError(f"--memory-limit must be megabytes, like 64 or 64MB, not {memory_limit!r}")
+        raise InputError(
+            "--memory-limit must be megabytes, like 64 or 64MB, not {memory_limit!r}",
+            memory_limit=memory_limit,
+        )
     return Limits(float(seconds[1]), int(megabytes[1]))
 
 

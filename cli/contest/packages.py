@@ -1,7 +1,6 @@
 """Problem packages in the `legacy` version of the Kattis format."""
 
 import hashlib
-import re
 import uuid
 from os import PathLike
 from pathlib import Path
@@ -60,7 +59,7 @@ def package_field(
         table = next((known[name] for name in known if name not in losers), None)
         table = table or _search(instance)
     elif not (verdict := verify(table, instance)):
-        raise InputError(f"the jury's table must win, but it loses {verdict.failure}")
+        raise InputError("the jury's table must win, but it loses {game}", game=verdict.failure)
     values: dict[str, Any] = {"bounds": instance, "test": test, "limits": limits}
     # The checker plays game by game. This allows it half a microsecond for every possible move.
     checking = max(60, (instance.games or 0) * instance.horizon // 2_000_000)
@@ -95,10 +94,9 @@ def package_rectangles(
         "coordinate": CONTEST_COORDINATE,
     }
     files = _common("rectangles", "Points and Rectangles", str(max_points), checking=0, **values)
-    for number, (name, points) in enumerate(contest_tests(max_points, seed), 1):
+    for number, (case, points) in enumerate(contest_tests(max_points, seed), 1):
         group = "sample" if number <= len(SAMPLES) else "secret"
-        words = re.findall("[a-z0-9]+", re.sub("^(a|the shape) |with n = ", "", name))
-        stem, answers = f"data/{group}/{number:03}-{'-'.join(words)}", count_by_corners(points)
+        stem, answers = f"data/{group}/{number:03}-{case.slug}", count_by_corners(points)
         files[f"{stem}.in"] = format_points(points)
         files[f"{stem}.ans"] = "".join(f"{answer}\n" for answer in answers)
         largest = max(largest, *answers)
@@ -117,8 +115,10 @@ def _search(instance: Instance) -> Table:
     if result.table:
         return result.table
     impossible = result.status == "impossible"
-    advice = "" if impossible else " Find a table with `search`, and give it with --table."
-    unsolved = Unsolved(f"{result} No package is written.{advice}")
+    message = "{result} No package is written."
+    if not impossible:
+        message += " Find a table with `search`, and give it with --table."
+    unsolved = Unsolved(message, result=str(result))
     unsolved.impossible = impossible
     raise unsolved
 
@@ -149,7 +149,7 @@ def _entry(name: str, content: bytes) -> str:
 def _earlier_files(folder: Path) -> list[Path]:
     """The files of a package in `folder`, just as they were written. Any other is an error."""
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"cannot write a package to {folder}: it is not a folder")
+        raise InputError("cannot write a package to {folder}: it is not a folder", folder=folder)
     manifest = folder / _MANIFEST
     listed = manifest.read_text("utf-8", "replace").splitlines(True) if manifest.is_file() else []
     files = []
@@ -159,8 +159,8 @@ def _earlier_files(folder: Path) -> list[Path]:
             continue
         known = not path.is_symlink() and any(line.endswith(f"  {name}\n") for line in listed)
         if not known or _entry(name, path.read_bytes()) not in listed:
-            cause = "has been edited" if known else "is not from an earlier package"
-            raise InputError(f"{path} {cause}, so nothing is written. Name a new folder")
+            cause = "{path} has been edited" if known else "{path} is not from an earlier package"
+            raise InputError(cause + ", so nothing is written. Name a new folder", path=path)
         files.append(path)
     return files
 

@@ -77,11 +77,14 @@ class RunFlags:
         from stonefield.search.runs.folder import RunFolder
 
         if self.out and self.certificate and self.out.resolve() == self.certificate.resolve():
-            raise InputError(f"--out and --certificate are both {self.out}")
+            raise InputError("--out and --certificate are both {path}", path=self.out)
         for path in filter(None, (self.out, self.certificate)):
-            (RunFolder(self.folder).check_output if self.folder else check_writable)(path)
+            if self.folder:
+                RunFolder(self.folder).check_output(path)
+            else:
+                check_writable(path)
         if self.evidence and self.evidence.exists() and not self.evidence.is_dir():
-            raise InputError(f"--evidence needs a folder, and {self.evidence} is a file")
+            raise InputError("--evidence needs a folder, and {path} is a file", path=self.evidence)
 
     def perform(
         self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
@@ -107,8 +110,10 @@ class RunFlags:
             return error.result, error
 
     def resume_command(self, folder: Path, *more: object) -> str:
-        flags = ("out", "certificate", "evidence", "scheduler")
-        words = [w for f in flags if getattr(self, f) for w in (f"--{f}", getattr(self, f))]
+        words = []
+        for flag in ("out", "certificate", "evidence", "scheduler"):
+            if value := getattr(self, flag):
+                words += [f"--{flag}", value]
         return command_line("resume", folder, *words, *more)
 
     def write_extras(self, result: Any, signals: "Signals") -> None:
@@ -131,7 +136,9 @@ class RunFlags:
         from stonefield.search.runs.signals import Stopped
 
         places, folder = certificate_places(result, self.certificate), result.folder
-        more = ["--time-limit", "0s"] + ["--certificate", "bound.cert"] * (not self.certificate)
+        more = ["--time-limit", "0s"]
+        if not self.certificate:
+            more += ["--certificate", "bound.cert"]
         again = f" To get it: {self.resume_command(folder, *more)}" if folder else ""
         if not places:
             if again and not result.finished and result.lower_bound:

@@ -80,7 +80,7 @@ def _about_loss(table: str, instance: "Instance | GeneralInstance", lost: "Failu
         text = f" Its horizon is {horizon}."
     if max(lost.n, lost.m) > MAX_SIDE or not 0 <= horizon <= MAX_HORIZON:
         return text
-    flag = ("--horizon", horizon) * (horizon != 300)
+    flag = [] if horizon == 300 else ["--horizon", horizon]
     name = f"./{table}" if table.startswith("-") and table != "-" else table
     return f"{text}\nTo see it: {command_line('trace', name, lost.n, lost.m, lost.s, *flag)}"
 
@@ -129,7 +129,9 @@ def check(
         try:
             table = parse_table(text, source_name(path), last)
         except InputError as error:
-            raise InputError(f"this is neither a certificate nor a table: {error}") from None
+            raise InputError(
+                "this is neither a certificate nor a table: {cause}", cause=error
+            ) from None
         default = "all" if table.period else str(table.plain)
         instance = any_instance(max_n, max_m, min_s, max_s or default, horizon)
         if message := _beyond_the_checker(table, instance):
@@ -178,7 +180,9 @@ def export(
     last = bound("--max-s", max_s) if max_s else None
     loaded = load_table(table, last if last is None else within("--max-s", last, 1, MAX_STONES))
     if max_s and last is None and not loaded.period:
-        raise InputError(f"{table} has {loaded.plain} rows, not all: use --max-s {loaded.plain}")
+        raise InputError(
+            "{table} has {rows} rows, not all: use --max-s {rows}", table=table, rows=loaded.plain
+        )
     if not max_s:
         last = 100 if loaded.period else loaded.plain
     if language is None:

@@ -51,7 +51,7 @@ def _headline(example: Counterexample, verdict: str) -> str:
     if example.solver != USER:
         pair = f"{example.reference} and {example.solver}"
         lines = [f"A fault in Stonefield: {pair} disagree on {example.case}."]
-    size = f"{len(example.points):,} point{'s' * (len(example.points) != 1)}"
+    size = "1 point" if len(example.points) == 1 else f"{len(example.points):,} points"
     if example.minimal:
         lines.append(f"Shrunk to {size}, and no point can be removed.")
     elif example.fault is Fault.TIME_OUT and not verdict:

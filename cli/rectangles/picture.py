@@ -24,9 +24,12 @@ def picture(points: Sequence[Point], wrong: Sequence[Point] = ()) -> str:
 
     xs = [x for x in columns if x is not None]
     drawn = [("" if y is None else f"y = {y}", " ".join(mark(x, y) for x in columns)) for y in rows]
-    lines = aligned([*drawn[::-1], ("", f"x = {xs[0]}" + f" to {xs[-1]}" * (len(xs) > 1))])
+    span = f"x = {xs[0]} to {xs[-1]}" if len(xs) > 1 else f"x = {xs[0]}"
+    lines = aligned([*drawn[::-1], ("", span)])
 
-    legend = ["# a point", *["X a point with a wrong answer"] * bool(wrong)]
+    legend = ["# a point"]
+    if wrong:
+        legend.append("X a point with a wrong answer")
     if None in columns or None in rows:
         legend.append("~ a long gap")
     if (columns, rows) != (all_columns, all_rows):

@@ -34,10 +34,14 @@ def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figur
         return _draw(*_read_evidence(path))
     if not RunFolder(path).holds_run:
         if not (path / INDEX).exists():
-            raise InputError(f"{path} holds no atlas: it is not a run folder, and has no {INDEX}")
+            raise InputError(
+                "{path} holds no atlas: it is not a run folder, and has no {index}",
+                path=path,
+                index=INDEX,
+            )
         return _draw(*_read_evidence(path / INDEX))
     if not isinstance(result := saved_result(path), AtlasResult):
-        raise InputError(f"{path} holds a search or a count, not an atlas")
+        raise InputError("{path} holds a search or a count, not an atlas", path=path)
     return plot_atlas(result)
 
 
@@ -85,7 +89,7 @@ def _draw(cells: Sequence[Cell], min_s: int) -> Figure:
     if numbered:
         size = min(max(90 / columns, 8), 11)
         for cell in cells:
-            text = str(cell).replace("..", "..\n" if columns > 8 else "..")
+            text = cell.label("..\n" if columns > 8 else "..")
             axes.text(cell.max_m, cell.max_n, text, ha="center", va="center", size=size)
         axes.set(xticks=range(1, columns + 1), yticks=range(1, rows + 1))
         if unsettled:

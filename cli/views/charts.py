@@ -37,7 +37,7 @@ def plot_lengths(table: Table, instance: Instance, s: int, name: str = "") -> Fi
     lost = int((lengths < 0).sum())
     figure, axes = style.new_figure("columns of the field, M", "rows of the field, N", (6.6, 5.8))
     title = f"Game lengths with S = {s:,}, H = {instance.horizon:,}"
-    axes.set_title(f"{style.literal(name)}\n" * bool(name) + title, size=11)
+    axes.set_title(f"{style.literal(name)}\n{title}" if name else title, size=11)
     image = style.paint(axes, np.where(lengths < 0, np.nan, lengths), "viridis")
     if lost < lengths.size:
         style.add_scale(figure, image, "length, moves")
@@ -63,7 +63,12 @@ def plot_longest(
     for name, table in tables.items():
         expect_table(table)
         if table.plain < instance.min_s and not table.period:
-            raise InputError(f"{name} ends at row {table.plain}, below --min-s {instance.min_s}")
+            raise InputError(
+                "{name} ends at row {rows}, below --min-s {min_s}",
+                name=name,
+                rows=table.plain,
+                min_s=instance.min_s,
+            )
     curves = {name: longest_games(each, instance, jobs, progress) for name, each in tables.items()}
     return draw_curves(curves, instance)
 
@@ -98,7 +103,9 @@ def plot_bounds(folder: str | PathLike[str]) -> Figure:
     """How the bounds of a `search --minimize` or `atlas` run have closed in."""
     run = status(folder)
     if not run.history:
-        raise InputError(f"{folder} has no bounds: only `search --minimize` and `atlas` keep them")
+        raise InputError(
+            "{folder} has no bounds: only `search --minimize` and `atlas` keep them", folder=folder
+        )
     return draw_history(run, saved_result(folder))
 
 

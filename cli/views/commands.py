@@ -93,7 +93,10 @@ def _table_for(name: str, s: int) -> "Table":
     table = _rows_up_to(name, s)
     if s > table.plain and not table.period:
         raise InputError(
-            f"{source_name(name)} ends at row {table.plain}, but S = {s} needs row {s}"
+            "{source} ends at row {rows}, but S = {s} needs row {s}",
+            source=source_name(name),
+            rows=table.plain,
+            s=s,
         )
     return table
 
@@ -136,9 +139,15 @@ def longest(
     instance = Instance(max_n, max_m, min_s, max_s, horizon)
     names = label or [source_name(table) for table in tables]
     if len(names) != len(tables):
-        raise InputError(f"give one --label for each table: {len(tables)}, not {len(names)}")
+        raise InputError(
+            "give one --label for each table: {tables}, not {labels}",
+            tables=len(tables),
+            labels=len(names),
+        )
     if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"two tables are called {twice[0]}: tell them apart with --label")
+        raise InputError(
+            "two tables are called {name}: tell them apart with --label", name=twice[0]
+        )
     loaded = {name: _rows_up_to(table, max_s) for name, table in zip(names, tables, strict=True)}
     from stonefield.cli.views.charts import plot_longest
 

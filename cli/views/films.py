@@ -42,5 +42,5 @@ def _player(grid: BlockGrid, name: str) -> bytes:
         "shades": [shade._asdict() for shade in SHADES],
         "frames": frames,
     }
-    title = f"{name}: " * bool(name) + heading(game)
+    title = f"{name}: {heading(game)}" if name else heading(game)
     return page("player.html", title=title, game=game, notes=grid.notes, data=data)

@@ -47,7 +47,7 @@ def findings(
 
 
 def _conditions(given: Conditions) -> list[str]:
-    kept = [f"Rows 1 to {given.kept_rows} are given."] * bool(given.kept_rows)
+    kept = [f"Rows 1 to {given.kept_rows} are given."] if given.kept_rows else []
     return [*(f"Rows must meet: {text}" for text in given.require), *kept]
 
 
@@ -59,7 +59,7 @@ def _search(result: SearchResult, folder: Path) -> Findings:
     said = Findings(
         result.status.capitalize(), tone, f"{goal} for {instance}.", _conditions(result.conditions)
     )
-    no_table = "No table" + " that meets the conditions above" * bool(said.conditions)
+    no_table = "No table that meets the conditions above" if said.conditions else "No table"
     if result.table and result.table_file:
         said.found.append(
             str(result) if best is None else f"A {kind} whose longest game takes {best:,} moves."
@@ -69,7 +69,8 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
         _offer_table_checks(said, result, result.table_file)
     if result.status == Status.IMPOSSIBLE:
-        said.proved.append(f"{no_table} wins{f': {result.reason}' * bool(result.reason)}.")
+        reason = f": {result.reason}" if result.reason else ""
+        said.proved.append(f"{no_table} wins{reason}.")
         _offer_certificate(said, result, folder)
     elif lower:
         said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.")
@@ -135,7 +136,7 @@ def _count(result: CountResult) -> Findings:
         if result.finished:
             said.unsettled.append("The list reached its limit. Count without --list to go on.")
     if result.question and not result.question.kept:  # a run keeps no file's name
-        listed = ["--list"] * (result.tables is not None)
+        listed = [] if result.tables is None else ["--list"]
         said.offer("Count again from the start", "count", *listed, *result.question.arguments)
     return said
 
@@ -147,7 +148,8 @@ def _atlas(result: AtlasResult, folder: Path) -> Findings:
         f"Bound H*, the least horizon at which one rule wins every S >= {result.min_s}, for every "
         f"pair of field bounds up to {corner.max_n} x {corner.max_m}."
     )
-    said = Findings(*(("Open cells remain", "open") if unsettled else ("Settled", "yes")), asked)
+    verdict, tone = ("Open cells remain", "open") if unsettled else ("Settled", "yes")
+    said = Findings(verdict, tone, asked)
     if with_rule := sum(cell.upper_bound is not None for cell in cells):
         said.found.append(f"A verified rule for {with_rule:,} of the {len(cells):,} cells.")
     said.proved.append("A lower bound for every cell, by distance or by an exhaustive search.")
@@ -155,11 +157,14 @@ def _atlas(result: AtlasResult, folder: Path) -> Findings:
         said.proved.append(f"H* itself in {settled:,} of them, where a rule meets that bound.")
     if unsettled:
         named = "; ".join(f"{c.max_n} x {c.max_m}: {c}" for c in unsettled[:_MOST_NAMED_CELLS])
-        more = "; and more" * (len(unsettled) > _MOST_NAMED_CELLS)
+        more = "; and more" if len(unsettled) > _MOST_NAMED_CELLS else ""
         said.unsettled.append(f"H* in {len(unsettled):,} of the cells. {named}{more}.")
-    said.unsettled += filter(None, [result.note])
-    evidence, limit = folder / "evidence", () if result.finished else ("--time-limit", "1s")
-    purpose = "Write the rules and certificates" + ", while it is stopped" * (not result.finished)
+    if result.note:
+        said.unsettled.append(result.note)
+    evidence, purpose, limit = folder / "evidence", "Write the rules and certificates", []
+    if not result.finished:
+        purpose += ", while it is stopped"
+        limit = ["--time-limit", "1s"]
     said.offer(purpose, "resume", folder, "--evidence", evidence, *limit)
     said.offer("Then recheck them", "recheck", evidence)
     return said

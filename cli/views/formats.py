@@ -14,6 +14,10 @@ PICTURES = (".png", ".svg", ".pdf")
 def check_output(path: str | PathLike[str], suffixes: Sequence[str]) -> str:
     """The suffix of `path`, if it is one of `suffixes` and the file can be written."""
     if (suffix := Path(path).suffix.lower()) not in suffixes:
-        raise InputError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
+        raise InputError(
+            "cannot write {path}: the name must end in {endings}",
+            path=path,
+            endings=" or ".join(suffixes),
+        )
     check_writable(path)
     return suffix

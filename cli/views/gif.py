@@ -62,7 +62,8 @@ def animation(grid: BlockGrid, name: str) -> bytes:
 def _empty_field(grid: BlockGrid, name: str) -> tuple[Figure, Axes, Rectangle]:
     """The figure without stones, its axes, and the outline of the goal."""
     rows, columns = grid.shape
-    lines = [*[style.literal(name)] * bool(name), heading(grid.game), *grid.notes]
+    lines = [style.literal(name)] if name else []
+    lines += [heading(grid.game), *grid.notes]
     height = min(max(5.4 * rows / columns, 0.6), 5.4) + 1.5 + 0.2 * len(lines)
     figure, axes = style.new_figure("column", "row", (6.4, height))
     figure.set_dpi(100)

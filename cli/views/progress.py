@@ -15,7 +15,7 @@ def progress(run: RunStatus, folder: str | PathLike[str]) -> list[str]:
     now, work = run.history[-1], duration(run.seconds - run.latest_start)
     lines = [f"Since the latest start, in {work} of work: {_gain(before, now)}."]
     if len(run.history) > 1:
-        when = f", at {now.time}" * bool(now.time)
+        when = f", at {now.time}" if now.time else ""
         lines.append(f"A bound last moved {duration(idle)} of work ago{when}.")
     if run.targets:
         lines.append(f"Horizons under attack: {', '.join(map(str, run.targets))}.")

@@ -14,7 +14,9 @@ def expect_table(table: object) -> None:
             "name, and `stonefield.models.field.parse_table` reads the rows themselves"
         )
     if not isinstance(table, Table):
-        raise InputError(f"expected a Table, not {type(table).__name__}: Table(rows) makes one")
+        raise InputError(
+            "expected a Table, not {given}: Table(rows) makes one", given=type(table).__name__
+        )
 
 
 def expect_instance(instance: object, *, general: bool = False) -> None:
@@ -25,4 +27,4 @@ def expect_instance(instance: object, *, general: bool = False) -> None:
             "and search without --minimize take `all` there, or a horizon in N and M"
         )
     if not isinstance(instance, Instance | GeneralInstance):
-        raise InputError(f"expected an Instance, not {type(instance).__name__}")
+        raise InputError("expected an Instance, not {given}", given=type(instance).__name__)

@@ -36,9 +36,9 @@ def parse_formula(text: str) -> Formula:
     """Read an entry such as `2`, `z-3` or `(z+1)/2`."""
     formula = _simplify(parse_expression(text, ("z",)), text)
     if max(abs(formula.slope), abs(formula.offset)) > MAX_COEFFICIENT:
-        raise pointing_at(text, 0, f"numbers in a rule go up to {MAX_COEFFICIENT:,}")
+        raise pointing_at(text, 0, "numbers in a rule go up to {most:,}", most=MAX_COEFFICIENT)
     if formula.divisor > MAX_DIVISOR:
-        raise pointing_at(text, 0, f"divisors in a rule go up to {MAX_DIVISOR}")
+        raise pointing_at(text, 0, "divisors in a rule go up to {most}", most=MAX_DIVISOR)
     return formula
 
 

@@ -37,10 +37,11 @@ def parse_horizon(text: str) -> Horizon:
         tree = parse_expression(text, ("n", "m"), ("min", "max"))
         horizon = Horizon(_spelled(tree), _groups(tree, text))
         if len(horizon.text) > MAX_LENGTH:
-            raise pointing_at(text, 0, f"it has more than {MAX_LENGTH} characters")
+            raise pointing_at(text, 0, "it has more than {most} characters", most=MAX_LENGTH)
     except InputError as error:
         raise InputError(
-            f'--horizon: {error}\nGive a whole number, or an expression such as "2*max(N,M)"'
+            '--horizon: {cause}\nGive a whole number, or an expression such as "2*max(N,M)"',
+            cause=error,
         ) from None
     return horizon
 
@@ -80,7 +81,7 @@ def _groups(node: Expression, text: str) -> Groups:
         return choices
 
     if len(node.operands) < 2:
-        raise pointing_at(text, node.column, f"{node.operator} needs two values or more")
+        raise pointing_at(text, node.column, "{name} needs two values or more", name=node.operator)
     return reduce(combine, (_groups(operand, text) for operand in node.operands))
 
 
@@ -99,9 +100,11 @@ def _is_constant(groups: Groups) -> bool:
 def _checked(groups: Groups, text: str, column: int) -> Groups:
     terms = list(itertools.chain(*groups))
     if len(terms) > MAX_TERMS:
-        raise pointing_at(text, column, f"written out, it has more than {MAX_TERMS} linear terms")
+        raise pointing_at(
+            text, column, "written out, it has more than {most} linear terms", most=MAX_TERMS
+        )
     if max(map(abs, itertools.chain(*terms))) > MAX_COEFFICIENT:
-        raise pointing_at(text, column, f"its numbers go up to {MAX_COEFFICIENT:,}")
+        raise pointing_at(text, column, "its numbers go up to {most:,}", most=MAX_COEFFICIENT)
     return groups
 
 

@@ -15,7 +15,7 @@ MAX_STONES = 1_000_000
 MAX_HORIZON = 100_000
 
 
-class _Bounds:
+class _InstanceBase:
     """What both kinds of instance derive from their five values."""
 
     max_n: int | None
@@ -56,7 +56,7 @@ class _Bounds:
 
 
 @dataclass(frozen=True)
-class Instance(_Bounds):
+class Instance(_InstanceBase):
     """Every game on up to `max_n` rows and `max_m` columns with `min_s` to `max_s` stones, each
     to be won within `horizon` moves. `max_s=None` means every S. The defaults are the contest's."""
 
@@ -78,7 +78,11 @@ class Instance(_Bounds):
                 flag = "--" + name.replace("_", "-")
                 object.__setattr__(self, name, within(flag, getattr(self, name), low, high))
         if self.max_s is not None and self.max_s < self.min_s:
-            raise InputError(f"--max-s {self.max_s} is below --min-s {self.min_s}: no game is left")
+            raise InputError(
+                "--max-s {max_s} is below --min-s {min_s}: no game is left",
+                max_s=self.max_s,
+                min_s=self.min_s,
+            )
 
     @property
     def distance(self) -> int:
@@ -87,7 +91,7 @@ class Instance(_Bounds):
 
 
 @dataclass(frozen=True)
-class GeneralInstance(_Bounds):
+class GeneralInstance(_InstanceBase):
     """An instance whose `horizon` is an expression in N and M, and whose fields may be of any
     size. None for a bound means that there is none."""
 
@@ -98,8 +102,8 @@ class GeneralInstance(_Bounds):
     horizon: str = "2*max(N,M)"
 
     def __post_init__(self) -> None:
-        sides = (1 if side is None else side for side in (self.max_n, self.max_m))
-        numbers = Instance(next(sides), next(sides), self.min_s, self.max_s)
+        n, m = (1 if side is None else side for side in (self.max_n, self.max_m))
+        numbers = Instance(n, m, self.min_s, self.max_s)
         for name in ("max_n", "max_m", "min_s", "max_s"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, getattr(numbers, name))

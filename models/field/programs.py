@@ -12,7 +12,11 @@ Lines = list[str]
 def table_program(table: Table, max_s: int, language: str) -> str:
     """A program in "python" or "cpp" that prints rows 1 to `max_s`. A rule's tail stays a rule."""
     if language not in _WRITERS:
-        raise InputError(f"--as must be {' or '.join(_WRITERS)}, not {language!r}")
+        raise InputError(
+            "--as must be {languages}, not {language!r}",
+            languages=" or ".join(_WRITERS),
+            language=language,
+        )
     table = table.shortest()
     if within("--max-s", max_s, 1, MAX_STONES) <= table.plain or not table.period:
         table = table.first(max_s)
@@ -51,7 +55,7 @@ def _cpp(table: Table, max_s: int) -> Lines:
     if table.period:
         lines.append(f"    for (long long z = {table.plain + 1}; z <= {max_s}; z++) {{")
         for turn, row in _tail(table, "/"):  # no entry is negative, so this rounds down too
-            lines.append(f"        {turn and f'if ({turn}) '}row({row});")
+            lines.append(f"        if ({turn}) row({row});" if turn else f"        row({row});")
         lines.append("    }")
     return [*lines, "}"]
 
@@ -67,7 +71,7 @@ def _tail(table: Table, divide: str) -> list[tuple[str, str]]:
     """For each tail row, the test that it is z's turn, if there are turns, and its entries."""
     return [
         (
-            f"z % {table.period} == {z % table.period}" * (table.period > 1),
+            f"z % {table.period} == {z % table.period}" if table.period > 1 else "",
             ", ".join(_expression(entry, divide) for entry in row),
         )
         for z, row in enumerate(table.tail, table.plain + 1)

@@ -45,7 +45,12 @@ class Table:
         self._tail = tuple(map(tuple, tail))
         for z, formulas in enumerate(self._tail, self.plain + 1):
             if fault := tail_fault(formulas, z, self.period):
-                raise InputError(f"the tail row for z = {z}, {z + self.period}, ... {fault}")
+                raise InputError(
+                    "the tail row for z = {z}, {second}, ... {fault}",
+                    z=z,
+                    second=z + self.period,
+                    fault=fault,
+                )
 
     @property
     def plain(self) -> int:
@@ -81,7 +86,9 @@ class Table:
         if 1 <= z <= self.plain:
             return Row(*self._rows[z].tolist())
         if z < 1 or not self.period:
-            raise InputError(f"the table has no row {z}: it has rows 1 to {self.plain}")
+            raise InputError(
+                "the table has no row {z}: it has rows 1 to {rows}", z=z, rows=self.plain
+            )
         return Row(*(entry(z) for entry in self._tail[(z - self.plain - 1) % self.period]))
 
     def __len__(self) -> int:
@@ -114,9 +121,12 @@ class Table:
         within("--max-s", max_s, 0, MAX_STONES)
         if max_s > self.plain and not self.period:
             raise InputError(
-                f"the table has {self.plain} rows, so row {self.plain + 1} is missing for "
-                f"--max-s {max_s}. Use --max-s {self.plain}, or extend it with "
-                f"`search --from TABLE --max-s {max_s}`"
+                "the table has {rows} rows, so row {missing} is missing for "
+                "--max-s {max_s}. Use --max-s {rows}, or extend it with "
+                "`search --from TABLE --max-s {max_s}`",
+                rows=self.plain,
+                missing=self.plain + 1,
+                max_s=max_s,
             )
         rows = np.zeros((max_s + 1, 4), np.int32)
         rows[: self.plain + 1] = self._rows[: max_s + 1]
@@ -170,7 +180,8 @@ class Table:
         """The rows, for a notebook."""
         lines: list[tuple[object, ...]] = [("z", *Row._fields)]
         lines += [(z, *self.row(z)) for z in range(1, min(self.plain, _SHOWN) + 1)]
-        lines += [("…",) * 5, (self.plain, *self.row(self.plain))] if self.plain > _SHOWN else []
+        if self.plain > _SHOWN:
+            lines += [("…",) * 5, (self.plain, *self.row(self.plain))]
         lines += [
             (f"{z}, {z + self.period}, …", *r) for z, r in enumerate(self._tail, self.plain + 1)
         ]
@@ -241,5 +252,5 @@ def _checked(rows: Iterable[Sequence[int]] | Rows) -> Rows:
     bad = (given < 0).any(axis=1) | (sent > np.arange(1, len(given) + 1))
     if bad.any():
         z = int(bad.argmax()) + 1
-        raise InputError(f"row {z} {row_fault(given[z - 1].tolist(), z)}")
+        raise InputError("row {z} {fault}", z=z, fault=row_fault(given[z - 1].tolist(), z))
     return np.vstack([np.zeros((1, 4), np.int32), given.astype(np.int32)])

@@ -42,7 +42,9 @@ def parse_points(text: str, source: str = "the input") -> PointSet:
     words = _Words(text, source)
     numbers = words.integers()
     if not len(numbers):
-        raise InputError(f"{source} is empty: expected the count n, then n lines `x y`")
+        raise InputError(
+            "{source} is empty: expected the count n, then n lines `x y`", source=source
+        )
     count = int(numbers[0])
     if len(numbers) != 1 + 2 * count or not 1 <= count <= MAX_POINTS:
         raise _wrong_count(words, count, len(numbers) - 1)
@@ -51,8 +53,10 @@ def parse_points(text: str, source: str = "the input") -> PointSet:
         return PointSet(numbers[1:].reshape(count, 2))
     except RepeatedPoint as repeat:
         first, again = (words.line_of(1 + 2 * place) for place in (repeat.first, repeat.again))
-        cause = f"{repeat}" if first == again else f"the point {repeat.point} repeats line {first}"
-        raise words.error(again, f"{cause}; points must be distinct") from None
+        if first == again:
+            raise words.error(again, "{repeat}; points must be distinct", repeat=repeat) from None
+        message = "the point {point} repeats line {first}; points must be distinct"
+        raise words.error(again, message, point=repeat.point, first=first) from None
 
 
 def format_points(points: Iterable[Point]) -> str:
@@ -73,7 +77,11 @@ class _Words:
         """Every word as a number. `int` alone would also take 1_000 and other scripts' digits."""
         words = self.text.split(maxsplit=_MOST_WORDS)
         if len(words) > _MOST_WORDS:
-            raise InputError(f"{self.source} holds more than {MAX_POINTS:,} points, the limit")
+            raise InputError(
+                "{source} holds more than {most:,} points, the limit",
+                source=self.source,
+                most=MAX_POINTS,
+            )
         if "_" not in self.text and (self.text.isascii() or all(map(str.isascii, words))):
             with suppress(ValueError, OverflowError):
                 numbers = np.fromiter(map(int, words), np.int64, len(words))
@@ -95,18 +103,23 @@ class _Words:
                 return line
         raise IndexError(index)
 
-    def error(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.source}, line {line}: {cause}")
+    def error(self, line: int, id: str, /, **values: object) -> InputError:
+        cause = InputError(id, **values)
+        return InputError(
+            "{source}, line {line}: {cause}", source=self.source, line=line, cause=cause
+        )
 
     def _integer(self, word: str, line: int) -> int:
-        shown = repr(word if len(word) <= 30 else word[:27] + "...")
+        shown = word if len(word) <= 30 else word[:27] + "..."
         match = _INTEGER.fullmatch(word)
         if not match:
-            hint = ": write it in digits, with no point or exponent" * bool(_WHOLE.fullmatch(word))
-            raise self.error(line, f"{shown} is not an integer{hint}")
+            message = "{word!r} is not an integer"
+            if _WHOLE.fullmatch(word):
+                message += ": write it in digits, with no point or exponent"
+            raise self.error(line, message, word=shown)
         digits = match[1].lstrip("0") or "0"
         if len(digits) > len(str(MAX_COORDINATE)) or int(digits) > MAX_COORDINATE:
-            raise self.error(line, f"{shown} is outside the limits, -10^18 to 10^18")
+            raise self.error(line, "{word!r} is outside the limits, -10^18 to 10^18", word=shown)
         return -int(digits) if word.startswith("-") else int(digits)
 
 
@@ -123,13 +136,19 @@ def _wrong_count(words: _Words, count: int, coordinates: int) -> InputError:
     if len(header) == 2 and all(len(row) == 2 for _, row in rest):
         return words.error(start, "expected the count n alone, before the points; found 2 numbers")
     if not 1 <= count <= MAX_POINTS:
-        return words.error(start, f"the count must be from 1 to {MAX_POINTS:,}, not {count}")
-    promise = f"the count on line {start} is {count}"
+        message = "the count must be from 1 to {most:,}, not {count}"
+        return words.error(start, message, most=MAX_POINTS, count=count)
     odd = [(line, len(row)) for line, row in rest if len(row) != 2]
     if odd and len(header) == 1 and (len(rest) == count or 2 * len(odd) <= len(rest)):
         line, found = odd[0]
-        return words.error(line, f"expected 2 numbers, x and y, but found {found} ({promise})")
-    held = f"{coordinates // 2} point{'s' * (coordinates // 2 != 1)}"
-    held += " and an x with no y" * (coordinates % 2)
+        message = (
+            "expected 2 numbers, x and y, but found {found} (the count on line {start} is {count})"
+        )
+        return words.error(line, message, found=found, start=start, count=count)
+    held, lone_x = divmod(coordinates, 2)
+    message = "the count on line {start} is {count}, but the input holds "
+    message += "1 point" if held == 1 else "{held} points"
+    if lone_x:
+        message += " and an x with no y"
     line = words.line_of(min(coordinates, 1 + 2 * count))  # the last word, or the first too many
-    return words.error(line, f"{promise}, but the input holds {held}")
+    return words.error(line, message, start=start, count=count, held=held)

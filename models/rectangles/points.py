@@ -101,7 +101,11 @@ def _coordinates(points: Iterable[Iterable[int]]) -> Integers:
     else:
         array = np.array([_pair(point, number) for number, point in enumerate(points, 1)], np.int64)
     if not 1 <= len(array) <= MAX_POINTS:
-        raise InputError(f"a set holds from 1 to {MAX_POINTS:,} points, not {len(array):,}")
+        raise InputError(
+            "a set holds from 1 to {most:,} points, not {count:,}",
+            most=MAX_POINTS,
+            count=len(array),
+        )
     return array
 
 
@@ -114,7 +118,11 @@ def _pair(point: Iterable[int], number: int) -> Point:
     try:
         x, y = map(operator.index, point)
     except (TypeError, ValueError):
-        raise InputError(f"point {number} is not a pair of integers: {point!r:.60}") from None
+        raise InputError(
+            "point {number} is not a pair of integers: {point:.60}",
+            number=number,
+            point=repr(point),
+        ) from None
     if abs(x) > MAX_COORDINATE or abs(y) > MAX_COORDINATE:
-        raise InputError(f"point {number} has a coordinate outside -10^18 to 10^18")
+        raise InputError("point {number} has a coordinate outside -10^18 to 10^18", number=number)
     return x, y

@@ -100,7 +100,9 @@ def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result
 def certify(result: SearchResult) -> str:
     """The certificate of an impossible result, or of a minimized one's lower bound."""
     if result._refutation is None:
-        raise InputError(f"this result, {result.status}, refutes nothing, so it has no certificate")
+        raise InputError(
+            "this result, {status}, refutes nothing, so it has no certificate", status=result.status
+        )
     return certificate(result._refutation)
 
 
@@ -141,7 +143,9 @@ def _question(
     if keep and (keep.period or keep.plain > instance.last_s):
         keep = keep.first(instance.last_s)
     if keep and instance.max_s is None and keep.plain == instance.last_s:
-        raise InputError(f"--from has {keep.plain:,} rows, the limit, which leaves none for a tail")
+        raise InputError(
+            "--from has {rows:,} rows, the limit, which leaves none for a tail", rows=keep.plain
+        )
     seed = within("--seed", seed, 0, 2**31 - 1)
     return Question(instance, requirements, keep if keep and keep.plain else None, seed, hints)
 

@@ -48,9 +48,11 @@ def read_index(path: Path) -> Index:
     try:
         index = msgspec.json.decode(read_text(path), type=Index)
     except msgspec.DecodeError as error:
-        raise InputError(f"{path} is not an atlas's index: {error}") from None
+        raise InputError(
+            "{path} is not an atlas's index: {cause}", path=path, cause=error
+        ) from None
     if index.format != FORMAT or not index.cells:
-        raise InputError(f"{path} has no cells in format {FORMAT}")
+        raise InputError("{path} has no cells in format {format}", path=path, format=FORMAT)
     return index
 
 

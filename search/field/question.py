@@ -20,7 +20,7 @@ class Conditions:
 
     def __str__(self) -> str:
         kept = "row 1" if self.kept_rows == 1 else f"rows 1 to {self.kept_rows}"
-        clauses = [f"{kept} as given"] * bool(self.kept_rows)
+        clauses = [f"{kept} as given"] if self.kept_rows else []
         clauses += [f'rows that meet "{text}"' for text in self.require]
         return f", with {' and '.join(clauses)}" if clauses else ""
 

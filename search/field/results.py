@@ -54,16 +54,17 @@ class SearchResult(_Conditional):
             return f"Impossible for {self.instance}{given}{reason}."
         if self.status == Status.OPTIMAL:
             return f"Optimal: the {longest}, the least possible{given}."
-        bound = (
-            "" if self.lower_bound is None else f" Every table needs at least {self.lower_bound}"
-        )
         if self.status == Status.FOUND:
             kind = "rule" if self.instance.max_s is None else "table"
             if self.worst_moves is None:
                 return f"Found a {kind} that wins on {self.instance}."
-            return f"Found a {kind} whose {longest}.{bound and f'{bound}{given}.'}"
-        cause = f"{given}{reason}" if reason else ": no table found yet"
-        return f"Undecided{cause}.{bound and f'{bound} moves{given}.'}"
+            text, bound = f"Found a {kind} whose {longest}.", f"{self.lower_bound}"
+        else:
+            text = f"Undecided{given}{reason}." if reason else "Undecided: no table found yet."
+            bound = f"{self.lower_bound} moves"
+        if self.lower_bound is None:
+            return text
+        return f"{text} Every table needs at least {bound}{given}."
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,14 @@ class Cell:
     def settled(self) -> bool:
         return self.lower_bound == self.upper_bound
 
+    def label(self, between: str = "..") -> str:
+        """H* if it is settled, and otherwise both bounds."""
+        if self.settled:
+            return str(self.lower_bound)
+        return f"{self.lower_bound}{between}{self.upper_bound or '?'}"
+
     def __str__(self) -> str:
-        upper = "" if self.settled else f"..{self.upper_bound or '?'}"
-        return f"{self.lower_bound}{upper}"
+        return self.label()
 
 
 @dataclass(frozen=True)
@@ -114,9 +120,11 @@ class AtlasResult(RunResult):
     @property
     def note(self) -> str:
         """Which cells more time would not settle, in a sentence, if there are any."""
+        if not self.given_up:
+            return ""
         named = "; ".join(f"{n} x {m} at H = {h}" for n, m, h in self.given_up[:6])
-        more = "; and more" * (len(self.given_up) > 6)
-        return named and f"The search gave up, and tries no longer horizon, on {named}{more}."
+        more = "; and more" if len(self.given_up) > 6 else ""
+        return f"The search gave up, and tries no longer horizon, on {named}{more}."
 
     def __str__(self) -> str:
         lines = [["N\\M", *map(str, range(1, self.cells[-1].max_m + 1))]]

@@ -15,11 +15,12 @@ _SHAPE_SIZES = (12, 30, 100, 2000)
 
 class Case(NamedTuple):
     name: str
+    slug: str  # for the name of its file
     points: Iterable[Iterable[int]]
 
 
 @dataclass(frozen=True)
-class Family:
+class CaseFamily:
     name: str
     size: int
     cases: Callable[[], Iterable[Case]]
@@ -32,20 +33,20 @@ class Family:
             yield batch
 
 
-def families(cases: int, seed: int, grid: int, max_points: int) -> list[Family]:
+def families(cases: int, seed: int, grid: int, max_points: int) -> list[CaseFamily]:
     """`cases` random sets, the subsets of `grid` x `grid`, and shapes of up to `max_points`."""
 
-    def subsets(side: int, batch: int) -> Family:
+    def subsets(side: int, batch: int) -> CaseFamily:
         name, size = f"subsets of {side} x {side}", 2 ** (side * side) - 1
-        return Family(name, size, partial(_subsets, side), batch, side > SLOW_GRID)
+        return CaseFamily(name, size, partial(_subsets, side), batch, side > SLOW_GRID)
 
-    def shapes(name: str, sizes: list[int], batch: int) -> Family:
-        return Family(name, len(sizes) * len(SHAPES), partial(_shapes, sizes, seed), batch)
+    def shapes(name: str, sizes: list[int], batch: int) -> CaseFamily:
+        return CaseFamily(name, len(sizes) * len(SHAPES), partial(_shapes, sizes, seed), batch)
 
     plan = [
         subsets(min(grid, SLOW_GRID), batch=32),
         shapes("small shapes", [size for size in _SHAPE_SIZES if size < max_points], batch=9),
-        Family("random sets", cases, partial(_random_sets, cases, seed, max_points), batch=20),
+        CaseFamily("random sets", cases, partial(_random_sets, cases, seed, max_points), batch=20),
         shapes("full-size shapes", [max_points], batch=1),
     ]
     if grid > SLOW_GRID:
@@ -57,16 +58,19 @@ def _subsets(side: int) -> Iterator[Case]:
     subsets: Iterable[list[tuple[int, int]]] = grid_subsets(side, side)
     if side <= SLOW_GRID:
         subsets = sorted(subsets, key=len)
-    return (Case(f"a subset of the {side} x {side} grid", points) for points in subsets)
+    name, slug = f"a subset of the {side} x {side} grid", f"subset-of-the-{side}-x-{side}-grid"
+    return (Case(name, slug, points) for points in subsets)
 
 
 def _shapes(sizes: list[int], seed: int) -> Iterator[Case]:
     for size in sizes:
         for name in SHAPES:
             points = hard_shape(name, size, seed)
-            yield Case(f"the shape '{name}' with n = {len(points)}", points)
+            slug = "-".join([*name.split(), str(len(points))])
+            yield Case(f"the shape '{name}' with n = {len(points)}", slug, points)
 
 
 def _random_sets(count: int, seed: int, max_points: int) -> Iterator[Case]:
     for number in range(count):
-        yield Case(f"random set {number + 1} of seed {seed}", random_set(seed, number, max_points))
+        name = f"random set {number + 1} of seed {seed}"
+        yield Case(name, name.replace(" ", "-"), random_set(seed, number, max_points))

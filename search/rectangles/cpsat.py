@@ -33,7 +33,9 @@ def good_rectangles(points: Iterable[Iterable[int]]) -> list[Rectangle]:
 
     given = as_point_set(points)
     if len(given) > MAX_POINTS:
-        raise InputError(f"CP-SAT takes up to {MAX_POINTS} points, not {len(given):,}")
+        raise InputError(
+            "CP-SAT takes up to {most} points, not {count:,}", most=MAX_POINTS, count=len(given)
+        )
     column_of, row_of = close_gaps(x for x, _ in given), close_gaps(y for _, y in given)
     present = {(column_of[x], row_of[y]) for x, y in given}
 

@@ -17,7 +17,7 @@ from stonefield.models.rectangles.points import (
     PointSet,
     within_contest_limits,
 )
-from stonefield.search.rectangles.cases import SLOW_GRID, Case, Family, families
+from stonefield.search.rectangles.cases import SLOW_GRID, Case, CaseFamily, families
 from stonefield.search.rectangles.cpsat import count_with_cpsat
 from stonefield.verify.crosscheck import first_disagreement
 from stonefield.verify.programs.judgement import MAX_SECONDS
@@ -25,7 +25,7 @@ from stonefield.verify.rectangles.compare import (
     LITERAL_POINTS,
     Counterexample,
     Fault,
-    Solver,
+    RectangleSolver,
     compare,
     method_solvers,
 )
@@ -80,7 +80,7 @@ def crosscheck(
     within("--shrink-time", shrink_time, 0, MAX_SECONDS, whole=False)
     jobs = worker_count(jobs)
     plan = families(cases, seed, grid, max_points)
-    run = _Run(plan, progress, shrink_time)
+    run = _Comparer(plan, progress, shrink_time)
 
     # The user's solver goes first, and alone: its verdict comes soonest, and no other work
     # competes with it for its time limit.
@@ -94,14 +94,14 @@ def crosscheck(
     return Report(run.passed, found)
 
 
-class _Task(NamedTuple):
-    family: Family
+class _Assignment(NamedTuple):
+    family: CaseFamily
     cases: list[Case]
-    solvers: list[Solver]
+    solvers: list[RectangleSolver]
 
 
-class _Result(NamedTuple):
-    family: Family
+class _Compared(NamedTuple):
+    family: CaseFamily
     cases: int
     passed: Counter[str]
     counterexample: Counterexample | None
@@ -111,8 +111,8 @@ class _Result(NamedTuple):
 
 
 @dataclass
-class _Run:
-    plan: list[Family]
+class _Comparer:
+    plan: list[CaseFamily]
     progress: Progress
     shrink_time: float
     passed: dict[str, Counter[str]] = field(default_factory=dict)
@@ -122,9 +122,9 @@ class _Run:
     ) -> Counterexample | None:
         methods = method_solvers()
         literal, *_, corners = methods
-        solvers = [literal, corners, Solver(USER, solve, within_contest_limits)]
+        solvers = [literal, corners, RectangleSolver(USER, solve, within_contest_limits)]
         tasks = (
-            _Task(family, batch, solvers)
+            _Assignment(family, batch, solvers)
             for family in self.plan
             if not family.methods_only
             for batch in family.batches(1)
@@ -141,11 +141,13 @@ class _Run:
         methods = method_solvers()
         solvers = methods.copy()
         if find_spec("ortools"):
-            solvers.append(Solver("cpsat", count_with_cpsat, lambda p: len(p) <= _CPSAT_POINTS))
+            solvers.append(
+                RectangleSolver("cpsat", count_with_cpsat, lambda p: len(p) <= _CPSAT_POINTS)
+            )
         else:
             _log.warning("CP-SAT is left out: the package ortools is not installed.")
         tasks = (
-            _Task(family, batch, methods if family.methods_only else solvers)
+            _Assignment(family, batch, methods if family.methods_only else solvers)
             for family in self.plan
             for batch in family.batches(family.batch)
         )
@@ -153,12 +155,16 @@ class _Run:
         return found and shrink_against(found, solvers, self.shrink_time, self.progress)
 
     def _first_failure(
-        self, tasks: Iterator[_Task], counted: list[Solver], jobs: int, label: str = ""
+        self,
+        tasks: Iterator[_Assignment],
+        counted: list[RectangleSolver],
+        jobs: int,
+        label: str = "",
     ) -> Counterexample | None:
         """A user's program, which has a `label`, is run from threads."""
         names, done = {solver.name for solver in counted}, Counter[str]()
 
-        def seen(_: int, result: _Result) -> None:
+        def seen(_: int, result: _Compared) -> None:
             family = result.family
             tally = self.passed.setdefault(family.name, Counter())
             tally.update({name: sets for name, sets in result.passed.items() if name in names})
@@ -170,7 +176,7 @@ class _Run:
 
 
 def shrink_against(
-    found: Counterexample, solvers: list[Solver], seconds: float, progress: Progress
+    found: Counterexample, solvers: list[RectangleSolver], seconds: float, progress: Progress
 ) -> Counterexample:
     """Shrink `found`, for at most `seconds` while it has over 100 points."""
     if found.fault in (Fault.TIME_OUT, Fault.OUT_OF_MEMORY):
@@ -185,21 +191,21 @@ def shrink_against(
     return shrink(found, partial(_compare_on, solvers=rivals), give_up)
 
 
-def _check(task: _Task) -> _Result:
+def _check(task: _Assignment) -> _Compared:
     passed = Counter[str]()
     for case in task.cases:
         points = PointSet(case.points)
         solvers = _taking(points, task.solvers)
         if found := compare(points, solvers):
-            return _Result(task.family, 0, passed, replace(found, case=case.name))
+            return _Compared(task.family, 0, passed, replace(found, case=case.name))
         passed.update(solver.name for solver in solvers)
-    return _Result(task.family, len(task.cases), passed, None)
+    return _Compared(task.family, len(task.cases), passed, None)
 
 
-def _compare_on(part: list[Point], solvers: list[Solver]) -> Counterexample | None:
+def _compare_on(part: list[Point], solvers: list[RectangleSolver]) -> Counterexample | None:
     points = PointSet(part)
     return compare(points, _taking(points, solvers))
 
 
-def _taking(points: PointSet, solvers: list[Solver]) -> list[Solver]:
+def _taking(points: PointSet, solvers: list[RectangleSolver]) -> list[RectangleSolver]:
     return [solver for solver in solvers if solver.takes(points)]

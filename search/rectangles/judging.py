@@ -13,13 +13,13 @@ from stonefield.verify.programs.judgement import (
     Judgement,
     Limits,
 )
-from stonefield.verify.rectangles.compare import Counterexample, Solver, compare
+from stonefield.verify.rectangles.compare import Counterexample, RectangleSolver, compare
 from stonefield.verify.rectangles.methods.corners import count_by_corners
 from stonefield.verify.rectangles.program import Program
 
 SAMPLES = (
-    Case("sample 1", [(-1, -1), (-1, -2), (-2, -1), (-2, -2)]),
-    Case("sample 2", [(1, 1), (1, 2), (1, 3), (2, 1), (2, 3), (3, 1), (3, 2), (3, 3)]),
+    Case("sample 1", "sample-1", [(-1, -1), (-1, -2), (-2, -1), (-2, -2)]),
+    Case("sample 2", "sample-2", [(1, 1), (1, 2), (1, 3), (2, 1), (2, 3), (3, 1), (3, 2), (3, 3)]),
 )
 
 
@@ -31,15 +31,15 @@ class RectanglesJudgement(Judgement):
     counterexample: Counterexample | None = None
 
 
-def contest_tests(max_points: int, seed: int) -> list[tuple[str, PointSet]]:
+def contest_tests(max_points: int, seed: int) -> list[tuple[Case, PointSet]]:
     """The samples, then a short cross-check's cases that keep the contest's limits, each once."""
     within("--max-points", max_points, 8, CONTEST_POINTS)  # the samples must fit
     within("--seed", seed, 0, 2**63)
     cases = (case for family in families(30, seed, 2, max_points) for case in family.cases())
-    tests: dict[tuple[bytes, bytes], tuple[str, PointSet]] = {}
+    tests: dict[tuple[bytes, bytes], tuple[Case, PointSet]] = {}
     for case in (*SAMPLES, *cases):
         if within_contest_limits(points := PointSet(case.points)):
-            tests.setdefault((points.x.tobytes(), points.y.tobytes()), (case.name, points))
+            tests.setdefault((points.x.tobytes(), points.y.tobytes()), (case, points))
     return list(tests.values())
 
 
@@ -59,13 +59,16 @@ def judge_rectangles(
     within("--shrink-time", shrink_time, 0, MAX_SECONDS, whole=False)
     with Program(solver, limits) as program:
         tests = contest_tests(max_points, seed)
-        solvers = [Solver("corners", count_by_corners), Solver(USER, program.exactly)]
-        for passed, (name, points) in enumerate(tests):
-            progress(passed, len(tests), name)
+        solvers = [
+            RectangleSolver("corners", count_by_corners),
+            RectangleSolver(USER, program.exactly),
+        ]
+        for passed, (case, points) in enumerate(tests):
+            progress(passed, len(tests), case.name)
             found = compare(points, solvers)
             used = program.used
             if found:
-                found = replace(found, case=f"test {passed + 1}, {name}")
+                found = replace(found, case=f"test {passed + 1}, {case.name}")
                 found = shrink_against(found, solvers, shrink_time, progress)
                 detail = f"It fails {found.case}. {found.detail}".strip()
                 return RectanglesJudgement(found.fault, detail, *used, passed, found)

@@ -2,19 +2,23 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from stonefield.models.field import Instance, Table, parse_requirement, parse_table
 from stonefield.results import load_table
 from stonefield.search.field import certify, count, search
-from stonefield.search.field.annealing.cost import REJECTED, cost, new_evaluator, set_row
+from stonefield.search.field.annealing import tuning
+from stonefield.search.field.annealing.cost import cost, new_evaluator, set_row
+from stonefield.search.field.annealing.tuning import REJECTED
 from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.jobs.count import Count
 from stonefield.search.field.proofs.conditions import meets
 from stonefield.search.field.question import Question
 from stonefield.verify.field import check_certificate, game_lengths, verify
 from stonefield.verify.field.crosscheck import random_case
+from stonefield.verify.runtime import cache
 from stonefield.verify.runtime.compiler import kernel
 
 
@@ -143,3 +147,7 @@ def test_a_lost_task_never_completes_a_count():
     for task in job.plan(1, 10**9):
         task.then(task.work()[1])
     assert job.review().result.count == count(Instance(max_s=6), jobs=1).count == 22
+
+
+def test_a_change_of_the_tuning_compiles_the_kernels_again():
+    assert Path(tuning.__file__) in cache.sources()

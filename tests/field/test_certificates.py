@@ -20,7 +20,7 @@ from stonefield.verify.field.certificates import is_certificate, refutes
 
 PUBLISHED = load_table("published")
 SMALL = Instance(2, 2, 2, 2, 4)
-TITLE = "stonefield certificate 1\n"
+TITLE = "stonefield certificate 2\n"
 GAME = re.compile(r"(stuck|late|leaves) (\d+) (\d+) (\d+)")
 
 
@@ -36,6 +36,19 @@ def forged(head, body):
 @pytest.mark.parametrize("instance", [Instance(horizon=99), Instance(min_s=3), Instance(min_s=2)])
 def test_the_headline_impossibilities_are_certified(instance):
     assert refutes(proof(instance), instance)
+
+
+def test_the_stored_certificates_of_format_1_prove_what_they_did():
+    folder = Path(__file__).parents[1] / "data/certificates"
+    refutation = (folder / "format-1.cert").read_text("utf-8")
+    win = (folder / "format-1-wins.cert").read_text("utf-8")
+    assert all(text.startswith("stonefield certificate 1\n") for text in (refutation, win))
+    assert refutes(refutation, Instance(2, 3, 3, 3, 3))
+    assert not check_certificate(refutation.replace("horizon 3", "horizon 9"))
+    assert check_certificate(win).message == (
+        "on fields up to 3 x 3, every S >= 4, H = 30: "
+        "the table wins, in at most 6 moves (played S = 4 to 11)"
+    )
 
 
 def test_a_certificate_with_any_line_removed_or_doubled_is_refused():
@@ -86,7 +99,7 @@ def test_a_proof_moved_to_another_instance_holds_only_if_no_table_wins_there():
 
 def test_the_cases_due_hold_every_row_of_every_winning_table():
     for bounds in [(1, 1, 1, 2, 0), (1, 2, 2, 3, 3), (2, 1, 2, 3, 3), (2, 2, 3, 3, 5)]:
-        claim, (max_n, max_m, min_s, max_s, horizon) = plain.Claim(*bounds), bounds
+        claim, (max_n, max_m, min_s, max_s, horizon) = plain.CertificateClaim(*bounds), bounds
         sizes = range(1, max_s + 1)
         rows = [[r for r in itertools.product(range(4), repeat=4) if sum(r) <= z] for z in sizes]
         games = [*itertools.product(range(1, max_n + 1), range(1, max_m + 1), sizes[min_s - 1 :])]
@@ -159,7 +172,7 @@ def test_false_proofs_are_refused(head, body, message):
 )
 def test_what_is_past_a_limit_is_refused_at_once(bounds, body, message):
     head = "max-n {} max-m {} min-s {} max-s {} horizon {}".format(*bounds)
-    checked = check_certificate(f"stonefield certificate 2\n{head}\n{IMPOSSIBLE}{body}")
+    checked = check_certificate(f"{TITLE}{head}\n{IMPOSSIBLE}{body}")
     assert not checked and message in checked.message
 
 
@@ -195,10 +208,13 @@ def test_workers_say_what_one_process_says(monkeypatch):
     monkeypatch.setattr(sharing, "PATIENCE", 0)
     won = claim_of_win(load_table("every-s-100"), Instance(4, 5, 4, None, 30))
     late = f"{TITLE}max-n 1 max-m 2 min-s 1 max-s 2 horizon 0\ntail 1 0 1 0 0 right\nclaim wins"
-    for text in (won, late):
+    refuted = proof(SMALL)
+    for text in (won, late, refuted, refuted.replace("late", "stuck")):
         done = []
-        assert check_certificate(text, done.append, jobs=2) == check_certificate(text)
-        assert done
+        checked = check_certificate(text, done.append, jobs=2)
+        assert checked == check_certificate(text)
+        assert checked.valid == (text in (won, refuted))
+        assert not checked or done[-1] > 0
 
 
 def test_a_row_is_forgotten_when_its_split_ends():

@@ -11,8 +11,9 @@ from stonefield.models.field import Instance
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.search.field.rows.descent import Descent, Path
-from stonefield.search.field.rows.quick import UNSETTLED, new_quick, play_by_streams, take_row
-from stonefield.verify.field.kernels.simulator import WON, new_board
+from stonefield.search.field.rows.quick import new_quick, play_by_streams, take_row
+from stonefield.verify.field.kernels.codes import UNSETTLED, WON
+from stonefield.verify.field.kernels.simulator import new_board
 from stonefield.verify.field.playing import play_game
 from stonefield.verify.runtime.compiler import kernel
 

@@ -124,7 +124,7 @@ def test_a_game_that_is_lost_for_every_n_is_lost_in_direct_play():
             sent = z - (rng.random() < 0.1)
             right = rng.choice((0, sent, rng.randint(0, sent)))
             table[z] = (0, right, sent - right, 0) if rng.random() < 0.97 else (1, z - 1, 0, 0)
-        claim, s = plain_squares.Claim(1, 6, rng.randint(-4, 1), 4), rng.randint(3, 6)
+        claim, s = plain_squares.CertificateClaim(1, 6, rng.randint(-4, 1), 4), rng.randint(3, 6)
         for rows, columns in (("n", "n"), ("1", "n"), ("n", "1")):
             lost = plain_squares.refutes(claim, table, rows, columns, s)
             seen[rows, columns, lost] += 1
@@ -140,11 +140,12 @@ def test_a_recurring_loss_holds_whatever_the_rows_that_are_not_set():
     rng, seen = random.Random(1), Counter()
     rule = dict(enumerate(load_table("every-s-100").first(7), 1))
     rows = {
-        z: sorted(plain_squares.possible_rows(plain_squares.Claim(8, 8, 0, 2), z)) for z in rule
+        z: sorted(plain_squares.possible_rows(plain_squares.CertificateClaim(8, 8, 0, 2), z))
+        for z in rule
     }
     for _ in range(1200):
         s, table = rng.randint(2, 7), {}
-        claim = plain_squares.Claim(1, 7, rng.randint(-4, 2), rng.randint(2, 6))
+        claim = plain_squares.CertificateClaim(1, 7, rng.randint(-4, 2), rng.randint(2, 6))
         sides = rng.choice(("nn", "n1", "1n"))
         while True:
             try:

@@ -72,7 +72,7 @@ def test_a_horizon_has_the_value_of_its_text_in_both_readers():
     for _ in range(300):
         text, n, m = random_horizon(rng), rng.randint(1, 40), rng.randint(1, 40)
         instance = GeneralInstance(horizon=text)
-        claim = plain_gliders.Claim(
+        claim = plain_gliders.CertificateClaim(
             iter(filter(None, map(plain.split_line, claim_of_win(GLIDER, instance).split("\n"))))
         )
         assert (

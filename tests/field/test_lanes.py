@@ -106,7 +106,7 @@ def test_rival_rows_are_judged_as_each_is_alone(monkeypatch):
         menu[rng.randrange(len(menu))] = rng.choice(((1, 0, 0, 0), tuple(rows[z].tolist())))
         together = winning_rows(table, menu, instance)
         with monkeypatch.context() as patch:
-            patch.setattr(screen, "_WORTH_LANES", 1000)
+            patch.setattr(screen, "TUNING", screen.TUNING._replace(worth_lanes=1000))
             assert together == winning_rows(table, menu, instance)
         verdicts += together
     assert min(verdicts.count(True), verdicts.count(False)) > 2000

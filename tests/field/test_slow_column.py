@@ -61,7 +61,7 @@ def test_a_slow_leaf_never_holds_for_a_game_that_some_table_wins(seed=0):
         n, m, min_s = rng.randint(1, 7), rng.randint(1, 3), rng.randint(2, 5)
         n, m = rng.sample((n, m), 2)
         s = min_s + rng.randint(0, 6)
-        claim = plain.Claim(n + rng.randint(0, 1), m + rng.randint(0, 1), min_s, s, 0)
+        claim = plain.CertificateClaim(n + rng.randint(0, 1), m + rng.randint(0, 1), min_s, s, 0)
         backward = rng.random() < 0.4
         rows = {z: random_row(rng, z, claim, backward) for z in range(1, s + 1)}
         moves = length(rows, n, m, s)
@@ -83,7 +83,7 @@ def test_a_pile_that_leaves_k_stones_behind_takes_a_move_more_than_the_envelope(
     rng, tight = random.Random(seed), 0
     for _ in range(3000):
         n, z = rng.randint(2, 6), rng.randint(5, 11)
-        claim = plain.Claim(n, 2, rng.randint(2, 4), None, 0)
+        claim = plain.CertificateClaim(n, 2, rng.randint(2, 4), None, 0)
         rows = {y: random_row(rng, y, claim, rng.random() < 0.2) for y in range(1, claim.min_s)}
         rows |= {y: (0, 1, y - 1, 0) for y in range(claim.min_s, z)}
         k = rng.randint(claim.min_s, z - 1)
@@ -104,7 +104,7 @@ def random_question(rng):
     instance = Instance(n, m, min_s, min_s + rng.randint(0, 1), n + m - 2 + rng.randint(0, 4))
     texts = ("z=3: down<=2", "z=2: left=1", "z<=3: up+left>=1", "z>=3: stay>=1", "z>=1: right!=2")
     requirements = tuple(map(parse_requirement, rng.sample(texts, rng.choice((0, 0, 1, 2)))))
-    claim = plain.Claim(n, m, min_s, None, 0)
+    claim = plain.CertificateClaim(n, m, min_s, None, 0)
     rows = [random_row(rng, z, claim, False) for z in range(1, rng.choice((1, 1, min_s)))]
     return Question(instance, requirements, Table(rows) if rows else None)
 

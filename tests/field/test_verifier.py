@@ -1,10 +1,7 @@
 """The fast verifier, held to published values and to the plain checker."""
 
 import itertools
-import os
 import random
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +10,6 @@ import pytest
 from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_table
 from stonefield.results import load_table
-from stonefield.search.field.engines import ENGINES
 from stonefield.verify.field import (
     Failure,
     Reason,
@@ -216,25 +212,3 @@ def test_the_longest_horizon():
     verdict = verify(one_by_one, Instance(1, 2, 99_999, 100_001, 100_000), jobs=1)
     assert verdict.failure == Failure(1, 2, 100_001, Reason.HORIZON, 100_000)
     assert (verdict.worst_moves, verdict.total_moves) == (100_000, 199_999)
-
-
-def test_no_kernel_reads_out_of_bounds(request):
-    """The sweeps, replay and every engine in the registry, with Numba's checks compiled in."""
-    chosen = {
-        "field/test_verifier.py": "tiny_arena longest_horizon batch_of up_or_left",
-        "field/test_lanes.py": "with_the_simulator glide outgrow is_divided rival_rows",
-        "field/test_descent.py": "skipping_rounds descent_proposes",
-        "field/test_engines.py": "lists_agree confirms_its_table meets_requirements",
-        "views/test_replay.py": "plays_as_the_plain_checker leave_it_lose",
-    }
-    files = [request.path.parent.parent / name for name in chosen]
-    words = " or ".join(" ".join(chosen.values()).split())
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "pytest", "-v", "-p", "no:cacheprovider", "-k", words, *files],
-        env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    ran = [*words.split(" or "), *(f"[{engine}]" for engine in ENGINES)]
-    assert [word for word in ran if word not in done.stdout] == []

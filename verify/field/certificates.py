@@ -14,6 +14,7 @@ from stonefield.verify.field.sharing import check_in_shares
 from stonefield.verify.field.verifier import verify
 from stonefield.verify.runtime.workers import worker_count
 
+_TITLE = f"{plain.TITLE} {plain.FORMATS[-1]}"
 # By title. Any other text goes to plain.py.
 _CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}
 
@@ -39,12 +40,17 @@ def check_certificate(
 
     A long check is shared by `jobs` processes, or with None by one for each core.
     """
-    title = next(filter(None, map(plain.split_line, text.split("\n"))), ())
-    check = _CHECKERS.get(" ".join(title), partial(check_in_shares, jobs=worker_count(jobs)))
     try:
-        return Checked(True, check(text, progress or (lambda done: None)))
+        return Checked(True, _proved(text, progress, jobs))
     except (plain.Invalid, plain_gliders.Invalid, plain_squares.Invalid) as fault:
         return Checked(False, str(fault))
+
+
+def _proved(text: str, progress: Callable[[int], None] | None, jobs: int | None) -> str:
+    """What the checker for its format finds that a certificate proves."""
+    title = next(filter(None, map(plain.split_line, text.split("\n"))), ())
+    check = _CHECKERS.get(" ".join(title), partial(check_in_shares, jobs=worker_count(jobs)))
+    return str(check(text, progress or (lambda done: None)))
 
 
 def check_table(
@@ -59,16 +65,15 @@ def check_table(
     It could take hours to reach a late loss, so it first tries the S that the fast verifier
     suspects. The answer is the plain checker's either way.
     """
-    checked = None
-    if lost := verify(table, instance).failure:
-        suspect = replace(instance, min_s=lost.s, max_s=lost.s)
-        if isinstance(suspect, Instance):
-            suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
-        checked = check_certificate(claim_of_win(table, suspect))
-    if checked is None or checked.valid:
-        checked = check_certificate(claim_of_win(table, instance), progress, jobs=jobs)
-    # The lines are those of a certificate that the user never sees.
-    return replace(checked, message=re.sub(r"^line \d+: ", "", checked.message))
+    try:
+        if lost := verify(table, instance).failure:
+            suspect = replace(instance, min_s=lost.s, max_s=lost.s)
+            if isinstance(suspect, Instance):
+                suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
+            _proved(claim_of_win(table, suspect), None, 1)
+        return Checked(True, _proved(claim_of_win(table, instance), progress, jobs))
+    except (plain.Invalid, plain_gliders.Invalid) as fault:
+        return Checked(False, fault.cause)  # its line is in a certificate that the user never sees
 
 
 def refutes(text: str, instance: Instance) -> Checked:
@@ -100,7 +105,11 @@ def is_certificate(text: str, source: str) -> bool:
     """Whether `text` is meant as a certificate, sound or not."""
     title = re.search(r"^[^\S\n]*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
     if title and int(title[1]) > int(plain_squares.TITLE.split()[-1]):
-        raise InputError(f"{source}: certificate format {title[1]} needs a newer Stonefield")
+        raise InputError(
+            "{source}: certificate format {version} needs a newer Stonefield",
+            source=source,
+            version=title[1],
+        )
     return bool(title or re.search(r"^[^\S\n]*(claim|max-n|split) ", text, re.MULTILINE))
 
 
@@ -114,7 +123,8 @@ def claim_of_win(table: Table, instance: Instance | GeneralInstance) -> str:
         raise InputError("only a rule with a heavy pile in its tail can be checked for every S")
     lines = certificate_head(instance, table)
     for z, formulas in enumerate(table.tail, table.plain + 1):
-        heavy = plain.PARTS[[*(entry.slope for entry in formulas), 1].index(1)]
+        slopes = [entry.slope for entry in formulas]
+        heavy = plain.PARTS[slopes.index(1)] if 1 in slopes else "stay"
         lines.append("tail {} {} {} {} {} {}".format(z, *table.row(z), heavy))
     return "\n".join([*lines, "claim wins", ""])
 
@@ -123,10 +133,9 @@ def certificate_head(
     instance: Instance | GeneralInstance,
     table: Table | None,
     requirements: Sequence[Requirement] = (),
-    version: int = 1,
 ) -> list[str]:
     """The lines that state an instance, users' requirements and a table's plain rows."""
-    title = f"{plain.TITLE} {version}" if isinstance(instance, Instance) else plain_gliders.TITLE
+    title = _TITLE if isinstance(instance, Instance) else plain_gliders.TITLE
     lines = [title, instance.flags.replace("--", "")]
     for requirement in requirements:
         lines.append(f"# {requirement}")

@@ -22,7 +22,8 @@ def first_loss(table: Table, instance: GeneralInstance, verdict: Verdict) -> Fai
     horizons = instance.horizons(corner.max_n, corner.max_m)
     for n, m, s in filter(all, boxes):
         late = game_lengths(table, Instance(n, m, s, s, corner.horizon), s) > horizons[:n, :m]
-        for i, j in np.argwhere(late)[:1].tolist():
+        if late.any():
+            i, j = np.argwhere(late)[0].tolist()
             return lost_game(table, instance, i + 1, j + 1, s)
     return lost and lost_game(table, instance, lost.n, lost.m, lost.s)
 

@@ -16,7 +16,8 @@ def contest_input(instance: Instance) -> str:
     """The input of the only test. A contest can set only an instance of five numbers."""
     for name, value in vars(instance).items():
         if not isinstance(value, int):
-            raise InputError(f"in a contest, --{name.replace('_', '-')} must be a number")
+            flag = "--" + name.replace("_", "-")
+            raise InputError("in a contest, {flag} must be a number", flag=flag)
     return " ".join(map(str, astuple(instance))) + "\n"
 
 

@@ -39,7 +39,14 @@ RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
 
 
 class Invalid(Exception):
-    """The certificate does not prove its claim."""
+    """The certificate does not prove its claim. `line` is 0 where no line is named."""
+
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(cause, line)
+        self.cause, self.line = cause, line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}" if self.line else self.cause
 
 
 def need(condition: object, otherwise: str) -> None:
@@ -86,7 +93,7 @@ def play(table: Table, n: int, m: int, s: int, horizon: int, hasty: bool = False
 
 
 @dataclass
-class Claim:
+class CertificateClaim:
     """An instance, and what a certificate takes as given about rows."""
 
     max_n: int
@@ -104,10 +111,30 @@ class Claim:
             return self.rows[z]
         turns, slot = divmod(z - len(self.rows) - 1, len(self.tail))
         heavy, row = self.tail[slot]
-        return tuple(part + turns * len(self.tail) * (k == heavy) for k, part in enumerate(row))
+        growth = turns * len(self.tail)
+        return tuple(part + growth if k == heavy else part for k, part in enumerate(row))
 
 
-def check_wins(claim: Claim, progress: Progress, share: slice) -> str:
+@dataclass(frozen=True)
+class Proved:
+    """A valid certificate's claim, or one share of it. `str` says it in words."""
+
+    claim: CertificateClaim
+    kind: str  # `wins` or `impossible`
+    games: int  # that were played, or leaves that were checked
+    worst_moves: int = 0
+    played_to: int = 0  # the last S
+
+    def __str__(self) -> str:
+        if self.kind == "impossible":
+            return f"{scope(self.claim, self.kind)}: no table wins"
+        return (
+            f"{scope(self.claim, self.kind)}: the table wins, in at most {self.worst_moves} moves "
+            f"(played S = {self.claim.min_s} to {self.played_to})"
+        )
+
+
+def check_wins(claim: CertificateClaim, progress: Progress, share: slice) -> Proved:
     """Play S upwards, until the last S or until a whole period of them keeps the heavy pile."""
     need(claim.tail or (claim.max_s and claim.max_s <= len(claim.rows)), "rows are missing")
     need(not claim.requirements, "a claim to win takes no `require` lines")
@@ -119,16 +146,16 @@ def check_wins(claim: Claim, progress: Progress, share: slice) -> str:
             length = play(claim.row, n, m, s, claim.horizon)
             if isinstance(length, str):
                 raise Invalid(f"game N = {n}, M = {m}, S = {s} is lost: {length}")
-            worst, games = max(worst, length), games + share.step
+            worst, games = max(worst, length), games + 1
             if not (claim.tail and streak and keeps_heavy_pile(claim, n, m, s, length)):
                 streak = 0
             progress(games)
         if s == claim.max_s or streak == len(claim.tail) > 0:
             break
-    return f"the table wins, in at most {worst} moves (played S = {claim.min_s} to {s})"
+    return Proved(claim, "wins", games, worst, s)
 
 
-def keeps_heavy_pile(claim: Claim, n: int, m: int, s: int, length: int) -> bool:
+def keeps_heavy_pile(claim: CertificateClaim, n: int, m: int, s: int, length: int) -> bool:
     """Whether the pile that takes "all the rest" always reads the tail and is never empty. Then
     the game with one more period of stones is this game with the extra stones in that pile."""
     position, cell = {(1, 1): s}, (1, 1)
@@ -144,7 +171,7 @@ def keeps_heavy_pile(claim: Claim, n: int, m: int, s: int, length: int) -> bool:
     return True
 
 
-def possible_parts(claim: Claim, z: int, way: int) -> range:
+def possible_parts(claim: CertificateClaim, z: int, way: int) -> range:
     """The stones that row z may send one way, by the game with S = z on a field of two cells.
 
     Each cell there has one way out. The pile must leave the start, and must rest in the goal.
@@ -157,7 +184,7 @@ def possible_parts(claim: Claim, z: int, way: int) -> range:
 class Cases:
     """The tables that are left at one place in a case split."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: CertificateClaim) -> None:
         self.claim = claim
         self.chosen: dict[int, Partial] = dict(claim.rows)
         self.narrowed = functools.lru_cache(100_000)(self.narrow)
@@ -167,7 +194,7 @@ class Cases:
         own = [possible_parts(self.claim, z, way) for way in range(4)]
         for way, part in enumerate(chosen):
             if part is not None:
-                own[way] = range(part, part + (part in own[way]))
+                own[way] = range(part, part + 1) if part in own[way] else range(part, part)
         spare = z - sum(values.start for values in own)
         ranges = [values[: max(spare + 1, 0)] for values in own]
         only = (r[0] if len(r) == 1 else part for r, part in zip(ranges, chosen, strict=True))
@@ -202,8 +229,10 @@ class Cases:
         """The largest pile, up to s, that may go wholly one way. 0 if there is none."""
         if min(self.claim.max_n, self.claim.max_m) > 1:  # from MINS on a row sends stones both ways
             s = min(s, self.claim.min_s - 1)
-        whole = (z for z in range(s, 0, -1) if self.allows(z, (*[0] * way, z, *[0] * (3 - way))))
-        return next(whole, 0)
+        for z in range(s, 0, -1):
+            if self.allows(z, tuple(z if k == way else 0 for k in range(4))):
+                return z
+        return 0
 
 
 def envelope(inflow: Stream, c: int) -> Stream:
@@ -216,7 +245,7 @@ def envelope(inflow: Stream, c: int) -> Stream:
     return outflow
 
 
-def delays_allowed(claim: Claim, n: int, m: int) -> int:
+def delays_allowed(claim: CertificateClaim, n: int, m: int) -> int:
     """A stone that waits so many times is late."""
     delays = max(claim.horizon - (n + m - 2) + 1, 0)
     few = n * m * delays <= MAX_DELAYS_TO_PLAY
@@ -232,7 +261,7 @@ def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
     columns change places.
     """
     delays = delays_allowed(cases.claim, n, m)
-    back = [UP] * (n > 1) + [LEFT] * (m > 1)  # from MINS on, no row sends stones these ways
+    back = [k for k, side in ((UP, n), (LEFT, m)) if side > 1]  # from MINS on, no row goes back
     exact = all(cases.row(z)[k] == 0 for z in range(1, cases.claim.min_s) for k in back)
     n, m, across = (n, m, RIGHT) if way == DOWN else (m, n, DOWN)
     c, nothing = cases.widest(way, s), [0] * delays
@@ -301,12 +330,14 @@ def check_leaf(cases: Cases, words: list[str]) -> None:
             raise Invalid("expected `split Z`, `end` or a lost game")
 
 
-def row_number(claim: Claim, word: str) -> int:
+def row_number(claim: CertificateClaim, word: str) -> int:
     need(1 <= int(word) <= (claim.max_s or MAX_STONES), f"the table has no row {word}")
     return int(word)
 
 
-def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Progress, share: slice) -> str:
+def check_cases(
+    claim: CertificateClaim, lines: Iterator[list[str]], progress: Progress, share: slice
+) -> Proved:
     """Walk the case split. `splits` holds, for each open one, its row, its entry if it has one,
     what was chosen of that row before, and the cases seen."""
     need(not claim.tail, "this claim takes no tail")
@@ -314,6 +345,7 @@ def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Progress, sh
     cases = Cases(claim)
     splits: list[tuple[int, int | None, Partial, set[Row]]] = []
     covered: dict[tuple[int, int | None, Partial], set[Row]] = {}  # cases found to be all
+    leaves = 0
     for count, words in enumerate(lines, 1):
         if splits:
             z, way, before, seen = splits[-1]
@@ -342,9 +374,10 @@ def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Progress, sh
                     covered[z, way, before] = seen
             case _ if count % share.step == share.start:
                 check_leaf(cases, words)
+                leaves += 1
         progress(count)
         if not splits:
-            return "no table wins"
+            return Proved(claim, "impossible", leaves)
     raise Invalid("the proof is cut short")
 
 
@@ -352,13 +385,15 @@ def split_line(line: str) -> list[str]:
     return line.partition("#")[0].split()
 
 
-def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
+def read_claim(lines: Iterator[list[str]]) -> tuple[CertificateClaim, str]:
     """The head of a certificate, and its last word: `wins` or `impossible`."""
     *title, version = next(lines, [""])
     need(title == TITLE.split() and version in FORMATS, f"the first line must be `{TITLE} 1` or 2")
     match next(lines, None):
         case ["max-n", n, "max-m", m, "min-s", low, "max-s", high, "horizon", h]:
-            claim = Claim(int(n), int(m), int(low), None if high == "all" else int(high), int(h))
+            claim = CertificateClaim(
+                int(n), int(m), int(low), None if high == "all" else int(high), int(h)
+            )
         case _:
             raise Invalid("expected `max-n N max-m M min-s S max-s S horizon H`")
     sane = min(claim.max_n, claim.max_m, claim.min_s) >= 1 and claim.horizon >= 0
@@ -386,7 +421,7 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[Claim, str]:
     raise Invalid("the claim is missing")
 
 
-def check(text: str, progress: Progress = lambda done: None, share: slice = EVERYTHING) -> str:
+def check(text: str, progress: Progress = lambda done: None, share: slice = EVERYTHING) -> Proved:
     """What a certificate proves. If it proves nothing, `Invalid` says why and on which line.
 
     To divide the work by k, check each `share` from [0::k] to [k - 1::k] of the fields or lines.
@@ -409,11 +444,11 @@ def check(text: str, progress: Progress = lambda done: None, share: slice = EVER
             proved = check_cases(claim, lines, progress, share)
         need(next(lines, None) is None, "the proof is over before this line")
     except (Invalid, ValueError) as error:
-        raise Invalid(f"line {number}: {error}") from None
-    return f"{scope(claim, kind)}: {proved}"
+        raise Invalid(str(error), number) from None
+    return proved
 
 
-def scope(claim: Claim, kind: str) -> str:
+def scope(claim: CertificateClaim, kind: str) -> str:
     """All that a claim assumes, in words. Comments are not checked, so none is relied on."""
     stones = f"S = {claim.min_s} to {claim.max_s}" if claim.max_s else f"every S >= {claim.min_s}"
     words = [f"on fields up to {claim.max_n} x {claim.max_m}", stones, f"H = {claim.horizon}"]

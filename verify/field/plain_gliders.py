@@ -33,7 +33,14 @@ MAX_WIDTH, MAX_STEPS = 200, 2_000_000  # where a side is unbounded
 
 
 class Invalid(Exception):
-    """The certificate does not prove its claim."""
+    """The certificate does not prove its claim. `line` is 0 where no line is named."""
+
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(cause, line)
+        self.cause, self.line = cause, line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}" if self.line else self.cause
 
 
 def need(condition: object, otherwise: str) -> None:
@@ -73,7 +80,7 @@ def value(horizon: Horizon, n: int, m: int) -> int:
     return min(max(a * n + b * m + c for a, b, c in group) for group in horizon)
 
 
-class Claim:
+class CertificateClaim:
     """That a table wins an instance. `steady` says whether all games of the present S were."""
 
     def __init__(self, lines: Iterator[list[str]]) -> None:
@@ -98,7 +105,7 @@ class Claim:
         self.scope = f"on {fields}, {games}, H = {text}"
         self.rows: list[list[int]] = []
         self.tail: list[tuple[int, list[int]]] = []  # (which part grows, first row)
-        for words in itertools.takewhile(["claim", "wins"].__ne__, itertools.chain(lines, [[]])):
+        while (words := next(lines, [])) != ["claim", "wins"]:
             z = len(self.rows) + len(self.tail) + 1
             match words:
                 case ["row", size, *row] if size == str(z) and len(row) == 4 and not self.tail:
@@ -118,7 +125,8 @@ class Claim:
             return [*self.rows[z - 1], z - sum(self.rows[z - 1])], None
         turns, slot = divmod(z - len(self.rows) - 1, len(self.tail))
         heavy, first = self.tail[slot]
-        row = [part + turns * len(self.tail) * (k == heavy) for k, part in enumerate(first)]
+        growth = turns * len(self.tail)
+        row = [part + growth if k == heavy else part for k, part in enumerate(first)]
         return [*row, z - sum(row)], heavy
 
     def spend(self, steps: int) -> None:
@@ -145,7 +153,7 @@ class Claim:
         return after, lands, moved
 
 
-def play(claim: Claim, n: int, m: int, s: int) -> None:
+def play(claim: CertificateClaim, n: int, m: int, s: int) -> None:
     """One game, literally. This serves where both sides are bounded."""
     horizon = value(claim.horizon, n, m)
     need(horizon <= MAX_HORIZON, f"with both sides bounded a horizon goes up to {MAX_HORIZON:,}")
@@ -169,7 +177,7 @@ def sides(side: float, before: int, now: int, bound: float) -> list[float]:
 
 
 def families(
-    claim: Claim, position: Position, heavy: Cell | None, n: float, m: float, moves: int
+    claim: CertificateClaim, position: Position, heavy: Cell | None, n: float, m: float, moves: int
 ) -> Iterator[list[Triple]]:
     """Every game that goes on from here, as families. All must come home.
 
@@ -215,7 +223,7 @@ def families(
             yield [*family, period] if branch[-1] > cycle_start else family
 
 
-def check_family(claim: Claim, family: list[Triple], s: int) -> None:
+def check_family(claim: CertificateClaim, family: list[Triple], s: int) -> None:
     """Game (i, j) is late if all the terms of some group of the horizon are below its length."""
     first, one, other = [*family, (0, 0, 0), (0, 0, 0)][:3]
     for group in claim.horizon:
@@ -232,7 +240,7 @@ def check_family(claim: Claim, family: list[Triple], s: int) -> None:
             raise Invalid(f"game N = {n}, M = {m}, S = {s} is late")
 
 
-def whole_points(claim: Claim, lines: list[Triple]) -> Iterator[Cell]:
+def whole_points(claim: CertificateClaim, lines: list[Triple]) -> Iterator[Cell]:
     """For each whole i >= 0 the least whole j >= 0, if any, with every a*i + b*j + c >= 0."""
     lines = [(a // g, b // g, c // g) for a, b, c in lines for g in [math.gcd(a, b) or 1]]
     lines += [(0, 1, 0)]
@@ -250,7 +258,7 @@ def whole_points(claim: Claim, lines: list[Triple]) -> Iterator[Cell]:
         i += 1
 
 
-def check_wins(claim: Claim, progress: Callable[[int], None]) -> str:
+def check_wins(claim: CertificateClaim, progress: Callable[[int], None]) -> str:
     """Take S upwards, until the last S or until a whole period of them is steady."""
     streak = games = 0
     for s in range(claim.min_s, MAX_STONES + 1):
@@ -285,9 +293,9 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
                 yield words
 
     try:
-        claim = Claim(read())
+        claim = CertificateClaim(read())
     except (Invalid, ValueError, SyntaxError) as error:
-        raise Invalid(f"line {number}: {getattr(error, 'msg', error)}") from None
+        raise Invalid(str(getattr(error, "msg", error)), number) from None
     return f"{claim.scope}: {check_wins(claim, progress)}"
 
 

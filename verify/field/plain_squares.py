@@ -32,7 +32,7 @@ class Invalid(Exception):
     """The certificate does not prove its claim."""
 
 
-class Claim(NamedTuple):
+class CertificateClaim(NamedTuple):
     min_s: int
     max_s: int
     extra: int  # the horizon is 2n + extra
@@ -72,7 +72,7 @@ def is_lost(table: Table, n: int, m: int, s: int, horizon: float) -> bool:
     return False
 
 
-def delayed(claim: Claim, table: Table, n: float, m: float, s: int) -> float:
+def delayed(claim: CertificateClaim, table: Table, n: float, m: float, s: int) -> float:
     """The furthest row or column that stones reach until one of them has lost more moves than a
     square allows, or FAR if none is seen to."""
     position, reach = {(1, 1): s}, 1
@@ -100,7 +100,7 @@ def recurrence(table: Table, n: float, m: float, s: int) -> tuple[int, int, int,
     return None
 
 
-def enough_to_play(claim: Claim, table: Table, tall: bool, wide: bool, s: int) -> float:
+def enough_to_play(claim: CertificateClaim, table: Table, tall: bool, wide: bool, s: int) -> float:
     """An n such that the game on n x n, n x 1 or 1 x n is lost for every larger n, if it is lost up
     to that one. FAR if none is found. docs/proofs.md has the three cases."""
     n, m = FAR if tall else 1, FAR if wide else 1
@@ -111,7 +111,7 @@ def enough_to_play(claim: Claim, table: Table, tall: bool, wide: bool, s: int) -
         return FAR
     down, right, period, reach = found
     step = max(down, right)
-    if step and (down, right) == (step * tall, step * wide) and period >= 2 * step:
+    if step and (down, right) == (step if tall else 0, step if wide else 0) and period >= 2 * step:
         return max(reach, claim.least) + step
     if step and tall and wide and 0 in (down, right):
         edges = range(reach + 1, reach + step + 1)
@@ -120,7 +120,7 @@ def enough_to_play(claim: Claim, table: Table, tall: bool, wide: bool, s: int) -
     return FAR
 
 
-def refutes(claim: Claim, table: Table, rows: str, columns: str, s: int) -> bool:
+def refutes(claim: CertificateClaim, table: Table, rows: str, columns: str, s: int) -> bool:
     """Whether a game, whose sides are numbers or `n`, is in every instance and lost in each."""
     if not claim.min_s <= s <= claim.max_s:
         return False
@@ -136,7 +136,7 @@ def refutes(claim: Claim, table: Table, rows: str, columns: str, s: int) -> bool
 
 
 @functools.cache
-def possible_rows(claim: Claim, z: int) -> set[tuple[int, ...]]:
+def possible_rows(claim: CertificateClaim, z: int) -> set[tuple[int, ...]]:
     """Every row for z, less those that lose with S = z on a field of two cells: its pile must
     leave the start, and must rest in the goal."""
     rows = {row for row in itertools.product(range(z + 1), repeat=4) if sum(row) <= z}
@@ -146,7 +146,9 @@ def possible_rows(claim: Claim, z: int) -> set[tuple[int, ...]]:
     return rows
 
 
-def check_cases(claim: Claim, lines: Iterator[list[str]], progress: Callable[[int], None]) -> None:
+def check_cases(
+    claim: CertificateClaim, lines: Iterator[list[str]], progress: Callable[[int], None]
+) -> None:
     """Walk the case split. `splits` holds, for each open one, its row and the cases still due."""
     table: dict[int, tuple[int, ...]] = {}
     splits: list[tuple[int, set[tuple[int, ...]]]] = []
@@ -191,7 +193,7 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
         need(next(lines, None) == TITLE.split(), f"the first line must be `{TITLE}`")
         if not (head := re.fullmatch(HEAD, " ".join(next(lines, [])))):
             raise Invalid("expected `max-n n max-m n min-s S max-s S horizon 2*n-1 for n >= N`")
-        claim = Claim(*map(int, head.groups()))
+        claim = CertificateClaim(*map(int, head.groups()))
         need(1 <= claim.min_s <= claim.max_s and claim.least >= 2, "this is no instance")
         need(max(map(abs, claim)) <= MAX_NUMBER, f"these numbers go up to {MAX_NUMBER}")
         need(next(lines, None) == ["claim", "impossible"], "expected `claim impossible`")

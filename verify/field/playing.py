@@ -15,21 +15,13 @@ from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.models.field.instance import MAX_STONES
 from stonefield.models.field.table import Rows
 from stonefield.models.limits import within
+from stonefield.verify.field.kernels.codes import LATE, LEAVES, PAUSED, STUCK, WON
 from stonefield.verify.field.kernels.grid import new_grid
 from stonefield.verify.field.kernels.lanes import new_lanes, play_lanes, sweep_lanes
 from stonefield.verify.field.kernels.lookup import MOST_STONES
-from stonefield.verify.field.kernels.simulator import (
-    LATE,
-    LEAVES,
-    STUCK,
-    WON,
-    Board,
-    new_board,
-    play,
-)
+from stonefield.verify.field.kernels.simulator import Board, new_board, play
 from stonefield.verify.field.kernels.sweep import (
     FOREVER,
-    PAUSED,
     Workspace,
     is_irregular,
     judge,
@@ -121,9 +113,11 @@ def _play_batch(
     rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
 ) -> Played:
     way = _play_in_lanes if first <= MOST_STONES else _play_one_by_one
-    arguments = rows, instance, first, min(last, first + len(begun.worst) - 1) if begun else last
-    quick = instance.max_n * instance.max_m <= _QUICK_AREA
-    return way(*arguments, begun) if quick else interruptibly(way, *arguments, begun)
+    if begun:
+        last = min(last, first + len(begun.worst) - 1)
+    if instance.max_n * instance.max_m <= _QUICK_AREA:
+        return way(rows, instance, first, last, begun)
+    return interruptibly(way, rows, instance, first, last, begun)
 
 
 def _play_in_lanes(
@@ -210,7 +204,8 @@ def _play_sizes(
         )
         if end != WON or work_done(space) > budget:
             break
-    return k + (end == WON), end, field, work_done(space)
+    won = k + 1 if end == WON else k
+    return won, end, field, work_done(space)
 
 
 @kernel

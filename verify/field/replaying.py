@@ -53,7 +53,7 @@ class Replay:
         return self.frames[-1].move
 
     def __str__(self) -> str:
-        moves = f"{self.moves:,} move{'s' * (self.moves != 1)}"
+        moves = "1 move" if self.moves == 1 else f"{self.moves:,} moves"
         return f"Won in {moves}." if self.wins else f"Lost: {self.reason} after {moves}."
 
 
@@ -117,5 +117,5 @@ def _advance(rows: Rows, board: Board, n: int, m: int, count: int, moves: int) -
     for made in range(moves):
         count, distance, moved, _ = move(rows, board, n, m, count)
         if not (moved and distance):
-            return count, made + (moved > 0)
+            return count, made + 1 if moved else made
     return count, moves

@@ -1,21 +1,23 @@
 """The plain checker on several cores: each process checks one share of the fields or leaves."""
 
-import re
 import time
-from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
 
 from stonefield.verify.field import plain
-from stonefield.verify.runtime.workers import awaited, deaf_to_terminal, private_executor
+from stonefield.verify.runtime.workers import parallel_map
 
 PATIENCE = 1.0  # seconds: a check that ends sooner starts no workers
+
+_SHARES_OF_FIELDS = 16  # for each worker. Progress is shown as each share ends
 
 
 class _Slow(Exception):
     pass
 
 
-def check_in_shares(text: str, progress: plain.Progress, jobs: int) -> str:
+def check_in_shares(text: str, progress: plain.Progress, jobs: int) -> plain.Proved:
     """What `plain.check` says, except that of several faults it may name any."""
     if jobs == 1:
         return plain.check(text, progress)
@@ -27,26 +29,24 @@ def check_in_shares(text: str, progress: plain.Progress, jobs: int) -> str:
 
     with suppress(_Slow):
         return plain.check(text, hurry)
-    others: list[Future[str]] = []
+    _, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
+    # Every share of the leaves walks the whole case split, so there are few of those.
+    count = jobs * _SHARES_OF_FIELDS if kind == "wins" else jobs
+    shares = [slice(k, None, count) for k in range(count)]
+    parts: list[plain.Proved] = []
+    games = 0
+    with closing(parallel_map(partial(_check_share, text), shares, jobs)) as results:
+        for part in results:
+            parts.append(part)
+            games += part.games
+            progress(games)
+    return replace(
+        parts[0],
+        games=games,
+        worst_moves=max(part.worst_moves for part in parts),
+        played_to=max(part.played_to for part in parts),
+    )
 
-    def watch(done: int) -> None:
-        """The shares interleave, so this process's progress stands for all."""
-        progress(done)
-        for other in others if done % 256 == 0 else ():
-            if other.done():
-                other.result()
 
-    executor = private_executor(jobs - 1)
-    try:
-        with deaf_to_terminal():
-            shares = (slice(k, None, jobs) for k in range(1, jobs))
-            others += (executor.submit(plain.check, text, share=share) for share in shares)
-        return _merged([plain.check(text, watch, slice(0, None, jobs)), *map(awaited, others)])
-    finally:
-        executor.shutdown(kill_workers=True)
-
-
-def _merged(messages: list[str]) -> str:
-    """Shares differ only in their longest game and their last S. The whole has the larger."""
-    pieces = zip(*(re.split(r"(\d+)", message) for message in messages), strict=True)
-    return "".join(max(piece, key=lambda each: (len(each), each)) for piece in pieces)
+def _check_share(text: str, share: slice) -> plain.Proved:
+    return plain.check(text, share=share)

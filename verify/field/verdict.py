@@ -84,9 +84,11 @@ class Glider:
         speeds = []
         for place, cycles in places.items():
             if rates := sorted({Fraction(down + right, moves) for down, right, moves in cycles}):
-                speeds.append(f"{rates[0]}{f' to {rates[-1]}' * (len(rates) > 1)} {place}")
+                speed = f"{rates[0]} to {rates[-1]}" if len(rates) > 1 else f"{rates[0]}"
+                speeds.append(f"{speed} {place}")
+        cells = "cells" if self.width > 1 else "cell"
         return (
-            f"The cluster is at most {self.width} cell{'s' * (self.width > 1)} wide. "
+            f"The cluster is at most {self.width} {cells} wide. "
             f"Its speed in cells a move is {', '.join(speeds)}."
         )
 

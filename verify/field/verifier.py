@@ -53,8 +53,9 @@ def verify(
         worker_count(jobs)
     if instance.max_s is None and not table.period:
         raise InputError(
-            f"a table of {table.plain} rows cannot be verified for every S. Use --max-s "
-            f"{table.plain}, or extend it to a rule with `search --from TABLE --max-s all`"
+            "a table of {rows} rows cannot be verified for every S. Use --max-s "
+            "{rows}, or extend it to a rule with `search --from TABLE --max-s all`",
+            rows=table.plain,
         )
     finite = table if instance.max_s is None else table.first(instance.max_s)
     if isinstance(instance, Instance):

@@ -74,6 +74,8 @@ class Judgement:
         return self.fault is None
 
     def __str__(self) -> str:
+        text = f"{self.verdict.capitalize()}. {self.detail}"
+        if not self:
+            return text
         memory = f" and {self.megabytes:.0f} MB" if self.megabytes else ""
-        used = f"It used up to {self.seconds:.2f} s of CPU time{memory}."
-        return f"{self.verdict.capitalize()}. {self.detail}" + f"\n{used}" * bool(self)
+        return f"{text}\nIt used up to {self.seconds:.2f} s of CPU time{memory}."

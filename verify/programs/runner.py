@@ -76,7 +76,7 @@ class Runner:
         """Raise the first fault that applies. Passing a limit comes before how it then ended."""
         errors = outcome["errors"].decode(errors="replace")
         if outcome["end"] == "not started":
-            raise InputError(_cannot_start(self.command[0], errors))
+            raise _cannot_start(self.command[0], errors)
         if isinstance(limit := self.limit, Limits):
             if outcome["memory"] > limit.megabytes * MEGABYTE:
                 raise NoAnswer(Fault.OUT_OF_MEMORY, f"It used more than {limit.megabytes} MB.")
@@ -123,20 +123,24 @@ def _arguments(command: str | Sequence[str]) -> list[str]:
         try:  # a backslash separates folders on Windows
             command = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
         except ValueError as error:
-            raise InputError(f"cannot read --solver {command!r}: {str(error).lower()}") from None
+            raise InputError(
+                "cannot read --solver {command!r}: {cause}",
+                command=command,
+                cause=str(error).lower(),
+            ) from None
     arguments = [os.fspath(argument) for argument in command]
     if not arguments or not arguments[0] or "\0" in "".join(arguments):
         raise InputError('--solver needs a command, such as "./a.out" or "python3 solution.py"')
     return arguments
 
 
-def _cannot_start(name: str, cause: str) -> str:
-    message = f"cannot run --solver {name!r}: {cause}"
+def _cannot_start(name: str, cause: str) -> InputError:
+    message = "cannot run --solver {name!r}: {cause}"
     if os.path.isfile(name) and not os.access(name, os.X_OK):
-        return f'{message}. Compile it, or name its interpreter, as in "python3 solution.py"'
-    if os.path.isfile(name) and not os.path.dirname(name):
-        return f"{message}. For the file in this folder, write {'./' + name!r}"
-    return message
+        message += '. Compile it, or name its interpreter, as in "python3 solution.py"'
+    elif os.path.isfile(name) and not os.path.dirname(name):
+        message += ". For the file in this folder, write {path!r}"
+    return InputError(message, name=name, cause=cause, path=f"./{name}")
 
 
 def integers(words: Iterable[bytes], place: str = "its output") -> list[int]:
@@ -159,7 +163,7 @@ def _exit_cause(code: int) -> str:
 
 def last_lines(errors: str) -> str:
     lines = [f"\n  | {printable(line[:200])}" for line in errors.strip().splitlines()[-8:]]
-    return " Its last messages:" * bool(lines) + "".join(lines)
+    return " Its last messages:" + "".join(lines) if lines else ""
 
 
 def printable(text: str) -> str:

@@ -154,7 +154,8 @@ def _watch(
                     process.memory_full_info().pss if shared else process.memory_info().rss
                 )
                 awake = awake or _is_awake(process)
-        asleep += _TICK * (not awake and used <= outcome["seconds"])
+        if not awake and used <= outcome["seconds"]:
+            asleep += _TICK
         outcome["seconds"] = max(outcome["seconds"], used)
         # A sum must be seen twice: between vfork and exec, two processes report the same pages.
         outcome["memory"] = max(outcome["memory"], *sizes, min(before, sum(sizes)))

@@ -11,7 +11,7 @@ LITERAL_POINTS = 100
 
 
 @dataclass(frozen=True)
-class Solver:
+class RectangleSolver:
     """One side of a comparison. It sits out the sets that `takes` refuses."""
 
     name: str
@@ -38,17 +38,19 @@ class Counterexample:
     minimal: bool = False
 
 
-def method_solvers() -> list[Solver]:
+def method_solvers() -> list[RectangleSolver]:
     """The four methods from the plainest on, each on the sets that it does in about a second."""
     return [
-        Solver("literal", SOLVERS["literal"], lambda points: len(points) <= LITERAL_POINTS),
-        Solver("quadratic", SOLVERS["quadratic"], _has_short_rows),
-        Solver("sqrt", SOLVERS["sqrt"]),
-        Solver("corners", SOLVERS["corners"]),
+        RectangleSolver(
+            "literal", SOLVERS["literal"], lambda points: len(points) <= LITERAL_POINTS
+        ),
+        RectangleSolver("quadratic", SOLVERS["quadratic"], _has_short_rows),
+        RectangleSolver("sqrt", SOLVERS["sqrt"]),
+        RectangleSolver("corners", SOLVERS["corners"]),
     ]
 
 
-def compare(points: PointSet, solvers: Sequence[Solver]) -> Counterexample | None:
+def compare(points: PointSet, solvers: Sequence[RectangleSolver]) -> Counterexample | None:
     """How the first solver that differs from `solvers[0]` fails, if one does."""
     reference, *others = solvers
     expected = reference.solve(points)

@@ -62,5 +62,7 @@ def whole_number(cell: str, decimals: bool) -> int:
         cell = cell.replace(".", "")
     if _NUMBER.fullmatch(cell) and (value := Decimal(cell)) == int(value) and abs(value) < 10**18:
         return int(value)
-    hint = ". A row with z in it needs a label such as `z>=7:`" if "z" in cell else ""
-    raise InputError(f"{cell[:40]!r} is not a whole number of at most 18 digits{hint}")
+    message = "{cell!r} is not a whole number of at most 18 digits"
+    if "z" in cell:
+        message += ". A row with z in it needs a label such as `z>=7:`"
+    raise InputError(message, cell=cell[:40])

@@ -64,7 +64,9 @@ class Heading:
             return True
         version = re.match(rf"\W*{RULE_TITLE}\W+(\d+)", line)
         if version and version[1] != str(RULE_VERSION):
-            raise InputError(f"rule format {version[1][:18]} needs a newer Stonefield")
+            raise InputError(
+                "rule format {version} needs a newer Stonefield", version=version[1][:18]
+            )
         rest = _DATES_AND_SIZES.sub("date", line)
         words = _WORD.findall(rest)
         wordy = any(re.search(r"[^\W\d]{3}", word) for word in words)
@@ -109,8 +111,10 @@ class Heading:
         rivals += (tuple(n for n in said if n not in ("z", NOTE)) for said in sorted(self.remarked))
         if rival := next((parts for parts in rivals if parts != assumed), None):
             raise InputError(
-                f"the text above says {', '.join(rival)}, but columns without a header "
-                f"are read as {', '.join(names)}: add a header that names them"
+                "the text above says {said}, but columns without a header "
+                "are read as {names}: add a header that names them",
+                said=", ".join(rival),
+                names=", ".join(names),
             )
         if _may_be_header(self.title, width):
             raise InputError(
@@ -148,7 +152,7 @@ def _rivals(said: Columns, names: Columns) -> bool:
     """Whether a text that lists `said` could mean them as the columns, in place of `names`."""
     if "z" in said:
         return said[0] == "z" != names[0] and len(said) == len(names)
-    return len(said) in (len(names), len(names) - ("z" in names))
+    return len(said) in (len(names), sum(name != "z" for name in names))
 
 
 def _may_be_header(title: str, width: int) -> bool:
@@ -182,8 +186,9 @@ def header_in(line: str) -> Columns:
         return ()
     if "" in names[1:]:
         raise InputError(
-            f"unknown column {fields[names.index('')]!r}: use z, up, right, down, left or stay, "
-            "or start the line with # if it is a title"
+            "unknown column {name!r}: use z, up, right, down, left or stay, "
+            "or start the line with # if it is a title",
+            name=fields[names.index("")],
         )
     if not {"right", "down"} <= directions or NOTE in names[:-1]:
         raise InputError("a header must name right and down, and notes must come last")

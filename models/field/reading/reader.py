@@ -49,26 +49,28 @@ def parse_table(
     """The table or rule in `text`. Plain rows past `max_s` are ignored, right or wrong. Unless it
     may be `partial`, it must reach that row."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    reader, at = _Reader(max_s), 0
+    reader, at = _Reader(source, max_s), 0
     while at < len(text) and not reader.full:
         end = text.index("\n", at)
         try:
             reader.read(text[at:end])
         except InputError as error:
-            raise InputError(f"{source}, line {reader.line}: {error}") from None
+            raise reader.error_at(reader.line, error) from None
         at = reader.read_alike(text, end + 1)
         if reader.count - len(reader.tail) > MAX_STONES and not max_s:
-            raise InputError(f"{source} has more than {MAX_STONES:,} rows, which is the limit")
-    try:
-        return reader.table(partial)
-    except InputError as error:
-        raise InputError(f"{source}{error}") from None
+            raise InputError(
+                "{source} has more than {most:,} rows, which is the limit",
+                source=source,
+                most=MAX_STONES,
+            )
+    return reader.table(partial)
 
 
 @dataclass
 class _Reader:
     """The rows read so far. The header, or else the first row, fixes the columns."""
 
+    source: str
     max_s: int | None
     line: int = 0
     heading: Heading = field(default_factory=Heading)
@@ -95,7 +97,9 @@ class _Reader:
         self.shape = ""
         if comment and not (self.columns and said):
             self.read_comment(comment[:_LONGEST], alone=not said)
-        for part in _BETWEEN_ROWS.split(said) if said else ():
+        if not said:
+            return
+        for part in _BETWEEN_ROWS.split(said):
             if len(part) > _LONGEST:
                 raise InputError("this is too long for a row: give each row a line of its own")
             if self.upright:
@@ -149,9 +153,13 @@ class _Reader:
         width, height = len(self.heading.header), len(self.upright[0])
         if len(self.upright) > width or any(len(cells) != height for cells in self.upright):
             raise InputError(
-                f"this is read as a column to a line, so it needs {width} of {height} values each"
+                "this is read as a column to a line, so it needs {width} of {height} values each",
+                width=width,
+                height=height,
             )
-        for size, *cells in zip(*self.upright, strict=True) if len(self.upright) == width else ():
+        if len(self.upright) < width:
+            return
+        for size, *cells in zip(*self.upright, strict=True):
             if label := _TAIL_LABEL.fullmatch(size):
                 self.read_tail(label, cells)
             else:
@@ -161,27 +169,29 @@ class _Reader:
         """The cells by the names of their columns."""
         if not self.columns:
             self.columns = self.heading.columns(len(cells))
-            values = cells[: len(self.columns) - (NOTE in self.columns)]
+            values = cells[: sum(name != NOTE for name in self.columns)]
             self.decimals = any("." in cell for cell in values)
             self.may_lack_z = NOTE in self.columns and "z" not in self.columns
         names = [name for name in self.columns if name != NOTE]
         if len(cells) < len(names) or (len(cells) > len(names) and NOTE not in self.columns):
-            hint = ". Start a title with #" * (not self.count and not self.heading.header)
-            raise InputError(
-                f"expected {len(names)} values ({' '.join(names)}), found {len(cells)}{hint}"
-            )
+            message = "expected {wanted} values ({names}), found {found}"
+            if not self.count and not self.heading.header:
+                message += ". Start a title with #"
+            raise InputError(message, wanted=len(names), names=" ".join(names), found=len(cells))
         return dict(zip(names, cells, strict=False))
 
     def read_plain(self, cells: list[str]) -> None:
         named, z = self.named(cells), self.count + 1
         if self.may_lack_z:
-            self.may_lack_z = cells[0] == str(z) and "".join(cells[len(named) :][:1]).isdigit()
+            note = cells[len(named) :]
+            self.may_lack_z = cells[0] == str(z) and bool(note) and note[0].isdigit()
         if "z" in named:
             z = whole_number(named.pop("z").removeprefix("z="), self.decimals)
         if z < 0 or (z == 0 and "z" not in self.heading.header):
             raise InputError(
-                f"the first column is read as z, and there is no pile of {z}. Number the rows "
-                "from 1, or add a header that names the columns"
+                "the first column is read as z, and there is no pile of {z}. Number the rows "
+                "from 1, or add a header that names the columns",
+                z=z,
             )
         if z == 0 and self.has_row_0:
             raise InputError("the first column is read as z, and row 0 is already above")
@@ -191,11 +201,17 @@ class _Reader:
         values = {name: whole_number(cell, self.decimals) for name, cell in named.items()}
         row = [values.get(name, 0) for name in Row._fields]
         if fault := row_fault(row, z):
-            counts = "z" not in self.columns and row[0] == z
-            hint = ". If the first column is z, add a header that names the columns" * counts
-            raise InputError(f"row {z} {fault}{hint}")
+            message = "row {z} {fault}"
+            if "z" not in self.columns and row[0] == z:
+                message += ". If the first column is z, add a header that names the columns"
+            raise InputError(message, z=z, fault=fault)
         if values.get("stay", z - sum(row)) != z - sum(row):
-            raise InputError(f"row {z} keeps {z - sum(row)} stones, not {named['stay']}")
+            raise InputError(
+                "row {z} keeps {kept} stones, not {said}",
+                z=z,
+                kept=z - sum(row),
+                said=named["stay"],
+            )
         if z:
             self.rows.extend((z, self.line, *row))
 
@@ -231,53 +247,76 @@ class _Reader:
         )
         stay = parse_formula(named["stay"]) if "stay" in named else None
         if fault := tail_fault(formulas, start, period, stay):
-            raise InputError(f"the tail row for z = {start}, {start + period}, ... {fault}")
+            raise InputError(
+                "the tail row for z = {start}, {second}, ... {fault}",
+                start=start,
+                second=start + period,
+                fault=fault,
+            )
         self.tail[start] = period, formulas
         self.rows.extend((start, self.line, 0, 0, 0, 0))
 
+    def error_at(self, line: int, cause: InputError) -> InputError:
+        message = "{source}, line {line}: {cause}"
+        return InputError(message, source=self.source, line=int(line), cause=cause)
+
     def table(self, partial: bool) -> Table:
-        """The whole table. Errors here begin with their place, to follow the source's name."""
+        """The whole table. Errors here name their own place."""
         if self.upright and not self.count:
-            raise InputError(f", line {self.line}: a column is missing, if each line is one")
+            raise self.error_at(self.line, InputError("a column is missing, if each line is one"))
         if not self.count:
-            raise InputError(" has no rows: line z should hold `up right down left`")
+            raise InputError(
+                "{source} has no rows: line z should hold `up right down left`", source=self.source
+            )
         rows = np.frombuffer(self.rows, np.int64).reshape(-1, 6)
         rows = rows[np.argsort(rows[:, 0], kind="stable")]
         sizes, lines = rows[:, 0], rows[:, 1]
         if self.may_lack_z:
-            raise InputError(f", line {lines[0]}: the first column may be z: add z to the header")
-        wanted = len(rows) if self.tail or not self.max_s else self.max_s
-        _check_sizes(sizes, lines, wanted)
+            cause = InputError("the first column may be z: add z to the header")
+            raise self.error_at(lines[0], cause)
+        self.check_sizes(sizes, lines)
         plain = min(self.tail, default=len(rows) + 1) - 1
-        for z in range(plain + 1, len(rows) + 1):
-            if z not in self.tail:
-                raise InputError(f", line {lines[z - 1]}: row {z} is already given by the tail")
-            if self.tail[z][0] != len(self.tail):
-                raise InputError(
-                    f", line {lines[z - 1]}: a tail of period {self.tail[z][0]} needs that many "
-                    f"rows, all with the same period, but this one has {len(self.tail)}"
-                )
+        self.check_tail(plain, lines)
         if self.max_s and plain > self.max_s:
             return Table(rows[: self.max_s, 2:])
         if not (self.tail or partial) and plain < (self.max_s or 0):
-            raise InputError(
-                f", line {lines.max()}: the table ends at row {plain}, so row {plain + 1} is "
-                f"missing for --max-s {self.max_s}. Use --max-s {plain}, or extend it with "
-                f"`search --from TABLE --max-s {self.max_s}`"
+            cause = InputError(
+                "the table ends at row {last}, so row {missing} is missing for --max-s {max_s}. "
+                "Use --max-s {last}, or extend it with `search --from TABLE --max-s {max_s}`",
+                last=plain,
+                missing=plain + 1,
+                max_s=self.max_s,
             )
+            raise self.error_at(lines.max(), cause)
         return Table(rows[:plain, 2:], (self.tail[z][1] for z in sorted(self.tail)))
 
-
-def _check_sizes(sizes: NDArray[np.int64], lines: NDArray[np.int64], wanted: int) -> None:
-    """The sorted `sizes` must count up from 1, as far as `wanted`."""
-    for k in np.flatnonzero(sizes != np.arange(1, len(sizes) + 1))[:1].tolist():
+    def check_sizes(self, sizes: NDArray[np.int64], lines: NDArray[np.int64]) -> None:
+        """The sorted `sizes` must count up from 1, as far as they are wanted."""
+        wanted = len(sizes) if self.tail or not self.max_s else self.max_s
+        misplaced = np.flatnonzero(sizes != np.arange(1, len(sizes) + 1))
+        if not len(misplaced):
+            return
+        k = int(misplaced[0])
         if sizes[k] == k and k <= wanted:
-            raise InputError(
-                f", line {lines[k]}: the first column is read as z, and row {k} is already on "
-                f"line {lines[k - 1]}"
-            )
+            message = "the first column is read as z, and row {z} is already on line {line}"
+            raise self.error_at(lines[k], InputError(message, z=k, line=int(lines[k - 1])))
         if k < wanted:
-            raise InputError(f", line {lines[k]}: row {k + 1} is missing before row {sizes[k]}")
+            message = "row {missing} is missing before row {z}"
+            raise self.error_at(lines[k], InputError(message, missing=k + 1, z=int(sizes[k])))
+
+    def check_tail(self, plain: int, lines: NDArray[np.int64]) -> None:
+        """The rows after the `plain` ones must be one whole period of a tail."""
+        for z, line in enumerate(lines[plain:], plain + 1):
+            if z not in self.tail:
+                raise self.error_at(line, InputError("row {z} is already given by the tail", z=z))
+            if self.tail[z][0] != len(self.tail):
+                cause = InputError(
+                    "a tail of period {period} needs that many rows, all with the same period, "
+                    "but this one has {rows}",
+                    period=self.tail[z][0],
+                    rows=len(self.tail),
+                )
+                raise self.error_at(line, cause)
 
 
 def _shape(line: str) -> str:

@@ -6,28 +6,14 @@ import numpy as np
 
 from stonefield.models.field import Table
 from stonefield.models.field.formula import Formula
-from stonefield.search.field.annealing.cost import ONE, new_evaluator
-from stonefield.search.field.annealing.moves import (
-    COST,
-    NEW_READ,
-    SPENT,
-    UNIT,
-    WEIGHT,
-    S,
-    Walk,
-    anneal,
-)
+from stonefield.search.field.annealing.cost import new_evaluator
+from stonefield.search.field.annealing.moves import COST, NEW_READ, SPENT, WEIGHT, S, Walk, anneal
+from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
 from stonefield.verify.field import Failure
+from stonefield.verify.field.kernels.codes import LEFT, UP
 from stonefield.verify.field.kernels.simulator import WORK
-
-_WORK_IN_A_STEP = 4  # the schedule counts moves of piles in streams, which are this cheap
-
-_CALL_STEPS = 40_000  # what Python's share of one call is worth
-_MOST_SAMPLED = 256
-_LONGEST_PERIOD = 12
-_REHEATS = (4, 7, 5, 10, 6, 14)  # tenths of what one lost edge costs
 
 
 @dataclass
@@ -64,30 +50,30 @@ class Cooling:
         if question.kept:
             rows[: question.first_free] = question.kept.array(question.kept.plain)
         for z, up, left in self.sideways:
-            rows[z, 0], rows[z, 3] = up, left
+            rows[z, UP], rows[z, LEFT] = up, left
         at = new_evaluator(instance, rows, self.fields)
         walk = Walk(
-            *(
-                question.first_free,
-                self.plain,
-                self.frozen,
-                self.period,
-                instance.min_s,
-                instance.last_s,
-            ),
-            *(
-                self.most,
-                self.heat,
-                self.length * (1 + self.retries),
-                Candidates(question).constraints,
-            ),
-            *(np.array(each, np.int64) for each in (self.variables, self.sample, self.tally)),
+            first=question.first_free,
+            plain=self.plain,
+            frozen=self.frozen,
+            period=self.period,
+            min_s=instance.min_s,
+            last=instance.last_s,
+            most=self.most,
+            heat=self.heat,
+            length=self.length * (1 + self.retries),
+            constraints=Candidates(question).constraints,
+            variables=np.array(self.variables, np.int64),
+            sample=np.array(self.sample, np.int64),
+            tally=np.array(self.tally, np.int64),
         )
-        until = self.tally[SPENT] + min(self.work_left, budget * _WORK_IN_A_STEP)
+        until = self.tally[SPENT] + min(self.work_left, budget * TUNING.work_in_a_step)
         cost = anneal(walk, at, *self.scramble, until)
-        self.variables, self.sample, self.tally = (each.tolist() for each in walk[-3:])
-        self.scramble = 0, 0
-        steps = _CALL_STEPS + int(at.board.tally[WORK]) // _WORK_IN_A_STEP + 4 * len(rows)
+        self.variables, self.sample = walk.variables.tolist(), walk.sample.tolist()
+        self.tally, self.scramble = walk.tally.tolist(), (0, 0)
+        steps = (
+            TUNING.call_steps + int(at.board.tally[WORK]) // TUNING.work_in_a_step + 4 * len(rows)
+        )
         if cost:
             return steps, None
         self.last_good = [each[:] for each in self.variables]
@@ -100,7 +86,7 @@ class Cooling:
         new_s = all(line[S] != lost.s for line in self.sample)
         new_field = (lost.n, lost.m) not in self.fields
         if new_s:
-            self.sample[_MOST_SAMPLED - 1 :] = [sampled(lost.s)]
+            self.sample[TUNING.most_sampled - 1 :] = [sampled(lost.s)]
         elif new_field:
             self.fields.append((lost.n, lost.m))
         self.depth = max(self.depth, lost.s)
@@ -110,16 +96,17 @@ class Cooling:
     def reheat(self, retries: int) -> None:
         """Start a schedule from the last rule that won its sample. What stayed lost weighs more."""
         self.retries, self.tally[SPENT] = retries, 0
-        self.heat = _REHEATS[retries % len(_REHEATS)] * ONE * UNIT // 10
+        self.heat = TUNING.reheats[retries % len(TUNING.reheats)] * ONE * UNIT // 10
         if retries and self.last_good:
             self.variables = [each[:] for each in self.last_good]
             for line in self.sample:
-                line[WEIGHT] += UNIT // 2 * (line[COST] > 0)
+                if line[COST] > 0:
+                    line[WEIGHT] += UNIT // 2
 
     def double_period(self, question: Question) -> None:
         """The same rule with more classes to change, if the period and the table allow it."""
         end = question.first_free + self.plain + 2 * self.period
-        if 2 * self.period > _LONGEST_PERIOD or end > question.instance.last_s:
+        if 2 * self.period > TUNING.longest_period or end > question.instance.last_s:
             return
         self.variables += [each[:] for each in self.variables[self.plain :]]
         largest = max(line[S] for line in self.sample)

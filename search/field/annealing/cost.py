@@ -13,10 +13,8 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
+from stonefield.search.field.annealing.tuning import ONE, REJECTED, TUNING
 from stonefield.search.field.rows.cells import (
-    BOTH,
-    DOWN,
-    RIGHT,
     Parts,
     Stream,
     clear,
@@ -25,14 +23,10 @@ from stonefield.search.field.rows.cells import (
     set_parts,
     trimmed,
 )
-from stonefield.verify.field.kernels.screen import Integers
-from stonefield.verify.field.kernels.simulator import READS, WON, WORK, Board, new_board, play
+from stonefield.verify.field.kernels.codes import BOTH, DOWN, RIGHT, WON, Integers
+from stonefield.verify.field.kernels.simulator import READS, WORK, Board, new_board, play
 from stonefield.verify.runtime.compiler import YES, ZERO, inline, part
 
-ONE = 1_000
-REJECTED = 1 << 40  # any cost above the cap
-
-_LATE = 300  # the cost of being late at all
 _FAILED = -1  # the length of a stream that never ends
 
 
@@ -72,7 +66,7 @@ def new_evaluator(instance: Instance, rows: Rows, fields: list[tuple[int, int]])
 
 @inline
 def set_row(at: Evaluator, z: int, right: int, down: int, bits: int) -> None:
-    at.rows[z, 1], at.rows[z, 2] = right, down
+    at.rows[z, RIGHT], at.rows[z, DOWN] = right, down
     set_parts(at.parts, z, right, down, bits)
 
 
@@ -102,7 +96,9 @@ def cost(at: Evaluator, s: int, cap: int) -> tuple[int, int]:
                     break
             _clear(along, len(along) if length == _FAILED else length)
             if length == _FAILED:
-                total += (ONE // 10 if failures else ONE) + last * min(10, n - i) * ONE // 10
+                total += ONE // 10 if failures else ONE
+                if last:  # it stands for all the later rows
+                    total += min(10, n - i) * ONE // 10
                 failures += 1
             elif length:
                 latest = max(latest, length - 2 + (n - 1 if last else i) + m)
@@ -170,13 +166,13 @@ def _clear(stream: Stream, length: int) -> None:
 @inline
 def _lateness(at: Evaluator, arrival: int) -> int:
     excess = arrival - at.horizon
-    return min(ONE, _LATE + excess * ONE // max(at.n, 25)) if excess > 0 else 0
+    return min(ONE, TUNING.late_cost + excess * ONE // max(at.n, 25)) if excess > 0 else 0
 
 
 @inline
 def _stuck(at: Evaluator, row: int) -> int:
     """A column that sticks lower down is nearer to being mended."""
-    return ONE + _LATE * (at.n - row) // at.n
+    return ONE + TUNING.late_cost * (at.n - row) // at.n
 
 
 @part
@@ -184,7 +180,8 @@ def _cost_of_games(at: Evaluator, s: int) -> tuple[int, int]:
     total = read = 0
     for field in at.fields:
         end, _ = play(at.rows, at.board, field[0], field[1], s, at.horizon, YES)
-        total += ONE * (end != WON)
+        if end != WON:
+            total += ONE
         for k in range(at.board.tally[READS]):
             read |= at.parts.bits[at.board.reads[k]]
     return total, read

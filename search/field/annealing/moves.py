@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stonefield.search.field.annealing.cost import ONE, REJECTED, Evaluator, cost, set_row
+from stonefield.search.field.annealing.cost import Evaluator, cost, set_row
+from stonefield.search.field.annealing.tuning import NO_CAP, TUNING
 from stonefield.search.field.rows.candidates import allows
-from stonefield.search.field.rows.cells import signed
-from stonefield.verify.field.kernels.screen import Integers
+from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, Integers, signed
 from stonefield.verify.field.kernels.simulator import WORK
-from stonefield.verify.runtime.compiler import ZERO, inline, kernel, opaque, part
+from stonefield.verify.runtime.compiler import ZERO, inline, kernel, part
 
 # A variable is (right, down, mark). For a plain row the mark says whether it is an exception. For
 # a class it is the entry, 0 or 1, to which z is added.
@@ -21,12 +21,8 @@ MARK = 2
 # A line of the sample is (S, its weight, its cost, what it read), and the last two again for the
 # move on trial.
 S, WEIGHT, COST, READ, NEW_COST, NEW_READ = range(6)
-UNIT = 10  # the usual weight
 RANDOM, SPENT = range(2)  # places in Walk.tally
 
-_MOVE_WORK = 1_500  # of the schedule, for each move besides its replays
-_EXCEPTION = ONE * UNIT // 10
-_NO_CAP = opaque(REJECTED - 1)
 _COOLING = np.geomspace(1024, 77, 64).round().astype(np.int64)  # 1024 is the first temperature
 _EXPONENTIAL = (-1024 * np.log((np.arange(1024) + 0.5) / 1024)).round().astype(np.int64)
 
@@ -61,7 +57,7 @@ def anneal(walk: Walk, at: Evaluator, start: int, stop: int, until: int) -> int:
     for z in range(len(at.rows)):
         _write_row(walk, at, z)
     for line in sample:
-        line[COST], line[READ] = cost(at, line[S], _NO_CAP)
+        line[COST], line[READ] = cost(at, line[S], NO_CAP)
     total = _total(sample)
     while total and tally[SPENT] < until:
         before = at.board.tally[WORK]
@@ -71,13 +67,13 @@ def anneal(walk: Walk, at: Evaluator, start: int, stop: int, until: int) -> int:
         right, down, mark = variables[v, 0], variables[v, 1], variables[v, MARK]
         if _propose(walk, at, v):
             if v < walk.plain:
-                threshold -= _EXCEPTION * (variables[v, MARK] - mark)
+                threshold -= TUNING.exception_cost * (variables[v, MARK] - mark)
             if _accepts(walk, at, _write(walk, at, v), threshold):
                 total = _total(sample)
             else:
                 variables[v, 0], variables[v, 1], variables[v, MARK] = right, down, mark
                 _write(walk, at, v)
-        tally[SPENT] += _MOVE_WORK + at.board.tally[WORK] - before
+        tally[SPENT] += TUNING.move_work + at.board.tally[WORK] - before
         at.board.tally[WORK] += 100 + len(sample)
     return total
 
@@ -142,7 +138,8 @@ def _propose(walk: Walk, at: Evaluator, v: int) -> bool:
         light = 1 + (_few(tally) if mark else _random(tally) % walk.most)
         if not _random(tally) % 4:
             mark, light, stay = 1, 1, 0
-        light -= at.m == 1
+        if at.m == 1:
+            light -= 1
         right, down = (light, -light - stay) if mark else (-light - stay, light)
         z = walk.first + walk.plain
         z += (v - walk.plain - z) % walk.period
@@ -154,7 +151,7 @@ def _propose(walk: Walk, at: Evaluator, v: int) -> bool:
                 return False
     else:
         z, mark = walk.first + v, 1
-        up, left = signed(at.rows[z, 0]), signed(at.rows[z, 3])
+        up, left = signed(at.rows[z, UP]), signed(at.rows[z, LEFT])
         if variable[MARK] and not _random(tally) % 6:
             variable[MARK] = 0
             return True
@@ -165,11 +162,11 @@ def _propose(walk: Walk, at: Evaluator, v: int) -> bool:
         if kind == 0:
             down = spare - stay - least - _few(tally)
         right = spare - down - stay if _random(tally) % 5 else least + _few(tally)
-        if kept == 0 and at.rows[z, 2] + right <= spare:
-            down = at.rows[z, 2]
-        if kept == 1 and at.rows[z, 1] + down <= spare:
-            right = at.rows[z, 1]
-        same = right == at.rows[z, 1] and down == at.rows[z, 2]
+        if kept == 0 and at.rows[z, DOWN] + right <= spare:
+            down = at.rows[z, DOWN]
+        if kept == 1 and at.rows[z, RIGHT] + down <= spare:
+            right = at.rows[z, RIGHT]
+        same = right == at.rows[z, RIGHT] and down == at.rows[z, DOWN]
         if same or not allows(walk.constraints, z, up, right, down, left):
             return False
     variable[0], variable[1], variable[MARK] = right, down, mark
@@ -192,14 +189,14 @@ def _write(walk: Walk, at: Evaluator, v: int) -> int:
 def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
     """A row follows the pattern, unless it is given, is an exception, or may not."""
     if z < walk.first:
-        return set_row(at, z, at.rows[z, 1], at.rows[z, 2], ZERO)
+        return set_row(at, z, at.rows[z, RIGHT], at.rows[z, DOWN], ZERO)
     v, c = z - walk.first, walk.plain + z % walk.period
     heavy = walk.variables[c, MARK]
     right, down = walk.variables[c, 0] + z * (1 - heavy), walk.variables[c, 1] + z * heavy
     bits = _bit(c)
     if v < walk.plain:
         bits = _bit(v) if walk.variables[v, MARK] else bits | _bit(v)
-        up, left = signed(at.rows[z, 0]), signed(at.rows[z, 3])
+        up, left = signed(at.rows[z, UP]), signed(at.rows[z, LEFT])
         if walk.variables[v, MARK] or not allows(walk.constraints, z, up, right, down, left):
             right, down = walk.variables[v, 0], walk.variables[v, 1]
     return set_row(at, z, right, down, bits)

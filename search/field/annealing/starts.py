@@ -9,8 +9,8 @@ from stonefield.models.field import Row, Table, parse_requirement
 from stonefield.models.field.table import row_fault
 from stonefield.search.backtrack import Backtracker
 from stonefield.search.field.annealing.cooling import Cooling, sampled
-from stonefield.search.field.annealing.cost import ONE
-from stonefield.search.field.annealing.moves import MARK, UNIT
+from stonefield.search.field.annealing.moves import MARK
+from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
 from stonefield.search.field.rows.problem import RowProblem, rising
@@ -18,24 +18,12 @@ from stonefield.search.field.rows.problem import RowProblem, rising
 Prefix = tuple[Row, ...]  # from the first free row on
 Pattern = list[list[int]]  # the variables of the classes
 
-_PERIODS = (2,) * 5 + (4,) * 11 + (6, 8, 8, 12, 3, 5)
-_CONSTANTS = (9, 13, 13, 13, 13, 19)  # the most that a class sheds
-_HEATS = (8, 14, 14, 20)  # tenths of what one lost edge costs
-_LENGTH = 80_000_000  # of a schedule, on fields of up to 1,500 cells
-_EXCEPTIONAL = (24, 36)  # how many rows from MINS on may be exceptions
-_MOST_PLAIN = 128  # a finite table up to this size may be all exceptions
-_FAR = 170  # how far past the exceptions one period of S is sampled
-_WATCHED = 5  # the first last columns, and twice as many last rows
-_LISTING_STEPS = 30_000_000
-_MOST_LISTED = 500
-
 
 def from_nothing(question: Question, rng: Random, pattern: Pattern | None) -> Cooling:
     """Random rows after a prefix that wins the smallest S. The classes may start as `pattern`."""
     prefix = rng.choice(prefixes(question, rng.choice((4, 5, 5))) or [()])
-    cooling = _cooling(
-        question, rng, prefix, len(pattern or ()) or rng.choice(_PERIODS), rng.randint(5, 6)
-    )
+    period = len(pattern) if pattern else rng.choice(TUNING.periods)
+    cooling = _cooling(question, rng, prefix, period, rng.randint(5, 6))
     if pattern or (cooling.period % 2 == 0 and rng.random() < 0.9):
         for c, value in enumerate(pattern or _zigzag(cooling, question, rng, prefix)):
             _set_class(cooling, question, c, *value)
@@ -49,7 +37,8 @@ def _zigzag(cooling: Cooling, question: Question, rng: Random, prefix: Prefix) -
     small = [*(question.kept or ()), *prefix][: question.instance.min_s]
     falling = [z for z, row in enumerate(small, 1) if row.down == z][:1] or [1]
     sliding = [z for z, row in enumerate(small, 1) if row.right == z] or [2]
-    phase, shed = rng.randrange(2), falling[0] * (question.instance.max_m > 1)
+    phase = rng.randrange(2)
+    shed = falling[0] if question.instance.max_m > 1 else 0
     constants = (
         rng.choice((rng.choice(sliding), rng.randint(2, cooling.most)))
         for _ in range(cooling.period)
@@ -61,16 +50,18 @@ def pattern_of(table: Table) -> Pattern:
     """The classes of a rule whose heavy parts all go right or down. Otherwise none."""
     rows = [table.tail[(c - table.plain - 1) % table.period] for c in range(table.period)]
     fits = table.heavy_loss is not None and all(r.slope + d.slope == 1 for _, r, d, _ in rows)
-    return [[right.offset, down.offset, down.slope] for _, right, down, _ in rows if fits]
+    if not fits:
+        return []
+    return [[right.offset, down.offset, down.slope] for _, right, down, _ in rows]
 
 
 def from_table(question: Question, rng: Random, table: Table) -> Cooling:
     """The rows of `table` that the question allows. Its tail is the pattern, where that can be."""
     first, last = question.first_free, question.instance.last_s
     tail = pattern_of(table)
-    known = min(table.plain if tail else len(table), last, question.first_s + _MOST_PLAIN)
+    known = min(table.plain if tail else len(table), last, question.first_s + TUNING.most_plain)
     rows = tuple(table[first : known + 1])
-    cooling = _cooling(question, rng, rows, len(tail) or 2, max(_EXCEPTIONAL))
+    cooling = _cooling(question, rng, rows, len(tail) or 2, max(TUNING.exceptional))
     cooling.scramble = (0, 0)
     for c, value in enumerate(tail):
         _set_class(cooling, question, c, *value)
@@ -86,8 +77,8 @@ def _cooling(question: Question, rng: Random, prefix: Prefix, period: int, near:
     """A start with the rows of `prefix`, and otherwise the first that the constraints allow."""
     instance, first, low = question.instance, question.first_free, question.first_s
     n, m, last = instance.max_n, instance.max_m, instance.last_s
-    end = max(low + rng.randint(*_EXCEPTIONAL), first + len(prefix), *question.breakpoints)
-    if last < end + 3 * period or (last <= _MOST_PLAIN and rng.random() < 0.5):
+    end = max(low + rng.randint(*TUNING.exceptional), first + len(prefix), *question.breakpoints)
+    if last < end + 3 * period or (last <= TUNING.most_plain and rng.random() < 0.5):
         end = last + 1
     candidates = Candidates(question)
     variables, sideways = [], []
@@ -95,23 +86,24 @@ def _cooling(question: Question, rng: Random, prefix: Prefix, period: int, near:
         chosen = given is not None and _allowed(question, given, z)
         up, right, down, left = given if chosen else _first(candidates, z)
         variables.append([right, down, int(chosen)])
-        sideways += [(z, up, left)] * bool(up or left)
+        if up or left:
+            sideways.append((z, up, left))
     for z in (end + (c - end) % period for c in range(period)):
         _, right, down, _ = _first(candidates, z)
         variables.append([right, down - z, 1] if down >= right else [right - z, down, 0])
-    small, far = range(low, min(low + near, last + 1)), min(end + _FAR, last - period + 1)
+    small, far = range(low, min(low + near, last + 1)), min(end + TUNING.far, last - period + 1)
     sample = [sampled(s, UNIT * (5 if s < low + 5 else 1)) for s in small]
     sample += [sampled(s, 5 * UNIT // 2) for s in range(max(far, small.stop), far + period)]
-    fields = [(n, j) for j in range(1, m + 1) if j <= _WATCHED or j >= m - 1]
-    fields += [(i, m) for i in range(1, min(n, 2 * _WATCHED + 1))]
+    fields = [(n, j) for j in range(1, m + 1) if j <= TUNING.watched or j >= m - 1]
+    fields += [(i, m) for i in range(1, min(n, 2 * TUNING.watched + 1))]
     return Cooling(
         horizon=instance.horizon,
         plain=end - first,
         frozen=min(low - first, len(prefix)),
         period=period,
-        most=rng.choice(_CONSTANTS),
-        heat=rng.choice(_HEATS) * ONE * UNIT // 10,
-        length=_LENGTH * (1 + n * m // 1_500),
+        most=rng.choice(TUNING.sheds),
+        heat=rng.choice(TUNING.heats) * ONE * UNIT // 10,
+        length=TUNING.length * (1 + n * m // TUNING.length_cells),
         variables=variables,
         sideways=sideways,
         sample=sample,
@@ -149,6 +141,8 @@ def prefixes(question: Question, sizes: int) -> list[Prefix]:
     forwards = parse_requirement(f"z>={first}: up=0, left=0")
     strict = replace(question, requirements=(*question.requirements, forwards))
     problem = RowProblem(strict, rising(strict, last), eager=True)
-    found = Backtracker[tuple[int, ...]]().advance(problem, _LISTING_STEPS)
-    tables = (problem.table(choices, last) for choices in itertools.islice(found, _MOST_LISTED))
+    found = Backtracker[tuple[int, ...]]().advance(problem, TUNING.listing_steps)
+    tables = (
+        problem.table(choices, last) for choices in itertools.islice(found, TUNING.most_listed)
+    )
     return [tuple(table[first:]) for table in tables if table]

@@ -20,5 +20,7 @@ ENGINES = {
 
 def engine_class(name: str) -> "type[Engine]":
     if name not in ENGINES:
-        raise InputError(f"--engine must be one of {', '.join(ENGINES)}, not {name!r}")
+        raise InputError(
+            "--engine must be one of {engines}, not {name!r}", engines=", ".join(ENGINES), name=name
+        )
     return getattr(import_module(f".{name}", __name__), ENGINES[name])

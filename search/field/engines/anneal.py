@@ -3,11 +3,11 @@
 A restart first has to win a few of the smallest S and one period of large ones, and most end there.
 Then the verifier names the first lost game, which joins the sample, and so on. A restart that gets
 stuck is retried if it has come further than most, and the patterns that came furthest seed later
-restarts. When minimizing, one that wins goes straight on
-to a shorter horizon.
+restarts. When minimizing, one that wins goes straight on to a shorter horizon.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 from zlib import crc32
 
@@ -15,20 +15,12 @@ import msgspec
 
 from stonefield.search.field.annealing import starts
 from stonefield.search.field.annealing.cooling import Cooling
+from stonefield.search.field.annealing.tuning import TUNING
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
 from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import Task
-
-_DELAY, _DELAY_FOR_A_CELL = 20_000_000, 100_000
-_START_STEPS = 200_000
-_REMEMBERED = 50  # restarts
-_PROMISING = 17  # S won, before a restart is retried or remembered
-_MOST_RETRIES = 5
-_ELITE = 3  # patterns
-_KNOWN_PATTERN = 0.5  # of the restarts take the pattern of an elite restart or of a hint
-_FROM_HINT = 0.03  # of the restarts, once each hint has had one
 
 
 @dataclass
@@ -46,7 +38,7 @@ class Chain:
         """Work to the end of a schedule, or until a rule wins the sample."""
         if not (cooling := self.cooling):
             self.cooling = self.restart(question)
-            return _START_STEPS, None
+            return TUNING.start_steps, None
         steps, rule = cooling.advance(question, budget)
         if not rule:
             if cooling.work_left <= 0:
@@ -73,37 +65,36 @@ class Chain:
         rng, hints = self.random(), {crc32(str(hint).encode()): hint for hint in question.hints}
         untried = [key for key in hints if key not in self.tried]
         self.tried = [key for key in hints if key in self.tried] + untried[-1:]
-        if untried or (hints and rng.random() < _FROM_HINT):
+        if untried or (hints and rng.random() < TUNING.from_hint):
             hint = hints[untried[-1] if untried else rng.choice(list(hints))]
             return starts.from_table(question, rng, hint)
         high = question.instance.horizon
         low = high if question.floor is None else question.floor
         horizon = rng.choice((high, low, rng.randint(low, high), rng.randint(low, high)))
         bare = replace(question.changed(horizon=horizon), hints=(), floor=None)
-        patterns = [pattern for _, pattern in self.elite] + list(
-            map(starts.pattern_of, hints.values())
-        )
-        known = patterns and rng.random() < _KNOWN_PATTERN
+        patterns = [pattern for _, pattern in self.elite]
+        patterns += map(starts.pattern_of, hints.values())
+        known = patterns and rng.random() < TUNING.known_pattern
         return starts.from_nothing(bare, rng, rng.choice(patterns) if known else None)
 
     def retry_or_drop(self, cooling: Cooling, question: Question) -> None:
         """The further half get two retries, the furthest quarter four, and so on."""
         further = sum(depth > cooling.depth for depth in self.depths)
-        deserving = further << cooling.retries // 2 + 1 <= len(self.depths)
+        deserving = further * 2 ** (cooling.retries // 2 + 1) <= len(self.depths)
         won = cooling.depth == question.instance.last_s
-        promising = won or cooling.depth >= question.first_s + _PROMISING
-        if promising and deserving and cooling.retries < _MOST_RETRIES:
+        promising = won or cooling.depth >= question.first_s + TUNING.promising
+        if promising and deserving and cooling.retries < TUNING.most_retries:
             cooling.reheat(cooling.retries + 1)
             if cooling.retries > 3 and self.random().random() < 0.5:
                 cooling.double_period(question)
             return
         self.cooling = None
         if promising and not won:  # a winner's pattern comes back as that of a hint
-            self.depths = [*self.depths[-_REMEMBERED:], cooling.depth]
+            self.depths = [*self.depths[-TUNING.remembered :], cooling.depth]
             pattern = cooling.variables[cooling.plain :]
             depth = max([cooling.depth, *(d for d, other in self.elite if other == pattern)])
             others = [each for each in self.elite if each[1] != pattern]
-            self.elite = sorted([*others, (depth, pattern)], reverse=True)[:_ELITE]
+            self.elite = sorted([*others, (depth, pattern)], reverse=True)[: TUNING.elite]
 
 
 class Anneal(Engine, tag="anneal"):
@@ -116,14 +107,14 @@ class Anneal(Engine, tag="anneal"):
     def delay(self, question: Question) -> int:
         """A move costs in proportion to the area, so on large fields the others go first."""
         area = question.instance.max_n * question.instance.max_m
-        return 0 if self.chains else _DELAY + _DELAY_FOR_A_CELL * area
+        return 0 if self.chains else TUNING.delay + TUNING.delay_for_a_cell * area
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
-        self.chains += [
-            pack(Chain(question.seed + (k << 32))) for k in range(len(self.chains), slots)
-        ]
-        due, self.chains = self.chains[:slots], self.chains[slots:]
-        return [self.task(self.chains, _search, question, chain, budget) for chain in due]
+        def new_chain(number: int) -> bytes:
+            return pack(Chain(question.seed + (number << 32)))
+
+        work = partial(_search, question, budget=budget)
+        return self.take_turns(self.chains, new_chain, slots, work, slots)
 
 
 def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskResult[bytes]]:
@@ -134,17 +125,13 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
     while steps < budget:
         spent, found = chain.advance(tall, budget - steps)
         steps += spent
-        if found and not (best and isinstance(found, Confirmation)):
-            best = found
-            if (
-                isinstance(best, Confirmation)
-                or tall.floor is None
-                or best.worst_moves <= tall.floor
-            ):
-                break
-            tall = replace(
-                tall.changed(horizon=best.worst_moves - 1), hints=(best.table, *tall.hints[1:])
-            )
+        if not found or (best and isinstance(found, Confirmation)):
+            continue
+        best = found
+        if isinstance(best, Confirmation) or tall.floor is None or best.worst_moves <= tall.floor:
+            break
+        shorter = tall.changed(horizon=best.worst_moves - 1)
+        tall = replace(shorter, hints=(best.table, *tall.hints[1:]))
     if best and wide:
         table = best.table.transposed()
         best = replace(best, table=table) if isinstance(best, Solution) else Confirmation(table)

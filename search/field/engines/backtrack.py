@@ -4,7 +4,7 @@ Two searches take turns. The one over rows finds a table or shows that there is 
 entries only refutes, but knows the slow-column bound and is far faster on small fields.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from msgspec import field
@@ -13,17 +13,30 @@ from stonefield.search.backtrack import Backtracker, Subtrees, deal, hand_back
 from stonefield.search.field.engines.base import Engine, TaskResult
 from stonefield.search.field.proofs.confirm import offer
 from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
-from stonefield.search.field.proofs.slow import DOWN, RIGHT, slow_bound
+from stonefield.search.field.proofs.slow import slow_bound
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import Choice, RowProblem, rising
 from stonefield.search.runs.job import Task
+from stonefield.verify.field.kernels.codes import DOWN, RIGHT
 
 Tree = Backtracker[Choice]
 
-_DELAY = 10_000_000
-_WORK_IN_A_STEP = 5  # of the search over entries, whose work is this cheap
-_SMALL_FIELD = 150  # cells
-_HEAD_START = 200_000_000  # steps that rows have to themselves where entries seldom pay
+
+@dataclass(frozen=True)
+class BacktrackTuning:
+    """How the steps are shared. A *ratio* is the steps of entries for each step of rows."""
+
+    delay: int = 10_000_000  # steps that the rest of a team have first
+    hopeless_delay: int = 3  # and then for each of its own, once entries give up on every S
+    work_in_a_step: int = 5  # of the search over entries, whose work is this cheap
+    small_field: int = 150  # cells. Entries pay on these, and where a slow-column bound holds
+    finite_ratio: float = 0.2  # where they pay
+    every_s_ratio: float = 8  # where they pay, and rows cannot find an answer
+    unpromising_ratio: float = 1 / 8  # elsewhere
+    head_start: int = 200_000_000  # steps that rows have to themselves there
+
+
+TUNING = BacktrackTuning()
 
 
 class Backtracking(Engine, tag="backtrack"):
@@ -53,8 +66,9 @@ class Backtracking(Engine, tag="backtrack"):
     def delay(self, question: Question) -> int:
         """The periodic engine settles most questions in its first turn, with less to compile. And
         for every S, rows seldom refute what entries gave up on, so they get a quarter share."""
-        hopeless = self.entry_trees is None and question.instance.max_s is None
-        return 3 * self.steps if hopeless else _DELAY * (not self.steps)
+        if self.entry_trees is None and question.instance.max_s is None:
+            return TUNING.hopeless_delay * self.steps
+        return 0 if self.steps else TUNING.delay
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
         if self.entry_trees and self._is_turn_of_entries(question):
@@ -69,10 +83,11 @@ class Backtracking(Engine, tag="backtrack"):
 
     def _is_turn_of_entries(self, question: Question) -> bool:
         instance = question.instance
-        small = instance.max_n * instance.max_m <= _SMALL_FIELD
+        small = instance.max_n * instance.max_m <= TUNING.small_field
         if small or slow_bound(instance, DOWN) or slow_bound(instance, RIGHT):
-            return self.entry_steps < self.row_steps * (0.2 if instance.max_s else 8)
-        return self.entry_steps * 8 < self.row_steps - _HEAD_START
+            ratio = TUNING.finite_ratio if instance.max_s else TUNING.every_s_ratio
+            return self.entry_steps < ratio * self.row_steps
+        return self.entry_steps < TUNING.unpromising_ratio * (self.row_steps - TUNING.head_start)
 
     def _take_rows(self, dealt: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
         steps, report = outcome
@@ -113,12 +128,12 @@ def _refute(
 ) -> tuple[int, tuple[int, list[Subtree] | None]]:
     search = EntrySearch(question)
     left = [replace(tree) for tree in trees]  # copies: a task may run in the job's process
-    outcome, budget = None, budget * _WORK_IN_A_STEP
+    outcome, budget = None, budget * TUNING.work_in_a_step
     while left and search.steps < budget:
         outcome = search.advance(left[0], budget - search.steps)
         if outcome == Ending.SURVIVED:
             break
         if outcome == Ending.REFUTED:
             del left[0]
-    steps = search.steps // _WORK_IN_A_STEP
+    steps = search.steps // TUNING.work_in_a_step
     return steps, (steps, None if outcome == Ending.SURVIVED else left)

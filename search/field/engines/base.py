@@ -81,6 +81,23 @@ class Engine(Struct, tag_field="engine"):
         """A task that calls `work` for a `TaskResult`, and puts its states back in `home`."""
         return Task(partial(work, *arguments), partial(self.take, home))
 
+    def take_turns(
+        self,
+        queue: list[State],
+        new_state: Callable[[int], State],
+        wanted: int,
+        work: Callable[[State], Any],
+        slots: int,
+    ) -> list[Task]:
+        """Top `queue` up to `wanted` states, and give a task for each of the first `slots`.
+
+        `new_state` is told a state's number. Those that come back from `work` join the queue's end.
+        """
+        queue.extend(map(new_state, range(len(queue), wanted)))
+        due = queue[:slots]
+        del queue[:slots]
+        return [self.task(queue, work, state) for state in due]
+
     def take(self, home: list[Any], report: TaskResult[Any]) -> None:
         home.extend(report.states)
         self.accept(report.found)

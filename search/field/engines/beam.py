@@ -8,7 +8,7 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 
 import msgspec
@@ -21,21 +21,34 @@ from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpac
 from stonefield.search.field.proofs.confirm import offer
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START
-from stonefield.search.field.rows.problem import CALL_STEPS, Choice, RowProblem, rising
+from stonefield.search.field.rows.problem import TUNING as ROW_TUNING
+from stonefield.search.field.rows.problem import Choice, RowProblem, rising
 from stonefield.search.field.rows.quick import Quick, new_quick, play_by_streams, take_row
 from stonefield.search.runs.job import Task
-from stonefield.verify.field.kernels.screen import ROW, Integers
-from stonefield.verify.field.kernels.simulator import OPEN, WON, WORK, Board, play
+from stonefield.verify.field.kernels.codes import WON, Integers
+from stonefield.verify.field.kernels.screen import ROW
+from stonefield.verify.field.kernels.simulator import OPEN, WORK, Board, play
 from stonefield.verify.runtime.compiler import YES, ZERO, kernel, opaque
 
-_FIRST_WIDTH = 4
-_MOST_ROWS = 200_000  # in all the members of a beam, which bounds its memory
-_MENU = 96
-_CHILDREN = 96
-_MEMBER_STEPS = 20_000_000
-_MEMORY = 0.8  # the share of a parent's rank that its child inherits
-_NOISE = 0.02
 _ONE = opaque(1)
+
+
+@dataclass(frozen=True)
+class BeamTuning:
+    """How wide a beam is, and how it ranks its members."""
+
+    most_beams: int = 8  # one for each worker, each twice as wide as the last
+    first_width: int = 4
+    most_rows: int = 200_000  # in all the members of a beam, which bounds its memory
+    menu: int = 96  # candidates for each row
+    children: int = 96  # of one member
+    member_steps: int = 20_000_000  # for finding them
+    first_member_steps: int = 200_000_000  # the first S chooses the rows below MINS too
+    memory: float = 0.8  # the share of a parent's rank that its child inherits
+    noise: float = 0.02  # a cost is raised by up to this share, at random
+
+
+TUNING = BeamTuning()
 
 
 @dataclass
@@ -49,7 +62,7 @@ class Front:
     """One beam. `members` win up to `s` - 1 and wait to be extended; `children` win up to `s`."""
 
     seed: int
-    width: int = _FIRST_WIDTH
+    width: int = TUNING.first_width
     s: int = 0
     members: list[Member] = field(default_factory=list)
     children: list[Member] = field(default_factory=list)
@@ -59,12 +72,11 @@ class Beam(Engine, tag="beam"):
     beams: list[bytes] = msgspec.field(default_factory=list)  # each a packed `Front`
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
-        self.beams += [
-            pack(Front(question.seed + (k << 32), _FIRST_WIDTH << k))
-            for k in range(len(self.beams), min(slots, 8))
-        ]
-        due, self.beams = self.beams[:slots], self.beams[slots:]
-        return [self.task(self.beams, _search, question, beam, budget) for beam in due]
+        def new_beam(number: int) -> bytes:
+            return pack(Front(question.seed + (number << 32), TUNING.first_width << number))
+
+        work = partial(_search, question, budget=budget)
+        return self.take_turns(self.beams, new_beam, min(slots, TUNING.most_beams), work, slots)
 
 
 class _Extension(RowProblem):
@@ -87,7 +99,7 @@ class _Extension(RowProblem):
         return self.needs(prefix)[1] > self.root[1]
 
     def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
-        batch, cursors = self.candidates.page(z, START, _MENU)
+        batch, cursors = self.candidates.page(z, START, TUNING.menu)
         cursors[:] = -1
         return batch, cursors
 
@@ -97,18 +109,19 @@ class _Extension(RowProblem):
         rows = self.screener.rows
         if member.rows and rows[:s, 0].min() != OPEN:
             menu = self.menu(s).copy()
-            result = self.screener.screen(menu, self.root[1], 0, len(menu), _MEMBER_STEPS)
+            result = self.screener.screen(menu, self.root[1], 0, len(menu), TUNING.member_steps)
             self.steps += result.steps
             winners = menu[: len(result.survivors), ROW].astype(np.int32)
             for row, cost in zip(winners.astype("<i4"), self.pile_moves(s, winners), strict=True):
                 yield member.rows + row.tobytes(), cost
             return
-        # The first S chooses the rows below MINS too, so it has far more ways to be won.
         tree: Tree = Backtracker()
-        found = tree.advance(self, _MEMBER_STEPS * (1 if member.rows else 10))
-        for choices in itertools.islice(found, _CHILDREN if member.rows else None):
+        found = tree.advance(
+            self, TUNING.member_steps if member.rows else TUNING.first_member_steps
+        )
+        for choices in itertools.islice(found, TUNING.children if member.rows else None):
             self.follow(choices)
-            self.steps += CALL_STEPS
+            self.steps += ROW_TUNING.call_steps
             (cost,) = self.pile_moves(s, rows[s : s + 1].copy())
             yield rows[: s + 1].astype("<i4").tobytes(), cost
         self.steps += tree.steps
@@ -154,14 +167,13 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
         member = beam.members.pop()
         rng = random.Random(f"{beam.seed} {beam.s} {len(beam.members)}")
         for rows, cost in problem.ways(member, beam.s):
-            if beam.s == question.instance.last_s and (
-                table := problem.candidates.completed(_unpacked(rows))
-            ):
+            is_whole = beam.s == question.instance.last_s
+            if is_whole and (table := problem.candidates.completed(_unpacked(rows))):
                 steps, solution = offer(table, question.instance, sure=True)
                 return problem.steps + steps, TaskResult([], solution)
-            rank = _MEMORY * member.rank + cost * rng.uniform(1, 1 + _NOISE)
+            rank = TUNING.memory * member.rank + cost * rng.uniform(1, 1 + TUNING.noise)
             beam.children.append(Member(rank, rows))
-        problem.steps += 2 * CALL_STEPS
+        problem.steps += 2 * ROW_TUNING.call_steps
         if len(beam.children) > 2 * beam.width:
             beam.children = _best(beam)
     return problem.steps, TaskResult([pack(beam)])
@@ -180,5 +192,5 @@ def _next_generation(beam: Front, question: Question) -> None:
     beam.s += 1
     if not beam.members or beam.s > question.instance.last_s:
         beam.seed += 1
-        beam.width = min(2 * beam.width, max(_MOST_ROWS // question.instance.last_s, 2))
+        beam.width = min(2 * beam.width, max(TUNING.most_rows // question.instance.last_s, 2))
         beam.s, beam.members = question.first_s, [Member(0.0, b"")]

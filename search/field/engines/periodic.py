@@ -25,14 +25,29 @@ from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.search.field.rows.descent import EVERYTHING, Descent, Path, learn
 from stonefield.search.runs.job import Task
 from stonefield.verify.field import Failure
-from stonefield.verify.field.kernels.screen import HEAVY, ROW, Integers, Z
+from stonefield.verify.field.kernels.codes import Integers
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, Z
 
-_MAX_PLAIN, _MAX_PERIOD, _BREADTHS = 40, 24, 4
-_MENU = 48  # rows on the narrowest menu
-_GROWTH = 1.25  # a shape one unit simpler gets this much more time
-_SLICE = 4_000_000
-_SET_UP_STEPS = 200_000
-_SHAPES_PER_TASK = 12
+
+@dataclass(frozen=True)
+class PeriodicTuning:
+    """Which shapes there are, and how they share the time.
+
+    A shape's *size* is its plain rows and its period, plus `breadth_size` for each breadth.
+    """
+
+    most_plain: int = 40  # rows past a breakpoint, from none to one fewer than this
+    longest_period: int = 24
+    breadths: int = 4  # each has a menu twice as long as the last
+    menu: int = 48  # rows on the narrowest
+    breadth_size: int = 8
+    growth: float = 1.25  # a shape that is one size smaller gets this much more time
+    shortest_turn: int = 4_000_000  # steps
+    set_up_steps: int = 200_000  # what Python's share of a turn is worth
+    shapes_per_task: int = 12
+
+
+TUNING = PeriodicTuning()
 
 
 @dataclass
@@ -47,7 +62,7 @@ class Shape:
 
     @property
     def turn(self) -> float:
-        return (self.steps + _SLICE) * _GROWTH**self.size
+        return (self.steps + TUNING.shortest_turn) * TUNING.growth**self.size
 
 
 class Periodic(Engine, tag="periodic"):
@@ -64,7 +79,7 @@ class Periodic(Engine, tag="periodic"):
 
     def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
         outlines = _outlines(tuple(question.breakpoints), question.instance.last_s)
-        wanted = slots * _SHAPES_PER_TASK
+        wanted = slots * TUNING.shapes_per_task
         self.shapes.sort(key=lambda shape: shape.turn)
         fresh = sum(not shape.steps for shape in self.shapes)
         for size, start, period, breadth in outlines[self.begun : self.begun + wanted - fresh]:
@@ -82,10 +97,13 @@ def _outlines(breakpoints: tuple[int, ...], last: int) -> list[tuple[int, int, i
     """Every (size, tail start, period, breadth), simplest first."""
     sizes: dict[tuple[int, int, int], int] = {}
     for base, plain, period, breadth in itertools.product(
-        breakpoints, range(_MAX_PLAIN), range(1, _MAX_PERIOD + 1), range(_BREADTHS)
+        breakpoints,
+        range(TUNING.most_plain),
+        range(1, TUNING.longest_period + 1),
+        range(TUNING.breadths),
     ):
         if base + plain + period - 1 <= last:
-            sizes[base + plain, period, breadth] = plain + period + 8 * breadth
+            sizes[base + plain, period, breadth] = plain + period + TUNING.breadth_size * breadth
     return sorted((size, *outline) for outline, size in sizes.items())
 
 
@@ -93,7 +111,8 @@ def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, 
     spent, found, menus = 0, None, _Menus(question)
     while shapes and spent < budget and not found:
         shape = min(shapes, key=lambda shape: shape.turn)
-        steps, found = _advance(menus, shape, max(_SLICE, min(shape.steps // 4, budget - spent)))
+        turn = max(TUNING.shortest_turn, min(shape.steps // 4, budget - spent))
+        steps, found = _advance(menus, shape, turn)
         shape.steps += steps
         spent += steps
         if shape.path.exhausted:
@@ -109,7 +128,7 @@ def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | N
             shape.path.levels.append((choice[Z], place, EVERYTHING))
         shape.tree = b""
     descent = Descent(*_sample(question, shape), shape.tail_start, shape.period, menu)
-    steps, found = _SET_UP_STEPS, None
+    steps, found = TUNING.set_up_steps, None
     while not found and (left := budget - steps - descent.steps) > 0:
         if not descent.advance(shape.path, left):
             break
@@ -131,7 +150,7 @@ def _sample(question: Question, shape: Shape) -> tuple[Question, Integers]:
     """
     instance, start, period = question.instance, shape.tail_start, shape.period
     horizon = instance.horizon
-    if shape.breadth < _BREADTHS - 1:
+    if shape.breadth < TUNING.breadths - 1:
         horizon = min(horizon, 6 * max(instance.max_n, instance.max_m) * 4**shape.breadth)
     first = min(question.first_s, start)
     near = np.arange(first, min(start + 2 * period + 8, instance.last_s) + 1, dtype=np.int64)
@@ -165,7 +184,7 @@ class _Menus:
         return self.tail(z, shape.breadth, shape.period)
 
     def _plain(self, z: int, breadth: int) -> Integers:
-        return self.candidates.page(z, START, _MENU << breadth)[0]
+        return self.candidates.page(z, START, TUNING.menu << breadth)[0]
 
     def _tail(self, z: int, breadth: int, period: int) -> Integers:
         """The first candidates for a far larger pile in z's class, cut down to z."""
@@ -189,7 +208,9 @@ def _meets(
     first = max(0, -((z - requirement.low) // period))
     turns = math.inf if high == math.inf else (high - z) // period - first
     holds = np.ones(len(menu), bool)
-    for comparison in requirement.comparisons if turns >= 0 else ():
+    if turns < 0:  # none of those sizes is in its range
+        return holds
+    for comparison in requirement.comparisons:
         weights = np.array(comparison.coefficients)
         slope = (weights[menu[:, HEAVY]] + weights[4]) * period
         value = comparison.value(menu[:, ROW].T, z) + slope * first

@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,13 +21,23 @@ from stonefield.search.field.question import Question
 from stonefield.search.runs.job import Task
 
 _CLASSES = {name: engine_class(name) for name in ENGINES}
-_FIRST_BUDGET = 5_000_000
-_TURNS = 2  # for each worker in a round: short ones keep the workers evenly busy
 
 if TYPE_CHECKING:
     AnyEngine = Engine
 else:  # msgspec tells the members of a union apart by their tags
     AnyEngine = reduce(operator.or_, _CLASSES.values(), Hinted)
+
+
+@dataclass(frozen=True)
+class PortfolioTuning:
+    """How long the engines' turns are."""
+
+    first_budget: int = 5_000_000  # steps. Most questions are easy, so the first rounds are short
+    growth: int = 4  # a round is longer by one step for each so many that are spent
+    turns: int = 2  # for each worker in a round: short ones keep the workers evenly busy
+
+
+TUNING = PortfolioTuning()
 
 
 def team(name: str | None, instance: Instance, refuting: bool = False) -> list[Engine]:
@@ -38,10 +49,14 @@ def team(name: str | None, instance: Instance, refuting: bool = False) -> list[E
     if instance.max_s is None and not kind.every_s:
         others = " or ".join(other for other in ENGINES if _CLASSES[other].every_s)
         raise InputError(
-            f"the {name} engine finds finite tables only. For --max-s all use --engine {others}, "
-            "or leave --engine out"
+            "the {name} engine finds finite tables only. For --max-s all use --engine {others}, "
+            "or leave --engine out",
+            name=name,
+            others=others,
         )
-    return [kind(), *([Backtracking()] if refuting and not kind.complete else [])]
+    if refuting and not kind.complete:
+        return [kind(), Backtracking()]
+    return [kind()]
 
 
 class Arm(NamedTuple):
@@ -58,9 +73,9 @@ class Arm(NamedTuple):
 def share_out(groups: Sequence[tuple[float, list[Arm]]], slots: int, budget: int) -> list[Task]:
     """A round's tasks. Groups get steps by their weights, and the arms of one get equal steps."""
     arms = [arm for _, group in groups for arm in group]
-    # Most questions are easy, so the first turns are short.
-    budget = min(budget, _FIRST_BUDGET + sum(arm.engine.steps for arm in arms) // 4)
-    turns = slots if len(arms) == 1 else slots * _TURNS
+    spent = sum(arm.engine.steps for arm in arms)
+    budget = min(budget, TUNING.first_budget + spent // TUNING.growth)
+    turns = slots if len(arms) == 1 else slots * TUNING.turns
     size = max(budget * slots // turns, 1)
     given: Counter[int] = Counter()
 

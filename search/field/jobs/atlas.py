@@ -6,7 +6,7 @@ also tried in every open cell, and is a start for the local search in the cells 
 cells take turns, and one whose bounds have just moved goes first.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 
@@ -25,10 +25,19 @@ from stonefield.search.runs.job import Snapshot, Task
 
 MOST_CELLS = 10_000
 
-_TASKS_PER_WORKER = 3
-_SHORT_TURNS = 3
-_WIDE_GAP = 2  # a cell gets turns in proportion to its gap, up to this
-_SLOWEST = 6  # a rule is sought up to this many moves for each cell of the longer side
+
+@dataclass(frozen=True)
+class AtlasTuning:
+    """How the cells share the time."""
+
+    tasks_per_worker: int = 3
+    short_turns: int = 3  # a cell's first turns, each half as long as the next
+    oblong_wait: int = 4  # an oblong waits this many times as long as a square of its longer side
+    wide_gap: int = 2  # a cell gets turns in proportion to its gap, up to this
+    slowest: int = 6  # a rule is sought up to this many moves for each cell of the longer side
+
+
+TUNING = AtlasTuning()
 
 
 class CellSearch(Struct):
@@ -44,9 +53,14 @@ class CellSearch(Struct):
     @property
     def place(self) -> float:
         """The lowest goes next. Small squares settle soonest, and their rules serve other cells."""
-        size = 1 if self.n == 1 else self.m if self.n == self.m else 4 * self.m
-        gap = (self.bounds.upper or _SLOWEST * self.m) - self.bounds.lower
-        return (self.turns - self.moved_at + 1) * size / min(max(gap, 1), _WIDE_GAP)
+        if self.n == 1:
+            size = 1
+        elif self.n == self.m:
+            size = self.m
+        else:
+            size = TUNING.oblong_wait * self.m
+        gap = (self.bounds.upper or TUNING.slowest * self.m) - self.bounds.lower
+        return (self.turns - self.moved_at + 1) * size / min(max(gap, 1), TUNING.wide_gap)
 
 
 class Atlas(FieldJob, tag="atlas"):
@@ -57,8 +71,11 @@ class Atlas(FieldJob, tag="atlas"):
     @classmethod
     def begin(cls, question: Question, min_n: int) -> "Atlas":
         max_n, max_m = question.instance.max_n, question.instance.max_m
-        if (max_n - within("--min-n", min_n, 1, max_n) + 1) * max_m > MOST_CELLS:
-            raise InputError(f"an atlas has at most {MOST_CELLS:,} cells: lower --max-n or --max-m")
+        within("--min-n", min_n, 1, max_n)
+        if (max_n - min_n + 1) * max_m > MOST_CELLS:
+            raise InputError(
+                "an atlas has at most {most:,} cells: lower --max-n or --max-m", most=MOST_CELLS
+            )
         sides = product(range(min_n, max_n + 1), range(1, max_m + 1))
         upright = sorted({(min(n, m), max(n, m)) for n, m in sides})
         cells = [CellSearch(n, m, Bounds(n + m - 2)) for n, m in upright]
@@ -68,11 +85,14 @@ class Atlas(FieldJob, tag="atlas"):
         instance = self.question.instance
         words = [f"atlas --max-n {instance.max_n} --max-m {instance.max_m}"]
         words += [f"--min-s {instance.min_s} --seed {self.question.seed}"]
-        words += [f"--min-n {self.min_n}"] * (self.min_n > 1)
+        if self.min_n > 1:
+            words.append(f"--min-n {self.min_n}")
         return " ".join(words + self.table_arguments())
 
     def question_at(self, cell: CellSearch, hints: tuple[Table, ...] = ()) -> Question:
-        question = self.question.changed(max_n=cell.n, max_m=cell.m, horizon=_SLOWEST * cell.m)
+        question = self.question.changed(
+            max_n=cell.n, max_m=cell.m, horizon=TUNING.slowest * cell.m
+        )
         return replace(question, hints=hints)
 
     def rules_next_to(self, cell: CellSearch) -> tuple[Table, ...]:
@@ -85,9 +105,9 @@ class Atlas(FieldJob, tag="atlas"):
     def plan(self, slots: int, budget: int) -> list[Task]:
         cells = sorted(self.open_cells(), key=lambda cell: cell.place)
         tasks = []
-        for cell in cells[: 1 if slots == 1 else slots * _TASKS_PER_WORKER]:
+        for cell in cells[: 1 if slots == 1 else slots * TUNING.tasks_per_worker]:
             untried, cell.rules_tried = self.rules[cell.rules_tried :], len(self.rules)
-            share = budget >> max(_SHORT_TURNS - cell.turns, 0)
+            share = budget >> max(TUNING.short_turns - cell.turns, 0)
             cell.turns += 1
             question = self.question_at(cell, self.rules_next_to(cell))
             work = partial(_work_on, question, cell.bounds, untried, share)
@@ -125,7 +145,7 @@ class Atlas(FieldJob, tag="atlas"):
         still_open = {(cell.n, cell.m) for cell in self.open_cells()}
         ends = {(c.max_n, c.max_m): sorted((c.max_n, c.max_m)) for c in cells if not c.settled}
         given_up = tuple(
-            (*at, _SLOWEST * m) for at, (n, m) in ends.items() if (n, m) not in still_open
+            (*at, TUNING.slowest * m) for at, (n, m) in ends.items() if (n, m) not in still_open
         )
         result = AtlasResult(instance.min_s, tuple(cells), given_up, finished=not still_open)
         settled = sum(cell.settled for cell in cells)

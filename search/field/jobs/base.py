@@ -20,9 +20,12 @@ class FieldJob(Struct, tag_field="job"):
     question: Question
     engine: str | None
 
+    def instance_flags(self) -> str:
+        return self.question.instance.flags
+
     def arguments(self) -> str:
         question = self.question
-        words = [question.instance.flags, f"--seed {question.seed}"]
+        words = [self.instance_flags(), f"--seed {question.seed}"]
         words += [f"--engine {self.engine}"] if self.engine else []
         words += [f"--require {shlex.quote(r.text)}" for r in question.requirements]
         return " ".join(words + self.table_arguments())

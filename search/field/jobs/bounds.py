@@ -1,6 +1,6 @@
 """Closing in on the least horizon from both sides."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from msgspec import Struct, field
 
@@ -11,8 +11,18 @@ from stonefield.search.field.proofs.precheck import Obstacle, Precheck
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import Task
 
-_REFUTING, _DESCENT = 1, 2  # weights
-_PATIENCE = 400_000  # steps for each cell of the field, after which the ladder's share halves
+
+@dataclass(frozen=True)
+class BoundsTuning:
+    """The weights by which the three kinds of work share the time."""
+
+    refuting: float = 1
+    descent: float = 2
+    ladder: float = 2  # at first
+    patience: int = 400_000  # steps for each cell of the field, after which the ladder's halves
+
+
+TUNING = BoundsTuning()
 
 
 class Bounds(Struct):
@@ -51,7 +61,9 @@ class Bounds(Struct):
 
     def finished(self, question: Question) -> bool:
         low, high = self.lower, self.ceiling(question)
-        ends = [self.portfolios.get(low), self.portfolios.get(high), *filter(None, [self.descent])]
+        ends = [self.portfolios.get(low), self.portfolios.get(high)]
+        if self.descent:
+            ends.append(self.descent)
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
     def plan(self, question: Question, engine: str | None, slots: int, budget: int) -> list[Task]:
@@ -65,7 +77,7 @@ class Bounds(Struct):
             self.descent.engines += hinted(question)
         self.portfolios = {h: self.portfolios.get(h) or fresh(False) for h in self.ladder(question)}
         live = {h: each for h, each in self.portfolios.items() if not each.finished}
-        hints = (*([self.best.table] if self.best else []), *question.hints)
+        hints = (self.best.table, *question.hints) if self.best else question.hints
         ceiling = question.changed(horizon=self.ceiling(question))
         ceiling = replace(ceiling, hints=hints, floor=self.lower)
         asked = {h: replace(question.changed(horizon=h), hints=()) for h in live}
@@ -76,10 +88,14 @@ class Bounds(Struct):
         ladder: list[Arm] = []
         for arm in (arm for h in live for arm in live[h].arms(asked[h])):
             at_lower = arm.question.instance.horizon == self.lower
-            (refuting if at_lower and arm.engine.complete else ladder).append(arm)
-        patience = _PATIENCE * question.instance.max_n * question.instance.max_m
-        weight = 2 / (1 + sum(arm.engine.steps for arm in ladder) / patience)
-        groups = [(weight, ladder), (_REFUTING, refuting), (_DESCENT, self.descent.arms(ceiling))]
+            if at_lower and arm.engine.complete:
+                refuting.append(arm)
+            else:
+                ladder.append(arm)
+        patience = TUNING.patience * question.instance.max_n * question.instance.max_m
+        weight = TUNING.ladder / (1 + sum(arm.engine.steps for arm in ladder) / patience)
+        descent = self.descent.arms(ceiling)
+        groups = [(weight, ladder), (TUNING.refuting, refuting), (TUNING.descent, descent)]
         return share_out(groups, slots, budget)
 
     def review(self) -> None:

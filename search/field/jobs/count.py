@@ -26,9 +26,17 @@ from stonefield.search.runs.job import Snapshot, Task
 
 MOST_LISTED_ROWS = 1_000_000
 
-_TASKS_PER_WORKER = 3  # some finish early, so small tasks keep the workers evenly busy
-_TREES_PER_TASK = 6
-_SOLUTION_STEPS = 200  # what Python's share of a solution is worth, and of each row that it leaves
+
+@dataclass(frozen=True)
+class CountTuning:
+    """How a count is cut into tasks."""
+
+    tasks_per_worker: int = 3  # some finish early, so small tasks keep the workers evenly busy
+    trees_per_task: int = 6
+    solution_steps: int = 200  # Python's share of a solution, and of each row that it leaves open
+
+
+TUNING = CountTuning()
 
 
 @dataclass
@@ -55,13 +63,18 @@ class Count(FieldJob, tag="count"):
             raise InputError("only tables of a finite --max-s can be counted")
         if engine and not engine_class(engine).complete:
             complete = " or ".join(name for name in ENGINES if engine_class(name).complete)
-            raise InputError(f"counting needs a complete engine, {complete}, not {engine}")
+            raise InputError(
+                "counting needs a complete engine, {complete}, not {engine}",
+                complete=complete,
+                engine=engine,
+            )
         by_cuts = engine == "cpsat"
         window = Window(question.first_free, question.first_s, question.seed) if by_cuts else None
         return cls(question, engine, listing, [Backtracker()], window)
 
     def request(self) -> str:
-        return f"count {'--list ' * self.listing}{self.arguments()}"
+        command = "count --list" if self.listing else "count"
+        return f"{command} {self.arguments()}"
 
     @property
     def room(self) -> int:
@@ -74,8 +87,8 @@ class Count(FieldJob, tag="count"):
         if self.window:
             work = partial(count_by_cuts, self.question, self.window, budget)
             return [Task(work, self._take_cuts)]
-        tasks = 1 if slots == 1 else slots * _TASKS_PER_WORKER
-        groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * _TREES_PER_TASK)
+        tasks = 1 if slots == 1 else slots * TUNING.tasks_per_worker
+        groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * TUNING.trees_per_task)
         room = self.room + 1 if self.listing else 0
         return [
             Task(partial(_count, self.question, g, budget // 2, room), partial(self._take, g))
@@ -94,7 +107,8 @@ class Count(FieldJob, tag="count"):
 
     def review(self) -> Snapshot:
         if kept := self.precheck.solution:
-            self.total, self.tables = hex(1), [kept.table] * self.listing
+            self.total = hex(1)
+            self.tables = [kept.table] if self.listing else []
         if kept or self.precheck.obstacle:
             self.trees, self.window = [], None
         total, overflows = int(self.total, 16), self.room < 0
@@ -124,7 +138,7 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
     for choices in share.solutions(problem):
         unread = problem.unread(choices) if len(choices) < free_rows else ()
         tally.count += math.prod(map(choices_for, unread))
-        steps += _SOLUTION_STEPS * (1 + len(unread))
+        steps += TUNING.solution_steps * (1 + len(unread))
         if room:
             tables = _tables(problem, choices, room)
             for table in itertools.islice(tables, room - len(tally.tables)):

@@ -27,11 +27,22 @@ from stonefield.search.runs.job import Snapshot, Status, Task
 from stonefield.verify.field import GliderVerdict, verify
 from stonefield.verify.field.gliders.prover import Prover, too_far
 
-# Squares give rules. Strips refute a horizon that is too short along an edge.
-_CORNERS = ((8, 8), (2, 2), (4, 4), (2, 50), (50, 2), (16, 16), (2, 12), (12, 2), (50, 50))
-_PATIENCE = 200_000_000  # steps that each probe has had, times their number, before another begins
-_PYTHON_STEP = 300  # what a step of the prover is worth
-_VERIFY_STEPS = 200_000
+
+@dataclass(frozen=True)
+class GeneralTuning:
+    """Which corners are probed, and when."""
+
+    # Squares give rules. Strips refute a horizon that is too short along an edge.
+    corners: tuple[tuple[int, int], ...] = (
+        (8, 8), (2, 2), (4, 4), (2, 50), (50, 2), (16, 16), (2, 12), (12, 2), (50, 50),
+    )  # fmt: skip
+    patience: int = 200_000_000  # steps for each probe, times their number, before another begins
+    slowest: int = 10  # a probe's first horizon is at most this times the sum of its sides
+    prover_step: int = 300  # what a step of the prover is worth
+    verify_steps: int = 200_000  # and a call of the verifier
+
+
+TUNING = GeneralTuning()
 
 
 @dataclass(frozen=True)
@@ -77,8 +88,10 @@ class GeneralFind(SearchJob, tag="general-search"):
         return cls(question, engine, instance)
 
     def request(self) -> str:
-        flags = shlex.join(self.instance.flags.split())
-        return f"search {self.arguments().replace(self.question.instance.flags, flags, 1)}"
+        return f"search {self.arguments()}"
+
+    def instance_flags(self) -> str:
+        return shlex.join(self.instance.flags.split())
 
     def plan(self, slots: int, budget: int) -> list[Task]:
         if not self.looked:
@@ -87,7 +100,7 @@ class GeneralFind(SearchJob, tag="general-search"):
             if solution := probe.portfolio.solution:
                 work = partial(_judge, solution.table, self.instance)
                 return [Task(work, partial(self.take_verdict, probe, solution.worst_moves))]
-        if all(probe.steps > _PATIENCE * len(self.probes) for probe in self.probes):
+        if all(probe.steps > TUNING.patience * len(self.probes) for probe in self.probes):
             self.add_probe()
         probe = min(self.probes, key=lambda probe: probe.steps)
         question = replace(self.question, instance=probe.corner, seed=probe.seed)
@@ -102,7 +115,8 @@ class GeneralFind(SearchJob, tag="general-search"):
         """The corners in turn, and then all of them again with the next seed."""
         instance = self.instance
         sides = [(instance.max_n, instance.max_m)] if instance.max_n and instance.max_m else []
-        sides += [(min(n, instance.max_n or n), min(m, instance.max_m or m)) for n, m in _CORNERS]
+        for n, m in TUNING.corners:
+            sides.append((min(n, instance.max_n or n), min(m, instance.max_m or m)))
         sides = list(dict.fromkeys(sides))
         turn, place = divmod(self.begun, len(sides))
         self.begun += 1
@@ -110,7 +124,7 @@ class GeneralFind(SearchJob, tag="general-search"):
         exact = instance.corner(n, m)
         high = exact.horizon if exact else MAX_HORIZON
         # Under a very long horizon a slow rule would pass, only to lose at some enormous S.
-        corner = Instance(n, m, instance.min_s, instance.max_s, min(high, 10 * (n + m)))
+        corner = Instance(n, m, instance.min_s, instance.max_s, min(high, TUNING.slowest * (n + m)))
         portfolio = Portfolio(team(self.engine, corner))
         seed = (self.question.seed + turn) % 2**31
         self.probes.append(Probe(corner, seed, portfolio, corner.distance, high))
@@ -174,16 +188,16 @@ def _obstacle(instance: GeneralInstance, kept: Table | None) -> tuple[int, Concl
         corner = instance.corner(*far) if max(far) <= MAX_SIDE else None
         reason = "the goal of the {} x {} field is further than its horizon".format(*far)
         certifiable = corner if corner and corner.distance > corner.horizon else None
-        return _VERIFY_STEPS, Conclusion(Status.IMPOSSIBLE, reason, refuted=certifiable)
+        return TUNING.verify_steps, Conclusion(Status.IMPOSSIBLE, reason, refuted=certifiable)
     if kept and kept.plain >= instance.min_s:
         verdict = verify(kept, replace(instance, max_s=kept.plain), jobs=1)
         if verdict.failure:
             reason = f"the given rows already lose {verdict.failure}"
-            return _VERIFY_STEPS, Conclusion(Status.IMPOSSIBLE, reason)
+            return TUNING.verify_steps, Conclusion(Status.IMPOSSIBLE, reason)
         if verdict.wins is None:
             reason = "the given rows are outside the argument for fields of any size"
-            return _VERIFY_STEPS, Conclusion(Status.UNDECIDED, reason)
-    return _VERIFY_STEPS, None
+            return TUNING.verify_steps, Conclusion(Status.UNDECIDED, reason)
+    return TUNING.verify_steps, None
 
 
 def _judge(table: Table, instance: GeneralInstance) -> tuple[int, Conclusion | None]:
@@ -191,9 +205,11 @@ def _judge(table: Table, instance: GeneralInstance) -> tuple[int, Conclusion | N
         verdict, steps = verify(table, instance, jobs=1), 0
     else:
         prover = Prover(table, instance)
-        verdict, steps = prover.verdict(), prover.steps * _PYTHON_STEP
+        verdict, steps = prover.verdict(), prover.steps * TUNING.prover_step
     worst = None if isinstance(verdict, GliderVerdict) else verdict.worst_moves
-    return steps + _VERIFY_STEPS, Conclusion(Status.FOUND, "", table, worst) if verdict else None
+    return steps + TUNING.verify_steps, Conclusion(
+        Status.FOUND, "", table, worst
+    ) if verdict else None
 
 
 def _exhaust(
@@ -225,9 +241,9 @@ class _OwnHorizons:
 
     def expand(self, prefix: Sequence[Choice], cursor: Cursor) -> Batch[Choice]:
         if self.rows.is_solution(prefix) or not (cursor or self.is_in_time(prefix)):
-            return Batch([], steps=_VERIFY_STEPS)
+            return Batch([], steps=TUNING.verify_steps)
         batch = self.rows.expand(prefix, cursor)
-        return replace(batch, steps=batch.steps + _VERIFY_STEPS * (not cursor))
+        return batch if cursor else replace(batch, steps=batch.steps + TUNING.verify_steps)
 
     def is_in_time(self, prefix: Sequence[Choice]) -> bool:
         """Whether the games that the last choice completed are. They read only chosen rows."""

@@ -1,31 +1,30 @@
 """Turning `impossible` into a certificate: a case split whose leaves are lost games.
 
 The searches keep no record, so a refutation is run again here: over whole rows if that is short,
-and otherwise over single entries. A split that turns out not to matter to one of its cases is
-replaced by that case, which keeps certificates short.
+and otherwise over single entries. Rows go first since they may use any game, while entries use a
+fixed few, which on the largest fields do not suffice. A split that turns out not to matter to one
+of its cases is replaced by that case, which keeps certificates short.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
+from stonefield.search.field.proofs.entries import LOSSES, Ending, EntrySearch, Subtree
 from stonefield.search.field.proofs.precheck import Obstacle
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import RowProblem, rising
 from stonefield.verify.field.certificates import certificate_head
 from stonefield.verify.field.kernels.screen import NEXT, ROW, STAGE
-from stonefield.verify.field.kernels.simulator import LATE, LEAVES, STUCK
 from stonefield.verify.field.playing import play_game
 
 MOST_CASES = 1_500_000
 
-_FEW_CASES = 2_500  # a split over rows that is no longer is preferred: format 1 can hold it
+_FEW_CASES = 2_500  # a split over rows is tried this far first
 _MOST_ROW_CASES = 300_000
 _MOST_STEPS = 2_000_000_000
 _MOST_DEPTH = 500
 _MOST_ROWS_TO_COVER = 5_000_000  # that the checker must run through to list one row's cases
-_WORDS = {STUCK: "stuck", LATE: "late", LEAVES: "leaves"}
 
 
 class TooLargeToCertify(Exception):
@@ -37,7 +36,6 @@ class _Proof:
     lines: list[str]
     rows: set[int]  # the rows that it relies on
     top: int | None  # the largest size that it needs; None if it needs every S
-    format: int = 1
 
 
 @dataclass(frozen=True)
@@ -67,9 +65,10 @@ def certificate(refutation: Refutation) -> str:
     last = top or instance.last_s
     kept = question.kept and question.kept.first(min(question.kept.plain, last))
     relevant = [requirement for requirement in question.requirements if requirement.low <= last]
-    head = certificate_head(replace(instance, max_s=top), kept, relevant, proof.format)
-    note = [f"# No table for MAXS = {top} means none for a larger MAXS."] * (top != instance.max_s)
-    return "\n".join([*head, *note, "claim impossible", *proof.lines, ""])
+    head = certificate_head(replace(instance, max_s=top), kept, relevant)
+    if top != instance.max_s:
+        head.append(f"# No table for MAXS = {top} means none for a larger MAXS.")
+    return "\n".join([*head, "claim impossible", *proof.lines, ""])
 
 
 def _by_rows(question: Question, most: int) -> _Proof:
@@ -85,7 +84,7 @@ def _by_entries(question: Question) -> _Proof | None:
     if outcome == Ending.SURVIVED:
         return None
     lines, top = search.proof()
-    return _Proof(lines, set(), top, 2)
+    return _Proof(lines, set(), top)
 
 
 class _RowWriter:
@@ -99,7 +98,7 @@ class _RowWriter:
     def lost(self, n: int, m: int, s: int) -> _Proof:
         screener, horizon = self.screener, self.question.instance.horizon
         end, _ = play_game(screener.rows, screener.space.board, n, m, s, horizon, True)
-        return _Proof([f"{_WORDS[end]} {n} {m} {s}"], set(screener.last_loss()[2]), s)
+        return _Proof([f"{LOSSES[end]} {n} {m} {s}"], set(screener.last_loss()[2]), s)
 
     def split(self, z: int, stage: int, depth: int) -> _Proof:
         self.check_size(z, depth)
@@ -128,7 +127,8 @@ class _RowWriter:
 
     def check_size(self, z: int, depth: int) -> None:
         instance = self.question.instance
-        barred = (instance.max_n > 1) + (instance.max_m > 1) if z >= instance.min_s else 0
+        ways_back = sum(side > 1 for side in (instance.max_n, instance.max_m))
+        barred = ways_back if z >= instance.min_s else 0
         if depth > _MOST_DEPTH:
             raise TooLargeToCertify(f"its case split is more than {_MOST_DEPTH} rows deep")
         if z >= self.question.first_free and z ** (4 - barred) > _MOST_ROWS_TO_COVER:

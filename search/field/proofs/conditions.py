@@ -53,4 +53,6 @@ def holds_along(relation: str, value: int, slope: int, turns: float) -> bool:
     if relation == "!=":
         zero_at, inexact = divmod(-value, slope) if slope else (0, value)
         return bool(inexact) or not 0 <= zero_at <= turns
-    return value == turns == 0 if relation == "=" else max(value, value + slope * turns) <= 0
+    if relation == "=":
+        return value == 0 and turns == 0
+    return max(value, value + slope * turns) <= 0

@@ -10,21 +10,50 @@ from enum import IntEnum
 
 import numpy as np
 
-from stonefield.search.field.proofs import entry_kernel as k
-from stonefield.search.field.proofs.slow import DOWN, RIGHT, WAYS, may_go_wholly, slow_bound
+from stonefield.search.field.proofs import entry_kernel
+from stonefield.search.field.proofs.slow import WAYS, may_go_wholly, slow_bound
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
+from stonefield.verify.field.kernels.codes import (
+    BARRED,
+    BOUND,
+    DOWN,
+    END,
+    LATE,
+    LEAVES,
+    LEFT,
+    RIGHT,
+    SLOW,
+    SPLIT,
+    STUCK,
+    UP,
+    Integers,
+)
 from stonefield.verify.field.plain import MAX_DELAYS_TO_PLAY
 
-_SIZES = 27  # values of S that are played
-_WIDTHS = 12  # the narrowest fields are played, and the widest if it has few enough cells
-_MOST_CELLS = 2_500
-_MOST_DEPTH = 200
+LOSSES = {STUCK: "stuck", LATE: "late", LEAVES: "leaves"}  # as a certificate names them
+
 _EVERYTHING = -1  # as a blame
 
 
+@dataclass(frozen=True)
+class EntryTuning:
+    """Which games the search plays, and how deep it goes."""
+
+    sizes: int = 27  # values of S, from the first
+    widths: int = 12  # the narrowest fields are played
+    most_cells: int = 2_500  # and the widest, if it has no more cells than this
+    first_rows: int = 5  # of those below MINS, so many are chosen before any game is played
+    most_depth: int = 200  # entries
+
+
+TUNING = EntryTuning()
+
+
 class Ending(IntEnum):
-    UNFINISHED, REFUTED, SURVIVED = k.UNFINISHED, k.REFUTED, k.SURVIVED
+    UNFINISHED = entry_kernel.UNFINISHED
+    REFUTED = entry_kernel.REFUTED
+    SURVIVED = entry_kernel.SURVIVED
 
 
 @dataclass
@@ -55,28 +84,31 @@ class EntrySearch:
 
     def __init__(self, question: Question, room: int = 0) -> None:
         instance = question.instance
-        self.top = top = min(instance.last_s, question.first_s + _SIZES - 1)
+        self.top = top = min(instance.last_s, question.first_s + TUNING.sizes - 1)
         self.games = _games(question, top)
         self.bounds = {way: slow_bound(instance, way) for way in (RIGHT, DOWN)}
         self.steps = 0
         low, high = _ranges(question, top)
         whole, slow_up_to = _whole_piles(question, low, high), np.full(4, -1, np.int64)
         for way, bound in self.bounds.items():
+            if not bound:
+                continue
             # With one row or column, piles past `top` are free to go wholly one way.
-            beyond = range(top + 1, ((bound and bound.top) or 0) + 1)
+            beyond = range(top + 1, (bound.top or 0) + 1)
             two_ways = min(instance.max_n, instance.max_m) > 1
-            if bound and (two_ways or not any(may_go_wholly(question, z, way) for z in beyond)):
+            if two_ways or not any(may_go_wholly(question, z, way) for z in beyond):
                 slow_up_to[way] = bound.c
         self.hopeless = not len(self.games) or bool((low.sum(1) > np.arange(top + 1)).any())
-        self.space = k.new_space(
-            instance,
+        self.space = entry_kernel.new_space(
+            instance.horizon,
+            min(instance.min_s - 1, TUNING.first_rows),
             low,
             high,
             whole,
             slow_up_to,
             Candidates(question).constraints,
             self.games,
-            _MOST_DEPTH,
+            TUNING.most_depth,
             room,
         )
 
@@ -86,9 +118,9 @@ class EntrySearch:
             return Ending.SURVIVED
         space = self.space
         space.levels[: len(tree.levels), :4] = np.reshape(tree.levels, (-1, 4))
-        space.weights[:] = tree.weights or self.games[:, k.AWAKE]
+        space.weights[:] = tree.weights or self.games[:, entry_kernel.AWAKE]
         space.order[:] = np.argsort(-space.weights, kind="stable")
-        outcome, depth, steps = k.search(space, len(tree.levels), budget)
+        outcome, depth, steps = entry_kernel.search(space, len(tree.levels), budget)
         tree.levels = list(map(tuple, space.levels[:depth, :4].tolist()))
         tree.weights = space.weights.tolist()
         self.steps += steps
@@ -96,7 +128,7 @@ class EntrySearch:
 
     def proof(self) -> tuple[list[str], int | None]:
         """The lines of a refutation that took one call, and the least MAXS that they need."""
-        records = self.space.log[: self.space.tally[k.LOGGED]]
+        records = self.space.log[: self.space.tally[entry_kernel.LOGGED]]
         steps = {step: self._step(*step) for step in set(map(tuple, records[:, 1:].tolist()))}
         lines = [
             steps[kind, detail][0] if value < 0 else f"{value} {steps[kind, detail][0]}"
@@ -106,21 +138,21 @@ class EntrySearch:
         return lines, None if None in tops else max(filter(None, tops))
 
     def _step(self, kind: int, detail: int) -> tuple[str, int | None]:
-        if kind == k.SPLIT:
+        if kind == SPLIT:
             return f"split {detail // 4} {WAYS[detail % 4]}", detail // 4
-        if kind == k.END:
+        if kind == END:
             return "end", 1
-        if kind == k.BARRED:
+        if kind == BARRED:
             return f"barred {detail}", detail
-        if kind == k.BOUND and (bound := self.bounds[detail]):
+        if kind == BOUND and (bound := self.bounds[detail]):
             return bound.leaf, bound.top
         way, length, width, s, _ = self.games[detail].tolist()
         n, m = (length, width) if way == DOWN else (width, length)
-        words = {k.SLOW: f"slow {WAYS[way]}", k.STUCK: "stuck", k.LATE: "late", k.LEAVES: "leaves"}
-        return f"{words[kind]} {n} {m} {s}", s
+        words = f"slow {WAYS[way]}" if kind == SLOW else LOSSES[kind]
+        return f"{words} {n} {m} {s}", s
 
 
-def _games(question: Question, top: int) -> k.Integers:
+def _games(question: Question, top: int) -> Integers:
     """Lines of (way, length, width, S, awake), for fields of full length either way.
 
     Across the shorter side, all but the thinnest field sleep until the others are won.
@@ -130,7 +162,7 @@ def _games(question: Question, top: int) -> k.Integers:
     for way, length, most in ((DOWN, n, m), (RIGHT, m, n)):
         main = way == (DOWN if n >= m else RIGHT)
         for width in range(1, most + 1 if main else most):
-            wanted = width <= _WIDTHS or (width == most and n * m <= _MOST_CELLS)
+            wanted = width <= TUNING.widths or (width == most and n * m <= TUNING.most_cells)
             delays = question.instance.horizon - (length + width - 2) + 1
             if wanted and length > 1 and length * width * delays <= MAX_DELAYS_TO_PLAY:
                 fields.append((way, length, width, main or width == 1))
@@ -139,26 +171,26 @@ def _games(question: Question, top: int) -> k.Integers:
     return np.array(games, np.int64).reshape(-1, 5)
 
 
-def _ranges(question: Question, top: int) -> tuple[k.Integers, k.Integers]:
+def _ranges(question: Question, top: int) -> tuple[Integers, Integers]:
     """The least and the largest value of each entry, by the derived constraints and kept rows."""
     instance = question.instance
     low, high = np.zeros((top + 1, 4), np.int64), np.arange(top + 1).repeat(4).reshape(-1, 4)
-    for way, side in ((DOWN, instance.max_n), (RIGHT, instance.max_m)):
+    for way, back, side in ((DOWN, UP, instance.max_n), (RIGHT, LEFT, instance.max_m)):
         if side > 1:
-            low[instance.min_s :, way], high[instance.min_s :, way ^ 2] = 1, 0
+            low[instance.min_s :, way], high[instance.min_s :, back] = 1, 0
     if kept := question.kept:
         low[: kept.plain + 1] = high[: kept.plain + 1] = kept.array(kept.plain)
     return low, high
 
 
-def _whole_piles(question: Question, low: k.Integers, high: k.Integers) -> k.Integers:
+def _whole_piles(question: Question, low: Integers, high: Integers) -> Integers:
     """For each entry: 1 if it may take the whole pile."""
     sizes = np.arange(len(low))
     whole = (high == sizes[:, None]) & (low == low.sum(1, keepdims=True))
     for requirement in question.requirements:
         free = (sizes < requirement.low) | (sizes > (requirement.high or len(sizes)))
         for way in (RIGHT, DOWN):
-            row = [sizes * (way == other) for other in range(4)]
+            row = [sizes if other == way else np.zeros_like(sizes) for other in range(4)]
             for comparison in requirement.comparisons:
                 whole[:, way] &= free | comparison.holds(row, sizes)
     return np.asarray(whole, np.int64)

@@ -15,24 +15,33 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stonefield.models.field import Instance
+from stonefield.verify.field.kernels.codes import (
+    BARRED,
+    BOUND,
+    DOWN,
+    END,
+    LATE,
+    LEAVES,
+    LEFT,
+    RIGHT,
+    SLOW,
+    SPLIT,
+    STUCK,
+    UP,
+    WON,
+    Integers,
+)
 from stonefield.verify.runtime.compiler import ZERO, inline, kernel, opaque, part
 
-Integers = NDArray[np.int64]
-
-UNFINISHED, REFUTED, SURVIVED = range(3)
-# What a node or a game comes to. From SLOW on they are losses.
-WON, SPLIT, END, SLOW, STUCK, LATE, LEAVES, BOUND, BARRED = range(9)
+UNFINISHED, REFUTED, SURVIVED = range(3)  # where a call of `search` leaves the search
 AWAKE = 4  # the last column of `games`
 STEPS, LOGGED = range(2)  # places in `tally`
 
-_UP, _RIGHT, _DOWN, _LEFT = range(4)
 _ENTRY, _VALUE, _LAST, _BLAME, _PLACE = range(5)  # columns of `levels`
 _UNKNOWN = opaque(-1)  # an entry's value, or what a game that is yet to be played waits on
 _OVER = 0  # what a won game waits on
 _FORWARD, _BACKWARD = -1, -2  # no row sends stones back this way; some row does
 _LAST_BIT = 62
-_MOST_FIRST_ROWS = 5
 
 
 class Space(NamedTuple):
@@ -64,7 +73,8 @@ class Space(NamedTuple):
 
 
 def new_space(
-    instance: Instance,
+    horizon: int,
+    first_rows: int,
     low: Integers,
     high: Integers,
     whole: Integers,
@@ -79,8 +89,8 @@ def new_space(
 
     cells = int((games[:, 1] * games[:, 2]).max(initial=1))
     return Space(
-        instance.horizon,
-        min(instance.min_s - 1, _MOST_FIRST_ROWS),
+        horizon,
+        first_rows,
         low.ravel(),
         high.ravel(),
         whole.ravel(),
@@ -97,10 +107,10 @@ def new_space(
         weights=zeros(len(games)),
         order=zeros(len(games)),
         scores=np.zeros(low.size),
-        streams=zeros(int(games[:, 2].max(initial=0)) + 1, instance.horizon + 3),
+        streams=zeros(int(games[:, 2].max(initial=0)) + 1, horizon + 3),
         cells=zeros(cells),
         piles=zeros(3, cells + 1),
-        log=np.zeros((room and room + depth + 1, 3), np.int32),
+        log=np.zeros((room + depth + 1 if room else 0, 3), np.int32),
         tally=zeros(2),
     )
 
@@ -214,15 +224,15 @@ def _examine(space: Space, depth: int) -> tuple[int, int, int]:
         if barred:
             return BARRED, z, blame
     _survey(space)
-    for way in (_DOWN, _RIGHT):
+    for way in (DOWN, RIGHT):
         if space.ways[way, 0] <= space.slow_up_to[way]:
             return BOUND, way, space.ways[way, 1]
-    for way in (_DOWN, _RIGHT):
+    for way in (DOWN, RIGHT):
         entry = 4 * space.ways[way, 0] + way
         if space.slow_up_to[way] > 0 and value[entry] < 0:
             return SPLIT, entry, space.reason[entry]
     for z in range(space.first_rows, 0, -1):
-        for entry in (4 * z + _DOWN, 4 * z + _RIGHT):
+        for entry in (4 * z + DOWN, 4 * z + RIGHT):
             if value[entry] < 0:
                 return SPLIT, entry, space.reason[entry]
     for waking in (False, True):
@@ -232,7 +242,7 @@ def _examine(space: Space, depth: int) -> tuple[int, int, int]:
             if not due or (weights[game] == 0) != waking:
                 continue
             end, entry, blame = _play(space, game)
-            if end >= SLOW:
+            if end != WON and end != SPLIT:
                 weights[game] += 1
                 for later in range(place, place // 2, -1):
                     order[later] = order[later - 1]
@@ -284,13 +294,13 @@ def _breaks(space: Space, z: int) -> tuple[bool, int]:
 def _survey(space: Space) -> None:
     """For right and down, note the largest pile that may go wholly that way. For up and left, note
     _FORWARD or _BACKWARD, or else an unknown entry that stands in the way of saying which."""
-    for way in (_RIGHT, _DOWN):
+    for way in (RIGHT, DOWN):
         z, blame = len(space.value) // 4 - 1, 0
         while z and not (space.whole[4 * z + way] and space.most[4 * z + way] == z):
             blame |= space.reason[4 * z + way] if space.whole[4 * z + way] else 0
             z -= 1
         space.ways[way, 0], space.ways[way, 1] = z, blame
-    for way in (_UP, _LEFT):
+    for way in (UP, LEFT):
         found, blame = _FORWARD, 0
         for entry in range(4 + way, len(space.value), 4):
             blame |= space.reason[entry]
@@ -307,13 +317,14 @@ def _play(space: Space, game: int) -> tuple[int, int, int]:
     """(A loss, 0, its blame), or (SPLIT, the entry that the game waits on, 0), or WON."""
     way, length = space.games[game, 0], space.games[game, 1]
     width, s = space.games[game, 2], space.games[game, 3]
-    behind, blame = space.ways[way ^ 2, 0], space.ways[way ^ 2, 1]
+    back, other_back = (UP, LEFT) if way == DOWN else (LEFT, UP)
+    behind, blame = space.ways[back, 0], space.ways[back, 1]
     beside = _FORWARD
     if width > 1:
-        beside = space.ways[way ^ 1, 0]
-        blame |= space.ways[way ^ 1, 1]
+        beside = space.ways[other_back, 0]
+        blame |= space.ways[other_back, 1]
     if behind == _BACKWARD or beside == _BACKWARD:
-        n, m = (length, width) if way == _DOWN else (width, length)
+        n, m = (length, width) if way == DOWN else (width, length)
         return _play_moves(space, n, m, s)
     if max(behind, beside) > 0:
         return SPLIT, max(behind, beside), 0
@@ -329,7 +340,8 @@ def _play_cells(space: Space, way: int, n: int, m: int, s: int) -> tuple[int, in
     holds its length, and then its stones by delay. A cell writes its outflows over its inflows.
     """
     value, reason, streams = space.value, space.reason, space.streams
-    slack, across, c = space.horizon - (n + m - 2), way ^ 3, space.ways[way, 0]
+    slack, c = space.horizon - (n + m - 2), space.ways[way, 0]
+    across = RIGHT if way == DOWN else DOWN
     if slack < 0:
         return SLOW, 0, 0
     for j in range(m + 1):
@@ -337,7 +349,7 @@ def _play_cells(space: Space, way: int, n: int, m: int, s: int) -> tuple[int, in
     streams[0, 0], streams[0, 1] = 1, s
     side, blame = streams[m], 0
     for i in range(n):
-        for j in range(m - (i == n - 1)):
+        for j in range(m if i < n - 1 else m - 1):  # all but the goal
             top = streams[j]
             onward, aside = i < n - 1, j < m - 1
             from_top, from_side = top[0], side[0]

@@ -7,11 +7,11 @@ The same holds for `right` and a single row.
 
 from dataclasses import dataclass
 
-from stonefield.models.field import Instance
+from stonefield.models.field import Instance, Row
 from stonefield.search.field.question import Question
+from stonefield.verify.field.kernels.codes import DOWN
 
-RIGHT, DOWN = 1, 2
-WAYS = ("up", "right", "down", "left")
+WAYS = Row._fields
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def envelope_moves(cells: int, s: int, c: int) -> int:
 
 def may_go_wholly(question: Question, z: int, way: int) -> bool:
     """Whether the question lets row z send all its stones one way."""
-    row = tuple(z * (k == way) for k in range(4))
+    row = tuple(z if k == way else 0 for k in range(4))
     if question.kept and z < question.first_free:
         return tuple(question.kept.row(z)) == row
     return all(requirement.allows(row, z) for requirement in question.constraints)
@@ -53,5 +53,6 @@ def slow_bound(instance: Instance, way: int) -> SlowBound | None:
         k = full if last is None else min(full, -(-last // max(horizon, 1)))
         two_ways = min(instance.max_n, instance.max_m) > 1
         if two_ways and k >= instance.min_s and envelope_moves(cells, k, c) >= horizon:
-            return SlowBound(c, f"slower {WAYS[way]} {k}", last and max(horizon * (k - 1) + 1, k))
+            top = None if last is None else max(horizon * (k - 1) + 1, k)
+            return SlowBound(c, f"slower {WAYS[way]} {k}", top)
     return None

@@ -7,7 +7,7 @@ from stonefield.models.limits import within
 from stonefield.verify.field.plain_squares import (
     MAX_NUMBER,
     TITLE,
-    Claim,
+    CertificateClaim,
     Table,
     possible_rows,
     refutes,
@@ -22,7 +22,7 @@ def refute_squares(min_s: int = 4, max_s: int = 7, extra: int = -1, least: int =
     max_s = within("max_s", max_s, min_s, MAX_NUMBER)
     extra = within("extra", extra, -MAX_NUMBER, MAX_NUMBER)
     least = within("least", least, 2, MAX_NUMBER)
-    claim = Claim(min_s, max_s, extra, least)
+    claim = CertificateClaim(min_s, max_s, extra, least)
     small = sorted(itertools.product(range(1, least + 1), repeat=2), key=sum)[1:]
     fields = [*((str(n), str(m)) for n, m in small), ("1", "n"), ("n", "1"), ("n", "n")]
 

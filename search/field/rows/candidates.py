@@ -15,14 +15,14 @@ from stonefield.models.field.requirements import RELATIONS
 from stonefield.models.field.table import Rows
 from stonefield.search.backtrack import Cursor
 from stonefield.search.field.question import Question
-from stonefield.verify.field.kernels.screen import HEAVY, ROW, WIDTH, Integers
+from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, Integers
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, WIDTH
 from stonefield.verify.field.kernels.simulator import OPEN
-from stonefield.verify.runtime.compiler import ZERO, kernel, opaque, part
+from stonefield.verify.runtime.compiler import ZERO, kernel, part
 
 START: Cursor = (0, 0, 0, 0, 0)  # up, left, few, which way is heavy, stones that stay
 
 _EQUAL, _AT_MOST, _UNEQUAL = range(len(RELATIONS))
-_UP, _RIGHT, _DOWN, _LEFT = map(opaque, range(4))
 _PATIENCE = 1_000_000  # turns of the loop in one call
 
 
@@ -31,6 +31,7 @@ class Candidates:
 
     def __init__(self, question: Question) -> None:
         self.question = question
+        # A line is the weights of up, right, down, left, z and 1, the relation, and the range of z.
         self.constraints = np.array(
             [
                 (*each.coefficients, list(RELATIONS).index(each.relation), r.low, r.high or 2**62)
@@ -48,9 +49,8 @@ class Candidates:
         """
         batch, cursors = np.empty((size, WIDTH), np.int64), np.empty((size + 1, 5), np.int64)
         cursors[0] = cursor
-        flipped = (
-            zlib.crc32(b"%d %d" % (self.question.seed, z)) >> 8 & 1 if self.question.seed else 0
-        )
+        seed = self.question.seed  # it says for each z whether right or down is tried first
+        flipped = zlib.crc32(b"%d %d" % (seed, z)) >> 8 & 1 if seed else 0
         count = _propose(self.constraints, self.unequal, z, flipped, batch, cursors)
         return batch[:count], cursors[: count + 1]
 
@@ -69,7 +69,7 @@ class Candidates:
         """The table with each open row set to its first candidate, or None if one has none."""
         rows, unread = rows.copy(), np.flatnonzero(rows[:, 0] == OPEN)
         rows[unread] = 0
-        rows[unread, 2] = unread  # all down, which is the first candidate unless it is barred
+        rows[unread, DOWN] = unread  # all down, which is the first candidate unless it is barred
         barred = np.zeros(len(unread), bool)
         for requirement in self.question.constraints:
             barred |= (requirement.low <= unread) & (unread <= (requirement.high or len(rows)))
@@ -100,20 +100,15 @@ def _propose(
     With the rest fixed, each constraint bounds the light part to an interval, so rows that it
     forbids are skipped and not tried one by one. Only the `unequal` ones are tried on each row.
     """
-    up, left, few, side, stay = (
-        cursors[0, 0],
-        cursors[0, 1],
-        cursors[0, 2],
-        cursors[0, 3],
-        cursors[0, 4],
-    )
+    up, left = cursors[0, 0], cursors[0, 1]
+    few, side, stay = cursors[0, 2], cursors[0, 3], cursors[0, 4]
     count = 0
-    least_up, most_up = _interval(constraints, z, ZERO, ZERO, ZERO, ZERO, _UP, z)
+    least_up, most_up = _interval(constraints, z, ZERO, ZERO, ZERO, ZERO, UP, z)
     up = max(up, least_up)
     for _ in range(_PATIENCE):
         if up > most_up or count == len(batch):
             break
-        least_left, most_left = _interval(constraints, z, up, ZERO, ZERO, ZERO, _LEFT, z - up)
+        least_left, most_left = _interval(constraints, z, up, ZERO, ZERO, ZERO, LEFT, z - up)
         left = max(left, least_left)
         if left > most_left:
             up, left = up + 1, 0
@@ -124,7 +119,7 @@ def _propose(
             continue
         downwards = side == flipped
         right, down = (ZERO, heavy) if downwards else (heavy, ZERO)
-        axis = _RIGHT if downwards else _DOWN
+        axis = RIGHT if downwards else DOWN
         least, most = _interval(constraints, z, up, right, down, left, axis, min(few, heavy - side))
         stay = max(stay, few - most)
         while few - stay >= least and count < len(batch):
@@ -132,7 +127,7 @@ def _propose(
             if allows(unequal, z, up, right, down, left):
                 row = batch[count]
                 row[0], row[1], row[2], row[3], row[4] = z, up, right, down, left
-                row[HEAVY] = _RIGHT + _DOWN - axis
+                row[HEAVY] = DOWN if downwards else RIGHT
                 _store(cursors[count], up, left, few, side, stay)
                 count += 1
             stay += 1
@@ -160,9 +155,9 @@ def _interval(
 
     Entries are fixed in the order up, left, the other two. Constraints on later ones wait.
     """
-    least = 0
+    least, goes_back = 0, axis != RIGHT and axis != DOWN
     for c in constraints:
-        waits = (axis == _UP and c[3] != 0) or (axis % 3 == 0 and c[1] | c[2] != 0)
+        waits = (axis == UP and c[LEFT] != 0) or (goes_back and c[RIGHT] | c[DOWN] != 0)
         if waits or c[6] == _UNEQUAL or not c[7] <= z <= c[8]:
             continue
         slope, rest = c[axis], _value(c, z, up, right, down, left)

@@ -5,20 +5,15 @@ row has some bits, and a search learns the union of the bits of the rows that it
 verifier's sweeps, this keeps nothing and vouches for nothing.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stonefield.verify.field.kernels.screen import Integers
-from stonefield.verify.runtime.compiler import inline, opaque
+from stonefield.verify.field.kernels.codes import DOWN, RIGHT, Integers, at, signed
+from stonefield.verify.runtime.compiler import inline
 
 Stream = NDArray[np.uint32]
-
-RIGHT, DOWN, BOTH = map(opaque, range(1, 4))  # which ways are open
-
-signed: Any = np.int64  # `int` would leave an unsigned number as it is
-_at = np.uint64
 
 
 class Parts(NamedTuple):
@@ -37,7 +32,7 @@ def new_parts(size: int, bits: int = 0) -> Parts:
 
 @inline
 def set_parts(parts: Parts, z: int, right: int, down: int, bits: int) -> None:
-    parts.not_right[_at(z)], parts.not_down[_at(z)], parts.bits[_at(z)] = z - right, z - down, bits
+    parts.not_right[at(z)], parts.not_down[at(z)], parts.bits[at(z)] = z - right, z - down, bits
 
 
 @inline
@@ -49,18 +44,18 @@ def cross(
     Gives the new end of their window, whether stones were left for good or for lack of room, `read`
     with more bits, and whether any stone did not go straight down.
     """
-    pile, t, held = _at(0), _at(start), _at(0)
+    pile, t, held = at(0), at(start), at(0)
     while start < end:
-        z = pile + _at(right[t] + down[t])
-        not_right = _at(parts.not_right[z]) if ways & RIGHT else z
-        not_down = _at(parts.not_down[z]) if ways & DOWN else z
+        z = pile + at(right[t] + down[t])
+        not_right = at(parts.not_right[z]) if ways & RIGHT else z
+        not_down = at(parts.not_down[z]) if ways & DOWN else z
         if ways & RIGHT:
             right[t] = z - not_right
         if ways & DOWN:
             down[t] = z - not_down
-        pile, t = not_right + not_down - z, t + _at(1)
+        pile, t = not_right + not_down - z, t + at(1)
         read, held = read | parts.bits[z], held | not_down
-        if t >= _at(end) and (not pile or pile == z or t == _at(len(down))):
+        if t >= at(end) and (not pile or pile == z or t == at(len(down))):
             break
     return signed(t), bool(pile), read, bool(held)
 
@@ -68,7 +63,7 @@ def cross(
 @inline
 def trimmed(stream: Stream, start: int, end: int) -> int:
     """The end of a window without its last zeros."""
-    while end > start and not stream[_at(end - 1)]:
+    while end > start and not stream[at(end - 1)]:
         end -= 1
     return end
 
@@ -76,4 +71,4 @@ def trimmed(stream: Stream, start: int, end: int) -> int:
 @inline
 def clear(stream: Stream, start: int, end: int) -> None:
     for t in range(start, end):
-        stream[_at(t)] = 0
+        stream[at(t)] = 0

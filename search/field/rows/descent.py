@@ -12,25 +12,21 @@ import numpy as np
 
 from stonefield.models.field.table import Rows
 from stonefield.search.field.question import Question
-from stonefield.search.field.rows.quick import (
-    UNSETTLED,
-    Quick,
-    new_quick,
-    play_by_streams,
-    take_row,
-)
-from stonefield.verify.field.kernels.screen import HEAVY, ROW, Integers
-from stonefield.verify.field.kernels.simulator import (
+from stonefield.search.field.rows.quick import Quick, new_quick, play_by_streams, take_row
+from stonefield.verify.field.kernels.codes import (
+    DOWN,
+    LEFT,
     NEEDS_ROW,
-    OPEN,
-    READS,
+    RIGHT,
+    UNSETTLED,
+    UP,
     WON,
-    WORK,
-    Board,
-    new_board,
-    play,
+    Integers,
+    at,
 )
-from stonefield.verify.runtime.compiler import YES, ZERO, inline, kernel, opaque, part
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, promote
+from stonefield.verify.field.kernels.simulator import OPEN, READS, WORK, Board, new_board, play
+from stonefield.verify.runtime.compiler import YES, ZERO, inline, kernel, part
 
 # A level is (z, the place in z's menu, blame). Bit k of a blame stands for level k, and the top bit
 # for all the levels from there on. The kernel adds the stage, two masks for each kind of line, and
@@ -39,15 +35,21 @@ _Z, _PLACE, _BLAME, _STAGE, _LOST, _FINE, _PASSED, _WIDTH = 0, 1, 2, 3, 4, 6, 8,
 _TOP_BIT = 62
 EVERYTHING = (2 << _TOP_BIT) - 1
 
-_KILLERS = 10
-_RECENT = 4
-_IN_ORDER = 2
 _LINES = 2  # the first killers are always the longest row and the longest column
-_EXHAUSTED, _PAUSED, _NEEDS_MENU, _PROPOSES = range(4)
-_CALL_STEPS = 8_000  # what Python's share of one call, with its menu, is worth
-_UP, _RIGHT, _DOWN, _LEFT = map(opaque, range(4))
+_EXHAUSTED, _NEEDS_MENU, _PROPOSES, _OUT_OF_STEPS = range(4)  # how a call of the kernel ends
 _ROW_START = ROW.start
-_at = np.uint64
+
+
+class DescentTuning(NamedTuple):
+    """Which games a descent plays first. See `_try`."""
+
+    killers: int = 10  # fields
+    recent: int = 4  # games that were lost at later stages
+    in_order: int = 2  # of a level's whole rules, so many skip the recent games
+    call_steps: int = 8_000  # what Python's share of one call, with its menu, is worth
+
+
+TUNING = DescentTuning()
 
 
 @dataclass
@@ -59,7 +61,7 @@ class Path:
     exhausted: bool = False
 
 
-class _Notes(NamedTuple):
+class _DescentNotes(NamedTuple):
     tail_start: int
     period: int
     schedule: Integers
@@ -90,8 +92,8 @@ class Descent:
         self.board = new_board(instance, size)
         bits, heavy = np.zeros((2, size), np.int64)
         spans = np.full((tail_start + period, 2), -1, np.int64)
-        recent, quick = np.zeros((_RECENT, 2), np.int64), new_quick(instance, size)
-        self.notes = _Notes(tail_start, period, schedule, bits, heavy, spans, recent, quick)
+        recent, quick = np.zeros((TUNING.recent, 2), np.int64), new_quick(instance, size)
+        self.notes = _DescentNotes(tail_start, period, schedule, bits, heavy, spans, recent, quick)
         self.menus = np.zeros((0, HEAVY + 1), np.int64)
         self.filled = self.steps = self.rejected = 0
 
@@ -112,7 +114,10 @@ class Descent:
             arrays = self.rows, self.board, notes, self.menus, killers, levels
             end, depth, rejected, steps = _descend(*arrays, depth, count, limit - self.steps)
             count = depth + 1
-            self.steps, self.rejected = self.steps + steps + _CALL_STEPS, self.rejected + rejected
+            self.steps, self.rejected = (
+                self.steps + steps + TUNING.call_steps,
+                self.rejected + rejected,
+            )
         path.levels = list(map(tuple, levels[:count, :_STAGE].tolist()))
         path.killers, path.exhausted = list(map(tuple, killers.tolist())), end == _EXHAUSTED
         return end == _PROPOSES
@@ -134,14 +139,14 @@ class Descent:
 def learn(path: Path, n: int, m: int) -> None:
     """Play field (n, m) from now on. The next `advance` tries it on the path so far."""
     if (n, m) not in path.killers:
-        path.killers = [*path.killers[:_LINES], (n, m), *path.killers[_LINES : _KILLERS - 1]]
+        path.killers = [*path.killers[:_LINES], (n, m), *path.killers[_LINES : TUNING.killers - 1]]
 
 
 @kernel
 def _descend(
     rows: Rows,
     board: Board,
-    notes: _Notes,
+    notes: _DescentNotes,
     menus: Integers,
     killers: Integers,
     levels: Integers,
@@ -154,7 +159,7 @@ def _descend(
     The rows of the levels before `depth` are set. The levels up to `known` are a saved path: it is
     followed for as long as its candidates survive.
     """
-    before, rejected, end = board.tally[WORK], 0, _PAUSED
+    before, rejected, end = board.tally[WORK], 0, _OUT_OF_STEPS
     for z in range(len(notes.spans)):
         take_row(notes.quick, rows, z, notes.bits[z])
     while depth >= 0:
@@ -205,7 +210,7 @@ def _descend(
 
 @part
 def _try(
-    rows: Rows, board: Board, notes: _Notes, killers: Integers, level: Integers
+    rows: Rows, board: Board, notes: _DescentNotes, killers: Integers, level: Integers
 ) -> tuple[int, int, int]:
     """Play on from the level's stage: (the row needed next, the stage reached, 0). The row is 0 if
     all is won. A loss gives -1 and, last, its blame.
@@ -219,7 +224,7 @@ def _try(
     """
     z, first, recent = level[_Z], level[_STAGE], notes.recent
     growing = notes.heavy[z] if z >= notes.tail_start else -1
-    across, along = _entry_bit(rows, z, growing, _RIGHT), _entry_bit(rows, z, growing, _DOWN)
+    across, along = _entry_bit(rows, z, growing, RIGHT), _entry_bit(rows, z, growing, DOWN)
     if level[_LOST] & across or level[_LOST + 1] & along:
         return -1, 0, notes.bits[z]
     filled = len(notes.spans)
@@ -231,7 +236,7 @@ def _try(
         ahead = 0
         if stage == first + 1 and _tail_is_whole(rows, notes):
             level[_PASSED] += 1
-            ahead = _RECENT * (level[_PASSED] > _IN_ORDER)
+            ahead = TUNING.recent if level[_PASSED] > TUNING.in_order else 0
         for turn in range(ahead + len(killers)):
             k, size = turn - ahead, s
             if turn < ahead:
@@ -239,7 +244,9 @@ def _try(
                 if size <= s:
                     continue
                 filled = _extend_tail(rows, notes, filled, size)
-            line, entry = min(k, 1), (along if k else across) if k < _LINES else 0
+            line, entry = min(k, 1), 0
+            if k < _LINES:
+                entry = along if k else across
             if stage == first and level[_FINE + line] & entry:
                 continue
             end, value = _play(rows, board, notes, killers[k, 0], killers[k, 1], size)
@@ -248,9 +255,9 @@ def _try(
             elif end != WON:
                 level[_LOST + line] |= entry
                 if size > s or stage > first + 1:
-                    _promote(recent, turn if turn < ahead else _RECENT - 1, ZERO, size, k)
+                    promote(recent, turn if turn < ahead else len(recent) - 1, ZERO, (size, k))
                 elif k > _LINES:
-                    _promote(killers, k, _LINES, killers[k, 0], killers[k, 1])
+                    promote(killers, k, _LINES, (killers[k, 0], killers[k, 1]))
                 return -1, stage, value
             elif stage == first:
                 level[_FINE + line] |= entry
@@ -260,7 +267,9 @@ def _try(
 
 
 @inline
-def _play(rows: Rows, board: Board, notes: _Notes, n: int, m: int, s: int) -> tuple[int, int]:
+def _play(
+    rows: Rows, board: Board, notes: _DescentNotes, n: int, m: int, s: int
+) -> tuple[int, int]:
     """How a game ends, with the open row that it needs or the blame for its loss."""
     end, value, steps = play_by_streams(notes.quick, n, m, s)
     board.tally[WORK] += steps // 2
@@ -274,33 +283,25 @@ def _play(rows: Rows, board: Board, notes: _Notes, n: int, m: int, s: int) -> tu
 
 
 @inline
-def _extend_tail(rows: Rows, notes: _Notes, filled: int, s: int) -> int:
+def _extend_tail(rows: Rows, notes: _DescentNotes, filled: int, s: int) -> int:
     """Write the tail's rows from `filled` to `s`, and give the first that is still not written."""
     period, bits, heavy = notes.period, notes.bits, notes.heavy
     for z in range(filled, s + 1):
-        new, old = _at(z), _at(z - period)
+        new, old = at(z), at(z - period)
         for way in range(4):
             rows[new, way] = rows[old, way]
         bits[new], heavy[new] = bits[old], heavy[old]
-        rows[new, _at(heavy[old])] += period
+        rows[new, at(heavy[old])] += period
         take_row(notes.quick, rows, z, bits[old])
     return max(filled, s + 1)
 
 
 @inline
-def _tail_is_whole(rows: Rows, notes: _Notes) -> bool:
+def _tail_is_whole(rows: Rows, notes: _DescentNotes) -> bool:
     whole = True
     for z in range(notes.tail_start, len(notes.spans)):
         whole &= rows[z, 0] != OPEN
     return whole
-
-
-@inline
-def _promote(pairs: Integers, replaced: int, place: int, a: int, b: int) -> None:
-    """Put (a, b) at `place`, pushing down the pairs from there to the one `replaced`."""
-    for k in range(replaced, place, -1):
-        pairs[k, 0], pairs[k, 1] = pairs[k - 1, 0], pairs[k - 1, 1]
-    pairs[place, 0], pairs[place, 1] = a, b
 
 
 @inline
@@ -309,4 +310,6 @@ def _entry_bit(rows: Rows, z: int, growing: int, way: int) -> int:
     entry = rows[z, way]
     grows = growing == way if growing >= 0 else entry > 30
     small = z - entry if grows else entry
-    return 0 if small > 30 or rows[z, _UP] | rows[z, _LEFT] else 1 << small + 31 * grows
+    if small > 30 or rows[z, UP] | rows[z, LEFT]:
+        return 0
+    return 1 << (small + 31 if grows else small)

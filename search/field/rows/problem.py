@@ -5,6 +5,7 @@ games with S stones start by reading row S. A row below MINS that no game reads 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,14 +13,24 @@ from stonefield.models.field import Table
 from stonefield.search.backtrack import Batch, Cursor
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START, Candidates
-from stonefield.verify.field.kernels.screen import NEXT, STAGE, Integers, Screener, Z
+from stonefield.verify.field.kernels.codes import Integers
+from stonefield.verify.field.kernels.screen import NEXT, STAGE, Screener, Z
 from stonefield.verify.field.kernels.simulator import OPEN
 
-Choice = tuple[int, ...]  # a candidate that survived precheck
+Choice = tuple[int, ...]  # a candidate that has survived the screener
 
-CALL_STEPS = 6_000  # what Python's share of one `expand` is worth
 
-_CALL_BUDGET = 5_000_000
+@dataclass(frozen=True)
+class RowTuning:
+    """How much one call of `expand` does."""
+
+    first_page: int = 64  # candidates, when one survivor will do: it often comes early
+    page: int = 2048
+    call_budget: int = 5_000_000  # steps
+    call_steps: int = 6_000  # what Python's share of a call is worth
+
+
+TUNING = RowTuning()
 
 
 class RowProblem:
@@ -44,14 +55,15 @@ class RowProblem:
         z, stage = self.needs(prefix)
         batch, cursors = self.page(z, cursor)
         wanted = len(batch) if self.eager else 1
-        result = self.screener.screen(batch, stage, len(prefix), wanted, _CALL_BUDGET)
+        result = self.screener.screen(batch, stage, len(prefix), wanted, TUNING.call_budget)
         after = tuple(cursors[result.seen].tolist())
         more = after[0] >= 0 and not result.hopeless
-        steps = result.steps + CALL_STEPS
+        steps = result.steps + TUNING.call_steps
         return Batch(result.survivors, after if more else None, result.blame, steps)
 
     def page(self, z: int, cursor: Cursor) -> tuple[Integers, Integers]:
-        return self.candidates.page(z, cursor or START, 2048 if cursor or self.eager else 64)
+        size = TUNING.page if cursor or self.eager else TUNING.first_page
+        return self.candidates.page(z, cursor or START, size)
 
     def follow(self, prefix: Sequence[Choice]) -> None:
         """Make the screener's table that of `prefix`, changing only the rows that differ.

@@ -12,27 +12,31 @@ from numpy.typing import NDArray
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
 from stonefield.search.field.rows.cells import (
-    DOWN,
-    RIGHT,
     Parts,
     Stream,
     clear,
     cross,
     new_parts,
     set_parts,
-    signed,
     trimmed,
 )
-from stonefield.verify.field.kernels.screen import Integers
-from stonefield.verify.field.kernels.simulator import LATE, WON
+from stonefield.verify.field.kernels.codes import (
+    DOWN,
+    LATE,
+    LEFT,
+    MIX,
+    NEVER,
+    RIGHT,
+    UNSETTLED,
+    UP,
+    WON,
+    Integers,
+    at,
+    signed,
+)
 from stonefield.verify.runtime.compiler import inline, part
 
-UNSETTLED = -1  # one more way for a game to end
-
 _IRREGULAR = -1  # in place of the bits of a row that is open, or sends stones up or left
-_NEVER = 1 << 30
-_MIX = -0x61C8864680B583EB
-_at = np.uint64
 
 
 class Quick(NamedTuple):
@@ -55,8 +59,8 @@ def new_quick(instance: Instance, size: int) -> Quick:
 @inline
 def take_row(quick: Quick, rows: Rows, z: int, bits: int) -> None:
     """Call this when row z changes."""
-    row = rows[_at(z)]
-    set_parts(quick.parts, z, row[1], row[2], _IRREGULAR if row[0] | row[3] else bits)
+    row = rows[at(z)]
+    set_parts(quick.parts, z, row[RIGHT], row[DOWN], _IRREGULAR if row[UP] | row[LEFT] else bits)
 
 
 @part
@@ -69,19 +73,21 @@ def play_by_streams(quick: Quick, n: int, m: int, s: int) -> tuple[int, int, int
     horizon, parts, streams, windows = quick
     if m > n:
         parts = Parts(parts.not_down, parts.not_right, parts.bits)
-    lines, width, room, side = max(n, m), min(n, m), horizon - (n + m - 3), streams[-1]
+    lines, width = max(n, m), min(n, m)
+    room, side = horizon - (n + m - 3), streams[-1]
     streams[0, 0], windows[0, 0], windows[0, 1] = s, 0, 1
     line = first = last = fed = j = read = steps = skipped = 0
     earlier = earlier_line = earlier_delay = earlier_steps = 0
     lost = False
     while line < lines and not lost:
         line += 1
-        j, fed, first, side_first, side_end = first, last, width, _NEVER, 0
+        j, fed, first = first, last, width
+        side_first, side_end = NEVER, 0
         digest, delay = 0, -1
         while j < width and (j <= fed or side_end) and not lost:
-            stream, window = streams[_at(j)], windows[_at(j)]
+            stream, window = streams[at(j)], windows[at(j)]
             end = max(window[1] if j <= fed else 0, side_end)
-            start = min(window[0] if j <= fed else _NEVER, side_first, end)
+            start = min(window[0] if j <= fed else NEVER, side_first, end)
             ways = RIGHT * (j < width - 1) | DOWN * (line < lines)
             end, stuck, read, _ = cross(
                 parts, side, stream[: max(room, end)], start, end, ways, read
@@ -93,8 +99,8 @@ def play_by_streams(quick: Quick, n: int, m: int, s: int) -> tuple[int, int, int
             if window[1]:
                 first, last, delay = min(first, j), j, window[0] if delay < 0 else delay
                 for t in range(window[0], window[1]):
-                    term = (signed(stream[_at(t)]) << 40) + (t - delay << 10) + j
-                    digest = (digest ^ digest >> 29) * _MIX + term
+                    term = (signed(stream[at(t)]) << 40) + (t - delay << 10) + j
+                    digest = (digest ^ digest >> 29) * MIX + term
             j += 1
         if digest == earlier and line < lines:
             rounds = (lines - 1 - line) // (line - earlier_line)
@@ -106,7 +112,7 @@ def play_by_streams(quick: Quick, n: int, m: int, s: int) -> tuple[int, int, int
     if not lost:
         return WON, steps + skipped, steps
     for k in range(max(j, fed + 1)):
-        clear(streams[_at(k)], windows[_at(k), 0], windows[_at(k), 1])
+        clear(streams[at(k)], windows[at(k), 0], windows[at(k), 1])
     return UNSETTLED if read < 0 else LATE, read, steps
 
 
@@ -115,8 +121,8 @@ def _window(stream: Stream, start: int, end: int, goes_on: bool) -> tuple[int, i
     """The window of a stream that has left a cell. One that does not go on is emptied."""
     if not goes_on:
         clear(stream, start, end)
-        return _NEVER, 0
+        return NEVER, 0
     end = trimmed(stream, start, end)
-    while start < end and not stream[_at(start)]:
+    while start < end and not stream[at(start)]:
         start += 1
-    return (start, end) if start < end else (_NEVER, 0)
+    return (start, end) if start < end else (NEVER, 0)

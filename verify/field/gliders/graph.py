@@ -13,14 +13,15 @@ MAX_WIDTH = 200  # cells
 Cell = tuple[int, int]
 
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
+_STAY = 4
 
 
 class Outside(Exception):
     """The argument does not cover these games, and why."""
 
 
-class State(NamedTuple):
-    """A cluster, moved so that its top row and left column are 0.
+class Cluster(NamedTuple):
+    """The state of a game: its stones, moved so that their top row and left column are 0.
 
     `last_row` and `last_column` are those of the field, or None while no stone has reached them.
     `heavy` is the cell of the heavy pile, or None once the game is not steady.
@@ -43,7 +44,7 @@ class Move(NamedTuple):
     front: Cell  # the lowest row and the rightmost column, in the next state
     new_row: bool
     new_column: bool
-    state: State
+    state: Cluster
 
 
 class End(NamedTuple):
@@ -53,35 +54,35 @@ class End(NamedTuple):
     home: bool
 
 
-class Graph:
+class ClusterGraph:
     """The states of a table's games. It notes what they have in common as they are explored."""
 
     def __init__(self, table: Table, instance: GeneralInstance, spend: Callable[[int], None]):
         self.table, self.instance, self.spend = table, instance, spend
-        self.moves: dict[State, Move] = {}
+        self.moves: dict[Cluster, Move] = {}
         self.parts = cache(self._parts)
         self.steady = True
         self.outside = ""  # why some games with the present S were given up on
         self.width = 1
         self.cycles: set[tuple[str, Span]] = set()
 
-    def starts(self, s: int) -> Iterator[State]:
+    def starts(self, s: int) -> Iterator[Cluster]:
         """The start, with each choice of whether the first row and column are also the last."""
         self.moves.clear()
         self.steady, self.outside = True, ""
-        start = State(frozenset({((0, 0), s)}), (0, 0), None, None)
+        start = Cluster(frozenset({((0, 0), s)}), (0, 0), None, None)
         return self._choices(Move(NOTHING, (0, 0), True, True, start), Span(1, 1, 0))
 
-    def ends(self, state: State, at: Span, turns: tuple[Span, ...] = ()) -> Iterator[End]:
+    def ends(self, state: Cluster, at: Span, turns: tuple[Span, ...] = ()) -> Iterator[End]:
         """How every game ends that is in `state` after `at.moves` moves with its corner `at`, or
         there plus any number of `turns`.
 
         It follows the games that meet no further edge until they recur, and then each branch.
         If it must give up on the former, it notes that in `outside`: a branch may still be lost.
         """
-        seen: dict[State, Span] = {}
-        branches: list[tuple[State, Span]] = []
-        ahead: State | None = state
+        seen: dict[Cluster, Span] = {}
+        branches: list[tuple[Cluster, Span]] = []
+        ahead: Cluster | None = state
         while ahead and ahead not in seen:
             state, seen[ahead], ahead = ahead, at, None
             self.spend(len(state.piles))
@@ -107,13 +108,14 @@ class Graph:
             again = (cycle,) if place.moves > recurs_after else ()
             yield from self.ends(choice, place, turns + again)
 
-    def _end(self, state: State, at: Span, turns: tuple[Span, ...]) -> End:
+    def _end(self, state: Cluster, at: Span, turns: tuple[Span, ...]) -> End:
         """The games of a state in which no stone moves. An edge not yet met comes next."""
         bottom, right = state.extent
-        n, m = bottom + (state.last_row is None), right + (state.last_column is None)
+        n = bottom + 1 if state.last_row is None else bottom
+        m = right + 1 if state.last_column is None else right
         return End(Family(at.plus(Span(n, m, 0)), *turns), n == m == 0)
 
-    def _choices(self, move: Move, at: Span) -> Iterator[State]:
+    def _choices(self, move: Move, at: Span) -> Iterator[Cluster]:
         """A row or column that stones have just reached may be the last. At the bound it is."""
         state, (bottom, right) = move.state, move.front
         rows, columns = [state.last_row], [state.last_column]
@@ -122,9 +124,9 @@ class Graph:
         if move.new_column:
             columns = [right] if at.right + right == self.instance.max_m else [right, None]
         for edges in itertools.product(rows, columns):
-            yield state if edges == state[2:] else State(state.piles, state.heavy, *edges)
+            yield state if edges == state[2:] else Cluster(state.piles, state.heavy, *edges)
 
-    def _move(self, state: State, at: Span) -> Move:
+    def _move(self, state: Cluster, at: Span) -> Move:
         if state not in self.moves:
             # A way back is shut for good only in a field of one row or one column.
             one_row = state.last_row == 0 and at.down == 1
@@ -135,7 +137,7 @@ class Graph:
             self.moves[state] = move
         return self.moves[state]
 
-    def _play(self, state: State, one_row: bool, one_column: bool) -> tuple[Move, bool]:
+    def _play(self, state: Cluster, one_row: bool, one_column: bool) -> tuple[Move, bool]:
         after: dict[Cell, int] = {}
         heavy, backward = None, False
         for (i, j), z in state.piles:
@@ -157,7 +159,7 @@ class Graph:
         if max(front) >= MAX_WIDTH:
             raise Outside(f"the stones spread over more than {MAX_WIDTH} cells, which is the limit")
         self.width = max(self.width, max(front) + 1)
-        moved = State(
+        moved = Cluster(
             frozenset(((i - top, j - left), z) for (i, j), z in after.items()),
             heavy and (heavy[0] - top, heavy[1] - left),
             None if state.last_row is None else state.last_row - top,
@@ -171,12 +173,13 @@ class Graph:
         table, heavy = self.table, None
         if z > table.plain and table.heavy_loss is not None:
             entries = table.tail[(z - table.plain - 1) % table.period]
-            heavy = [*(entry.slope for entry in entries), 1].index(1)
+            slopes = [entry.slope for entry in entries]
+            heavy = slopes.index(1) if 1 in slopes else _STAY
         row = table.row(z)
         return (*row, z - sum(row)), heavy
 
 
-def _regime(state: State) -> str:
+def _regime(state: Cluster) -> str:
     if state.last_row is None:
         return "inside" if state.last_column is None else "last_column"
     return "last_row"

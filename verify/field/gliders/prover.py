@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from stonefield.models.field import GeneralInstance, Table
 from stonefield.verify.field.gliders.families import Family, Span, size
-from stonefield.verify.field.gliders.graph import End, Graph, Outside
+from stonefield.verify.field.gliders.graph import ClusterGraph, End, Outside
 from stonefield.verify.field.verdict import Failure, Glider, GliderVerdict, Reason
 
 MAX_STEPS = 1_000_000  # for one S, and for all of a tail that must prove every S
@@ -17,7 +17,7 @@ class Prover:
     def __init__(self, table: Table, instance: GeneralInstance, limit: int = MAX_STEPS) -> None:
         self.table, self.instance, self.limit = table, instance, limit
         self.steps = self.counted_from = 0
-        self.graph = Graph(table, instance, self.spend)
+        self.graph = ClusterGraph(table, instance, self.spend)
         self.late_games: dict[Family, tuple[Span | None, int]] = {}
 
     def spend(self, steps: int) -> None:
@@ -48,7 +48,8 @@ class Prover:
         try:
             for start in graph.starts(s):
                 for end in graph.ends(start, Span(1, 1, 0)):
-                    lost += filter(None, [self.loss(end)])
+                    if loss := self.loss(end):
+                        lost.append(loss)
         except Outside as cause:
             graph.outside = graph.outside or str(cause)
         if not lost:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
+from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, at
 from stonefield.verify.field.kernels.lookup import (
     DOWN_AND_LEFT,
     SPOILS,
@@ -26,8 +27,6 @@ from stonefield.verify.field.kernels.vectors import (
     where,
 )
 from stonefield.verify.runtime.compiler import ZERO, inline, part
-
-_at = np.uint64
 
 
 class Grid(NamedTuple):
@@ -62,21 +61,22 @@ def play_on_grid(
     for made in range(horizon + 1):
         home, moved, reached = is_zero(load(cells, here + goal) ^ stones), int8s(0), there
         for k in range(here, count):
-            cell = int(occupied[_at(k)])
-            pile, wall = load(cells, here + cell) & playing, walls[_at(cell)]
+            cell = int(occupied[at(k)])
+            pile, wall = load(cells, here + cell) & playing, walls[at(cell)]
             store(cells, here + cell, int8s(0))
             right, down = look_up(table, blocks, SWEPT, pile)
             sent = int8s(0)
             if any_lane(right & SPOILS):
                 up, right = look_up(table, blocks, UP_AND_RIGHT, pile)
                 down, left = look_up(table, blocks, DOWN_AND_LEFT, pile)
-                up, left = up & (wall & 1) - 1, left & (wall >> 3) - 1
+                up &= (wall >> UP & 1) - 1  # nothing passes a wall
+                left &= (wall >> LEFT) - 1
                 reached = _drop(grid, there, reached, cell - m, up)
                 reached = _drop(grid, there, reached, cell - 1, left)
                 sent = up + left
-            if not wall & 2:
+            if not wall & 1 << RIGHT:
                 reached, sent = _drop(grid, there, reached, cell + 1, right), sent + right
-            if not wall & 4:
+            if not wall & 1 << DOWN:
                 reached, sent = _drop(grid, there, reached, cell + m, down), sent + down
             reached, moved = _drop(grid, there, reached, cell, pile - sent), moved | sent
         steps += 3 * (count - here) // 2 + 2
@@ -94,13 +94,13 @@ def play_on_grid(
 
 @inline
 def _toggle_walls(walls: NDArray[np.int8], n: int, m: int) -> None:
-    """Put up the walls of an n x m field, or take them down. The bits go up, right, down, left."""
+    """Put up the walls of an n x m field, or take them down."""
     for j in range(m):
-        walls[m + j] ^= 1
-        walls[n * m + j] ^= 4
+        walls[m + j] ^= 1 << UP
+        walls[n * m + j] ^= 1 << DOWN
     for i in range(1, n + 1):
-        walls[i * m + m - 1] ^= 2
-        walls[i * m] ^= 8
+        walls[i * m + m - 1] ^= 1 << RIGHT
+        walls[i * m] ^= 1 << LEFT
 
 
 @inline
@@ -109,6 +109,6 @@ def _drop(grid: Grid, half: int, reached: int, cell: int, stones: Vector) -> int
     if any_lane(stones):
         before = load(grid.cells, half + cell)
         store(grid.cells, half + cell, before + stones)
-        grid.occupied[_at(reached)] = cell
+        grid.occupied[at(reached)] = cell
         reached += not any_lane(before)
     return reached

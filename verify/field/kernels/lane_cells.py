@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from stonefield.verify.field.kernels.codes import NEVER, RIGHT, at
 from stonefield.verify.field.kernels.lookup import (
     MOST_STONES,
     SWEPT,
@@ -32,14 +33,10 @@ from stonefield.verify.field.kernels.vectors import (
     store,
     where,
 )
-from stonefield.verify.runtime.compiler import inline, opaque
+from stonefield.verify.runtime.compiler import inline
 
 SPOILT = 32_767  # in place of a last delay
-NEVER = 1 << 30  # where the window of an empty stream starts
 _FIRST, _END, BUSY = range(3)
-
-RIGHT, DOWN = map(opaque, range(2))
-_at = np.uint64
 
 
 class Lanes(NamedTuple):
@@ -70,18 +67,18 @@ class Lanes(NamedTuple):
 @inline
 def passes(lanes: Lanes, stream: int, feed: int) -> bool:
     """Whether a cell would leave `stream` as it is, with nothing from `feed` to join it."""
-    return bool(lanes.windows[_at(stream), BUSY] & lanes.windows[_at(feed), _FIRST] & NEVER)
+    return bool(lanes.windows[at(stream), BUSY] & lanes.windows[at(feed), _FIRST] & NEVER)
 
 
 @inline
 def set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, busy: int) -> None:
-    k = _at(stream)
+    k = at(stream)
     windows[k, _FIRST], windows[k, _END], windows[k, BUSY] = first, end, busy
 
 
 @inline
 def clear(lanes: Lanes, stream: int) -> None:
-    window = lanes.windows[_at(stream)]
+    window = lanes.windows[at(stream)]
     for t in range(window[_FIRST], window[_END]):
         store(lanes.streams, stream * lanes.delays + t, int8s(0))
     window[_FIRST], window[_END], window[BUSY] = NEVER, 0, NEVER
@@ -105,12 +102,12 @@ def cross_edge(
 
     Gives the moves made, and each lane's last delay at which it sent stones, or 0, or SPOILT.
     """
-    streams, delays, window = lanes.streams, lanes.delays, lanes.windows[_at(stream)]
-    fed, end = lanes.windows[_at(feed), _FIRST], max(window[_END], lanes.windows[_at(feed), _END])
+    streams, delays, window = lanes.streams, lanes.delays, lanes.windows[at(stream)]
+    fed, end = lanes.windows[at(feed), _FIRST], max(window[_END], lanes.windows[at(feed), _END])
     t = first = min(window[BUSY], fed)
     while t < min(fed, end):
         piles = load(streams, stream * delays + t) & kept
-        if any_lane(piles ^ _parts(lanes, own, blocks, piles)[way]):
+        if any_lane(piles ^ _part(lanes, own, blocks, piles, way)):
             break
         t += 1
     window[_FIRST], window[BUSY] = min(window[_FIRST], fed), t if t < end else NEVER
@@ -120,7 +117,7 @@ def cross_edge(
         plenty = min(end, stop)
         while True:
             piles += load(streams, stream * delays + t) + load(streams, feed * delays + t) & kept
-            sent = _parts(lanes, own, blocks, piles)[way]
+            sent = _part(lanes, own, blocks, piles, way)
             store(streams, stream * delays + t, sent)
             t, count, piles, idle = t + 1, count + 1, piles - sent, is_zero(sent)
             latest = where(idle, latest, count)
@@ -129,10 +126,9 @@ def cross_edge(
         last = where(is_zero(latest), last, int16s(latest) + before)
         going = t == stop and t < delays
     moves = t - first + 2
-    while (
-        own is not None and t > first + 1 and not any_lane(load(streams, stream * delays + t - 1))
-    ):
-        t -= 1  # lanes were dropped
+    if own is not None:  # lanes were dropped, so the stream may end sooner
+        while t > first + 1 and not any_lane(load(streams, stream * delays + t - 1)):
+            t -= 1
     window[_END] = t
     return moves, where(is_zero(piles), last, int16s(SPOILT))
 
@@ -146,16 +142,16 @@ def only_glides(
 
     Gives the moves made, the answer, and the mask of the lanes that have such others.
     """
-    first, end = lanes.windows[_at(stream), BUSY], lanes.windows[_at(stream), _END]
+    first, end = lanes.windows[at(stream), BUSY], lanes.windows[at(stream), _END]
     piles = gliding = int8s(0)
     for t in range(first, end):
         entering = load(lanes.streams, stream * lanes.delays + t) & kept
         piles += entering
-        piles -= _parts(lanes, own, blocks, piles)[way]
+        piles -= _part(lanes, own, blocks, piles, way)
         gliding |= ~is_zero(piles)
         if any_lane(piles ^ entering & gliding):
             return t - first + 1, False, gliding
-    emptied = not any_lane(piles ^ _parts(lanes, own, blocks, piles)[way])
+    emptied = not any_lane(piles ^ _part(lanes, own, blocks, piles, way))
     return max(end - first, 0), emptied, gliding
 
 
@@ -174,8 +170,8 @@ def cross_inner(
     Gives the moves made, and the stones that never left.
     """
     streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
-    t = first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
-    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    t = first = min(windows[at(a), _FIRST], windows[at(b), _FIRST])
+    end = max(windows[at(a), _END], windows[at(b), _END])
     piles = held = int8s(0)
     right_first = down_first = NEVER
     right_end = down_end = 0
@@ -203,13 +199,19 @@ def cross_inner(
 def cross_goal(lanes: Lanes, blocks: int, kept: Vector, a: int, b: int) -> tuple[int, Vector]:
     """The moves made in the goal that streams `a` and `b` enter, and SPOILT or 0 for each lane."""
     streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
-    first = min(windows[_at(a), _FIRST], windows[_at(b), _FIRST])
-    end = max(windows[_at(a), _END], windows[_at(b), _END])
+    first = min(windows[at(a), _FIRST], windows[at(b), _FIRST])
+    end = max(windows[at(a), _END], windows[at(b), _END])
     piles = entries = int8s(0)
     for t in range(first, end):
         piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
         entries |= look_up(lanes.table, blocks, SWEPT, piles)[0]
     return max(end - first, 0), where(entries, int16s(SPOILT), int16s(0))
+
+
+@inline
+def _part(lanes: Lanes, own: Lines | None, blocks: int, piles: Vector, way: int) -> Vector:
+    """What each pile sends one `way`, RIGHT or DOWN."""
+    return _parts(lanes, own, blocks, piles)[way - RIGHT]
 
 
 @inline

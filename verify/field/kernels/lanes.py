@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.codes import DOWN, NEVER, RIGHT
 from stonefield.verify.field.kernels.grid import Grid, play_on_grid
 from stonefield.verify.field.kernels.lane_cells import (
     BUSY,
-    DOWN,
-    NEVER,
-    RIGHT,
     SPOILT,
     Lanes,
     clear,
@@ -49,7 +47,7 @@ from stonefield.verify.field.kernels.vectors import (
 )
 from stonefield.verify.runtime.compiler import NO, ZERO, inline, kernel, part
 
-MOST_DELAYS = 32_767  # what two hold
+MOST_DELAYS = 32_767  # what two bytes hold
 
 # Lines of `Lanes.lengths`.
 WORST, TOTAL = range(2)

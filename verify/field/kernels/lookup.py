@@ -3,6 +3,7 @@
 import numpy as np
 
 from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.codes import LEFT, UP
 from stonefield.verify.field.kernels.vectors import (
     BLOCK,
     LANES,
@@ -33,7 +34,7 @@ def fill_table(table: Lines, rows: Rows, top: int) -> bool:
     irregular = False
     for z in range((top // BLOCK + 1) * BLOCK):
         block, place, size = z // BLOCK, z % BLOCK, z if z <= top else 0
-        spoilt = rows[size, 0] | rows[size, 3] != 0
+        spoilt = rows[size, UP] | rows[size, LEFT] != 0
         irregular |= spoilt
         for column in range(6):
             entry = rows[size, column + 1 if column < 2 else column - 2]

@@ -15,10 +15,11 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.models.field.table import Rows, row_fault
+from stonefield.verify.field.kernels.codes import LEFT, NEEDS_ROW, UP, WON, Integers
 from stonefield.verify.field.kernels.lane_cells import Lanes
 from stonefield.verify.field.kernels.lanes import new_lanes, sweep_rivals
 from stonefield.verify.field.kernels.lookup import MOST_STONES, fill_table
-from stonefield.verify.field.kernels.simulator import NEEDS_ROW, OPEN, READS, WON, play
+from stonefield.verify.field.kernels.simulator import OPEN, READS, play
 from stonefield.verify.field.kernels.streams import forget_cells
 from stonefield.verify.field.kernels.sweep import (
     FOREVER,
@@ -29,19 +30,13 @@ from stonefield.verify.field.kernels.sweep import (
     work_done,
 )
 from stonefield.verify.field.kernels.vectors import LANES, Lines, store
-from stonefield.verify.runtime.compiler import NO, YES, ZERO, kernel, opaque, part
-
-Integers = NDArray[np.int64]
+from stonefield.verify.runtime.compiler import NO, YES, ZERO, inline, kernel, opaque, part
 
 # A candidate is (z, up, right, down, left, heavy, next z, stage). In a tail, entry number `heavy`
 # grows with z. Screened fills in the last two: the row that games need next, or 0 if all are
 # won, and how many sizes of the schedule are won.
 Z, ROW, HEAVY, NEXT, STAGE, WIDTH = 0, slice(1, 5), 5, 6, 7, 8
 
-_KILLERS = 12
-_WORTH_LANES = 11  # candidates, if all the survivors are wanted
-_LONG = 2 * LANES  # and if only one is, since the first candidates often win
-_LANES_AREA = 5_000  # on larger fields the sweep by streams is faster: it looks most cells up
 _ONE = opaque(1)
 _CALL, _BLAMED = range(2)
 
@@ -49,6 +44,18 @@ _CALL, _BLAMED = range(2)
 # and then the masks of the values of right, and of down, that win on their line of cells.
 _WON, _FINE = 2, 3
 _GROUPS = (MOST_STONES + 1) // LANES
+
+
+class ScreenTuning(NamedTuple):
+    """How the screener rejects candidates soonest."""
+
+    killers: int = 12  # lost games that each candidate plays first
+    worth_lanes: int = 11  # a longer batch is swept in lanes, if all its survivors are wanted
+    long_batch: int = 2 * LANES  # and this if only one is, since the first candidates often win
+    lanes_area: int = 5_000  # on larger fields streams are faster: they look most cells up
+
+
+TUNING = ScreenTuning()
 
 
 class Notes(NamedTuple):
@@ -89,7 +96,7 @@ class Screener:
         self.notes = Notes(
             schedule,
             np.full(top + 1, -1, np.int32),
-            np.zeros((_KILLERS, 3), np.int64),
+            np.zeros((TUNING.killers, 3), np.int64),
             np.zeros((2, top + 1), np.int64),
             np.zeros(top + 1, np.int64),
             np.zeros(top + 1, np.int64),
@@ -117,7 +124,7 @@ class Screener:
         point where it needs another open row. `candidates` is overwritten.
         """
         blame, seen, hopeless = None, 0, False
-        many = len(candidates) > (_WORTH_LANES if wanted > 1 else _LONG)
+        many = len(candidates) > (TUNING.worth_lanes if wanted > 1 else TUNING.long_batch)
         if many and (following := self._after(candidates[0, Z], stage)):
             survived, seen, steps = _screen_in_lanes(
                 self.rows, *self._lanes, candidates, *following, wanted, budget
@@ -132,9 +139,11 @@ class Screener:
 
     def _after(self, z: int, stage: int) -> tuple[int, int] | None:
         """A survivor's next z and stage, if S = z is all that it has to win and lanes can tell."""
-        own, following = [*self.notes.schedule[stage : stage + 2].tolist(), 0, 0][:2]
+        sizes = self.notes.schedule[stage : stage + 2].tolist()
+        own = sizes[0] if sizes else 0
+        following = sizes[1] if len(sizes) > 1 else 0
         alone = own == z <= MOST_STONES and (not following or self.rows[following, 0] == OPEN)
-        small = self.space.lengths.size <= _LANES_AREA
+        small = self.space.lengths.size <= TUNING.lanes_area
         return (following, stage + 1) if alone and small and self._lanes[0].roomy else None
 
     @cached_property
@@ -164,8 +173,10 @@ def winning_rows(
     z = table.plain + 1
     offered = [tuple(row) for row in candidates]
     for number, row in enumerate(offered, 1):
-        if fault := row_fault(row, z) if len(row) == 4 else "is not four numbers":
-            raise InputError(f"candidate {number} {fault}")
+        if len(row) != 4:
+            raise InputError("candidate {number} is not four numbers", number=number)
+        if fault := row_fault(row, z):
+            raise InputError("candidate {number} {fault}", number=number, fault=fault)
     batch = np.zeros((len(offered), WIDTH), np.int64)
     batch[:, Z], batch[:, ROW] = z, np.reshape(offered, (-1, 4))
     screener = Screener(instance, np.array([z]), table)
@@ -196,22 +207,22 @@ def _screen_in_lanes(
     column.
     """
     z, n, m = candidates[0, Z], lanes.n, lanes.m
-    rows[z, 0] = rows[z, 3] = 0
+    rows[z, UP] = rows[z, LEFT] = 0
     irregular = fill_table(lanes.table, rows, z)
     rows[z, 0] = OPEN
     if irregular:
         return 0, 0, 0
-    by_lines = len(candidates) > _LONG
+    by_lines = len(candidates) > TUNING.long_batch
     survived = seen = steps = 0
-    for way in range(2 * by_lines):
+    for line in range(2 if by_lines else 0):  # the row of cells, and then the column
         for group in range(z // LANES + 1):
             count = min(z + 1 - group * LANES, LANES)
             for k in range(count):
-                scratch[way, k], scratch[1 - way, k] = group * LANES + k, 0
+                scratch[line, k], scratch[1 - line, k] = group * LANES + k, 0
             won, cost = sweep_rivals(
-                lanes, scratch, count, z, n if way else _ONE, _ONE if way else m
+                lanes, scratch, count, z, n if line else _ONE, _ONE if line else m
             )
-            store(scratch, _FINE + way * _GROUPS + group, won)
+            store(scratch, _FINE + line * _GROUPS + group, won)
             steps += cost
     fine = scratch.reshape(scratch.size)[_FINE * LANES :]
     end = len(candidates)
@@ -263,13 +274,8 @@ def _screen(
             break
         candidate = candidates[seen]
         seen += 1
-        z, up, right, down, left = (
-            candidate[0],
-            candidate[1],
-            candidate[2],
-            candidate[3],
-            candidate[4],
-        )
+        z, up, right = candidate[Z], candidate[1], candidate[2]
+        down, left = candidate[3], candidate[4]
         simple = up + left == 0
         if simple and (dead[0, right] == call or dead[1, down] == call):
             continue
@@ -304,7 +310,7 @@ def _try(rows: Rows, space: Workspace, notes: Notes, stage: int) -> tuple[int, i
             break
         end, _ = play(rows, space.board, n, m, s or schedule[stage], space.horizon, YES)
         if end != WON and end != NEEDS_ROW:
-            _promote(killers, k, n, m, s)
+            promote(killers, k, ZERO, (n, m, s))
             return -1, stage
     forget_cells(space.store)
     irregular, scanned = NO, 0
@@ -320,18 +326,18 @@ def _try(rows: Rows, space: Workspace, notes: Notes, stage: int) -> tuple[int, i
             return value, reached
         if end != WON:
             n, m = field // space.lengths.shape[1] + 1, field % space.lengths.shape[1] + 1
-            _promote(killers, len(killers) - 1, n, m, s if reached > stage else 0)
+            promote(killers, len(killers) - 1, ZERO, (n, m, s if reached > stage else 0))
             return -1, reached
     return 0, len(schedule)
 
 
-@part
-def _promote(killers: Integers, replaced: int, n: int, m: int, s: int) -> None:
-    """Put a game first, pushing down those before place `replaced`."""
-    for k in range(replaced, 0, -1):
-        for place in range(3):
-            killers[k, place] = killers[k - 1, place]
-    killers[0, 0], killers[0, 1], killers[0, 2] = n, m, s
+@inline
+def promote(killers: Integers, replaced: int, place: int, killer: tuple[int, ...]) -> None:
+    """Put `killer` at `place`, pushing down those from there to the one `replaced`."""
+    for column in range(len(killer)):
+        for k in range(replaced, place, -1):
+            killers[k, column] = killers[k - 1, column]
+        killers[place, column] = killer[column]
 
 
 @part

@@ -10,12 +10,21 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.codes import (
+    DOWN,
+    LATE,
+    LEAVES,
+    LEFT,
+    NEEDS_ROW,
+    RIGHT,
+    STUCK,
+    UP,
+    WON,
+    at,
+)
 from stonefield.verify.runtime.compiler import inline, part
 
 OPEN = -1  # in rows[z, 0]: row z is not chosen yet
-
-# How a game ends. The value that goes with it is a number of moves, or the open row.
-WON, NEEDS_ROW, STUCK, LATE, LEAVES = range(5)
 
 # Places in Board.tally.
 WORK, GAME, READS = range(3)
@@ -33,8 +42,7 @@ class Board(NamedTuple):
 
 
 _SHIFT = 10  # 1 << _SHIFT is at least MAX_SIDE
-_DOWN = 1 << _SHIFT
-_at = np.uint64  # an index that Numba need not test for being negative
+_STRIDE = 1 << _SHIFT  # from a cell to the one below it
 
 
 def new_board(instance: Instance, max_s: int) -> Board:
@@ -55,6 +63,7 @@ def play(
 ) -> tuple[int, int]:
     """Play game (n, m, s) on a list of piles, noting the rows that it reads.
 
+    Gives how it ends, and the moves made or else the open row that it needs.
     A `hasty` game is LATE as soon as a pile is too far from the goal to arrive in time.
     """
     begin(board, s)
@@ -93,39 +102,39 @@ def move(rows: Rows, board: Board, n: int, m: int, count: int) -> tuple[int, int
     reached = moved = needed = distance = 0
     pairs, entries, game = piles.reshape(piles.size), rows.reshape(rows.size), tally[GAME]
     for k in range(count):
-        cell, z = pairs[_at(2 * k)], pairs[_at(2 * k + 1)]
-        up, left = entries[_at(4 * z)], entries[_at(4 * z + 3)]
+        cell, z = pairs[at(2 * k)], pairs[at(2 * k + 1)]
+        up, left = entries[at(4 * z + UP)], entries[at(4 * z + LEFT)]
         if up == OPEN:
             needed = z
             break
-        if read_in[_at(z)] != game:
-            read_in[_at(z)] = game
+        if read_in[at(z)] != game:
+            read_in[at(z)] = game
             reads[tally[READS]] = z
             tally[READS] += 1
-        i, j = cell >> _SHIFT, cell & (_DOWN - 1)
-        right = entries[_at(4 * z + 1)] if j < m - 1 else 0
-        down = entries[_at(4 * z + 2)] if i < n - 1 else 0
+        i, j = cell >> _SHIFT, cell & (_STRIDE - 1)
+        right = entries[at(4 * z + RIGHT)] if j < m - 1 else 0
+        down = entries[at(4 * z + DOWN)] if i < n - 1 else 0
         sent = right + down
         if up and i:
-            reached, sent = _drop(cells, arrivals, reached, cell - _DOWN, up + 0), sent + up
+            reached, sent = _drop(cells, arrivals, reached, cell - _STRIDE, up + 0), sent + up
         reached = _drop(cells, arrivals, reached, cell + 1, right)
-        reached = _drop(cells, arrivals, reached, cell + _DOWN, down)
+        reached = _drop(cells, arrivals, reached, cell + _STRIDE, down)
         if left and j:
             reached, sent = _drop(cells, arrivals, reached, cell - 1, left + 0), sent + left
         reached = _drop(cells, arrivals, reached, cell + 0, z - sent)
         moved += sent
     for k in range(reached):
-        cell = arrivals[_at(k)]
-        pairs[_at(2 * k)], pairs[_at(2 * k + 1)] = cell, cells[_at(cell)]
-        cells[_at(cell)] = 0
-        distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_DOWN - 1)))
+        cell = arrivals[at(k)]
+        pairs[at(2 * k)], pairs[at(2 * k + 1)] = cell, cells[at(cell)]
+        cells[at(cell)] = 0
+        distance = max(distance, n + m - 2 - (cell >> _SHIFT) - (cell & (_STRIDE - 1)))
     return reached, distance, moved, needed
 
 
 def position(board: Board, count: int) -> NDArray[np.int32]:
     """The first `count` piles as lines of (row, column, stones), in reading order from (1, 1)."""
     cells, sizes = board.piles[np.argsort(board.piles[:count, 0])].T
-    return np.column_stack([(cells >> _SHIFT) + 1, (cells & (_DOWN - 1)) + 1, sizes])
+    return np.column_stack([(cells >> _SHIFT) + 1, (cells & (_STRIDE - 1)) + 1, sizes])
 
 
 @inline
@@ -134,7 +143,7 @@ def _drop(
 ) -> int:
     """Add stones to a cell, listing it in `arrivals` if it was empty."""
     if stones:
-        arrivals[_at(reached)] = cell
-        reached += cells[_at(cell)] == 0
-        cells[_at(cell)] += stones
+        arrivals[at(reached)] = cell
+        reached += cells[at(cell)] == 0
+        cells[at(cell)] += stones
     return reached

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
-from stonefield.verify.runtime.compiler import inline, opaque, part
+from stonefield.verify.field.kernels.codes import BOTH, DOWN, LEFT, MIX, NEITHER, RIGHT, UP, at
+from stonefield.verify.runtime.compiler import inline, part
 
 Streams = NDArray[np.int64]
 
@@ -25,15 +26,10 @@ PLACE = (1 << 32) - 1
 LOST = 1 << 56
 _EMPTY = -(1 << 58)  # stays negative whatever delay is added
 
-# Which ways are open from a cell.
-CORNER, LAST_ROW, LAST_COLUMN, INNER = map(opaque, range(4))
-
 # Places in Store.tally.
 WORK, EPOCH, TOP, SPACE, CROWDED = range(5)
 
-_MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
 _MIX_2 = 0x2545F4914F6CDD1D
-_RIGHT, _DOWN = 1, 2
 _CELL = np.dtype([(name, np.int64) for name in ("above", "left", "tag", "right", "down")])
 _ROOMY = 1 << 17
 
@@ -75,9 +71,9 @@ def cross(rows: Rows, store: Store, tag: int, horizon: int, a: int, b: int) -> t
     if delay > horizon << 32:
         return LOST, LOST
     a, b = a - delay if a else 0, b - delay if b else 0
-    cell = store.cells[np.uint64((a * _MIX + b * _MIX_2 >> 44) + tag & len(store.cells) - 1)]
+    cell = store.cells[at((a * MIX + b * _MIX_2 >> 44) + tag & len(store.cells) - 1)]
     if (cell.above ^ a) | (cell.left ^ b) | (cell.tag ^ tag):
-        cell.right, cell.down = _play_cell(rows, store, tag & INNER, horizon, a, b)
+        cell.right, cell.down = _play_cell(rows, store, tag & BOTH, horizon, a, b)
         cell.above, cell.left, cell.tag = a, b, tag
     return max(cell.right + delay, 0), max(cell.down + delay, 0)
 
@@ -100,10 +96,10 @@ def _play_cell(
     else:
         inflow = arena[_extent(arena, a | b)]
     right = down = _EMPTY
-    if ways != LAST_COLUMN:
-        right = _outflow(rows, store, inflow, ways, _RIGHT, horizon)
-    if ways >= LAST_COLUMN:
-        down = _outflow(rows, store, inflow, ways, _DOWN, horizon)
+    if ways != DOWN:  # in the goal nothing leaves, but the rows read must be regular
+        right = _outflow(rows, store, inflow, ways, RIGHT, horizon)
+    if ways & DOWN:
+        down = _outflow(rows, store, inflow, ways, DOWN, horizon)
     return right, down
 
 
@@ -119,27 +115,22 @@ def _outflow(
         return LOST
     out = store.arena[store.tally[TOP] + 1 :]
     entries = rows.reshape(rows.size)  # a fixed stride takes a multiplication out of each step
-    ups, rights, downs, lefts, leavings = (
-        entries,
-        entries[1:],
-        entries[2:],
-        entries[3:],
-        entries[way:],
-    )
+    ups, rights, downs, lefts = entries[UP:], entries[RIGHT:], entries[DOWN:], entries[LEFT:]
+    leavings = entries[way:]
     pile = irregular = t = 0
     while t < len(inflow) or (pile and ways):
         if t < len(inflow):
-            pile += inflow[np.uint64(t)]
-        row = np.uint64(4 * pile)
+            pile += inflow[at(t)]
+        row = at(4 * pile)
         irregular |= ups[row] | lefts[row]
         leaving = sent = leavings[row]
-        if ways == INNER:
+        if ways == BOTH:
             sent = rights[row] + downs[row]
-        elif ways == CORNER:
+        elif ways == NEITHER:
             leaving = sent = 0
         if t >= len(inflow) and (not sent or t >= len(inflow) + horizon):
             return LOST
-        out[np.uint64(t)] = leaving
+        out[at(t)] = leaving
         pile -= sent
         t += 1
     store.tally[WORK] += t + 16
@@ -174,7 +165,7 @@ def _seal(store: Store, count: int, first_delay: int) -> int:
     for t in range(len(stream)):
         term = np.uint32(stream[t] * 0x2545F491 + t * 0x61C88647)
         digest = np.uint32(digest + np.uint32(term * term))
-    mark = np.int64(digest) * _MIX & ~PLACE
+    mark = np.int64(digest) * MIX & ~PLACE
     slot = mark >> 44 & len(store.places) - 1
     if store.places[slot] & ~PLACE == mark:
         place = store.places[slot] & PLACE

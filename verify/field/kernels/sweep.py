@@ -17,22 +17,20 @@ from numpy.typing import NDArray
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
 from stonefield.verify.field.kernels import simulator, streams
-from stonefield.verify.field.kernels.simulator import LEAVES, WON, Board, new_board, play
-from stonefield.verify.field.kernels.streams import (
-    CORNER,
-    INNER,
-    LAST_COLUMN,
-    LAST_ROW,
-    Store,
-    cross,
-    epoch,
-    intern,
-    new_store,
-    tidy,
+from stonefield.verify.field.kernels.codes import (
+    BOTH,
+    DOWN,
+    LEFT,
+    NEITHER,
+    PAUSED,
+    RIGHT,
+    UP,
+    WON,
 )
+from stonefield.verify.field.kernels.simulator import Board, new_board, play
+from stonefield.verify.field.kernels.streams import Store, cross, epoch, intern, new_store, tidy
 from stonefield.verify.runtime.compiler import YES, ZERO, inline, opaque, part
 
-PAUSED = LEAVES + 1  # one more way for `judge` to end
 FOREVER = opaque(1 << 62)
 
 _BOARD_WORK, _STORE_WORK = simulator.WORK, streams.WORK
@@ -67,7 +65,7 @@ def work_done(space: Workspace) -> int:
 @part
 def is_irregular(rows: Rows, z: int) -> bool:
     """Whether row z is open, or sends stones up or left."""
-    return rows[z, 0] | rows[z, 3] != 0
+    return rows[z, UP] | rows[z, LEFT] != 0
 
 
 @part
@@ -134,14 +132,14 @@ def _sweep_row(rows: Rows, space: Workspace, i: int, start: int, irregular: bool
             feed = above, column_above, left, row_left
             arrival = max(column_above, row_left)
             if irregular:
-                lost, _ = cross(rows, store, now + CORNER, horizon, column_above, row_left)
+                lost, _ = cross(rows, store, now + NEITHER, horizon, column_above, row_left)
                 arrival = max(arrival, lost)
             if i < n - 1:
-                _, column_down = cross(rows, store, now + LAST_COLUMN, horizon, column_above, left)
+                _, column_down = cross(rows, store, now + DOWN, horizon, column_above, left)
             if j < m - 1:
-                row_left, _ = cross(rows, store, now + LAST_ROW, horizon, above, row_left)
+                row_left, _ = cross(rows, store, now + RIGHT, horizon, above, row_left)
             if i < n - 1 and j < m - 1:
-                left, down = cross(rows, store, now + INNER, horizon, above, left)
+                left, down = cross(rows, store, now + BOTH, horizon, above, left)
         inner[j], column[j], arrivals[j] = down, column_down, arrival
     store.tally[_STORE_WORK] += 3 * m + 20
 

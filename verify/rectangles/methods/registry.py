@@ -36,7 +36,11 @@ def count_rectangles(points: Iterable[Iterable[int]], method: str = "corners") -
 
 def check_method(method: str) -> None:
     if method not in SOLVERS:
-        raise InputError(f"there is no method {method!r}: choose from {', '.join(METHODS)}")
+        raise InputError(
+            "there is no method {method!r}: choose from {methods}",
+            method=method,
+            methods=", ".join(METHODS),
+        )
 
 
 def segment_count(points: PointSet) -> int:
