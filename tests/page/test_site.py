@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import zipfile
 from http.client import HTTPConnection
 
 import pytest
+import typing_extensions
 
 from stonefield.cli.exam.page.server import local_server
 from stonefield.cli.exam.page.site import PYODIDE, write_page
@@ -30,6 +32,8 @@ def test_the_site_pins_pyodide_and_is_the_same_each_time(stonefield, tmp_path):
 def test_the_archive_needs_only_the_standard_library(tmp_path):
     write_page(tmp_path)
     zipfile.ZipFile(tmp_path / "stonefield.zip").extractall(tmp_path / "unpacked")
+    if sys.version_info < (3, 13):  # htpy needs it there, and Pyodide's Python is newer
+        shutil.copy(typing_extensions.__file__, tmp_path / "unpacked")
     code = "from stonefield.cli.exam.page.app.actions import *; warm_up(); print(respond(input()))"
     request = {"action": "worksheet", "count": "1", "seed": "1", "kind": "mixed", "size": "small"}
     output = subprocess.check_output(
@@ -38,7 +42,9 @@ def test_the_archive_needs_only_the_standard_library(tmp_path):
         input=json.dumps(request).encode(),
     )
     assert "Вариант 1" in json.loads(output)["html"]["variants"]
-    assert (tmp_path / "unpacked/snowballstemmer/COPYING").is_file()
+    libraries = {path.name for path in (tmp_path / "unpacked").glob("[!_]*/")} - {"stonefield"}
+    licences = [*tmp_path.glob("unpacked/*/LICENSE*"), *tmp_path.glob("unpacked/*/COPYING")]
+    assert "htpy" in libraries and libraries == {path.parent.name for path in licences}
 
 
 @pytest.mark.parametrize("name", ["index.html", "page.css"])

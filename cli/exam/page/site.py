@@ -8,8 +8,6 @@ from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
-import lazy_loader
-
 from stonefield.cli.exam.page.app import form
 from stonefield.cli.views.pages import page
 from stonefield.models import InputError
@@ -44,6 +42,14 @@ _PACKED = (
     "search/exam/**/*.*",
     "cli/exam/page/app/*.py",
 )
+# The libraries that the page imports, each with the files that it needs.
+_LIBRARIES = {
+    "htpy": ("htpy/_*.py",),
+    "lazy_loader": ("lazy_loader/__init__.py",),
+    "markupsafe": ("markupsafe/*.py",),
+    "snowballstemmer": ("among.py", "basestemmer.py", "russian_stemmer.py"),
+}
+_LICENCES = ("LICENSE*", "COPYING*")
 _SIGNATURE = b'<meta name="generator" content="stonefield page">'
 _STATIC = Path(__file__).with_name("static")
 
@@ -112,7 +118,7 @@ def _archive() -> bytes:
     """The Python that the page imports. The same source always gives the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted([*_own_source(), *_stemmer()]):
+        for name, content in sorted([*_own_source(), *_libraries()]):
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
@@ -124,12 +130,12 @@ def _own_source() -> Iterator[tuple[str, bytes]]:
             name = path.relative_to(_PACKAGE)
             if not {"__pycache__", "cpsat", "ru.po"} & set(name.parts):
                 yield f"stonefield/{name.as_posix()}", path.read_bytes()
-    yield "lazy_loader.py", Path(lazy_loader.__file__).read_bytes()
 
 
-def _stemmer() -> Iterator[tuple[str, bytes]]:
-    """Snowball's Russian stemmer and its licence. Its own `__init__` imports every language."""
-    yield "snowballstemmer/__init__.py", b""
-    for path in distribution("snowballstemmer").files or ():
-        if path.name in ("among.py", "basestemmer.py", "russian_stemmer.py", "COPYING"):
-            yield f"snowballstemmer/{path.name}", path.read_binary()
+def _libraries() -> Iterator[tuple[str, bytes]]:
+    """The modules of each library, with its licence beside them."""
+    yield "snowballstemmer/__init__.py", b""  # its own imports every language
+    for name, patterns in _LIBRARIES.items():
+        for path in distribution(name).files or ():
+            if any(map(path.match, patterns + _LICENCES)):
+                yield f"{name}/{path.name}", path.read_binary()

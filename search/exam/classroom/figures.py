@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+
+import htpy as h
 
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.voice import RUSSIAN, ordinal
-from stonefield.search.exam.classroom.markup import Content, Html, join, scrolling, tag
+from stonefield.search.exam.classroom.markup import scrolling
 from stonefield.search.exam.explaining.charts import Grid, Label, Strip, label
 from stonefield.search.exam.explaining.legend import (
     axis_title,
@@ -27,15 +28,15 @@ def class_name(kind: Label) -> str:
     return cell_text(kind, RUSSIAN)
 
 
-def _figure(caption: str, *content: Content) -> Html:
-    return tag("figure", tag("figcaption", caption), *content)
+def _figure(caption: str, *content: h.Node) -> h.Renderable:
+    return h.figure[h.figcaption[caption], content]
 
 
-def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> Html:
-    keys = (
-        tag("li", tag(f"span.key.{shade(kind)}", class_name(kind)), tag("span", meaning))
+def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> h.Renderable:
+    keys = [
+        h.li[h.span(f".key.{shade(kind)}")[class_name(kind)], h.span[meaning]]
         for kind, meaning in legend(chart.labels, depth, RUSSIAN)
-    )
+    ]
     if isinstance(chart, Strip):
         caption, body = f"Позиции по значениям {chart.name}", _strip(chart)
         if chart.name == "a":
@@ -44,54 +45,55 @@ def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> Html:
     else:
         caption, body, marked = "Позиции вокруг ответа", _grid(chart), bool(chart.marks)
     frame = "значение из ответа и номер задания" if task.unknowns else "начальная позиция"
-    key = tag("li", tag("span.key.marked"), tag("span", frame)) if marked else None
-    return _figure(f"{caption} (для того, кто ходит)", body, tag("ul.legend", keys, key))
+    key = h.li[h.span(".key.marked"), h.span[frame]] if marked else None
+    return _figure(f"{caption} (для того, кто ходит)", body, h.ul(".legend")[keys, key])
 
 
-def _strip(strip: Strip) -> Html:
+def _strip(strip: Strip) -> h.Renderable:
     cells = []
     for cell in strip.cells:
         if cell is None:
-            cells.append(tag("li.gap", "…"))
+            cells.append(h.li(".gap")["…"])
             continue
-        values, marked = cell.values, "marked" * (cell.mark is not None)
-        number = f"{values[0]} … {values[-1]}" if values[1:] else values[0]
-        box = tag(f"span.cell.{shade(cell.label)}.{marked}", class_name(cell.label))
-        cells.append(tag("li", tag("span.number", number), box, tag("span.mark", cell.mark)))
-    return tag("ol.strip", cells)
+        values, marked = cell.values, cell.mark is not None
+        number = f"{values[0]} … {values[-1]}" if len(values) > 1 else values[0]
+        box = h.span(class_=["cell", shade(cell.label), {"marked": marked}])[class_name(cell.label)]
+        cells.append(h.li[h.span(".number")[number], box, h.span(".mark")[cell.mark]])
+    return h.ol(".strip")[cells]
 
 
-def _grid(grid: Grid) -> Html:
-    def cell(y: int | None, x: int | None) -> Html:
+def _grid(grid: Grid) -> h.Renderable:
+    def cell(y: int | None, x: int | None) -> h.Renderable:
         if y is None or x is None or (y, x) not in grid.cells:
-            return tag("td.gap")
+            return h.td(".gap")
         kind, mark = grid.cells[y, x], grid.marks.get((y, x))
-        marked = "marked" * (mark is not None)
-        return tag(f"td.{shade(kind)}.{marked}", class_name(kind), mark and tag("small", mark))
+        caption = h.small[mark] if mark else None
+        return h.td(class_=[shade(kind), {"marked": mark is not None}])[class_name(kind), caption]
 
-    def head(number: int | None, scope: str) -> Html:
-        return tag("th.gap", "…") if number is None else tag("th", number, scope=scope)
+    def head(number: int | None, scope: str) -> h.Renderable:
+        return h.th(".gap")["…"] if number is None else h.th(scope=scope)[number]
 
     down, across = (axis_title(name, RUSSIAN) for name in grid.names)
     rows = [
-        tag("tr", tag("th.axis", down, " ↓", rowspan=2), tag("th.axis", across, " →", colspan=99)),
-        tag("tr", (head(x, "col") for x in grid.columns)),
-        *(tag("tr", head(y, "row"), (cell(y, x) for x in grid.columns)) for y in grid.rows),
+        h.tr[h.th(".axis", rowspan=2)[down, " ↓"], h.th(".axis", colspan=99)[across, " →"]],
+        h.tr[[head(x, "col") for x in grid.columns]],
+        *[h.tr[head(y, "row"), [cell(y, x) for x in grid.columns]] for y in grid.rows],
     ]
-    return scrolling("Таблица позиций", tag("table.grid", rows))
+    return scrolling("Таблица позиций", h.table(".grid")[rows])
 
 
-def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> Html:
+def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> h.Renderable:
     """What each of Petya's moves leaves to Vanya."""
     task, children = analyst.task, analyst.game.children(start)
-    rows = [tag("tr", map(partial(tag, "th"), ("Ход Пети", "Позиция", "Теперь ходит Ваня")))]
+    rows = [h.tr[h.th["Ход Пети"], h.th["Позиция"], h.th["Теперь ходит Ваня"]]]
     for child in children[:_MOST_LINES]:
         ((kind, meaning),) = legend([label(analyst, child, depth)], depth, RUSSIAN)
         said = f"{class_name(kind)}: {meaning}" if isinstance(kind, Outcome) else meaning
-        cells = move_name(task.name_move(start, child)), task.show(child), said
-        rows.append(tag("tr", map(partial(tag, "td"), cells)))
-    caption = f"{'Первые' if children[_MOST_LINES:] else 'Все'} ходы из позиции {task.show(start)}"
-    return _figure(caption, scrolling("Ходы Пети", tag("table", rows)))
+        move = move_name(task.name_move(start, child))
+        rows.append(h.tr[h.td[move], h.td[task.show(child)], h.td[said]])
+    which = "Первые" if len(children) > _MOST_LINES else "Все"
+    caption = f"{which} ходы из позиции {task.show(start)}"
+    return _figure(caption, scrolling("Ходы Пети", h.table[rows]))
 
 
 def pruned(root: Branch) -> Branch:
@@ -117,7 +119,7 @@ def _leaves(branch: Branch) -> int:
 
 def _widest(task: Task, branch: Branch) -> int:
     """The most characters in a position that play goes on from, with its move."""
-    own = len(branch.move + task.show(branch.position)) * bool(branch.children)
+    own = len(branch.move + task.show(branch.position)) if branch.children else 0
     return max([own, *(_widest(task, child) for child in branch.children)])
 
 
@@ -130,52 +132,55 @@ def _ending(branch: Branch, ply: int) -> str:
     return f"это {class_name(branch.outcome)}, далее не показано"
 
 
-def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -> Html:
+def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -> h.Renderable:
     """Play runs from left to right, with a line for each way that it can end."""
 
-    def node(branch: Branch, ply: int) -> Html:
+    def node(branch: Branch, ply: int) -> h.Renderable:
         over = branch.note == "end"
         kind = shade("end" if over else branch.outcome)
         unnamed = over or not (ply or named_root)
-        name = None if unnamed else tag(f"span.key.{kind}", class_name(branch.outcome))
-        box = tag(f"span.node.{'over' * over}", task.show(branch.position), name)
-        move = tag("span.move", move_name(branch.move)) if ply else None
+        name = None if unnamed else h.span(f".key.{kind}")[class_name(branch.outcome)]
+        box = h.span(class_=["node", {"over": over}])[task.show(branch.position), name]
+        move = h.span(".move")[move_name(branch.move)] if ply else None
         below = [node(child, ply + 1) for child in branch.children]
-        rest = tag("ul", below) if below else tag("span.note", _ending(branch, ply))
-        return tag("li", tag(f"div.ply.{'open' * bool(below)}", move, box), rest)
+        rest = h.ul[below] if below else h.span(".note")[_ending(branch, ply)]
+        return h.li[h.div(class_=["ply", {"open": bool(below)}])[move, box], rest]
 
-    titles = [tag("span", turn_title(ply, RUSSIAN)) for ply in range(_plies(root) + 1)]
+    titles = [h.span[turn_title(ply, RUSSIAN)] for ply in range(_plies(root) + 1)]
     widest = _widest(task, root)
-    width = "narrow" if widest <= 6 else "broad" if widest > 10 else ""
-    deep = "deep" * (len(titles) > (7 if width == "narrow" else 5))
-    tree = tag(f"div.tree.{width}.{deep}", tag("div.turns", titles), tag("ul", node(root, 0)))
+    narrow = widest <= 6
+    fitting = 7 if narrow else 5  # columns
+    looks = {"narrow": narrow, "broad": widest > 10, "deep": len(titles) > fitting}
+    tree = h.div(class_=["tree", looks])[h.div(".turns")[titles], h.ul[node(root, 0)]]
     return _figure(caption, scrolling("Дерево игры", tree))
 
 
-def moves_table_html(task: Task, root: Branch, caption: str) -> Html:
+def moves_table_html(task: Task, root: Branch, caption: str) -> h.Renderable:
     """The table of the exam's own model answers: a column for each move of the game."""
     plies = _plies(root)
 
-    def rows(branch: Branch, ply: int, text: str) -> Iterator[list[Html]]:
+    def rows(branch: Branch, ply: int, text: str) -> Iterator[list[h.Element]]:
         below = branch.children
-        shown = tag("b.final", text) if branch.note == "end" else text
-        note = None if below else tag(f"small.{branch.note}-note", _ending(branch, ply))
-        own = [tag("td", shown, note, rowspan=_leaves(branch))]
+        shown = h.b(".final")[text] if branch.note == "end" else text
+        note = None if below else h.small(f".{branch.note}-note")[_ending(branch, ply)]
+        own = [h.td(rowspan=_leaves(branch))[shown, note]]
         if not below:
-            yield own + [tag("td")] * (plies - ply)
+            yield own + [h.td] * (plies - ply)
         for child in below:
             for row in rows(child, ply + 1, _arithmetic(task, branch.position, child)):
                 yield own + row
                 own = []
 
-    def title(ply: int) -> Html:
-        wins = (ply % 2 == 1) == (root.outcome.result == "W")
-        which = tag("small", "по стратегии" if wins else "все ходы") if ply else None
-        return tag("th", turn_title(ply, RUSSIAN), which)
+    def title(ply: int) -> h.Renderable:
+        if not ply:
+            return h.th[turn_title(ply, RUSSIAN)]
+        by_petya, petya_wins = ply % 2 == 1, root.outcome.result == "W"
+        which = "по стратегии" if by_petya == petya_wins else "все ходы"
+        return h.th[turn_title(ply, RUSSIAN), h.small[which]]
 
-    head = tag("thead", tag("tr", map(title, range(plies + 1))))
-    body = (tag("tr", row) for row in rows(root, 0, task.show(root.position)))
-    return _figure(caption, scrolling("Таблица ходов", tag("table.moves", head, join(body))))
+    head = h.thead[h.tr[[title(ply) for ply in range(plies + 1)]]]
+    body = [h.tr[row] for row in rows(root, 0, task.show(root.position))]
+    return _figure(caption, scrolling("Таблица ходов", h.table(".moves")[head, body]))
 
 
 def _arithmetic(task: Task, before: Position, after: Branch) -> str:
@@ -186,7 +191,8 @@ def _arithmetic(task: Task, before: Position, after: Branch) -> str:
     plain = re.fullmatch(r"[^\W\d]?\s*([+−×÷])\s*(\d+)", move)
     if not plain or len(changed) != 1:
         return f"{move} → {result}" if move else result
-    ((old, new),), (sign, amount) = changed, plain.groups()
+    old, new = changed[0]
+    sign, amount = plain.groups()
     exact = len(heaps) == 1 and (sign != "÷" or old == new * int(amount))
     return f"{old} {sign} {amount} {'=' if exact else '→'} {result}"
 
@@ -199,5 +205,7 @@ def outcome_text(outcome: Outcome | None) -> str:
     winner = RUSSIAN.winner(outcome)
     if not outcome.moves:
         return f"это {class_name(outcome)}: {winner} выигрывает, не сделав ни одного хода"
-    move = "не позже чем " * (outcome.moves > 1) + ordinal(outcome.moves, "ым")
+    move = ordinal(outcome.moves, "ым")
+    if outcome.moves > 1:
+        move = f"не позже чем {move}"
     return f"это {class_name(outcome)}: {winner} выигрывает {move} ходом"

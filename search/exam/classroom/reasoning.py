@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import gt, lt
 
+import htpy as h
+
 from stonefield.models.exam.arithmetic import apply, evaluator, fold, substitute
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.machine import Machine
@@ -19,7 +21,7 @@ from stonefield.models.exam.words.rules import listed
 from stonefield.models.exam.words.voice import ordinal
 from stonefield.models.expressions import Expression, Name, Number
 from stonefield.search.exam.classroom.figures import class_name
-from stonefield.search.exam.classroom.markup import Content, Html, join, scrolling, tag
+from stonefield.search.exam.classroom.markup import scrolling
 from stonefield.search.exam.explaining.charts import EXAM_CLASSES, EXAM_DEPTH, last_value, window
 from stonefield.search.exam.explaining.legend import move_name
 from stonefield.search.exam.solve.strategies import Analyst
@@ -107,7 +109,7 @@ class Reasoning:
     def members(self, wanted: Class) -> Numbers:
         return frozenset(x for x, start in self.starts.items() if self.near.holds(start, wanted))
 
-    def steps(self, wanted: Class) -> Iterator[Html]:
+    def steps(self, wanted: Class) -> Iterator[h.Renderable]:
         """The steps that `wanted` needs and that were not given before."""
         ranks = [atom.rank for atom in atoms(wanted) if isinstance(atom, Rank)]
         first = 0 if self.members(Rank(0)) else 1
@@ -117,18 +119,18 @@ class Reasoning:
         if not self.done and self.deepest == EXAM_DEPTH:
             last = max(self.starts)
             rest = "при бо́льших нет ни позиций В1, П1, В2 и П2, ни неудачного хода"
-            yield tag("p", f"Рассматриваем только {self.name} ≤ {last}: {rest}.")
+            yield h.p[f"Рассматриваем только {self.name} ≤ {last}: {rest}."]
         for step in needed:
             if step not in self.done:
                 content = self._rank(step.rank) if isinstance(step, Rank) else self._bad_move()
-                yield tag("div.step", content)
+                yield h.div(".step")[list(content)]  # now, since it reads `done`
                 self.done.add(step)
 
-    def _rank(self, rank: int) -> Iterator[Content]:
+    def _rank(self, rank: int) -> Iterator[h.Node]:
         name, found, won = _name(rank), self.members(Rank(rank)), rank % 2 == 1
-        yield tag("p", tag("b", f"Позиции {name}. "), self._rule(rank))
+        yield h.p[h.b[f"Позиции {name}. "], self._rule(rank)]
         if rank == 0 and not self.task.game.has_gifts:
-            yield tag("p", "Ходов нет вовсе: ", tag("b", f"П0 при {among(self.name, found)}"), ".")
+            yield h.p["Ходов нет вовсе: ", h.b[f"П0 при {among(self.name, found)}"], "."]
             return
         columns: Columns = {}
         if won or (rank == 2 and BAD not in self.done):
@@ -146,39 +148,38 @@ class Reasoning:
             how += f", исключая {listed(sooner)}"
         never = f"ни при каком {self.name} начальная позиция не {name}"
         result = f"{name} при {among(self.name, found)}" if found else never
-        yield tag("p", f"{how}: ", tag("b", result), ".")
+        yield h.p[f"{how}: ", h.b[result], "."]
 
     def _rule(self, rank: int) -> str:
-        game, won = self.task.game, listed([_name(r) for r in range(1, max(rank, 2), 2)], "или")
+        game = self.task.game
         if rank == 0:
             return "Петя проигрывает сразу, если у него нет хода, который не ведёт к поражению."
         if rank == 1 and game.lowest_rank < 0:
             return "Петя выигрывает одним ходом, если после этого хода Ваня сразу проигрывает."
         if rank == 1:
-            return "Петя выигрывает первым ходом, если хотя бы один его ход заканчивает игру" + (
-                " победой." if game.has_gifts else "."
-            )
-        player, move = "Петя" if rank % 2 else "Ваня", ordinal((rank + 1) // 2, "ым")
+            ends = "заканчивает игру победой" if game.has_gifts else "заканчивает игру"
+            return f"Петя выигрывает первым ходом, если хотя бы один его ход {ends}."
+        move = f"{ordinal((rank + 1) // 2, 'ым')} ходом"
         if rank % 2:
-            return (
-                f"Петя выигрывает {move} ходом, если у него есть ход в позицию {_name(rank - 1)}."
-            )
-        gift = " или сразу проигрывает" * game.has_gifts
-        move = f"{move} ходом" if rank == 2 else f"не позже чем {move} ходом"
-        return f"{player} выигрывает {move}, если любой ход Пети ведёт в позицию {won}{gift}."
+            return f"Петя выигрывает {move}, если у него есть ход в позицию {_name(rank - 1)}."
+        if rank > 2:
+            move = f"не позже чем {move}"
+        won = listed([_name(r) for r in range(1, rank, 2)], "или")
+        gift = " или сразу проигрывает" if game.has_gifts else ""
+        return f"Ваня выигрывает {move}, если любой ход Пети ведёт в позицию {won}{gift}."
 
-    def _bad_move(self) -> Iterator[Content]:
+    def _bad_move(self) -> Iterator[h.Node]:
         rule = (
             "Нужен хотя бы один ход Пети в позицию В1: игра не окончена, и Ваня выигрывает сразу."
         )
-        yield tag("p", tag("b", "Неудачный ход. "), rule)
+        yield h.p[h.b["Неудачный ход. "], rule]
         yield self._table(columns := self._with_reasons(1))
         yield self._note(1, columns)
         if found := self.members(BAD):
-            result = tag("b", f"неудачный ход есть при {among(self.name, found)}")
-            yield tag("p", "Объединяем строки: ", result, ".")
+            result = h.b[f"неудачный ход есть при {among(self.name, found)}"]
+            yield h.p["Объединяем строки: ", result, "."]
         else:
-            yield tag("p", tag("b", "Неудачного хода нет"), " ни при каком значении.")
+            yield h.p[h.b["Неудачного хода нет"], " ни при каком значении."]
 
     def _with_reasons(self, rank: int) -> Columns:
         """For each move, when it leads to a position of this rank."""
@@ -188,10 +189,10 @@ class Reasoning:
             return {f"{what} при": sets}
         return {f"{what}, если": [reason or "—" for reason in reasons], "То есть при": sets}
 
-    def _note(self, rank: int, columns: Columns) -> Html | None:
+    def _note(self, rank: int, columns: Columns) -> h.Renderable | None:
         """How to read the inequalities about the position after a move, where there are some."""
         written_out = rank in _NOTES and "То есть при" in columns and not self._is_the_heap()
-        return tag("p.aside", _NOTES[rank]) if written_out else None
+        return h.p(".aside")[_NOTES[rank]] if written_out else None
 
     def _is_the_heap(self) -> bool:
         """Whether the unknown is the whole position, so that a move leads to another start."""
@@ -207,18 +208,18 @@ class Reasoning:
     def _each(self, holds: Callable[[Position], bool]) -> list[Numbers]:
         return [frozenset(x for x in to if holds(to[x])) for _, to in self.moves.values()]
 
-    def _table(self, columns: Columns) -> Html:
-        rows = [tag("tr", (tag("th", title) for title in ("Ход Пети", "Позиция", *columns)))]
+    def _table(self, columns: Columns) -> h.Renderable:
+        rows = [h.tr[[h.th[title] for title in ("Ход Пети", "Позиция", *columns)]]]
         for (move, _), *cells in zip(self.moves.values(), *columns.values(), strict=True):
             heaps = ", ".join(written(move.slots[heap]) for heap in self.machine.heaps)
-            name = move.name + f", если {written(move.guard)}" * (move.guard != _TRUE)
+            name = move.name if move.guard == _TRUE else f"{move.name}, если {written(move.guard)}"
             texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
             position = f"({heaps})" if self.machine.heaps[1:] else heaps
-            cells = [tag("td", _in_pieces(text)) for text in (name, position, *texts)]
-            rows.append(tag("tr", cells))
-        table = scrolling("Разбор ходов", tag("table.cases", rows))
-        new = [sign for sign in _ROUNDING if sign in table and not self.done]
-        return join(table, (tag("p.aside", _ROUNDING[sign]) for sign in new))
+            cells = [h.td[_in_pieces(text)] for text in (name, position, *texts)]
+            rows.append(h.tr[cells])
+        table = scrolling("Разбор ходов", h.table(".cases")[rows])
+        new = [sign for sign in _ROUNDING if not self.done and sign in str(table)]
+        return h.fragment[table, [h.p(".aside")[_ROUNDING[sign]] for sign in new]]
 
     def _reason(self, index: int, rank: int, found: Numbers) -> str:
         """The arithmetic that says when a move leads to this rank, or nothing."""
@@ -281,11 +282,14 @@ class Reasoning:
         return frozenset(x for x, holds in self._values(condition).items() if holds)
 
 
-def _in_pieces(text: str) -> Html:
+def _in_pieces(text: str) -> h.Node:
     """A narrow screen breaks a line between inequalities, and not inside one."""
     pieces = re.split(r"( и | или |, если )", text)
-    whole = [i % 2 == 0 and len(piece) < 30 for i, piece in enumerate(pieces)]
-    return join(tag("span.whole", x) if kept else x for x, kept in zip(pieces, whole, strict=True))
+    content: list[h.Node] = []
+    for index, piece in enumerate(pieces):
+        is_short_inequality = index % 2 == 0 and len(piece) < 30
+        content.append(h.span(".whole")[piece] if is_short_inequality else piece)
+    return content
 
 
 def _name(rank: int) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, repeat
 from math import inf
 
+import htpy as h
+
 from stonefield.models.exam.files import Part
 from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
 from stonefield.models.exam.questions import BAD, Class, Question, Rank, parse_question
@@ -28,7 +30,7 @@ from stonefield.search.exam.classroom.figures import (
     pruned,
     tree_html,
 )
-from stonefield.search.exam.classroom.markup import Content, Html, document, tag, unbroken
+from stonefield.search.exam.classroom.markup import document, rendered, unbroken
 from stonefield.search.exam.classroom.reasoning import Reasoning
 from stonefield.search.exam.explaining.charts import chart, depth_for, depth_of, label, marks_of
 from stonefield.search.exam.solve.plays import count_plays
@@ -70,7 +72,7 @@ def handout(
     max_positions: int = MAX_POSITIONS,
 ) -> str:
     """`solution_html` as a whole page, ready to print."""
-    return document(_TITLE, sheet(ask_all(parts, answers, max_positions), statement))
+    return document(_TITLE, rendered(sheet(ask_all(parts, answers, max_positions), statement)))
 
 
 def solution_html(
@@ -85,23 +87,23 @@ def solution_html(
     A `statement` is shown in place of the rules in Stonefield's words. `answers`, one for each
     question in order, are used as they are. A part with no questions gets tasks 19 to 21.
     """
-    return sheet(ask_all(parts, answers, max_positions), statement)
+    return rendered(sheet(ask_all(parts, answers, max_positions), statement))
 
 
-def sheet(asked: Sequence[Solved], statement: str | None = None) -> Html:
+def sheet(asked: Sequence[Solved], statement: str | None = None) -> h.Renderable:
     games = [list(group) for _, group in groupby(asked, lambda item: rules_text(item.task))]
-    content: list[Content] = [tag("h1", _TITLE)]
+    content: list[h.Node] = [h.h1[_TITLE]]
     if text := statement or rules_text(asked[0].task):
-        lines = (tag("p", unbroken(line)) for line in text.splitlines() if line.strip())
-        content.append(tag("div.statement", lines))
-    key = (tag("div", tag("dt", item.title), tag("dd", answer_text(item.answer))) for item in asked)
-    content.append(tag("dl.answers", key))
-    content.append(tag("p", _METHOD, _counting(asked[0].task)))
+        lines = [h.p[unbroken(line)] for line in text.splitlines() if line.strip()]
+        content.append(h.div(".statement")[lines])
+    key = [h.div[h.dt[item.title], h.dd[answer_text(item.answer)]] for item in asked]
+    content.append(h.dl(".answers")[key])
+    content.append(h.p[_METHOD, _counting(asked[0].task)])
     for group in games:
         if group is not games[0]:
             content += _changes(asked[0].task, group)
         content += _game(group)
-    return tag("article.sheet", content, lang="ru")
+    return h.article(".sheet", lang="ru")[content]
 
 
 def value_html(task: Task, question: str, values: Values) -> str:
@@ -111,14 +113,14 @@ def value_html(task: Task, question: str, values: Values) -> str:
     """
     wanted, analyst = parse_question(question, task).wanted, Analyst(task)
     start = task.position(values)
-    content: list[Content]
+    content: list[h.Node]
     if not task.in_range(values):
-        content = [tag("p", f"{task.name(values)} не подходит: по условию такого начала нет.")]
+        content = [h.p[f"{task.name(values)} не подходит: по условию такого начала нет."]]
     elif start is None:
-        content = [tag("p", f"{task.name(values)} не подходит: с такой позиции игра не начнётся.")]
+        content = [h.p[f"{task.name(values)} не подходит: с такой позиции игра не начнётся."]]
     else:
         content = [*_verdict(analyst, wanted, values)]
-    return tag("article.sheet", content, lang="ru")
+    return rendered(h.article(".sheet", lang="ru")[content])
 
 
 def answer_text(answer: Answer) -> str:
@@ -155,18 +157,18 @@ def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int)
     return [replace(item, number=item.number or n) for item, n in zip(asked, numbers, strict=True)]
 
 
-def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[Html]:
+def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[h.Renderable]:
     """How the game of these questions differs from the first."""
     task = asked[0].task
     before, now = (re.split(r"(?<=\.) ", rules_text(game)) for game in (first, task))
     if len(before) == len(now):
         now = [new for old, new in zip(before, now, strict=True) if new != old]
     text = " ".join(now) or "Снова те же, что в начале."
-    yield tag("h2", f"Условия: {', '.join(item.title for item in asked)}")
-    yield tag("p", unbroken(text), _counting(task) if _counting(task) != _counting(first) else None)
+    yield h.h2[f"Условия: {', '.join(item.title for item in asked)}"]
+    yield h.p[unbroken(text), _counting(task) if _counting(task) != _counting(first) else None]
 
 
-def _game(asked: Sequence[Solved]) -> Iterator[Content]:
+def _game(asked: Sequence[Solved]) -> Iterator[h.Node]:
     """The questions about one game, which share its chart and the steps of the reasoning."""
     task, answers = asked[0].task, [item.answer for item in asked]
     analyst, depth = Analyst(task), depth_of(task, answers)
@@ -182,29 +184,29 @@ def _game(asked: Sequence[Solved]) -> Iterator[Content]:
             if (values, wanted) not in shown:
                 shown.add((values, wanted))
                 content += _strategy(analyst, wanted, values, with_tree=values == starts[0])
-        yield tag("section", content)
+        yield h.section[content]
     if starts := answers[-1].starts:
         yield _whole_tree(analyst, task.position(starts[0]))
 
 
-def _question(item: Solved, reasoning: Reasoning) -> Iterator[Html]:
+def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
     question, wanted, answer = item.question, item.question.wanted, item.answer
-    yield tag("h2", item.title)
+    yield h.h2[item.title]
     asked = question_text(question, list(item.task.unknowns))
-    yield tag("p.question", asked.removesuffix(IN_ORDER))  # a statement may ask for another order
+    yield h.p(".question")[asked.removesuffix(IN_ORDER)]  # a statement may ask for another order
     if wanted is not None and reasoning.covers(wanted):
         yield from reasoning.steps(wanted)
         found = reasoning.members(wanted)
         if found and not isinstance(wanted, Rank) and wanted != BAD:
-            yield tag("p", f"Всё условие выполняется при {among(reasoning.name, found)}.")
+            yield h.p[f"Всё условие выполняется при {among(reasoning.name, found)}."]
         if found and found != set(answer.numbers) and not question.measure:
-            yield tag("p.lead", f"В ответ записываем {pick_text(question)}.")
+            yield h.p(".lead")[f"В ответ записываем {pick_text(question)}."]
     elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
         found_at = "; ".join(map(item.task.name, answer.starts))
-        yield tag("p", f"Ответ получается из таких начал: {found_at}.")
-    yield tag("p.answer", "Ответ: ", tag("b", answer_text(answer)))
+        yield h.p[f"Ответ получается из таких начал: {found_at}."]
+    yield h.p(".answer")["Ответ: ", h.b[answer_text(answer)]]
     if answer.status == "undecided":
-        yield tag("p", "Просмотрены не все значения: бо́льшие тоже могут подойти.")
+        yield h.p["Просмотрены не все значения: бо́льшие тоже могут подойти."]
 
 
 def _counting(task: Task) -> str | None:
@@ -215,14 +217,14 @@ def _counting(task: Task) -> str | None:
     return " Считаем только те ходы, которые победитель действительно делает."
 
 
-def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[Html]:
+def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[h.Renderable]:
     task, start = analyst.task, analyst.task.position(values)
     if wanted is None or analyst.near.holds(start, wanted):
         if wanted is not None:
-            yield tag("p", tag("b", f"{task.name(values)} подходит"), f": {class_text(wanted)}.")
+            yield h.p[h.b[f"{task.name(values)} подходит"], f": {class_text(wanted)}."]
         yield from _strategy(analyst, wanted, values, with_tree=True)
         return
-    yield tag("p", tag("b", f"{task.name(values)} не подходит"), ".")
+    yield h.p[h.b[f"{task.name(values)} не подходит"], "."]
     depth = depth_for([wanted])
     if wanted != BAD and label(analyst, start, depth) != "later":
         yield from _strategy(analyst, None, values, with_tree=True)
@@ -232,7 +234,7 @@ def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator
 
 def _strategy(
     analyst: Analyst, wanted: Class | None, values: Values, with_tree: bool
-) -> Iterator[Html]:
+) -> Iterator[h.Renderable]:
     task = analyst.task
     start = task.position(values)
     where = f"При {task.name(values)}" if values else "В начале игры"
@@ -245,7 +247,7 @@ def _strategy(
     subject = task.name(values) if itself else f"{where} позиция {task.show(start)}"
     about = f"{subject} — {outcome_text(outcome)}"
     if root is None or not root.children:
-        yield tag("p", about + ".")
+        yield h.p[about + "."]
         return
     winner = "Пети" if root.outcome.result == "W" else "Вани"
     root = pruned(root)
@@ -254,7 +256,7 @@ def _strategy(
         yield tree_html(task, root, f"Та же стратегия {winner} в виде дерева")
 
 
-def _whole_tree(analyst: Analyst, start: Position) -> Html | None:
+def _whole_tree(analyst: Analyst, start: Position) -> h.Renderable | None:
     task, game = analyst.task, analyst.game
 
     def grown(position: Position, move: str, ply: int) -> Branch:
@@ -272,5 +274,5 @@ def _whole_tree(analyst: Analyst, start: Position) -> Html | None:
         if (size.nodes or inf) <= _WHOLE_TREE_NODES and plays <= _WHOLE_TREE_PLAYS:
             caption = f"Все партии из позиции {task.show_start(start)}"
             tree = tree_html(task, grown(start, "", 0), caption)
-            return tag("section", tag("h2", "Полное дерево игры"), tree)
+            return h.section[h.h2["Полное дерево игры"], tree]
     return None

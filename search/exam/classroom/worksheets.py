@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from math import prod
 from random import Random
 
+import htpy as h
+
 from stonefield.models import InputError
 from stonefield.models.exam.files import Part, parse_game
 from stonefield.models.exam.parsing.ranges import Range
@@ -16,7 +18,7 @@ from stonefield.models.exam.words.rules import question_text, rules_text
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.classroom import families
 from stonefield.search.exam.classroom.families import Draft, Kind, Size
-from stonefield.search.exam.classroom.markup import Html, tag, unbroken
+from stonefield.search.exam.classroom.markup import rendered, unbroken
 from stonefield.search.exam.explaining.charts import last_value
 from stonefield.verify.exam.naive import naive_values
 
@@ -183,21 +185,21 @@ def worksheet_html(variants: Sequence[Variant]) -> str:
     """The variants with boxes for the answers, and then the key on a sheet of its own."""
     heads = ("Вариант", *(f"Задание {number}" for number in _NUMBERS))
     rows = [
-        tag("tr", tag("th", number, scope="row"), (tag("td", text) for text in variant.answers))
+        h.tr[h.th(scope="row")[number], [h.td[text] for text in variant.answers]]
         for number, variant in enumerate(variants, 1)
     ]
-    table = tag("table", tag("thead", tag("tr", (tag("th", head) for head in heads))), rows)
-    key = tag("section.key-sheet", tag("h1", "Ответы (для учителя)"), table)
-    return tag("article.sheet", map(_variant, range(1, len(rows) + 1), variants), key, lang="ru")
+    table = h.table[h.thead[h.tr[[h.th[head] for head in heads]]], rows]
+    key = h.section(".key-sheet")[h.h1["Ответы (для учителя)"], table]
+    sections = [_variant(number, variant) for number, variant in enumerate(variants, 1)]
+    return rendered(h.article(".sheet", lang="ru")[sections, key])
 
 
-def _variant(number: int, variant: Variant) -> Html:
+def _variant(number: int, variant: Variant) -> h.Renderable:
     rules, *tasks = variant.statement.split("\n")
     split = (task.partition(". ") for task in tasks)
-    return tag(
-        "section.variant",
-        tag("h2", f"Вариант {number}", tag("span", "Фамилия, имя, класс: " + "_" * 28)),
-        tag("p", unbroken(rules)),
-        (tag("p", tag("b", f"{title}. "), text) for title, _, text in split),
-        tag("p.blanks", (tag("span", f"Ответ {task}:") for task in _NUMBERS)),
-    )
+    return h.section(".variant")[
+        h.h2[f"Вариант {number}", h.span["Фамилия, имя, класс: " + "_" * 28]],
+        h.p[unbroken(rules)],
+        [h.p[h.b[f"{title}. "], text] for title, _, text in split],
+        h.p(".blanks")[[h.span[f"Ответ {task}:"] for task in _NUMBERS]],
+    ]

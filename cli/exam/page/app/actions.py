@@ -11,6 +11,8 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+import htpy as h
+
 from stonefield.cli.exam.page.app import board, form, views
 from stonefield.cli.exam.page.app.checking import check, read_numbers
 from stonefield.cli.exam.page.app.exercises import Exercise, Item, solved
@@ -20,7 +22,7 @@ from stonefield.models import InputError
 from stonefield.models.exam import NotUnderstood, TooLarge
 from stonefield.models.exam.words.voice import error_text
 from stonefield.search.exam.classroom import worksheet, worksheet_html
-from stonefield.search.exam.classroom.markup import Content, join, tag
+from stonefield.search.exam.classroom.markup import rendered
 from stonefield.search.exam.solve.strategies import Analyst
 
 EXAMPLE = """\
@@ -87,11 +89,11 @@ class _Page:
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields, self.reply, self.slot = fields, Reply(), "view-error"
 
-    def show(self, slot: str, *content: Content, focus: str, top: str = "") -> None:
-        self.reply.html[slot] = join(*content)
+    def show(self, slot: str, *content: h.Node, focus: str, top: str = "") -> None:
+        self.reply.html[slot] = rendered(content)
         self.reply.focus, self.reply.top = focus, top
 
-    def fail(self, message: str, *content: Content) -> None:
+    def fail(self, message: str, *content: h.Node) -> None:
         message = re.sub(r'--end "(.*)"', r"«конец: \1»", message)
         by_form = self.slot == "task-error" and self.fields.get("source") == "form"
         message = form.with_labels(message) if by_form else form.with_russian_keys(message)
@@ -100,8 +102,8 @@ class _Page:
     def refuse(self, refusal: NotUnderstood) -> None:
         """Offer what was understood so far, for the pupil to finish."""
         game = form.with_russian_keys(refusal.game.strip())
-        button = views.form("form.row", "draft", tag("button.small", "Задать игру"), game=game)
-        self.fail(error_text(refusal, "ru"), tag("p", _ADVICE), button)
+        button = views.form(".row", "draft", h.button(".small")["Задать игру"], game=game)
+        self.fail(error_text(refusal, "ru"), h.p[_ADVICE], button)
 
     def state(self) -> State:
         return read_link(self.fields["link"])
@@ -228,7 +230,7 @@ def _item(state: State) -> Item:
     return items[state.question]
 
 
-def _view(state: State) -> Content:
+def _view(state: State) -> h.Node:
     exercise = _exercise(state)
     if state.view == "answers":
         return views.answers(exercise)

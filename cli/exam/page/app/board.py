@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterator
 
+import htpy as h
+
 from stonefield.cli.exam.page.app.exercises import Exercise, Item
 from stonefield.cli.exam.page.app.matches import Match, Mistake
-from stonefield.cli.exam.page.app.views import field, form, heading
+from stonefield.cli.exam.page.app.views import field, focusable, form
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.rules import range_text, rules_text
 from stonefield.models.exam.words.voice import RUSSIAN, ordinal
-from stonefield.search.exam.classroom.markup import Html, tag, unbroken
+from stonefield.search.exam.classroom.markup import unbroken
 from stonefield.search.exam.explaining.legend import move_name
 
 _MOST_BUTTONS, _MOST_STONES = 24, 120
 
 
-def setup(exercise: Exercise, chosen: Values) -> Iterator[Html]:
+def setup(exercise: Exercise, chosen: Values) -> Iterator[h.Renderable]:
     """A form for each different game of the exercise."""
     games: dict[str, list[int]] = {}
     for index, item in enumerate(exercise.items):
@@ -25,22 +27,21 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[Html]:
         items = [exercise.items[index] for index in indexes]
         unknowns = items[0].task.unknowns
         values = chosen if len(games) == 1 and len(chosen) == len(unknowns) else _start(items)
-        inputs = (
-            tag("label", range_text(name, span), field(name, value, inputmode="numeric"))
+        inputs = [
+            h.label[range_text(name, span), field(name, value, inputmode="numeric")]
             for (name, span), value in zip(unknowns.items(), values, strict=True)
-        )
+        ]
         title = ", ".join(item.title for item in items) if len(games) > 1 else None
         yield form(
-            "form.question",
+            ".question",
             "begin",
-            tag("h3", title or "Сыграйте против программы"),
-            tag("p.tip", "Выберите начало игры и за кого играть. Первым ходит Петя."),
-            tag("div.row.starts", inputs),
-            tag(
-                "div.row",
-                tag("button.main", "Играть за Петю", name="side", value=0),
-                tag("button.main", "Играть за Ваню", name="side", value=1),
-            ),
+            h.h3[title or "Сыграйте против программы"],
+            h.p(".tip")["Выберите начало игры и за кого играть. Первым ходит Петя."],
+            h.div(".row.starts")[inputs],
+            h.div(".row")[
+                h.button(".main", name="side", value=0)["Играть за Петю"],
+                h.button(".main", name="side", value=1)["Играть за Ваню"],
+            ],
             _rules(rules),
             question=indexes[0],
         )
@@ -54,38 +55,38 @@ def _start(items: list[Item]) -> Values:
     return tuple(span.low for span in items[0].task.unknowns.values())
 
 
-def board(item: Item, match: Match) -> Iterator[Html]:
+def board(item: Item, match: Match) -> Iterator[h.Renderable]:
     task, position = item.task, match.line[-1]
     last = f"{_played(task, match, len(match.line) - 2)}. " if match.line[1:] else ""
     if match.winner is None:
         status = f"Ваш ход, {RUSSIAN.player(match.side)}"
     else:
         status = "Вы выиграли!" if match.winner == match.side else "Вы проиграли"
-    yield heading("h3.turn", tag("small", last), status, id="turn")
-    yield tag("div.heaps", map(_heap, task.heaps(position)))
+    yield h.h3(".turn", focusable("turn"))[h.small[last], status]
+    yield h.div(".heaps")[[_heap(size) for size in task.heaps(position)]]
     mistake = match.mistake()
     if match.winner is None:
         yield _moves(task, match)
         if ending := re.search(r"Игра заканчивается.*?\.", rules_text(item.task)):
-            yield tag("p.tip", ending[0])
-        yield tag("details", tag("summary", "Подсказка"), _hint(task, match, mistake))
+            yield h.p(".tip")[ending[0]]
+        yield h.details[h.summary["Подсказка"], _hint(task, match, mistake)]
     else:
         yield from _review(task, match, mistake)
     if match.line[1:]:
         yield _record(task, match, mistake if match.winner is not None else None)
     own = range(match.side, len(match.line) - 1, 2)
     undo = _back("Отменить ход", own[-1]) if own else None
-    yield tag("div.row", undo, form("form", "leave", tag("button.small", "Новая партия")))
+    yield h.div(".row")[undo, form("", "leave", h.button(".small")["Новая партия"])]
     yield _rules(rules_text(item.task))
 
 
-def _rules(text: str) -> Html:
-    return tag("details", tag("summary", "Правила"), tag("p", unbroken(text)))
+def _rules(text: str) -> h.Renderable:
+    return h.details[h.summary["Правила"], h.p[unbroken(text)]]
 
 
-def _heap(size: int) -> Html:
-    stones = [tag("i")] * size if size <= _MOST_STONES else None
-    return tag("div.heap", tag("b", size), tag("div", stones, aria_hidden="true"))
+def _heap(size: int) -> h.Renderable:
+    stones = [h.i] * size if size <= _MOST_STONES else None
+    return h.div(".heap")[h.b[size], h.div(aria_hidden="true")[stones]]
 
 
 def _step(task: Task, position: Position, child: Position) -> str:
@@ -97,28 +98,28 @@ def _played(task: Task, match: Match, ply: int) -> str:
     return f"{RUSSIAN.player(ply)}: {_step(task, *match.line[ply : ply + 2])}"
 
 
-def _back(label: str, ply: int, selector: str = "button.small") -> Html:
-    return form("form", "back", tag(selector, label), ply=ply)
+def _back(label: str, ply: int, look: str = ".small") -> h.Renderable:
+    return form("", "back", h.button(look)[label], ply=ply)
 
 
-def _moves(task: Task, match: Match) -> Html:
+def _moves(task: Task, match: Match) -> h.Renderable:
     choices, position = match.choices, match.line[-1]
     if len(choices) > _MOST_BUTTONS:
         example = f"например, {task.show(choices[0]).strip('()')}"
-        typed = tag("label", "Сколько камней станет", field("to", "", placeholder=example))
-        return form("form.row", "move", typed, tag("button.main", "Сделать ход"))
-    buttons = (
-        tag("button", _step(task, position, child), name="to", value=" ".join(map(str, child)))
+        typed = h.label["Сколько камней станет", field("to", "", placeholder=example)]
+        return form(".row", "move", typed, h.button(".main")["Сделать ход"])
+    buttons = [
+        h.button(name="to", value=" ".join(map(str, child)))[_step(task, position, child)]
         for child in choices
-    )
-    return form("form.choices", "move", buttons)
+    ]
+    return form(".choices", "move", buttons)
 
 
-def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]:
+def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]:
     position = match.line[-1]
     outcome = match.analyst.outcome(position)
     if outcome is None:
-        yield tag("p", "Близкой победы нет ни у кого, а дальше игра слишком велика для расчёта.")
+        yield h.p["Близкой победы нет ни у кого, а дальше игра слишком велика для расчёта."]
         return
     move = _step(task, position, match.best_move(position))
     advice = {
@@ -126,54 +127,54 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]:
         "L": f"При верной игре соперника вы проиграете. Самая долгая защита: {move}.",
         "D": f"Выиграть наверняка нельзя, но и не проиграть можно: {move}.",
     }
-    yield tag(
-        "p", f"{task.show(position)} — это {RUSSIAN.label(outcome)}. ", advice[outcome.result]
-    )
+    yield h.p[f"{task.show(position)} — это {RUSSIAN.label(outcome)}. ", advice[outcome.result]]
     if mistake:
-        yield tag("p", _blame(task, match, mistake))
+        yield h.p[_blame(task, match, mistake)]
 
 
-def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[Html]:
+def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Renderable]:
     first = match.analyst.outcome(match.line[0])
     if match.winner == match.side:
         made = len(match.line[match.side + 1 :: 2])
         praise = "Отличная партия."
         if first and first.moves and made > first.moves:
             praise = f"Можно было выиграть быстрее: {ordinal(first.moves, 'ым')} ходом или раньше."
-        yield tag("p.notice.right", praise)
+        yield h.p(".notice.right")[praise]
     elif mistake:
-        yield tag("p.notice.wrong", _blame(task, match, mistake))
-        yield tag("div.row", _back("Вернуться к этому ходу", mistake.ply, "button.main"))
+        yield h.p(".notice.wrong")[_blame(task, match, mistake)]
+        yield h.div(".row")[_back("Вернуться к этому ходу", mistake.ply, ".main")]
     elif (given := match.analyst.outcome(match.line[match.side])) and given.result == "L":
         winner = RUSSIAN.player(match.side + 1)
         text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
-        yield tag("p.notice", text, " Поменяйтесь местами и найдите, как.")
+        yield h.p(".notice")[text, " Поменяйтесь местами и найдите, как."]
     else:
-        yield tag("p.notice", "Игра слишком велика, чтобы найти в этой партии ошибку.")
+        yield h.p(".notice")["Игра слишком велика, чтобы найти в этой партии ошибку."]
 
 
-def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[str]:
+def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[h.Node]:
     position, child = match.line[mistake.ply : mistake.ply + 2]
     before, after = map(match.analyst.outcome, (position, child))
     assert after is not None
     move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом: {_step(task, position, child)}."
     if before is None or mistake.better is None:
-        yield tag("b", f"В проигрышную для себя позицию вы пришли {move}")
+        yield h.b[f"В проигрышную для себя позицию вы пришли {move}"]
         yield " Был ли ход лучше, неизвестно: игра слишком велика для расчёта."
         return
     if after.result == "D":
-        yield tag("b", f"Выигрыш вы упустили {move}")
+        yield h.b[f"Выигрыш вы упустили {move}"]
     else:
-        yield tag("b", f"Решающую ошибку вы сделали {move}")
+        yield h.b[f"Решающую ошибку вы сделали {move}"]
         yield f" Эта позиция выигрышная для соперника: {RUSSIAN.label(after)}."
     kept = "К победе вёл" if before.result == "W" else "Ничью сохранял"
     yield f" {kept} ход {_step(task, position, mistake.better)}."
 
 
-def _record(task: Task, match: Match, mistake: Mistake | None) -> Html:
+def _record(task: Task, match: Match, mistake: Mistake | None) -> h.Renderable:
     moves = []
     for ply in range(len(match.line) - 1):
-        lost = mistake and mistake.better and ply == mistake.ply
-        text = _played(task, match, ply), " — ошибка" if lost else None
-        moves.append(tag("li.lost" if lost else "li", text))
-    return tag("div.record", f"Начало: {task.show_start(match.line[0])}", tag("ol", moves))
+        text = _played(task, match, ply)
+        if mistake and mistake.better and ply == mistake.ply:
+            moves.append(h.li(".lost")[text, " — ошибка"])
+        else:
+            moves.append(h.li[text])
+    return h.div(".record")[f"Начало: {task.show_start(match.line[0])}", h.ol[moves]]

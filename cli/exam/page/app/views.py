@@ -6,11 +6,14 @@ A button sends its form's fields, and its own name and value, to `actions.respon
 import re
 from collections.abc import Iterator
 
+import htpy as h
+from markupsafe import Markup
+
 from stonefield.cli.exam.page.app.checking import Marked
 from stonefield.cli.exam.page.app.exercises import Exercise, Item
 from stonefield.cli.exam.page.app.links import VIEWS
 from stonefield.search.exam.classroom import value_html
-from stonefield.search.exam.classroom.markup import Content, Html, join, tag, unbroken
+from stonefield.search.exam.classroom.markup import unbroken
 from stonefield.search.exam.classroom.solutions import answer_text, sheet
 
 _MARKS = {
@@ -23,119 +26,116 @@ _MARKS = {
 _FLAGS = {"--counting real": "счёт: сделанные", "--counting window": "счёт: окно"}
 
 
-def field(name: str, value: str | int, kind: str = "text", **attributes: str | int) -> Html:
-    element = tag("input", type=kind, name=name, value=value, **attributes)
-    return Html(element.removesuffix("</input>"))
+def field(name: str, value: str | int, kind: str = "text", **attributes: str | int) -> h.Renderable:
+    return h.input(type=kind, name=name, value=value, **attributes)
 
 
-def form(selector: str, action: str, *content: Content, **hidden: str | int) -> Html:
-    fields = (field(name, value, "hidden") for name, value in {"action": action, **hidden}.items())
-    return tag(selector, fields, *content, autocomplete="off")
+def form(classes: str, action: str, *content: h.Node, **hidden: str | int) -> h.Renderable:
+    fields = [field(name, value, "hidden") for name, value in {"action": action, **hidden}.items()]
+    return h.form(classes, autocomplete="off")[fields, content]
 
 
-def heading(selector: str, *content: Content, id: str) -> Html:
-    """An element that can be given the focus, so that a screen reader says it."""
-    return tag(selector, *content, id=id, tabindex=-1)
+def focusable(id: str) -> dict[str, h.Attribute]:
+    """The attributes of an element that can be given the focus, so that a screen reader says it."""
+    return {"id": id, "tabindex": -1}
 
 
-def error(message: str, *content: Content) -> Html:
+def error(message: str, *content: h.Node) -> h.Renderable:
     """The indented lines of a message quote the input, with a caret under the fault."""
     lines = (message[0].upper() + message[1:]).split("\n")
     quoted = "\n".join(line[4:] for line in lines if line.startswith(" "))
     first, *rest = (line for line in lines if not line.startswith(" "))
-    first += "" if first.rstrip("»").endswith((".", "?", "!", "…")) else "."
-    texts = tag("p", first), tag("pre", quoted) if quoted else None, (tag("p", x) for x in rest)
-    return heading("div.notice.wrong", texts, *content, id="fault")
+    if not first.rstrip("»").endswith((".", "?", "!", "…")):
+        first += "."
+    return h.div(".notice.wrong", focusable("fault"))[
+        h.p[first], h.pre[quoted] if quoted else None, [h.p[line] for line in rest], content
+    ]
 
 
-def result(exercise: Exercise, view: str, content: Content) -> Html:
+def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
     lines = []
     for line in exercise.account:
         label = re.match(r"(?:[^:.]{1,20}: )?", line.strip())
         assert label is not None
         rest = line.strip()[label.end() :]
-        lines.append(tag("li.own" if line[0] == " " else "li", tag("b", label[0]), unbroken(rest)))
-    understood = tag(
-        "section.card.understood",
-        heading("h2", "Как понято условие", id="understood"),
-        tag("ul", lines),
+        lines.append(h.li(class_={"own": line[0] == " "})[h.b[label[0]], unbroken(rest)])
+    understood = h.section(".card.understood")[
+        h.h2(focusable("understood"))["Как понято условие"],
+        h.ul[lines],
         form(
-            "form.row",
+            ".row",
             "correct",
-            tag("button.small", "Исправить"),
-            tag("button.small", "Поделиться ссылкой", type="button", data_do="share"),
+            h.button(".small")["Исправить"],
+            h.button(".small", type="button", data_do="share")["Поделиться ссылкой"],
         ),
-        tag("p", tag("label", "Ссылка", field("link", "", readonly="")), id="link", hidden=""),
-    )
-    return join(understood, tag("section.card", tabbed(view, content), id="view"))
+        h.p(id="link", hidden=True)[h.label["Ссылка", field("link", "", readonly=True)]],
+    ]
+    return h.fragment[understood, h.section(".card", id="view")[tabbed(view, content)]]
 
 
-def tabbed(view: str, content: Content) -> Html:
-    tabs = (
-        tag("button", title, name="view", value=name, id=f"tab-{name}", aria_current=current)
-        for name, title in VIEWS.items()
-        for current in ["true" if name == view else "false"]
-    )
-    return join(form("form.tabs", "view", tabs), tag("div", id="view-error"), content)
+def tabbed(view: str, content: h.Node) -> h.Renderable:
+    tabs = []
+    for name, title in VIEWS.items():
+        current = "true" if name == view else "false"
+        tabs.append(
+            h.button(name="view", value=name, id=f"tab-{name}", aria_current=current)[title]
+        )
+    return h.fragment[form(".tabs", "view", tabs), h.div(id="view-error"), content]
 
 
-def answers(exercise: Exercise) -> Iterator[Html]:
-    tiles = (
-        tag("div", tag("dt", item.title), tag("dd", answer_text(item.answer)))
-        for item in exercise.items
-    )
-    yield tag("dl.tiles", tiles)
+def answers(exercise: Exercise) -> Iterator[h.Renderable]:
+    tiles = [h.div[h.dt[item.title], h.dd[answer_text(item.answer)]] for item in exercise.items]
+    yield h.dl(".tiles")[tiles]
     for item in exercise.items:
         for warning in item.warnings:
             for flag, line in _FLAGS.items():
                 warning = warning.replace(flag, line)
-            yield tag("p.notice", f"{item.title}: {warning}.")
+            yield h.p(".notice")[f"{item.title}: {warning}."]
     yield form(
-        "form.row",
+        ".row",
         "view",
-        tag("button.main", "Почему так?", name="view", value="solution"),
-        tag("button", "Сыграть", name="view", value="play"),
+        h.button(".main", name="view", value="solution")["Почему так?"],
+        h.button(name="view", value="play")["Сыграть"],
     )
 
 
-def solution(items: list[Item], statement: str | None) -> Html:
-    return join(sheet(items, statement), _print_button())
+def solution(items: list[Item], statement: str | None) -> h.Renderable:
+    return h.fragment[sheet(items, statement), _print_button()]
 
 
-def variants(worksheet: str) -> Html:
-    return heading("div.card", _print_button(), Html(worksheet), id="sheet")
+def variants(worksheet: str) -> h.Renderable:
+    return h.div(".card", focusable("sheet"))[_print_button(), Markup(worksheet)]
 
 
-def _print_button() -> Html:
-    return tag("p.row", tag("button.small", "Распечатать", type="button", data_do="print"))
+def _print_button() -> h.Renderable:
+    return h.p(".row")[h.button(".small", type="button", data_do="print")["Распечатать"]]
 
 
-def questions(exercise: Exercise) -> Iterator[Html]:
+def questions(exercise: Exercise) -> Iterator[h.Renderable]:
     for index, item in enumerate(exercise.items):
         name = f"Ваш ответ: {item.title}"
         yield form(
-            "form.question",
+            ".question",
             "check",
-            tag("h3", item.title),
-            tag("p", item.words),
-            tag(
-                "div.row",
+            h.h3[item.title],
+            h.p[item.words],
+            h.div(".row")[
                 field("answer", "", placeholder="Ваш ответ", aria_label=name, enterkeyhint="go"),
-                tag("button.main.small", "Проверить"),
-            ),
+                h.button(".main.small")["Проверить"],
+            ],
             question=index,
         )
-        yield tag("div", id=f"verdict-{index}")
+        yield h.div(id=f"verdict-{index}")
 
 
-def verdict(item: Item, index: int, marked: Marked) -> Iterator[Html]:
-    note = tag("b", _MARKS[marked.mark]), " ", marked.reason
-    yield heading(f"p.notice.{marked.mark}", note, id=f"mark-{index}")
+def verdict(item: Item, index: int, marked: Marked) -> Iterator[h.Node]:
+    note = h.b[_MARKS[marked.mark]], " ", marked.reason
+    yield h.p(f".notice.{marked.mark}", focusable(f"mark-{index}"))[note]
     for values in marked.starts:
-        yield Html(value_html(item.task, item.question.text, values))
+        yield Markup(value_html(item.task, item.question.text, values))
     label = "Показать решение" if marked.mark == "right" else "Показать ответ и решение"
-    yield form("form.row", "reveal", tag("button.small", label), question=index)
+    yield form(".row", "reveal", h.button(".small")[label], question=index)
 
 
-def revealed(item: Item, index: int) -> Html:
-    return heading("div", sheet([item]), id=f"mark-{index}")
+def revealed(item: Item, index: int) -> h.Renderable:
+    return h.div(focusable(f"mark-{index}"))[sheet([item])]
