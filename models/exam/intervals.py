@@ -7,13 +7,14 @@ result covers all that the exact arithmetic could give. Floats appear only as in
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from stonefield.models.exam.arithmetic import OPERATIONS, names_in
 from stonefield.models.exam.parsing.moves import AMOUNT
 from stonefield.models.expressions import Expression, Name, Number, Operation
+from stonefield.models.linear import Linear
 
 Bound = Any  # an int, a Fraction or an infinity
 Interval = tuple[Bound, Bound]
@@ -22,26 +23,34 @@ Truth = bool | None
 INFINITY = math.inf
 
 
-@dataclass(frozen=True)
-class Form:
-    """The sum of `terms`, each a slot times its factor, and of a number from `low` to `high`."""
+@dataclass(frozen=True, slots=True)
+class _Slack:
+    """The constant of a form here: some number from `low` to `high`."""
 
     low: Bound
     high: Bound
-    terms: Mapping[str, Bound] = field(default_factory=dict)
 
-    def __add__(self, other: "Form") -> "Form":
-        terms = dict(self.terms)
-        for name, factor in other.terms.items():
-            terms[name] = terms.get(name, 0) + factor
-        return Form(self.low + other.low, self.high + other.high, terms)
+    def __add__(self, other: "_Slack") -> "_Slack":
+        return _Slack(self.low + other.low, self.high + other.high)
 
-    def __mul__(self, factor: Bound) -> "Form":
-        low, high = sorted((_times(self.low, factor), _times(self.high, factor)))
-        return Form(low, high, {name: own * factor for name, own in self.terms.items()})
+    def __mul__(self, factor: Bound) -> "_Slack":
+        ends = _times(self.low, factor), _times(self.high, factor)
+        return _Slack(min(ends), max(ends))
 
-    def __sub__(self, other: "Form") -> "Form":
-        return self + other * -1
+
+_NO_SLACK = _Slack(0, 0)
+
+
+def between(low: Bound, high: Bound) -> Linear:
+    return Linear(_Slack(low, high))
+
+
+def exactly(number: Bound) -> Linear:
+    return between(number, number)
+
+
+def slot_form(name: str) -> Linear:
+    return Linear(_NO_SLACK, {name: 1})
 
 
 def _times(x: Bound, y: Bound) -> Bound:
@@ -74,12 +83,12 @@ class Scope:
 
     def __init__(self, box: Mapping[str, Interval]) -> None:
         self.box = box
-        self.amounts: tuple[Form, Form] = (Form(0, 0), Form(0, 0))
-        self._quotients: dict[str, tuple[Form, Form]] = {}  # terms that lie between two forms
+        self.amounts: tuple[Linear, Linear] = (exactly(0), exactly(0))
+        self._quotients: dict[str, tuple[Linear, Linear]] = {}  # terms that lie between two forms
         self.remainders: dict[Expression, int] = {}
         self.undecided: tuple[Expression, int] | None = None
 
-    def interval(self, form: Form) -> Interval:
+    def interval(self, form: Linear) -> Interval:
         """The integers that `form` can equal."""
         low, high = self._extent(form)
         return (
@@ -87,14 +96,15 @@ class Scope:
             high if high == INFINITY else math.floor(high),
         )
 
-    def _extent(self, form: Form) -> Interval:
+    def _extent(self, form: Linear) -> Interval:
         for name in form.terms:
-            if ends := self.amounts if name == AMOUNT else self._quotients.get(name):
+            ends = self.amounts if name == AMOUNT else self._quotients.get(name)
+            if ends:
                 terms = dict(form.terms)
-                factor, rest = terms.pop(name), Form(form.low, form.high, terms)
+                factor, rest = terms.pop(name), Linear(form.constant, terms)
                 (a, b), (c, d) = (self._extent(rest + end * factor) for end in ends)
                 return min(a, c), max(b, d)
-        low, high = form.low, form.high
+        low, high = form.constant.low, form.constant.high
         for name, factor in form.terms.items():
             least, most = self.box[name] if factor > 0 else self.box[name][::-1]
             low, high = low + _times(least, factor), high + _times(most, factor)
@@ -103,8 +113,10 @@ class Scope:
     def truth(self, condition: Expression) -> Truth:
         assert isinstance(condition, Operation)
         symbol, operands = condition.operator, condition.operands
-        if symbol in ("and", "or"):
-            return (every if symbol == "and" else some)(map(self.truth, operands))
+        if symbol == "and":
+            return every(map(self.truth, operands))
+        if symbol == "or":
+            return some(map(self.truth, operands))
         if symbol == "not":
             return negated(self.truth(operands[0]))
         if len(operands) == 1:
@@ -112,33 +124,34 @@ class Scope:
             return bool(OPERATIONS[symbol](low)) if low == high else None
         return self.compare(symbol, self.value(operands[0]) - self.value(operands[1]))
 
-    def compare(self, symbol: str, form: Form) -> Truth:
+    def compare(self, symbol: str, form: Linear) -> Truth:
         """`form` against zero."""
         low, high = self.interval(form)
         results = {OPERATIONS[symbol](x, 0) for x in (low, high, min(max(0, low), high))}
         return bool(results.pop()) if len(results) == 1 else None
 
-    def value(self, expression: Expression) -> Form:
+    def value(self, expression: Expression) -> Linear:
         if isinstance(expression, Number):
-            return Form(expression.value, expression.value)
+            return exactly(expression.value)
         if isinstance(expression, Name):
             if expression.name == AMOUNT and self.amounts[0] is self.amounts[1]:
                 return self.amounts[0]
             low, high = self.box.get(expression.name, (0, INFINITY))
-            return Form(low, high) if low == high else Form(0, 0, {expression.name: 1})
+            return between(low, high) if low == high else slot_form(expression.name)
         symbol, forms = expression.operator, [self.value(x) for x in expression.operands]
         if symbol in ("+", "-"):
             return forms[0] + forms[1] if symbol == "+" else forms[0] - forms[1]
         spans = [self.interval(form) for form in forms]
         if all(low == high for low, high in spans):
             exact = OPERATIONS[symbol](*(low for low, _ in spans))
-            return Form(exact, exact)
+            return exactly(exact)
         if len(forms) == 1:
-            return Form(*_unary(symbol, *spans[0]))
+            return between(*_unary(symbol, *spans[0]))
         if symbol in ("min", "max"):
             first_is_less = self.compare("<=", forms[0] - forms[1])
             if first_is_less is not None:
-                return forms[first_is_less == (symbol == "max")]
+                lesser, greater = forms if first_is_less else forms[::-1]
+                return lesser if symbol == "min" else greater
         (x, y), (first, second) = forms, spans
         if symbol == "*" and first[0] == first[1]:
             return y * first[0]
@@ -146,33 +159,34 @@ class Scope:
             return x * second[0]
         if symbol in ("/", "/^", "%") and 0 < second[0] == second[1]:
             return self._by_constant(expression, x, second[0])
-        if symbol in ("/", "/^", "%") and x == y and x.low == x.high and second[0] > 0:
-            return Form(0, 0) if symbol == "%" else Form(1, 1)
+        by_itself = x == y and x.constant.low == x.constant.high
+        if symbol in ("/", "/^", "%") and by_itself and second[0] > 0:
+            return exactly(0) if symbol == "%" else exactly(1)
         low, high = _binary(symbol, first, second)
         if symbol in ("/", "/^") and second[0] > 1 and not self._quotients.keys() & x.terms.keys():
             # At most the quotient by the least divisor: `heap - heap/k` keeps half of the heap.
             name = f"quotient {len(self._quotients)}"
-            self._quotients[name] = Form(low, low), self._by_constant(expression, x, second[0])
-            return Form(0, 0, {name: 1})
-        return Form(low, high)
+            self._quotients[name] = exactly(low), self._by_constant(expression, x, second[0])
+            return slot_form(name)
+        return between(low, high)
 
-    def _by_constant(self, expression: Operation, form: Form, divisor: int) -> Form:
+    def _by_constant(self, expression: Operation, form: Linear, divisor: int) -> Linear:
         slack = Fraction(divisor - 1, divisor)
         if expression.operator != "%":
-            rounding = Form(-slack, 0) if expression.operator == "/" else Form(0, slack)
+            rounding = between(-slack, 0) if expression.operator == "/" else between(0, slack)
             return form * Fraction(1, divisor) + rounding
         if expression in self.remainders:
-            return Form(self.remainders[expression], self.remainders[expression])
+            return exactly(self.remainders[expression])
         if AMOUNT not in names_in(expression):
             self.undecided = expression, divisor
-        return Form(0, divisor - 1)
+        return between(0, divisor - 1)
 
 
 def _unary(symbol: str, low: Bound, high: Bound) -> Interval:
     if symbol == "abs":
         return max(low, -high, 0), max(-low, high)
     if symbol == "digitsum":
-        return int(low > 0), max(-low, high)
+        return 1 if low > 0 else 0, max(-low, high)
     if low < 0:
         raise ArithmeticError
     return math.isqrt(low), high if high == INFINITY else math.isqrt(high)
@@ -186,7 +200,7 @@ def _binary(symbol: str, first: Interval, second: Interval) -> Interval:
     if symbol in ("min", "max"):
         return OPERATIONS[symbol](a, c), OPERATIONS[symbol](b, d)
     if symbol == "gcd":
-        return int(a > 0 or c > 0), max(-a, b, -c, d)
+        return 1 if a > 0 or c > 0 else 0, max(-a, b, -c, d)
     if symbol == "^" and 0 <= c == d <= 10:
         low, high = _unary("abs", a, b) if c % 2 == 0 else first
         return (low**c, high**c) if c else (1, 1)
@@ -197,4 +211,6 @@ def _binary(symbol: str, first: Interval, second: Interval) -> Interval:
     if symbol == "^":
         return a, INFINITY
     divide = OPERATIONS[symbol]
-    return 0 if d == INFINITY else divide(a, d), b if b == INFINITY else divide(b, c)
+    least = 0 if d == INFINITY else divide(a, d)
+    most = INFINITY if b == INFINITY else divide(b, c)
+    return least, most

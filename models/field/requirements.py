@@ -2,7 +2,6 @@
 
 import operator
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,11 +18,13 @@ from stonefield.models.expressions import (
 from stonefield.models.field.formula import MAX_COEFFICIENT
 from stonefield.models.field.instance import MAX_STONES, Instance
 from stonefield.models.field.table import Row
+from stonefield.models.linear import Linear
 from stonefield.models.signs import AT_LEAST, AT_MOST, SIGNS
 
 RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
-TERMS = (*Row._fields, "z", "")  # the last is the constant
 
+_TERMS = (*Row._fields, "z")
+_STAY = Linear(0, {"z": 1, **dict.fromkeys(Row._fields, -1)})
 _NAMES = (*Row._fields, "stay", "z")
 _SCOPE = re.compile(
     rf"\s*z\s*([<>=]=?|[{AT_LEAST}{AT_MOST}])\s*([0-9]{{1,9}})\s*(?:\.\.\s*([0-9]{{1,9}})\s*)?",
@@ -127,28 +128,28 @@ def _comparisons(node: Expression, text: str, column: int) -> Iterator[Compariso
             text, column, 'expected a comparison, as in "{example}"', example=_EXAMPLE
         )
     sides = node.operands[::-1] if node.operator[0] == ">" else node.operands
-    terms = _linear(Operation("-", sides), text)
-    terms[""] += node.operator in ("<", ">")
-    if any(abs(c) > MAX_COEFFICIENT for c in terms.values()):
+    form = _linear(Operation("-", sides), text)
+    if node.operator in ("<", ">"):
+        form += Linear(1)
+    coefficients = (*(form.terms.get(name, 0) for name in _TERMS), form.constant)
+    if any(abs(c) > MAX_COEFFICIENT for c in coefficients):
         raise pointing_at(text, node.column, "numbers go up to {limit:,}", limit=MAX_COEFFICIENT)
     relation = {"==": "=", "!=": "!="}.get(node.operator, "<=")
-    yield Comparison(tuple(terms[name] for name in TERMS), relation)
+    yield Comparison(coefficients, relation)
 
 
-def _linear(node: Expression, text: str) -> Counter[str]:
-    """The coefficient of each of `TERMS`."""
+def _linear(node: Expression, text: str) -> Linear:
     if isinstance(node, Number):
-        return Counter({"": node.value})
+        return Linear(node.value)
     if isinstance(node, Name):
-        stay = {"z": 1, **dict.fromkeys(Row._fields, -1)}
-        return Counter(stay if node.name == "stay" else {node.name: 1})
+        return _STAY if node.name == "stay" else Linear.of(node.name)
     match node.operator, [_linear(operand, text) for operand in node.operands]:
         case "+", [a, b]:
-            return Counter({name: a[name] + b[name] for name in TERMS})
+            return a + b
         case "-", [a, b]:
-            return Counter({name: a[name] - b[name] for name in TERMS})
-        case "*", [a, b]:
-            for factor, other in ((a, b), (b, a)):
-                if not any(factor[name] for name in TERMS[:-1]):
-                    return Counter({name: factor[""] * other[name] for name in TERMS})
+            return a - b
+        case "*", [a, b] if not a.terms:
+            return b * a.constant
+        case "*", [a, b] if not b.terms:
+            return a * b.constant
     raise pointing_at(text, node.column, "this is not linear: use +, - and * by a number")

@@ -24,12 +24,12 @@ from stonefield.search.exam.ranges.scan import (
     values_in,
 )
 from stonefield.search.exam.solve.lookahead import Lookahead
+from stonefield.search.exam.tuning import BACKTRACK
 
 EngineName = Literal["backtrack", "cpsat"]
 Status = Literal["complete", "infinite", "undecided"]
 
-_FIRST_STRETCH, _SHARE_FOR_OPEN_RANGES = 128, 0.2
-_MOST_STARTS, _MOST_SORTED, _SAMPLE = 100_000, 100_000, 32
+_MOST_STARTS = 100_000  # that an answer lists
 _MOST_DIGITS = 4_000  # of a product; Python prints no number that is much longer
 
 
@@ -106,7 +106,12 @@ class Picker:
         None where a scan of the whole box is the better way.
         """
         one_end = question.pick in ("min", "max") and (question.measure or question.order)
-        if not one_end or self.engine == "cpsat" or is_deep(wanted) or size(box) > _MOST_SORTED:
+        if (
+            not one_end
+            or self.engine == "cpsat"
+            or is_deep(wanted)
+            or size(box) > BACKTRACK.most_sorted
+        ):
             return None
         try:
             key_of = self._keys(question, list(values_in([box])))
@@ -119,14 +124,16 @@ class Picker:
 
     def _foresee(self, prover: Prover | None, wanted: Class, box: Box) -> None:
         """Judge a large question by starts that are spread evenly over its box."""
-        if not _SAMPLE**2 <= size(box) <= self.lookahead.budget.limit or not is_deep(wanted):
+        if not BACKTRACK.sample**2 <= size(box) <= self.lookahead.budget.limit or not is_deep(
+            wanted
+        ):
             return
         if prover and prover.verdict([Range(s.start, s.stop - 1) for s in box], wanted) is not None:
             return
-        parts = range(1, 2 * _SAMPLE, 2)
+        parts = range(1, 2 * BACKTRACK.sample, 2)
         spread = [tuple(s[(s.stop - s.start) * i // parts.stop] for s in box) for i in parts]
         sample = [start for start in map(self.task.position, spread) if start is not None]
-        self.lookahead.foresee(sample, size(box) * len(sample) // _SAMPLE, wanted)
+        self.lookahead.foresee(sample, size(box) * len(sample) // BACKTRACK.sample, wanted)
 
     def _new_prover(self) -> Prover | None:
         return Prover(self.task.machine, self.task.game) if self.task.machine else None
@@ -159,8 +166,8 @@ class Picker:
     def _as_far_as_cheap(self, wanted: Class, span: range) -> Iterator[Box]:
         """Search ever longer stretches of an open range, and note how far that got."""
         done = span.start
-        while done < span.stop and self.lookahead.budget.share_used < _SHARE_FOR_OPEN_RANGES:
-            stop = min(done + max(done - span.start, _FIRST_STRETCH), span.stop)
+        while done < span.stop and self.lookahead.budget.share_used < BACKTRACK.unproved_share:
+            stop = min(done + max(done - span.start, BACKTRACK.first_stretch), span.stop)
             try:
                 found = list(self._boxes(None, wanted, (range(done, stop),)))
             except TooLarge:

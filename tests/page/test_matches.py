@@ -48,7 +48,7 @@ def test_the_program_wins_when_it_can_and_names_the_move_that_let_it(task):
 def test_no_move_is_blamed_in_a_game_too_large_to_solve():
     analyst = Analyst(heap_task("S", "+1,*2", "a>=1000"), max_positions=10)
     match = Match(analyst, 0, ((260,),))
-    assert match.mistake() is None and match.best_move((260,)) == (261,)
+    assert match.mistake() is None and match.analyst.best_move((260,)) == (261,)
     assert match.after((520,)).mistake() == Mistake(0, None)
 
 

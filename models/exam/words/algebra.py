@@ -6,6 +6,7 @@ from itertools import groupby
 
 from stonefield.models.exam.arithmetic import OPERATIONS, apply
 from stonefield.models.expressions import COMPARISONS, Expression, Name, Number, Operation
+from stonefield.models.linear import Linear
 
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "-": "−", "*": "·", "%": "mod"}
 _SIGNS |= {"and": "и", "or": "или"}
@@ -24,42 +25,50 @@ _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4, 
 _BINDING["^"] = 6
 _OPPOSITES = {">=": "<", "<": ">=", "<=": ">", ">": "<=", "==": "!=", "!=": "=="}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_ONE = Number(1)
 
 
-def _terms(expression: Expression) -> dict[Expression, int]:
-    """The factor of each term of a sum. The constant is the factor of 1."""
+def _linear(expression: Expression) -> Linear:
+    """Its terms are names, and whatever else is not linear."""
     if isinstance(expression, Number):
-        return {_ONE: expression.value}
+        return Linear(expression.value)
     if isinstance(expression, Name):
-        return {expression: 1}
+        return Linear.of(expression)
     symbol, operands = expression.operator, tuple(map(simplified, expression.operands))
     numbers = [x.value for x in operands if isinstance(x, Number)]
+    other = operands[-1] if isinstance(operands[0], Number) else operands[0]
     if symbol in ("+", "-"):
-        left, right = map(_terms, operands)
-        sign = 1 if symbol == "+" else -1
-        return left | {term: left.get(term, 0) + sign * k for term, k in right.items()}
+        left, right = map(_linear, operands)
+        return left + right if symbol == "+" else left - right
     if symbol in ("and", "or") and numbers:
-        decided = bool(numbers[0]) == (symbol == "or")
-        return {_ONE: numbers[0]} if decided else _terms(operands[isinstance(operands[0], Number)])
+        decides = numbers[0] if symbol == "or" else not numbers[0]
+        return Linear(numbers[0]) if decides else _linear(other)
     if len(numbers) == len(operands):
         with suppress(ArithmeticError):
-            return {_ONE: int(OPERATIONS[symbol](*numbers))}
+            return Linear(int(OPERATIONS[symbol](*numbers)))
     if symbol == "*" and numbers:
-        other = operands[isinstance(operands[0], Number)]
-        return {term: k * numbers[0] for term, k in _terms(other).items()}
-    return {Operation(symbol, operands): 1}
+        return _linear(other) * numbers[0]
+    return Linear.of(Operation(symbol, operands))
 
 
 def simplified(expression: Expression) -> Expression:
     """With brackets opened and like terms collected: `(S + 1)·2` is `2S + 2`."""
-    terms = [(term, k) for term, k in _terms(expression).items() if k]
+    form = _linear(expression)
+    parts = [*form.terms.items()]
+    if form.constant:
+        parts.append((None, form.constant))
     total: Expression | None = None
-    for term, k in sorted(terms, key=lambda pair: (pair[1] < 0, pair[0] == _ONE)):
-        size = k if total is None else abs(k)
-        piece = Number(size) if term == _ONE else term if size == 1 else apply("*", size, term)
-        total = piece if total is None else apply("+" if k > 0 else "-", total, piece)
+    for term, factor in sorted(parts, key=lambda part: part[1] < 0):  # what is added comes first
+        if total is None:
+            total = _multiple(term, factor)
+        else:
+            total = apply("+" if factor > 0 else "-", total, _multiple(term, abs(factor)))
     return total or Number(0)
+
+
+def _multiple(term: Expression | None, factor: int) -> Expression:
+    if term is None:
+        return Number(factor)
+    return term if factor == 1 else apply("*", factor, term)
 
 
 def negated(condition: Expression) -> Expression:
@@ -85,8 +94,8 @@ def written(expression: Expression, binding: int = 0) -> str:
     if symbol not in _BINDING:
         return _BRACKETS.get(symbol, symbol + "({})").format(", ".join(map(written, operands)))
     own = _BINDING[symbol]
-    left = written(operands[0], own + (symbol == "^"))
-    right = written(operands[1], own + (symbol not in ("+", "and", "or")))
+    left = written(operands[0], own + 1 if symbol == "^" else own)
+    right = written(operands[1], own if symbol in ("+", "and", "or") else own + 1)
     text = f"{left} {_SIGNS.get(symbol, symbol)} {right}"
     if symbol == "^" and right.isdecimal():
         text = left + right.translate(_RAISED)

@@ -238,7 +238,7 @@ def _strategy(
     task = analyst.task
     start = task.position(values)
     where = f"При {task.name(values)}" if values else "В начале игры"
-    outcome, root = analyst.outcome(start), analyst.witness(start, wanted, _STRATEGY_NODES)
+    outcome, root = analyst.known_outcome(start), analyst.witness(start, wanted, _STRATEGY_NODES)
     if root and wanted and analyst.lead(start, wanted):
         if with_tree:
             yield tree_html(task, pruned(root), f"{where} игра может пойти так", named_root=False)
@@ -260,7 +260,7 @@ def _whole_tree(analyst: Analyst, start: Position) -> h.Renderable | None:
     task, game = analyst.task, analyst.game
 
     def grown(position: Position, move: str, ply: int) -> Branch:
-        outcome = analyst.outcome(position)
+        outcome = analyst.known_outcome(position)
         if outcome is None or ply > (8 if len(task.show(position)) < 4 else 6):
             raise TooLarge("the tree is too deep")
         if game.leaf_rank(position) is not None:

@@ -1,11 +1,11 @@
 """Users' expressions as CP-SAT constraints, with constants folded and repeats shared."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from stonefield.models.exam.arithmetic import OPERATIONS
 from stonefield.models.expressions import Expression, Name, Number, Operation
+from stonefield.models.linear import Linear
 from stonefield.search.cpsat import cp_model
 
 Literal = Any  # True, False, or a literal of the model
@@ -17,28 +17,11 @@ class Unsupported(Exception):
     """This model cannot state the question."""
 
 
-@dataclass(frozen=True)
-class Sum:
-    """A constant plus `terms`, which pair the number of a variable with its factor."""
-
-    constant: int = 0
-    terms: tuple[tuple[int, int], ...] = ()
-
-    def __add__(self, other: "Sum") -> "Sum":
-        terms = dict(self.terms)
-        for variable, factor in other.terms:
-            terms[variable] = terms.get(variable, 0) + factor
-        return Sum(self.constant + other.constant, tuple(t for t in sorted(terms.items()) if t[1]))
-
-    def __mul__(self, by: int) -> "Sum":
-        return Sum(self.constant * by, tuple((v, factor * by) for v, factor in self.terms if by))
-
-    def __sub__(self, other: "Sum") -> "Sum":
-        return self + other * -1
-
-
 class Circuit:
-    """A model in which every new variable or literal is defined by earlier ones."""
+    """A model in which every new variable or literal is defined by earlier ones.
+
+    The terms of its linear forms are the numbers of its `variables`.
+    """
 
     def __init__(self) -> None:
         self.model = cp_model.CpModel()
@@ -88,24 +71,24 @@ class Circuit:
             return self.negated(literals[0])
         return self.every(literals) if connective == "and" else self.some(literals)
 
-    def variable(self, low: int, high: int) -> Sum:
+    def variable(self, low: int, high: int) -> Linear:
         if max(-low, high) > _LARGEST:
             raise Unsupported
         self.variables.append(self.model.new_int_var(low, high, ""))
         self._bounds.append((low, high))
-        return Sum(0, ((len(self.variables) - 1, 1),))
+        return Linear.of(len(self.variables) - 1)
 
-    def bounds(self, total: Sum) -> tuple[int, int]:
-        ends = [[factor * end for end in self._bounds[v]] for v, factor in total.terms]
+    def bounds(self, total: Linear) -> tuple[int, int]:
+        ends = [[factor * end for end in self._bounds[v]] for v, factor in total.terms.items()]
         return total.constant + sum(map(min, ends)), total.constant + sum(map(max, ends))
 
-    def linear(self, total: Sum) -> Any:
-        reach = sum(abs(f) * max(1, *map(abs, self._bounds[v])) for v, f in total.terms)
+    def linear(self, total: Linear) -> Any:
+        reach = sum(abs(f) * max(1, *map(abs, self._bounds[v])) for v, f in total.terms.items())
         if reach + abs(total.constant) > _LARGEST:
             raise Unsupported
-        return total.constant + sum(factor * self.variables[v] for v, factor in total.terms)
+        return total.constant + sum(factor * self.variables[v] for v, factor in total.terms.items())
 
-    def nonnegative(self, total: Sum) -> Literal:
+    def nonnegative(self, total: Linear) -> Literal:
         low, high = self.bounds(total)
         if low >= 0 or high < 0:
             return low >= 0
@@ -115,15 +98,16 @@ class Circuit:
             self.model.add(self.linear(total) < 0).only_enforce_if(~result)
         return self._built[total]
 
-    def compare(self, symbol: str, total: Sum) -> Literal:
+    def compare(self, symbol: str, total: Linear) -> Literal:
         """`total` against zero."""
         if symbol in ("==", "!="):
             equal = self.every([self.compare(">=", total), self.compare("<=", total)])
             return equal if symbol == "==" else self.negated(equal)
-        at_least = self.nonnegative(total - Sum(int(symbol in (">", "<="))))
-        return at_least if symbol in (">", ">=") else self.negated(at_least)
+        if symbol in ("<", "<="):
+            return self.negated(self.compare(">=" if symbol == "<" else ">", total))
+        return self.nonnegative(total if symbol == ">=" else total - Linear(1))
 
-    def truth(self, condition: Expression, names: Mapping[str, Sum]) -> Literal:
+    def truth(self, condition: Expression, names: Mapping[str, Linear]) -> Literal:
         assert isinstance(condition, Operation)
         symbol, operands = condition.operator, condition.operands
         if symbol in ("and", "or", "not"):
@@ -132,20 +116,20 @@ class Circuit:
             raise Unsupported
         return self.compare(symbol, self.value(operands[0], names) - self.value(operands[1], names))
 
-    def value(self, expression: Expression, names: Mapping[str, Sum]) -> Sum:
+    def value(self, expression: Expression, names: Mapping[str, Linear]) -> Linear:
         if isinstance(expression, Number):
-            return Sum(expression.value)
+            return Linear(expression.value)
         if isinstance(expression, Name):
             return names[expression.name]
         operands = [self.value(operand, names) for operand in expression.operands]
         if not any(operand.terms for operand in operands):
             try:
-                return Sum(OPERATIONS[expression.operator](*(x.constant for x in operands)))
+                return Linear(OPERATIONS[expression.operator](*(x.constant for x in operands)))
             except ArithmeticError:
                 raise Unsupported from None
         return self._operate(expression.operator, operands[0], operands[-1])
 
-    def _operate(self, symbol: str, x: Sum, y: Sum) -> Sum:
+    def _operate(self, symbol: str, x: Linear, y: Linear) -> Linear:
         if symbol in ("+", "-"):
             return x + y if symbol == "+" else x - y
         if symbol == "*" and not (x.terms and y.terms):
@@ -158,14 +142,14 @@ class Circuit:
             return self._operate("max", x, x * -1)
         if symbol == "min":
             return self._operate("max", x * -1, y * -1) * -1
-        if symbol == "^" and y == Sum(2):
+        if symbol == "^" and y == Linear(2):
             return self._operate("*", x, x)
         if (symbol, x, y) not in self._built:
             self._built[symbol, x, y] = self._define(symbol, x, y)
-        result: Sum = self._built[symbol, x, y]
+        result: Linear = self._built[symbol, x, y]
         return result
 
-    def _define(self, symbol: str, x: Sum, y: Sum) -> Sum:
+    def _define(self, symbol: str, x: Linear, y: Linear) -> Linear:
         (a, b), (c, d) = self.bounds(x), self.bounds(y)
         if symbol == "/" and not y.terms and c > 0:  # CP-SAT's own division rounds towards zero
             result = self.variable(a // c, b // c)

@@ -15,8 +15,8 @@ from stonefield.models.exam.task import Task
 from stonefield.search.cpsat import cp_model
 from stonefield.search.exam.cpsat.circuit import Circuit, Literal
 from stonefield.search.exam.ranges.scan import Box, size
-
-MAX_POSITIONS, MAX_MOVES = 50_000, 500_000
+from stonefield.search.exam.solve.walk import walk
+from stonefield.search.exam.tuning import CPSAT
 
 
 class Tabulated:
@@ -43,27 +43,28 @@ class Tabulated:
             model.add(self.choice != index).only_enforce_if(outside)
 
     def _check(self, positions: int, moves: int) -> None:
-        if positions > MAX_POSITIONS or moves > MAX_MOVES:
+        if positions > CPSAT.tabulated_positions or moves > CPSAT.tabulated_moves:
             raise TooLarge(
                 "this question is past the CP-SAT engine's limit of {positions:,} positions and "
                 "{moves:,} moves: narrow the range, or use the default engine",
-                positions=MAX_POSITIONS,
-                moves=MAX_MOVES,
+                positions=CPSAT.tabulated_positions,
+                moves=CPSAT.tabulated_moves,
             )
 
     def _explore(self, starts: list[Position], depth: int | None) -> list[Position]:
-        depths = dict.fromkeys(starts, 0)
-        positions, moves = list(depths), 0
+        positions, moves = list(dict.fromkeys(starts)), 0
+        for position, children, new in walk(self.game, starts, depth):
+            if children:
+                self._children[position] = children
+            positions += new
+            moves += len(children)
+            self._check(len(positions), moves)
         for position in positions:
-            if (rank := self.game.leaf_rank(position)) is not None:
+            if (
+                position not in self._children
+                and (rank := self.game.leaf_rank(position)) is not None
+            ):
                 self._leaves[position] = rank
-            elif depths[position] != depth:
-                self._children[position] = children = list(self.game.moves(position))
-                new = [child for child in dict.fromkeys(children) if child not in depths]
-                depths.update(dict.fromkeys(new, depths[position] + 1))
-                positions += new
-                moves += len(children)
-                self._check(len(positions), moves)
         return positions
 
     def _score_of(self, rank: int) -> int:
@@ -103,7 +104,7 @@ class Tabulated:
         if isinstance(wanted, After):
             children = [c for c in self._children.get(start, ()) if not self._leaves.get(c)]
             moves = [self._holds(child, wanted.then) for child in children]
-            return (self.circuit.one if wanted.only else self.circuit.some)(moves)
+            return self.circuit.one(moves) if wanted.only else self.circuit.some(moves)
         if isinstance(wanted, Rank):
             score = self._score_of(wanted.rank)
             return wanted.rank < self._top and self._test(self._scores[start], score, score)

@@ -11,12 +11,12 @@ from stonefield.models.exam.game import Game, reaches
 from stonefield.models.exam.machine import Machine, Step
 from stonefield.models.exam.parsing.moves import AMOUNT
 from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
-from stonefield.search.exam.cpsat.circuit import Circuit, Literal, Sum, Unsupported
+from stonefield.models.linear import Linear
+from stonefield.search.exam.cpsat.circuit import Circuit, Literal, Unsupported
 from stonefield.search.exam.ranges.scan import Box
+from stonefield.search.exam.tuning import CPSAT
 
-Node = tuple[Sum, ...]
-
-MAX_DEPTH, MAX_MOVES, MAX_AMOUNTS = 8, 8_000, 12
+Node = tuple[Linear, ...]
 
 
 class Unrolled:
@@ -41,10 +41,10 @@ class Unrolled:
         circuit = self.circuit
         if isinstance(wanted, Junction):
             return circuit.join(wanted.operator, [self._holds(node, p) for p in wanted.parts])
-        if isinstance(wanted, Rank) and wanted.rank <= MAX_DEPTH:
+        if isinstance(wanted, Rank) and wanted.rank <= CPSAT.unrolled_depth:
             sooner = self._within(node, wanted.rank - 2)
             return circuit.every([self._within(node, wanted.rank), circuit.negated(sooner)])
-        if isinstance(wanted, Play) and wanted.length <= MAX_DEPTH:
+        if isinstance(wanted, Play) and wanted.length <= CPSAT.unrolled_depth:
             return self._has_play(node, wanted.length)
         if isinstance(wanted, After):
             moves = []
@@ -52,7 +52,8 @@ class Unrolled:
                 gift = circuit.some(over for rank, over in self._endings(child) if rank)
                 then = self._holds(child, wanted.then)
                 moves.append(circuit.every([legal, circuit.negated(gift), then]))
-            return self._unless_final(node, (circuit.one if wanted.only else circuit.some)(moves))
+            enough = circuit.one(moves) if wanted.only else circuit.some(moves)
+            return self._unless_final(node, enough)
         raise Unsupported
 
     def _within(self, node: Node, bound: int) -> Literal:
@@ -85,7 +86,7 @@ class Unrolled:
         yield game.gift_rank, circuit.every([self._final(node), circuit.negated(wins)])
         yield game.stuck_rank, self._unless_final(node, circuit.negated(self._movable(node)))
 
-    def _names(self, node: Node) -> dict[str, Sum]:
+    def _names(self, node: Node) -> dict[str, Linear]:
         return dict(zip(self.machine.slots, node, strict=True))
 
     def _final(self, node: Node) -> Literal:
@@ -104,18 +105,20 @@ class Unrolled:
             steps = [] if self._final(node) is True else self.machine.steps
             moves = [move for step in steps for move in self._step(step, names)]
             self._size += len(moves)
-            if self._size > MAX_MOVES:
+            if self._size > CPSAT.unrolled_moves:
                 raise Unsupported
             self._successors[node] = [move for move in moves if move[0] is not False]
         return self._successors[node]
 
-    def _step(self, step: Step, old: Mapping[str, Sum]) -> Iterator[tuple[Literal, Node]]:
+    def _step(self, step: Step, old: Mapping[str, Linear]) -> Iterator[tuple[Literal, Node]]:
         circuit = self.circuit
-        low, high = [circuit.value(end, old) for end in step.amounts or ()] or (Sum(), Sum())
+        low = high = Linear()
+        if step.amounts:
+            low, high = (circuit.value(end, old) for end in step.amounts)
         least, most = circuit.bounds(low)[0], circuit.bounds(high)[1]
-        if most - least > MAX_AMOUNTS:
+        if most - least > CPSAT.unrolled_amounts:
             raise Unsupported
-        for amount in map(Sum, range(least, most + 1)):
+        for amount in map(Linear, range(least, most + 1)):
             names = {**old, AMOUNT: amount}
             new = {slot: circuit.value(value, names) for slot, value in step.changes + step.notes}
             heaps = [heap for heap, _ in step.changes]

@@ -11,8 +11,7 @@ from stonefield.search.exam.cpsat.circuit import Circuit, Unsupported
 from stonefield.search.exam.cpsat.tabulated import Tabulated
 from stonefield.search.exam.cpsat.unrolled import Unrolled
 from stonefield.search.exam.ranges.scan import Box
-
-MAX_SOLUTIONS = 100_000
+from stonefield.search.exam.tuning import CPSAT
 
 
 def cpsat_values(task: Task, wanted: Class, box: Box) -> list[Values]:
@@ -33,10 +32,10 @@ def _solutions(circuit: Circuit, variables: Sequence[cp_model.IntVar]) -> list[V
     found = enumerate_solutions(
         circuit.model,
         variables,
-        limit=MAX_SOLUTIONS,
+        limit=CPSAT.solutions,
         cp_model_presolve=False,  # propagation alone decides these models, and far sooner
         linearization_level=0,
     )
     if not found.complete:
-        raise TooLarge("the CP-SAT engine lists fewer than {limit:,} values", limit=MAX_SOLUTIONS)
+        raise TooLarge("the CP-SAT engine lists fewer than {limit:,} values", limit=CPSAT.solutions)
     return sorted(set(found.solutions))

@@ -24,6 +24,7 @@ from stonefield.search.exam.picks import Picker
 from stonefield.search.exam.ranges.scan import Box
 from stonefield.search.exam.solve.lookahead import is_shallow
 from stonefield.search.exam.solve.strategies import Analyst
+from stonefield.search.exam.solve.walk import walk
 
 # "later" is a position that nobody wins within the depth shown, and "?" one too large to solve.
 Label = Outcome | Literal["end", "later", "?"]
@@ -94,7 +95,7 @@ def label(analyst: Analyst, position: Position, depth: int | None) -> Label:
     if analyst.game.final_rank(position) is not None:
         return "end"
     if depth is None:
-        return analyst.outcome(position) or "?"
+        return analyst.known_outcome(position) or "?"
     for rank in range(analyst.game.lowest_rank, depth + 1):
         if analyst.near.within(position, rank):
             return Outcome.of_rank(rank)
@@ -204,13 +205,11 @@ def _around(analyst: Analyst, starts: Sequence[Position]) -> list[Position]:
 
 def _reachable(task: Task, starts: Sequence[Position]) -> list[Position]:
     """The positions that play can reach, nearest first."""
-    found, seen = list(starts), set(starts)
-    for position in found:
+    found = list(starts)
+    for visit in walk(task.game, starts):
+        found += visit.new
         if len(found) > _MOST_CELLS:
             break
-        if task.game.final_rank(position) is None:
-            found += [child for child in task.game.children(position) if child not in seen]
-            seen.update(found[len(seen) :])
     return found
 
 

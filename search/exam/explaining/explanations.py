@@ -23,12 +23,8 @@ from stonefield.search.exam.explaining.charts import class_of
 from stonefield.search.exam.explaining.legend import branch_note
 from stonefield.search.exam.ranges.scan import size, values_in
 from stonefield.search.exam.solve.lookahead import Lookahead, is_shallow
-from stonefield.search.exam.solve.strategies import (
-    LOOK_AHEAD,
-    POSITIONS_FOR_LABELS,
-    Analyst,
-    Branch,
-)
+from stonefield.search.exam.solve.solver import LOOK_AHEAD
+from stonefield.search.exam.solve.strategies import POSITIONS_FOR_LABELS, Analyst, Branch
 
 Node = TypeVar("Node")
 
@@ -155,7 +151,7 @@ class _Writer:
         return f" {word} ".join(parts)
 
     def best_play(self, start: Position) -> Iterator[str]:
-        say, outcome, position = self.say, self.analyst.outcome(start), self.task.show(start)
+        say, outcome, position = self.say, self.analyst.known_outcome(start), self.task.show(start)
         if outcome is None:
             yield say(
                 "From {position}, neither player can force a win in {moves} moves.",
@@ -172,7 +168,7 @@ class _Writer:
         )
         children = self.analyst.best_moves(start, outcome)
         for child in children[:_MOST_MOVES]:
-            verdict = self._verdict(child, self.analyst.outcome(child), 1)
+            verdict = self._verdict(child, self.analyst.known_outcome(child), 1)
             yield f"{self._move(start, child, 0)}  {verdict}"
         if len(children) > _MOST_MOVES:
             yield "…"

@@ -23,7 +23,8 @@ from stonefield.search.exam.explaining.charts import (
     window,
 )
 from stonefield.search.exam.explaining.legend import cell_text, legend
-from stonefield.search.exam.solve.strategies import LOOK_AHEAD, Analyst
+from stonefield.search.exam.solve.solver import LOOK_AHEAD
+from stonefield.search.exam.solve.strategies import Analyst
 
 _SHORT = 20  # a table of up to this many starts in a row hides no answer, so it is given whole
 _UNFOLDED = 300  # past this many starts that cannot be folded, only the answers' neighbours stay
@@ -87,9 +88,9 @@ def _text(label: Label | None, say: Voice) -> str:
 
 def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[list[str]]:
     rows = [[say("Move"), say("Position"), say("Class")]]
-    rows.append(["", task.show(start), _text(analyst.outcome(start), say)])
+    rows.append(["", task.show(start), _text(analyst.known_outcome(start), say)])
     for child in task.game.children(start):
-        label = _text(analyst.outcome(child), say)
+        label = _text(analyst.known_outcome(child), say)
         rows.append([task.name_move(start, child), task.show(child), label])
     return rows
 

@@ -11,24 +11,23 @@ from contextlib import suppress
 from stonefield.models.exam.game import Game, TooLarge, reaches
 from stonefield.models.exam.intervals import (
     INFINITY,
-    Form,
     Interval,
     Scope,
     Truth,
     every,
+    exactly,
     negated,
+    slot_form,
     some,
 )
 from stonefield.models.exam.machine import Machine, Step
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
 from stonefield.models.expressions import Expression
+from stonefield.models.linear import Linear
+from stonefield.search.exam.tuning import BACKTRACK
 
 PositionBox = tuple[Interval, ...]
-
-MAX_DEPTH = 60
-_BOXES_PER_PROOF, _BOXES_IN_ALL = 3_000, 30_000
-_FEW_AMOUNTS, _FEW_CASES = 16, 100
 
 
 class _GiveUp(ArithmeticError):
@@ -48,7 +47,7 @@ class Prover:
 
     def verdict(self, ranges: Sequence[Range], wanted: Class) -> Truth:
         """Whether the values in `ranges` give starts of the class: all of them, or none."""
-        self._limit = min(len(self._verdicts) + _BOXES_PER_PROOF, _BOXES_IN_ALL)
+        self._limit = min(len(self._verdicts) + BACKTRACK.boxes_per_proof, BACKTRACK.boxes_in_all)
         try:
             scope, start = self._start(ranges)
             if any(high < 0 for _, high in start):
@@ -74,7 +73,7 @@ class Prover:
         with suppress(ArithmeticError, TooLarge):
             boxes = [widened(self._start(ranges)[1])]
             for box in boxes:
-                if len(boxes) > _FEW_CASES or not self._always_moves(self._scope(box), 1):
+                if len(boxes) > BACKTRACK.few_cases or not self._always_moves(self._scope(box), 1):
                     return False
                 after = {widened(child) for child, _ in self._all_steps(self._scope(box))}
                 boxes += after.difference(boxes)
@@ -163,7 +162,7 @@ class Prover:
         if key in self._verdicts:
             return self._verdicts[key]
         box, _, depth = key
-        if len(self._verdicts) >= self._limit or depth > MAX_DEPTH:
+        if len(self._verdicts) >= self._limit or depth > BACKTRACK.proof_depth:
             raise _GiveUp
         final = self._final(box)
         cases: list[Truth] = [] if final is False else [*map(at_leaf, self._final_ranks(box))]
@@ -201,7 +200,7 @@ class Prover:
         if any(legal for _, legal in self._all_steps(scope)):
             return True
         split: tuple[Expression, int] | None = scope.undecided
-        if split is None or cases * split[1] > _FEW_CASES:
+        if split is None or cases * split[1] > BACKTRACK.few_cases:
             return False
         remainder, divisor = split
         try:
@@ -229,7 +228,7 @@ class Prover:
         changes = {heap: scope.value(value) for heap, value in step.changes}
         fits = every(scope.compare(">=", new) for new in changes.values())
         alters = not changes or some(
-            scope.compare("!=", new - Form(0, 0, {heap: 1})) for heap, new in changes.items()
+            scope.compare("!=", new - slot_form(heap)) for heap, new in changes.items()
         )
         legal = every([legal, fits, alters])
         if legal is False:
@@ -242,16 +241,16 @@ class Prover:
         yield tuple(box.values()), legal
 
 
-def _amounts(step: Step, scope: Scope) -> Iterator[tuple[tuple[Form, Form], Truth]]:
+def _amounts(step: Step, scope: Scope) -> Iterator[tuple[tuple[Linear, Linear], Truth]]:
     """Bounds that cover a step's amounts, with whether the step surely offers them."""
     if step.amounts is None:
         yield scope.amounts, True
         return
     low, high = map(scope.value, step.amounts)
     (least, surely_from), (surely_to, most) = scope.interval(low), scope.interval(high)
-    if most - least < _FEW_AMOUNTS:
+    if most - least < BACKTRACK.few_amounts:
         for amount in range(least, most + 1):
-            exact = Form(amount, amount)
+            exact = exactly(amount)
             yield (exact, exact), surely_from <= amount <= surely_to or None
     elif (nonempty := scope.compare("<=", low - high)) is not False:
         yield (low, low), nonempty

@@ -8,9 +8,7 @@ from stonefield.models.exam.questions import Class
 from stonefield.models.exam.task import Task
 from stonefield.search.exam.ranges.prover import Prover
 from stonefield.search.exam.ranges.scan import Box
-
-HORIZON = 10_000  # how many starts to try when nothing can be proved about the rest
-_DISTANCES = [2**power for power in (5, 8, 10, 12, 14, 16, 20, 32, 64, 128)]
+from stonefield.search.exam.tuning import BACKTRACK
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ def reach(task: Task, prover: Prover | None, wanted: Class) -> Reach:
     open_axes = [axis for axis, span in enumerate(ranges) if span.high is None]
     if not open_axes:
         return Reach(_cut(ranges, 0), "none")
-    for distance in _DISTANCES if prover else ():
+    for distance in BACKTRACK.tail_distances if prover else ():
         assert prover is not None
         verdicts = set()
         for axis in open_axes:
@@ -36,7 +34,7 @@ def reach(task: Task, prover: Prover | None, wanted: Class) -> Reach:
             return Reach(_cut(ranges, distance), "none")
         if verdicts == {True} and len(ranges) == 1:
             return Reach(_cut(ranges, distance), "all")
-    return Reach(_cut(ranges, round(HORIZON ** (1 / len(ranges)))), "unknown")
+    return Reach(_cut(ranges, round(BACKTRACK.unproved_starts ** (1 / len(ranges)))), "unknown")
 
 
 def _cut(ranges: list[Range], distance: int) -> Box:

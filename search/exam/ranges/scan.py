@@ -18,12 +18,9 @@ from stonefield.search.backtrack import Batch, Cursor, solutions
 from stonefield.search.exam.ranges.prover import Prover
 from stonefield.search.exam.solve.lookahead import Lookahead
 from stonefield.search.exam.solve.retrograde import past_the_limit
+from stonefield.search.exam.tuning import BACKTRACK
 
 Box = tuple[range, ...]
-
-_FIRST_BATCH = 64
-_SMALL_BOX = 4_096
-_SMALL_DEEP_BOX = 1 << 18  # proofs seldom help at any depth, and one pass over many starts does
 
 
 def size(box: Box) -> int:
@@ -43,7 +40,7 @@ def qualifying(
 
     With one unknown they come in order. A box of up to `small` values is tested value by value.
     """
-    small = small or (_SMALL_DEEP_BOX if is_deep(wanted) else _SMALL_BOX)
+    small = small or (BACKTRACK.small_deep_box if is_deep(wanted) else BACKTRACK.small_box)
     for prefix in solutions(_Scan(task, lookahead, prover, wanted, box, rising, small)):
         yield prefix[-1].box
 
@@ -55,7 +52,7 @@ def require_affordable(prover: Prover | None, wanted: Class, box: Box, limit: in
         part = waiting.pop()
         if _verdict(prover, part, wanted) is not None:
             continue
-        if size(part) > _SMALL_BOX:
+        if size(part) > BACKTRACK.small_box:
             waiting += _halves(part)
         elif (undecided := undecided + size(part)) > limit:
             raise past_the_limit(limit)
@@ -96,14 +93,14 @@ class _Scan:
 
     def expand(self, prefix: Sequence[_Choice], cursor: Cursor) -> Batch[_Choice]:
         box = prefix[-1].box if prefix else self.whole
-        worth_proving = not cursor and size(box) > min(self.small, _SMALL_BOX)
+        worth_proving = not cursor and size(box) > min(self.small, BACKTRACK.small_box)
         if worth_proving and (verdict := _verdict(self.prover, box, self.wanted)) is not None:
             return Batch([_Choice(box, True)] if verdict else [])
         if size(box) > self.small:
             return Batch([_Choice(half) for half in _halves(box)[:: 1 if self.rising else -1]])
         # Batches double, so that `min` stops early and `all` takes few passes.
         done = cursor[0] if cursor else 0
-        upto = min(2 * done or _FIRST_BATCH, size(box))
+        upto = min(2 * done or BACKTRACK.first_batch, size(box))
         batch = islice(values_in([box], self.rising), done, upto)
         found = among(self.task, self.lookahead, self.wanted, batch)
         children = [_Choice(box_of(values), True) for values in found]

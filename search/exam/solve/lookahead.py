@@ -10,14 +10,12 @@ from stonefield.models.exam.machine import Machine, machine_of
 from stonefield.models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from stonefield.search.exam.solve import retrograde
 from stonefield.search.exam.solve.sieve import Sieve
-
-SHALLOW = 8  # ranks up to this are tested by looking ahead, which skips most positions
-_TRIES_PER_MOVE = 4  # amounts that are tried, perhaps in vain, for one move of the budget
+from stonefield.search.exam.tuning import BACKTRACK
 
 
 def is_shallow(wanted: Class) -> bool:
     """Whether looking ahead decides the class."""
-    return not is_deep(wanted) and _highest_rank(wanted) <= SHALLOW
+    return not is_deep(wanted) and _highest_rank(wanted) <= BACKTRACK.shallow_rank
 
 
 def _highest_rank(wanted: Class) -> int:
@@ -58,7 +56,7 @@ class Lookahead:
         for child in machine.moves(position):
             made += 1
             yield child
-        self.budget.spend(0, (machine.width(position) - made) // _TRIES_PER_MOVE)
+        self.budget.spend(0, (machine.width(position) - made) // BACKTRACK.tries_per_move)
 
     def foresee(self, sample: Sequence[Position], starts: int, wanted: Class) -> None:
         """Refuse at once if `starts` like the `sample` have far more moves than the limit allows.
@@ -138,7 +136,7 @@ class Lookahead:
         if position not in self._ranks:
             if (rank := self.game.final_rank(position)) is not None:
                 return reaches(rank, bound)
-            if bound <= SHALLOW:
+            if bound <= BACKTRACK.shallow_rank:
                 return self._look_ahead(position, bound)
             if self._above.get(position, 0) < bound:
                 self.solve([position], bound)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from stonefield.models.exam.game import MAX_POSITIONS, Game, Position
 from stonefield.search.exam.solve.retrograde import Budget
+from stonefield.search.exam.solve.walk import walk
 
 
 @dataclass(frozen=True)
@@ -24,18 +25,13 @@ def count_plays(game: Game, start: Position, max_positions: int = MAX_POSITIONS)
     """Count the plays and the nodes of the game tree below `start`."""
     budget = Budget(max_positions)
     arrivals = Counter({start: 0})
-    positions = [start]
     ends: list[Position] = []
     dead_ends: list[Position] = []
-    for position in positions:
-        if game.final_rank(position) is not None:
+    for position, children, new in walk(game, [start]):
+        if not children and (game.end is None or game.end(position)):
             ends.append(position)
-            continue
-        children = list(game.moves(position))
-        if not children:
-            (dead_ends if game.end else ends).append(position)
-        new = [child for child in dict.fromkeys(children) if child not in arrivals]
-        positions += new
+        elif not children:
+            dead_ends.append(position)
         arrivals.update(children)
         budget.spend(len(new), len(children))
 
@@ -56,4 +52,4 @@ def count_plays(game: Game, start: Position, max_positions: int = MAX_POSITIONS)
         """A position that is still waiting lies on a cycle or after one."""
         return None if any(arrivals[p] for p in group) else sum(ways[p] for p in group)
 
-    return TreeSize(total(ends), nodes if len(ready) == len(positions) else None, total(dead_ends))
+    return TreeSize(total(ends), nodes if len(ready) == len(arrivals) else None, total(dead_ends))

@@ -15,11 +15,11 @@ from heapq import heapify, heappop, heappush
 
 from stonefield.models import InputError
 from stonefield.models.exam.game import Game, Position, TooLarge
+from stonefield.search.exam.tuning import BACKTRACK
 
 Ranks = dict[Position, int | None]  # None is a draw
 
 MOVES_PER_POSITION = 10  # moves are limited too, at this many times the limit of positions
-_FIRST_CHECK, _LAST_RESORT = 16_000, 200_000
 _UNKNOWN = -2  # below every rank
 
 
@@ -61,12 +61,12 @@ def solve(
     With a `bound`, a start is left out if it is drawn or ranks higher.
     """
     graph = _Graph(game, starts, ranks, budget)
-    check_at = max(_FIRST_CHECK, 8 * graph.start_count)
+    check_at = max(BACKTRACK.first_check, 8 * graph.start_count)
     while not graph.complete and (bound is None or graph.depth < bound + 2):
         try:
             graph.deepen()
         except TooLarge:
-            if len(graph.positions) < _LAST_RESORT and graph.settle_if_enough():
+            if len(graph.positions) < BACKTRACK.last_resort and graph.settle_if_enough():
                 return
             raise
         if len(graph.positions) >= check_at and not graph.complete:

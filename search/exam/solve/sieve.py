@@ -17,11 +17,10 @@ from stonefield.models.exam.machine import Machine, Step
 from stonefield.models.exam.parsing.moves import AMOUNT
 from stonefield.models.expressions import Expression, Name, Operation
 from stonefield.search.exam.solve.retrograde import Budget, Ranks
+from stonefield.search.exam.tuning import BACKTRACK
 
 Take = tuple[int, int, int]  # the stones taken, the number of the step, and its amount
 
-_WIDE = 32  # with fewer moves than this, retrograde analysis is as quick
-_LOOKS_PER_MOVE = 8  # what a move of the budget costs, in looks at a list
 _NO_RANK = 1 << 62
 _STONES = itemgetter(0)
 
@@ -46,7 +45,7 @@ class Sieve:
         return (
             self._fits
             and top <= self.budget.limit
-            and self.machine.width((top,)) >= _WIDE
+            and self.machine.width((top,)) >= BACKTRACK.sieve_width
             and self.game.final_rank((top // 2,)) is None
             and self._takes(top) is not None
         )
@@ -76,7 +75,7 @@ class Sieve:
         """Offer a win to the heaps from `done` on that can move to `lost`."""
         ranks, rank, allows = self._ranks, self._ranks[lost] + 1, self.machine.allows
         first, last = (bisect_left(takes, end - lost, key=_STONES) for end in (done, len(ranks)))
-        self.budget.spend(0, 1 + (last - first) // _LOOKS_PER_MOVE)
+        self.budget.spend(0, 1 + (last - first) // BACKTRACK.looks_per_move)
         for stones, step, amount in takes[first:last]:
             if ranks[lost + stones] > rank and allows((lost + stones,), step, amount):
                 ranks[lost + stones] = rank
@@ -85,7 +84,7 @@ class Sieve:
         """The rank of a heap that has no move to a lost one."""
         ranks, allows, slowest = self._ranks, self.machine.allows, -_NO_RANK
         fitting = takes[: bisect_right(takes, heap, key=_STONES)]
-        self.budget.spend(0, 1 + len(fitting) // _LOOKS_PER_MOVE)
+        self.budget.spend(0, 1 + len(fitting) // BACKTRACK.looks_per_move)
         for stones, step, amount in fitting:
             if ranks[heap - stones] > slowest and allows((heap,), step, amount):
                 slowest = ranks[heap - stones]

@@ -1,14 +1,12 @@
-"""What is known about positions, and the winning strategy as a tree."""
+"""The winning strategy as a tree."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.exam.questions import Class
 from stonefield.models.exam.task import Task
-from stonefield.search.exam.solve.lookahead import Lookahead
+from stonefield.search.exam.solve.solver import Solver
 
-LOOK_AHEAD = 3  # moves of each player that are tried where a game is too large to solve
 MAX_NODES = 300
 POSITIONS_FOR_LABELS = 200_000
 
@@ -36,73 +34,12 @@ class Branch:
         return (moves % 2 == 0) == (branch.outcome.result == "W")
 
 
-class Analyst:
-    """Labels positions exactly where it can, and by looking a few moves ahead where it cannot."""
+class Analyst(Solver):
+    """A solver that knows the task, and so can name the moves of a strategy."""
 
     def __init__(self, task: Task, max_positions: int = POSITIONS_FOR_LABELS) -> None:
-        self.task, self.game = task, task.game
-        self.near = Lookahead(task.game, max(max_positions, MAX_POSITIONS))
-        self._far = Lookahead(task.game, max_positions)
-        self._far_works = True
-
-    def prepare(self, positions: Iterable[Position]) -> None:
-        """Solve many positions in one pass."""
-        try:
-            self._far.solve(positions)
-        except TooLarge:
-            self._far_works = False
-
-    def outcome(self, position: Position) -> Outcome | None:
-        """None if the game is too large to solve and no win is near."""
-        if not self._far.knows(position):
-            for bound in range(self.game.lowest_rank, 2 * LOOK_AHEAD + 1):
-                if self.near.within(position, bound):
-                    return Outcome.of_rank(bound)
-            if self._far_works:
-                self.prepare([position])
-        return Outcome.of_rank(self._far.rank(position)) if self._far.knows(position) else None
-
-    def best_moves(self, position: Position, outcome: Outcome) -> list[Position]:
-        """The winner's quickest move, or every move of the loser."""
-        if outcome.rank is None or self.game.final_rank(position) is not None:
-            return []
-        children = self.game.children(position)
-        if outcome.result == "L" or not children:
-            return children
-        lookahead = self._far if outcome.rank > 2 * LOOK_AHEAD else self.near
-        # A deep win was found through a child that is solved too.
-        solved = (c for c in children if lookahead is self.near or lookahead.knows(c))
-        return [next(child for child in solved if lookahead.within(child, outcome.rank - 1))]
-
-    def play(self, position: Position, length: int) -> list[Position]:
-        """The positions of a play that its move number `length` wins, if there is one."""
-        line = [position]
-        if self.near.has_play(position, length):
-            for left in reversed(range(length)):
-                line.append(
-                    next(c for c in self.game.moves(line[-1]) if self.near.has_play(c, left))
-                )
-        return line[1:]
-
-    def lead(self, position: Position, wanted: Class) -> list[Position]:
-        """The positions after the moves, good or bad, that put `position` in the class.
-
-        There are none for a class that is about best play.
-        """
-        if isinstance(wanted, Play):
-            return self.play(position, wanted.length)
-        if isinstance(wanted, After):
-            for child in self.near.moves_to(position, wanted.then):
-                return [child, *self.lead(child, wanted.then)]
-        if isinstance(wanted, Junction) and wanted.operator != "not":
-            leads = [
-                (part, self.lead(position, part))
-                for part in wanted.parts
-                if self.near.holds(position, part)
-            ]
-            if not any(isinstance(part, Rank) for part, _ in leads):
-                return next((line for _, line in leads if line), [])
-        return []
+        super().__init__(task.game, max_positions)
+        self.task = task
 
     def witness(
         self, position: Position, wanted: Class | None, max_nodes: int = MAX_NODES
@@ -113,12 +50,14 @@ class Analyst:
         for parent in reversed(line[:-1]):
             if branch is not None:
                 branch.move = self.task.name_move(parent, branch.position)
-                branch = Branch(parent, self.outcome(parent) or Outcome("?"), children=[branch])
+                branch = Branch(
+                    parent, self.known_outcome(parent) or Outcome("?"), children=[branch]
+                )
         return branch
 
     def tree(self, position: Position, max_nodes: int = MAX_NODES) -> Branch | None:
         """None if no win is known for either player."""
-        outcome = self.outcome(position)
+        outcome = self.known_outcome(position)
         if outcome is None or outcome.rank is None:
             return None
         root = Branch(position, outcome)
@@ -134,7 +73,7 @@ class Analyst:
             else:
                 opened.add(branch.position)
                 for child in children:
-                    known = self.outcome(child)
+                    known = self.known_outcome(child)
                     assert known is not None
                     move = self.task.name_move(branch.position, child)
                     branch.children.append(Branch(child, known, move))
@@ -148,6 +87,6 @@ def strategy(task: Task, *values: int, max_nodes: int = MAX_NODES) -> Branch | N
     if start is None:
         raise task.no_starts()
     analyst = Analyst(task, MAX_POSITIONS)
-    if analyst.outcome(start) is None:
+    if analyst.known_outcome(start) is None:
         raise TooLarge("this game is past the limit of {limit:,} positions", limit=MAX_POSITIONS)
     return analyst.tree(start, max_nodes)

@@ -117,11 +117,11 @@ def _moves(task: Task, match: Match) -> h.Renderable:
 
 def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]:
     position = match.line[-1]
-    outcome = match.analyst.outcome(position)
+    outcome = match.analyst.known_outcome(position)
     if outcome is None:
         yield h.p["Близкой победы нет ни у кого, а дальше игра слишком велика для расчёта."]
         return
-    move = _step(task, position, match.best_move(position))
+    move = _step(task, position, match.analyst.best_move(position))
     advice = {
         "W": f"У вас есть выигрыш. Быстрее всего: {move}.",
         "L": f"При верной игре соперника вы проиграете. Самая долгая защита: {move}.",
@@ -133,7 +133,7 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]
 
 
 def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Renderable]:
-    first = match.analyst.outcome(match.line[0])
+    first = match.analyst.known_outcome(match.line[0])
     if match.winner == match.side:
         made = len(match.line[match.side + 1 :: 2])
         praise = "Отличная партия."
@@ -143,7 +143,7 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Ren
     elif mistake:
         yield h.p(".notice.wrong")[_blame(task, match, mistake)]
         yield h.div(".row")[_back("Вернуться к этому ходу", mistake.ply, ".main")]
-    elif (given := match.analyst.outcome(match.line[match.side])) and given.result == "L":
+    elif (given := match.analyst.known_outcome(match.line[match.side])) and given.result == "L":
         winner = RUSSIAN.player(match.side + 1)
         text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
         yield h.p(".notice")[text, " Поменяйтесь местами и найдите, как."]
@@ -153,7 +153,7 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Ren
 
 def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[h.Node]:
     position, child = match.line[mistake.ply : mistake.ply + 2]
-    before, after = map(match.analyst.outcome, (position, child))
+    before, after = map(match.analyst.known_outcome, (position, child))
     assert after is not None
     move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом: {_step(task, position, child)}."
     if before is None or mistake.better is None:

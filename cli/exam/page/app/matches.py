@@ -55,29 +55,15 @@ class Match:
         """The match after the program's move, if it is the program's turn."""
         if self.turn == self.side or self.winner is not None:
             return self
-        return self.after(self.best_move(self.line[-1]))
-
-    def best_move(self, position: Position) -> Position:
-        """The quickest win, or else a move that is not known to lose, or else the slowest loss."""
-        analyst, outcome = self.analyst, self.analyst.outcome(position)
-        if outcome and outcome.result == "W":
-            return analyst.best_moves(position, outcome)[0]
-
-        def worth(child: Position) -> tuple[int, int]:
-            left = analyst.outcome(child)
-            if left is None:
-                return 1, 0
-            return {"W": 0, "D": 2, "L": 3}[left.result], left.moves or 0
-
-        return max(analyst.game.moves(position), key=worth)
+        return self.after(self.analyst.best_move(self.line[-1]))
 
     def mistake(self) -> Mistake | None:
         """The pupil's last move that made the result of best play worse for him."""
         for ply in reversed(range(self.side, len(self.line) - 1, 2)):
-            before, after = map(self.analyst.outcome, self.line[ply : ply + 2])
+            before, after = map(self.analyst.known_outcome, self.line[ply : ply + 2])
             change = (before.result if before else "?") + (after.result if after else "?")
             if change in ("WW", "WD", "DW"):
-                return Mistake(ply, self.best_move(self.line[ply]))
+                return Mistake(ply, self.analyst.best_move(self.line[ply]))
             if change == "?W":
                 return Mistake(ply, None)
         return None
