@@ -138,7 +138,8 @@ def bachet(
 
     solved, say = course.bachet(stones, most, misere), Voice(lang)
     lost = solved.lost
-    listed = [*lost] if not lost[30:] else [*lost[:3], "…", lost[-1]]
+    many = bool(lost[30:])  # `len` fails on a huge range
+    listed = [*lost[:3], "…", lost[-1]] if many else [*lost]
     heaps = say("Lost for the player to move: {heaps}", heaps=" ".join(map(str, listed)))
     if solved.take is None:
         verdict = say("Vanya wins, whatever Petya takes.")
@@ -167,10 +168,11 @@ def minimax(
         line.append(line[-1].children[move - 1])
 
     def label(node: course.Minimax, depth: int) -> str:
-        player = ("max " if node.maximizing else "min ") if node.children else ""
-        return f"{player}{node.value:f}" + (
-            " ←" if 0 < depth < len(line) and line[depth] is node else ""
-        )
+        text = f"{node.value:f}"
+        if node.children:
+            text = f"max {text}" if node.maximizing else f"min {text}"
+        on_the_line = 0 < depth < len(line) and line[depth] is node
+        return f"{text} ←" if on_the_line else text
 
     if explain:
         lines += outline(root, lambda node: node.children, label)

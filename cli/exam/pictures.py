@@ -11,19 +11,12 @@ from matplotlib.patches import Rectangle
 from stonefield.cli.views.formats import PICTURES, check_output
 from stonefield.cli.views.style import literal, save
 from stonefield.models.exam import Task
-from stonefield.models.exam.questions import Class
+from stonefield.models.exam.classes import Class
 from stonefield.models.exam.task import Values
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.search.exam import Answer
-from stonefield.search.exam.explaining.charts import (
-    Grid,
-    Label,
-    Strip,
-    chart,
-    class_of,
-    depth_of,
-    marks_of,
-)
+from stonefield.search.exam.explaining.charts import PositionGrid, Strip, chart
+from stonefield.search.exam.explaining.labels import Label, class_of, depth_of, marks_of
 from stonefield.search.exam.explaining.legend import (
     axis_title,
     branch_note,
@@ -59,7 +52,8 @@ def draw(
     """The strategy is drawn from `values`, and from the first start of each of the `answers`."""
     sheet, analyst = _Sheet(Voice(lang)), Analyst(task)
     depth = depth_of(task, answers)
-    marks = marks_of((sheet.named(a).rpartition(":")[2] * bool(task.unknowns), a) for a in answers)
+    captions = [sheet.named(a).rpartition(":")[2] if task.unknowns else "" for a in answers]
+    marks = marks_of(zip(captions, answers, strict=True))
     plays: list[tuple[Values, Class | None]] = [
         (answer.starts[0], class_of(task, answer)) for answer in answers if answer.starts
     ]
@@ -67,7 +61,7 @@ def draw(
         marks, plays = {values: ""} | marks, [(values, None), *plays]
     for answer in answers:
         text = answer.text if len(answer.text) < 40 else answer.text[:36].rpartition(" ")[0] + " …"
-        undecided = " ?" * (answer.status == "undecided")
+        undecided = " ?" if answer.status == "undecided" else ""
         question = literal(sheet.named(answer))
         sheet.heading(f"{question} = {text or sheet.say('none')}{undecided}", 12, 0)
     if positions := chart(task, analyst, marks, depth):
@@ -145,7 +139,7 @@ class _Sheet:
             x += width
         self.y += 2.2
 
-    def grid(self, grid: Grid) -> None:
+    def grid(self, grid: PositionGrid) -> None:
         down, across = (axis_title(name, self.say) for name in grid.names)
         self.text(0, self.y + 0.35, f"↓ {down}     → {across}", "left", style="italic")
         digits = max(len(str(number)) for number in grid.rows + grid.columns if number is not None)
@@ -176,7 +170,7 @@ class _Sheet:
 
     def tree(self, task: Task, root: Branch) -> None:
         """Play runs from left to right, with one line for each way that it can end."""
-        say, winner = self.say, self.say.player(not root.mover_wins)
+        say, winner = self.say, self.say.player(0 if root.mover_wins else 1)
         title = say(
             "How {player} wins from {position}",
             player=winner,
@@ -190,14 +184,20 @@ class _Sheet:
         def place(branch: Branch, ply: int) -> float:
             nonlocal plies
             below = [place(child, ply + 1) for child in branch.children]
-            self.y, plies = self.y + _LINE * (not below), max(plies, ply)
-            y, x = (below[0] + below[-1]) / 2 if below else self.y - _LINE / 2, ply * _PLY
+            plies, x = max(plies, ply), ply * _PLY
+            if below:
+                y = (below[0] + below[-1]) / 2
+            else:
+                self.y += _LINE
+                y = self.y - _LINE / 2
             for other in below:
                 bend = x + _PLY - 0.3
                 self.axes.plot(
                     [x + 1, bend, bend, bend + 1.3], [y, y, other, other], c="black", lw=0.7
                 )
-            text = f"{move_name(branch.move)} → " * bool(branch.move) + task.show(branch.position)
+            text = task.show(branch.position)
+            if branch.move:
+                text = f"{move_name(branch.move)} → {text}"
             over = branch.note == "end"
             if over:
                 text += "  " + say("{player} wins", player=say.winner(branch.outcome, ply))

@@ -11,14 +11,7 @@ from typing import Any, NoReturn
 from stonefield.cli.output import Exit, finish, say
 from stonefield.cli.views.formats import PICTURES, check_output
 from stonefield.models.errors import Message
-from stonefield.models.exam import (
-    NotUnderstood,
-    Part,
-    Task,
-    parse_game,
-    read_game,
-    read_statement,
-)
+from stonefield.models.exam import NotUnderstood, Part, Task, parse_game, read_game, read_statement
 from stonefield.models.exam.files import example_games, part_from_flags
 from stonefield.models.exam.game import MAX_POSITIONS
 from stonefield.models.exam.statements.readings import load_reader
@@ -28,7 +21,7 @@ from stonefield.models.io.files import write_atomically
 from stonefield.models.io.shell import end_of_input
 from stonefield.models.io.text import read_text
 from stonefield.search.exam import Answer, ask, explain, strategy_text, table
-from stonefield.search.exam.explaining.charts import same_game
+from stonefield.search.exam.explaining.labels import same_game
 from stonefield.search.exam.explaining.tables import runs
 from stonefield.search.exam.picks import EngineName
 from stonefield.search.exam.statements import settled
@@ -79,7 +72,7 @@ def answer(
     file: str | None, flags: Mapping[str, Sequence[str]], wishes: Wishes, as_json: bool
 ) -> NoReturn:
     parts = [part_from_flags(flags)] if file is None else read_game(file, flags)
-    report = _Report(wishes)
+    report = _Printout(wishes)
     for part in parts:
         report.add(part)
     report.finish(parts, as_json)
@@ -87,7 +80,7 @@ def answer(
 
 def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     """Answer the statement in a file. What was understood of it goes to standard error."""
-    report = _Report(wishes)
+    report = _Printout(wishes)
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Вставьте условие, перейдите на новую строку и нажмите {end_of_input('и')}.")
     loading = Thread(target=load_reader, daemon=True)  # while the text is typed and decoded
@@ -114,7 +107,7 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     report.finish(parts, as_json, text, game=statement.game, understood=statement.account)
 
 
-class _Report:
+class _Printout:
     def __init__(self, wishes: Wishes) -> None:
         if wishes.picture:
             check_output(wishes.picture, PICTURES)

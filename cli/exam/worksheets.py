@@ -51,5 +51,7 @@ def worksheet(
     if out:
         sheet = classroom.worksheet_html(variants)
         write_atomically(out, classroom.document("Задания 19–21", sheet))
-    text = "\n\n".join([*([] if out else blocks), f"Ответы\n{key}"])
+    text = f"Ответы\n{key}"
+    if not out:
+        text = "\n\n".join([*blocks, text])
     finish(Exit.YES, text, {"variants": list(map(asdict, variants))}, as_json)

@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 
 from stonefield.models.errors import InputError, Message, pointing_at
-from stonefield.models.exam.parsing.rules import EXAMPLES, Setting, Settings
+from stonefield.models.exam.parsing.settings import EXAMPLES, Setting, Settings
 from stonefield.models.exam.parsing.syntax import at_place, explained
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, task_from

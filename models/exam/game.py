@@ -57,7 +57,8 @@ class Game:
     @property
     def gift_rank(self) -> int:
         """The rank of a position that the last mover lost by moving to."""
-        return -1 if (self.counting or ("real" if self.misere else "window")) == "real" else 1
+        real = self.counting == "real" if self.counting else self.misere
+        return -1 if real else 1
 
     @property
     def stuck_rank(self) -> int:
@@ -119,7 +120,9 @@ class Outcome:
 
     @property
     def rank(self) -> int | None:
-        return None if self.moves is None else 2 * self.moves - (self.result == "W")
+        if self.moves is None:
+            return None
+        return 2 * self.moves - 1 if self.result == "W" else 2 * self.moves
 
     @property
     def winner(self) -> str:

@@ -5,43 +5,23 @@ whether it has begun, the last kinds of move, and the uses that are left. Bans a
 plain guards on those slots, so no solver needs to know about them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import permutations
 
 from stonefield.models.errors import InputError
 from stonefield.models.exam.arithmetic import (
-    MAX_NUMBER,
-    Evaluator,
     apply,
     evaluator,
     fold,
     names_in,
     substitute,
-    too_many_digits,
     why_no_value,
 )
-from stonefield.models.exam.game import MAX_POSITIONS, Game, TooLarge
-from stonefield.models.exam.parsing.moves import AMOUNT, Move
+from stonefield.models.exam.game import Game
+from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
 from stonefield.models.exam.parsing.rules import Rules
+from stonefield.models.exam.steps import Slots, Step, runner
 from stonefield.models.expressions import Expression, Name, Number
-
-Slots = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Step:
-    """A move on definite heaps, for each of its `amounts` if it has any.
-
-    It is legal when `guard` holds and `changes` alter a heap and leave none negative. A pass has
-    no changes. `notes` set the other slots. Every expression reads the old position.
-    """
-
-    text: str
-    amounts: tuple[Expression, Expression] | None
-    guard: Expression | None
-    changes: tuple[tuple[str, Expression], ...]
-    notes: tuple[tuple[str, Expression], ...]
 
 
 class Machine:
@@ -57,7 +37,7 @@ class Machine:
         self.slots = list(self.start)
         self.steps = [step for move in rules.opening for step in self._lower(move, opening=True)]
         self.steps += [step for move in rules.moves for step in self._lower(move, opening=False)]
-        self._runners = [_runner(step, self.slots) for step in self.steps]
+        self._runners = [runner(step, self.slots) for step in self.steps]
         self._first = [evaluator(value, list(rules.unknowns)) for value in self.start.values()]
         self._admits = rules.start_if and evaluator(rules.start_if, list(rules.unknowns))
 
@@ -103,7 +83,8 @@ class Machine:
     def name_moves(self, position: Slots, child: Slots) -> Iterator[str]:
         """How the user wrote each move from `position` to `child`."""
         for step, (run, amounts) in zip(self.steps, self._runners, strict=True):
-            for amount in [0] if amounts is None else amounts(position):
+            offered = amounts(position) if amounts else [0]
+            for amount in offered:
                 if run((*position, amount)) == child:
                     yield step.text.replace("{}", str(amount))
 
@@ -118,14 +99,17 @@ class Machine:
         memory: dict[str, Expression] = {x: Name(x) for x in rules.unknowns if x in read}
         if rules.opening:
             memory["begun"] = Number(0)
-        for whose in {None: [], "opponent": ["last"], "own": ["last", "own"]}[rules.no_repeat]:
-            memory[f"{whose} kind"] = Number(0)
+        if rules.no_repeat:
+            memory["last kind"] = Number(0)
+        if rules.no_repeat == "own":
+            memory["own kind"] = Number(0)
         for index, move in enumerate(self._limited):
-            for whose in ("own", "next") if move.each else ("own",):
-                memory[f"{whose} uses {index}"] = Number(move.uses or 0)
+            memory[f"own uses {index}"] = Number(move.uses or 0)
+            if move.each:
+                memory[f"next uses {index}"] = Number(move.uses or 0)
         return memory
 
-    def _lower(self, move: Move, opening: bool) -> Iterator[Step]:
+    def _lower(self, move: MoveRule, opening: bool) -> Iterator[Step]:
         guards, notes = self._bookkeeping(move, opening)
         choices = [("", "")]
         if "other" in move.names:
@@ -144,13 +128,13 @@ class Machine:
         yield from dict.fromkeys(steps)
 
     def _bookkeeping(
-        self, move: Move, opening: bool
+        self, move: MoveRule, opening: bool
     ) -> tuple[list[Expression], dict[str, Expression]]:
         """The guards and the updates that the game's memory adds to `move`."""
         guards: list[Expression] = []
         notes: dict[str, Expression] = {}
         if self.rules.opening:
-            guards.append(apply("==", Name("begun"), int(not opening)))
+            guards.append(apply("==", Name("begun"), 0 if opening else 1))
             notes["begun"] = Number(1)
         if self.rules.no_repeat:
             # Never 0, which stands for no ban, and different for every change and amount.
@@ -169,7 +153,10 @@ class Machine:
             if limited == move:
                 guards.append(apply(">", left, 0))
                 left = apply("-", left, 1)
-            notes |= {own: Name(following), following: left} if limited.each else {own: left}
+            if limited.each:  # the players change places
+                notes |= {own: Name(following), following: left}
+            else:
+                notes[own] = left
         return guards, notes
 
     def _test(self, key: str, condition: Expression | None) -> Callable[[Slots], bool] | None:
@@ -195,77 +182,3 @@ def machine_of(game: Game) -> Machine | None:
     """The formulas behind a game's moves, and None for a game of Python functions."""
     owner = getattr(game.moves, "__self__", None)
     return owner if isinstance(owner, Machine) else None
-
-
-def _one_change(
-    slot: int, value: Evaluator, guard: Evaluator | None, size: int
-) -> Callable[[Slots], Slots | None]:
-    """The usual step, without the loops of the general one."""
-
-    def run(old: Slots) -> Slots | None:
-        try:
-            if guard and not guard(old):
-                return None
-            heap = value(old)
-        except ArithmeticError:
-            return None
-        if heap < 0 or heap == old[slot]:
-            return None
-        if heap > MAX_NUMBER:
-            raise too_many_digits()
-        if size == 1:
-            return (heap,)
-        if size == 2:
-            return (old[0], heap) if slot else (heap, old[1])
-        return (*old[:slot], heap, *old[slot + 1 : size])
-
-    return run
-
-
-def _runner(
-    step: Step, slots: Sequence[str]
-) -> tuple[Callable[[Slots], Slots | None], Callable[[Slots], range] | None]:
-    """A function that makes the step if it is legal, and one that gives its amounts.
-
-    The first takes a position followed by the amount. A step that divides by zero is not legal.
-    """
-    names, size = [*slots, AMOUNT], len(slots)
-    guard = evaluator(step.guard, names) if step.guard else None
-    changes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.changes]
-    notes = [(slots.index(slot), evaluator(value, names)) for slot, value in step.notes]
-
-    def general(old: Slots) -> Slots | None:
-        new, changed = list(old[:size]), not changes
-        try:
-            if guard and not guard(old):
-                return None
-            for slot, value in changes:
-                new[slot] = heap = value(old)
-                if heap < 0:
-                    return None
-                if heap > MAX_NUMBER:
-                    raise too_many_digits()
-                changed = changed or heap != old[slot]
-        except ArithmeticError:
-            return None
-        for slot, value in notes:
-            new[slot] = value(old)
-        return tuple(new) if changed else None
-
-    run = _one_change(*changes[0], guard, size) if len(changes) == 1 and not notes else general
-    if step.amounts is None:
-        return run, None
-    low, high = (evaluator(bound, names) for bound in step.amounts)
-
-    def amounts(old: Slots) -> range:
-        try:
-            span = range(low(old), high(old) + 1)
-        except ArithmeticError:
-            return range(0)
-        if span.stop - span.start > MAX_POSITIONS:
-            raise TooLarge(
-                "a move has more than {limit:,} amounts, past the limit", limit=MAX_POSITIONS
-            )
-        return span
-
-    return run, amounts

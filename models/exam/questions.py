@@ -1,10 +1,19 @@
 """Questions: `PICK:CLASS` over the unknowns, or a fact about a single start."""
 
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.classes import (
+    BAD,
+    After,
+    Atom,
+    Class,
+    EventualResult,
+    Junction,
+    Play,
+    Rank,
+)
+from stonefield.models.exam.parsing.settings import Setting
 from stonefield.models.exam.parsing.syntax import Fragment, plain_words
 from stonefield.models.exam.task import Task
 from stonefield.models.expressions import Expression, Name, Operation, parse_expression
@@ -35,78 +44,7 @@ _RUSSIAN = {
 
 
 @dataclass(frozen=True)
-class Rank:
-    """Wk or Lk: the start has exactly this rank."""
-
-    rank: int
-
-
-@dataclass(frozen=True)
-class Result:
-    """W, L or D, at any depth."""
-
-    letter: str
-
-
-@dataclass(frozen=True)
-class Play:
-    """Some play of exactly `length` moves, good or bad, is won by its last move. BAD is 2.
-
-    The last move leads to rank 0: its maker wins, and has no further move to count.
-    """
-
-    length: int
-
-
-@dataclass(frozen=True)
-class After:
-    """Some move, or with `only` exactly one, leads to a position of the class `then`.
-
-    That class is for the player who moves next. A move that loses on the spot does not count.
-    """
-
-    then: "Class"
-    only: bool = False
-
-
-@dataclass(frozen=True)
-class Junction:
-    """`and`, `or` or `not`."""
-
-    operator: str
-    parts: tuple["Class", ...]
-
-
-Atom = Rank | Result | Play | After
-Class = Atom | Junction
-BAD = Play(2)
-ANY = Junction("and", ())  # every start
-
-
-def atoms(wanted: Class) -> Iterator[Atom]:
-    if isinstance(wanted, Junction):
-        for part in wanted.parts:
-            yield from atoms(part)
-    else:
-        yield wanted
-
-
-def rewrite(wanted: Class, change: Callable[[Atom], Class]) -> Class:
-    if isinstance(wanted, Junction):
-        return Junction(wanted.operator, tuple(rewrite(part, change) for part in wanted.parts))
-    return change(wanted)
-
-
-def is_deep(wanted: Class) -> bool:
-    """Whether the class looks at play of any length."""
-    return any(
-        is_deep(atom.then) if isinstance(atom, After) else isinstance(atom, Result)
-        for atom in atoms(wanted)
-    )
-
-
-@dataclass(frozen=True)
-class Question:
+class ExamQuestion:
     """`pick` is all, count, sum, product, minmax, min or max, or one of `FACTS` with no class.
 
     min and max give `take` values. `measure` replaces each start by a number, and `order` sorts
@@ -122,7 +60,7 @@ class Question:
     school_names: bool = False
 
 
-def parse_question(asked: str | Setting, task: Task) -> Question:
+def parse_question(asked: str | Setting, task: Task) -> ExamQuestion:
     with (Setting(asked) if isinstance(asked, str) else asked).reading("ask") as text:
         head, tail = text.partition(":")
         if tail is None:
@@ -151,7 +89,7 @@ def parse_question(asked: str | Setting, task: Task) -> Question:
             raise keys.error("a pick with a formula sorts by that formula: drop 'by'")
         school = bool(re.search(r"(?i)\b[вbп][0-9]*\b", tail.text))
         name, take = pick[1] or pick[0], int(pick[2] or 1)
-        return Question(text.text, name, _parse_class(tail), take, measure, order, school)
+        return ExamQuestion(text.text, name, _parse_class(tail), take, measure, order, school)
 
 
 def _in_english(word: str) -> str:
@@ -159,14 +97,14 @@ def _in_english(word: str) -> str:
     return re.sub("[а-я]+", lambda letters: _RUSSIAN.get(letters[0], letters[0]), word.lower())
 
 
-def _parse_fact(text: Fragment, task: Task) -> Question:
+def _parse_fact(text: Fragment, task: Task) -> ExamQuestion:
     if _in_english(text.text) not in FACTS:
         raise text.error(
             "a question is PICK:CLASS, or for one start {facts}", facts=", ".join(FACTS)
         )
     if any(span.low != span.high for span in task.unknowns.values()):
         raise text.error("this is a question about one start: give numbers in place of unknowns")
-    return Question(text.text, _in_english(text.text))
+    return ExamQuestion(text.text, _in_english(text.text))
 
 
 def _parse_class(text: Fragment) -> Class:
@@ -203,7 +141,8 @@ def _parse_class(text: Fragment) -> Class:
 
 def _atom(match: re.Match[str]) -> Atom:
     if match[2]:
-        return Rank(2 * int(match[2]) - (match[1] == "w"))
+        moves = int(match[2])
+        return Rank(2 * moves - 1 if match[1] == "w" else 2 * moves)
     if match[0] == "bad":
         return BAD
-    return Play(int(match[3])) if match[3] else Result(match[0].upper())
+    return Play(int(match[3])) if match[3] else EventualResult(match[0].upper())

@@ -7,7 +7,8 @@ from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.game import Game, Position
 from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.parsing.rules import Rules, Setting, Settings, parse_rules
+from stonefield.models.exam.parsing.rules import Rules, parse_rules
+from stonefield.models.exam.parsing.settings import Setting, Settings
 
 Values = tuple[int, ...]  # one for each unknown
 

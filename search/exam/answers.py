@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from stonefield.models.errors import Message
-from stonefield.models.exam.game import MAX_POSITIONS, TooLarge
-from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import (
+from stonefield.models.exam.classes import (
     BAD,
     After,
     Class,
+    EventualResult,
     Junction,
-    Question,
     Rank,
-    Result,
     atoms,
-    parse_question,
     rewrite,
 )
+from stonefield.models.exam.game import MAX_POSITIONS, TooLarge
+from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.questions import ExamQuestion, parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.search.exam.picks import EngineName, Picked, Picker, Status
@@ -97,7 +96,7 @@ def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
 
 
 def _other_answers(
-    readings: Iterable[Reading], question: Question, answer: Answer, limit: int, say: Voice
+    readings: Iterable[Reading], question: ExamQuestion, answer: Answer, limit: int, say: Voice
 ) -> Iterator[str]:
     for reading, task, wanted in readings:
         with suppress(TooLarge):
@@ -128,14 +127,14 @@ def _join(items: Iterable[Values]) -> str:
     return separator.join(" ".join(map(str, item)) for item in listed)
 
 
-def _text(question: Question, picked: Picked) -> str:
+def _text(question: ExamQuestion, picked: Picked) -> str:
     text = _join(picked.items)
     if picked.status != "infinite":
         return text
     return f"{text}.." if question.pick == "all" else f"{text} infinite".lstrip()
 
 
-def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> Iterator[str]:
+def _shortfalls(task: Task, question: ExamQuestion, picked: Picked, say: Voice) -> Iterator[str]:
     if picked.status == "infinite":
         yield say(
             "every {name} from {low} on qualifies",
@@ -161,9 +160,9 @@ def _shortfalls(task: Task, question: Question, picked: Picked, say: Voice) -> I
         yield say("no value qualifies")
 
 
-def _bad_reading(task: Task, question: Question) -> Iterator[Reading]:
+def _bad_reading(task: Task, question: ExamQuestion) -> Iterator[Reading]:
     if (wanted := question.wanted) and BAD in atoms(wanted):
-        blunder = Junction("and", (BAD, Junction("not", (Result("L"),))))
+        blunder = Junction("and", (BAD, Junction("not", (EventualResult("L"),))))
         words = Message(
             "BAD counts any move that lets Vanya win at once. If your task means that Petya throws "
             "away a position that was not lost (BAD & not L)"
@@ -171,7 +170,7 @@ def _bad_reading(task: Task, question: Question) -> Iterator[Reading]:
         yield words, task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
 
 
-def _counting_reading(task: Task, question: Question) -> Iterator[Reading]:
+def _counting_reading(task: Task, question: ExamQuestion) -> Iterator[Reading]:
     wanted, game = question.wanted, task.game
     assert wanted is not None
     counts_moves = any(isinstance(atom, Rank | After) for atom in atoms(wanted))
@@ -192,7 +191,7 @@ def _counting_reading(task: Task, question: Question) -> Iterator[Reading]:
     yield words, replace(task, game=other), wanted
 
 
-def _name_reading(task: Task, question: Question) -> Iterator[Reading]:
+def _name_reading(task: Task, question: ExamQuestion) -> Iterator[Reading]:
     if question.wanted and question.school_names:
         words = Message(
             "В is read as won for Petya (W), and П as lost (L). If you mean В for Vanya and П for "
@@ -204,11 +203,14 @@ def _name_reading(task: Task, question: Question) -> Iterator[Reading]:
 def _for_the_other_player(atom: Class) -> Class:
     if isinstance(atom, Rank):
         return Rank(atom.rank + (1 if atom.rank % 2 else -1))
-    swapped: dict[Class, Class] = {Result("W"): Result("L"), Result("L"): Result("W")}
+    swapped: dict[Class, Class] = {
+        EventualResult("W"): EventualResult("L"),
+        EventualResult("L"): EventualResult("W"),
+    }
     return swapped.get(atom, atom)
 
 
-def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
+def _fact(picker: Picker, question: ExamQuestion, say: Voice) -> Answer:
     """The answer about a single start."""
     task, limit = picker.task, picker.lookahead.budget.limit
     values = tuple(span.low for span in task.unknowns.values())
@@ -230,7 +232,7 @@ def _fact(picker: Picker, question: Question, say: Voice) -> Answer:
     solver = Solver(task.game, limit)
     outcome = solver.outcome(start)
     if picker.engine == "cpsat":  # raises unless the second opinion is the same
-        exact = Result("D") if outcome.rank is None else Rank(outcome.rank)
+        exact = EventualResult("D") if outcome.rank is None else Rank(outcome.rank)
         picker.pick(replace(question, pick="all"), exact)
     if question.pick != "move":
         text = outcome.winner if question.pick == "winner" else say.label(outcome)

@@ -25,7 +25,9 @@ def bachet(stones: int, most: int, misere: bool = False) -> Bachet:
         raise InputError("the heap must be at least 1, not {given}", given=stones)
     if most < 1:
         raise InputError("the largest move must be at least 1, not {given}", given=most)
-    return Bachet(range(int(misere), stones + 1, most + 1), (stones - misere) % (most + 1) or None)
+    least_lost, period = 1 if misere else 0, most + 1
+    surplus = (stones - least_lost) % period
+    return Bachet(range(least_lost, stones + 1, period), surplus or None)
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,10 @@ class Minimax:
     @property
     def line(self) -> list[int]:
         """The first best move at each level, down to a leaf."""
-        best = self.best_moves[:1]
-        return best and best + self.children[best[0] - 1].line
+        if not self.children:
+            return []
+        best = self.best_moves[0]
+        return [best, *self.children[best - 1].line]
 
 
 def minimax(tree: str, maximizing: bool = True) -> Minimax:
@@ -57,4 +61,5 @@ def _solved(tree: Tree, maximizing: bool) -> Minimax:
     if isinstance(tree, Decimal):
         return Minimax(tree, maximizing)
     children = tuple([_solved(child, not maximizing) for child in tree])
-    return Minimax((max if maximizing else min)(c.value for c in children), maximizing, children)
+    values = [child.value for child in children]
+    return Minimax(max(values) if maximizing else min(values), maximizing, children)

@@ -5,9 +5,9 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from stonefield.models import InputError
-from stonefield.models.exam.questions import Class
+from stonefield.models.exam.classes import Class
 from stonefield.models.exam.task import Task, Values
-from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.ranges.reach import reach
 from stonefield.search.exam.ranges.scan import Box, qualifying, values_in
 from stonefield.search.exam.solve.lookahead import Lookahead
@@ -45,7 +45,7 @@ def _backtrack(task: Task, wanted: Class) -> list[Values]:
 def _intervals(task: Task, wanted: Class) -> list[Values]:
     """Try a proof on every box, as only large and open ranges otherwise do."""
     assert task.machine is not None
-    prover, box = Prover(task.machine, task.game), _box(task, wanted)
+    prover, box = BoxProver(task.machine, task.game), _box(task, wanted)
     return list(values_in(qualifying(task, Lookahead(task.game), prover, wanted, box, small=1)))
 
 

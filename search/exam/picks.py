@@ -8,11 +8,12 @@ from typing import Literal
 
 from stonefield.models import InputError
 from stonefield.models.exam.arithmetic import evaluator, why_no_value
+from stonefield.models.exam.classes import ANY, Class, is_deep
 from stonefield.models.exam.game import TooLarge
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import ANY, Class, Question, is_deep
+from stonefield.models.exam.questions import ExamQuestion
 from stonefield.models.exam.task import Task, Values
-from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.ranges.reach import reach
 from stonefield.search.exam.ranges.scan import (
     Box,
@@ -65,7 +66,7 @@ class Picker:
         if prover and prover.never_ends(list(self.task.unknowns.values())):
             raise InputError('this game never ends: give --end, as in --end "sum>=45"')
 
-    def pick(self, question: Question, wanted: Class) -> Picked:
+    def pick(self, question: ExamQuestion, wanted: Class) -> Picked:
         prover = self._new_prover()
         where = reach(self.task, prover, wanted)
         self._searched = box = where.box
@@ -85,8 +86,8 @@ class Picker:
         if in_order and where.beyond == "all":
             return _endless(pick, self._listed(boxes()), box[0])
         if in_order and where.beyond == "none" and pick in ("max", "minmax"):
-            least = islice(values_in(boxes()), pick == "minmax")
-            found = sorted({*least, *islice(values_in(boxes(False), False), take)})
+            least = islice(values_in(boxes()), 1 if pick == "minmax" else 0)
+            found = sorted({*least, *islice(values_in(boxes(rising=False), rising=False), take)})
             return Picked(found, found, "complete", box)
         if where.beyond != "unknown":
             require_affordable(prover, wanted, box, self.lookahead.budget.limit)
@@ -100,7 +101,7 @@ class Picker:
         status: Status = "complete" if where.beyond == "none" else "undecided"
         return Picked(items, starts, status, self._searched)
 
-    def _first_by_key(self, question: Question, wanted: Class, box: Box) -> list[Values] | None:
+    def _first_by_key(self, question: ExamQuestion, wanted: Class, box: Box) -> list[Values] | None:
         """The qualifying values with the best keys, as for `min(K+S)`, with no others tested.
 
         None where a scan of the whole box is the better way.
@@ -122,7 +123,7 @@ class Picker:
         found = (among(self.task, self.lookahead, wanted, group) for group in groups)
         return sorted(chain(*islice(filter(None, found), question.take)))
 
-    def _foresee(self, prover: Prover | None, wanted: Class, box: Box) -> None:
+    def _foresee(self, prover: BoxProver | None, wanted: Class, box: Box) -> None:
         """Judge a large question by starts that are spread evenly over its box."""
         if not BACKTRACK.sample**2 <= size(box) <= self.lookahead.budget.limit or not is_deep(
             wanted
@@ -135,8 +136,8 @@ class Picker:
         sample = [start for start in map(self.task.position, spread) if start is not None]
         self.lookahead.foresee(sample, size(box) * len(sample) // BACKTRACK.sample, wanted)
 
-    def _new_prover(self) -> Prover | None:
-        return Prover(self.task.machine, self.task.game) if self.task.machine else None
+    def _new_prover(self) -> BoxProver | None:
+        return BoxProver(self.task.machine, self.task.game) if self.task.machine else None
 
     def _listed(self, boxes: Iterable[Box]) -> list[Values]:
         found: list[Values] = []
@@ -150,7 +151,7 @@ class Picker:
         return sorted(found)
 
     def _boxes(
-        self, prover: Prover | None, wanted: Class, box: Box, rising: bool = True
+        self, prover: BoxProver | None, wanted: Class, box: Box, rising: bool = True
     ) -> Iterator[Box]:
         found = qualifying(self.task, self.lookahead, prover, wanted, box, rising)
         if self.engine == "backtrack":
@@ -177,7 +178,9 @@ class Picker:
             done, self._searched = stop, (range(span.start, stop),)
             yield from found
 
-    def _reduce(self, question: Question, found: list[Values]) -> tuple[list[Values], list[Values]]:
+    def _reduce(
+        self, question: ExamQuestion, found: list[Values]
+    ) -> tuple[list[Values], list[Values]]:
         """The items that the pick makes of all the qualifying values, and the starts it used."""
         pick, take = question.pick, question.take
         key_of = self._keys(question, found)
@@ -190,13 +193,16 @@ class Picker:
             return [(len(items),)], found
         if pick in ("sum", "product"):  # over starts, even where several give the same number
             numbers = [(key_of[v] if question.measure else v)[0] for v in found]
-            return [(sum(numbers),)] if pick == "sum" else _product(numbers), found
+            total: list[Values] = [(sum(numbers),)] if pick == "sum" else _product(numbers)
+            return total, found
         ends = list(dict.fromkeys(items[:1] + items[-1:]))
         items = {"all": items, "min": items[:take], "max": items[-take:], "minmax": ends}[pick]
+        if not question.measure:
+            return items, items
         chosen = set(items)
-        return items, [v for v in found if key_of[v] in chosen] if question.measure else items
+        return items, [v for v in found if key_of[v] in chosen]
 
-    def _keys(self, question: Question, found: list[Values]) -> dict[Values, Values]:
+    def _keys(self, question: ExamQuestion, found: list[Values]) -> dict[Values, Values]:
         keys = [question.measure] if question.measure else question.order
         names = [name.lower() for name in self.task.unknowns]
         functions = [evaluator(key, names) for key in keys]

@@ -15,8 +15,8 @@ class BacktrackTuning:
     sample: int = 32  # starts that foretell whether a deep question is past the limit
 
     # Open ranges
+    # A proof about the rest of a range is tried from each of these distances past its low end.
     tail_distances: tuple[int, ...] = tuple(2**n for n in (5, 8, 10, 12, 14, 16, 20, 32, 64, 128))
-    """How far from its low end a proof about the rest of a range is tried."""
     unproved_starts: int = 10_000  # starts to try when nothing can be proved about the rest
     first_stretch: int = 128  # of those starts; each later stretch doubles what is done
     unproved_share: float = 0.2  # of the limit of positions, after which no stretch is begun
@@ -29,15 +29,11 @@ class BacktrackTuning:
     few_cases: int = 100  # remainders or boxes that show that there is always a move
 
     # Single starts
-    shallow_rank: int = (
-        8  # ranks up to this are tested by looking ahead, which skips most positions
-    )
+    shallow_rank: int = 8  # up to here a rank is tested by looking ahead, which skips positions
     tries_per_move: int = 4  # rejected amounts that cost one move of the budget
     first_check: int = 16_000  # positions before retrograde analysis tries a partial graph
     last_resort: int = 200_000  # a smaller graph is tried once more when the budget runs out
-    sieve_width: int = (
-        32  # with fewer moves than this, retrograde analysis is as quick as the sieve
-    )
+    sieve_width: int = 32  # with fewer moves, retrograde analysis is as quick as the sieve
     looks_per_move: int = 8  # the sieve's looks at a list that cost one move of the budget
 
 

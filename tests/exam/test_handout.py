@@ -10,8 +10,8 @@ import pytest
 
 from stonefield.models.exam import Game, Part, Range, Task, heap_task, parse_game, read_game
 from stonefield.models.exam.arithmetic import evaluator
+from stonefield.models.exam.classes import BAD, Rank
 from stonefield.models.exam.parsing.syntax import Fragment, plain_words
-from stonefield.models.exam.questions import BAD, Rank
 from stonefield.models.exam.words.algebra import simplified, written
 from stonefield.search.exam.classroom import handout, solution_html, value_html
 from stonefield.verify.exam.naive import naive_values
@@ -114,6 +114,17 @@ def test_a_part_with_other_rules_says_what_changed():
     page = ElementTree.fromstring(solution_html(read_game("pairs")))
     said = [text(x) for x in page.findall("p")]
     assert "В начале игры в первой куче 6 камней, во второй куче S камней, 1 ≤ S ≤ 33." in said
+
+
+@pytest.mark.parametrize("rule", [{"end": "sum<=3"}, {"end": "sum<=0", "start_if": "K>2"}])
+def test_with_no_answer_a_grid_is_drawn_around_the_first_real_start(rule):
+    task = heap_task("K,S", "-1", range="1..4", **rule)
+    assert 'class="grid"' in solution_html([Part("", task, ("all:D",))])
+
+
+def test_a_fragment_is_a_plain_string_that_can_be_joined_to_other_html():
+    task = heap_task("S", "+1,*2", "a>=9")
+    assert ("<div>" + value_html(task, "all:L1", (4,))).startswith("<div><article")
 
 
 def test_users_text_stays_text():

@@ -15,7 +15,7 @@ from stonefield.models.exam.questions import parse_question
 from stonefield.models.expressions import Name, Number, Operation
 from stonefield.search.exam import Solver, ask, crosscheck
 from stonefield.search.exam.cpsat import values as second_opinion
-from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.solve import retrograde
 from stonefield.search.exam.solve.lookahead import Lookahead
 from stonefield.verify.exam.compare import compare
@@ -105,7 +105,9 @@ def test_proofs_about_open_ranges_hold():
         wide = "..heap" in sample.flags["moves"]  # too many moves to look ahead from large heaps
         task, low = sample.task(), random.choice((8, 16) if wide else (8, 40, 150))
         wanted, lookahead = wanted_by(sample, task), Lookahead(task.game)
-        verdict = Prover(task.machine, task.game).verdict([Range(low)] * len(task.unknowns), wanted)
+        verdict = BoxProver(task.machine, task.game).verdict(
+            [Range(low)] * len(task.unknowns), wanted
+        )
         for value in () if verdict is None else (low, low + 1, low + 2, low + 7, 2 * low + 1):
             start = task.position((value,) * len(task.unknowns))
             assert (start is not None and lookahead.holds(start, wanted)) == verdict, sample.command

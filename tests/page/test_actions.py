@@ -10,7 +10,7 @@ import pytest
 
 from stonefield.cli.exam.page.app import actions, form
 from stonefield.cli.exam.page.app.actions import EXAMPLE
-from stonefield.cli.exam.page.app.links import VIEWS, State, read_link, write_link
+from stonefield.cli.exam.page.app.links import VIEWS, PageState, read_link, write_link
 from stonefield.models.exam import parse_game
 from stonefield.models.exam.files import example_games
 
@@ -150,13 +150,13 @@ def test_text_stays_text_in_every_view(pupil):
 
 
 def test_a_stored_link_opens(pupil, stored_link):
-    assert read_link(stored_link) == State(ONE_HEAP, False, "play", 0, (13,), 0, ((26,), (52,)))
+    assert read_link(stored_link) == PageState(ONE_HEAP, False, "play", 0, (13,), 0, ((26,), (52,)))
     pupil.link = stored_link
     assert "Решающую ошибку вы сделали первым ходом: ×2 → 26." in pupil("open")
 
 
 def test_a_link_fits_in_a_message_and_is_refused_wherever_it_is_cut(pupil):
-    link = write_link(State(EXAMPLE, True))
+    link = write_link(PageState(EXAMPLE, True))
     assert len(link) < 1200 and read_link(link.rstrip("=")) == read_link(link)
     for end in range(1, len(link.rstrip("=")), 37):
         pupil.link = link[:end]
@@ -181,7 +181,7 @@ def test_a_link_fits_in_a_message_and_is_refused_wherever_it_is_cut(pupil):
     ids=range(11),
 )
 def test_a_link_that_was_tampered_with_is_refused(pupil, change):
-    state = asdict(State(ONE_HEAP, False, "play", 0, (13,), 0))
+    state = asdict(PageState(ONE_HEAP, False, "play", 0, (13,), 0))
     for data, refused in ((state, False), (state | change, True)):
         pupil.link = packed(json.dumps(data))
         pupil("open")

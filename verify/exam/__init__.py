@@ -1,5 +1,5 @@
 """A naive second opinion on exam games. `stonefield.search.exam.crosscheck` runs it."""
 
-from stonefield.verify.exam.compare import Crosscheck, Disagreement
+from stonefield.verify.exam.compare import Crosscheck, Discrepancy
 
-__all__ = ["Crosscheck", "Disagreement"]
+__all__ = ["Crosscheck", "Discrepancy"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import repeat
 from random import Random
 
-from stonefield.models.exam.questions import Class, parse_question
+from stonefield.models.exam.classes import Class
+from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.verify.crosscheck import first_disagreement
 from stonefield.verify.exam.naive import naive_values
@@ -15,7 +16,7 @@ Method = Callable[[Task, Class], list[Values]]
 
 
 @dataclass(frozen=True)
-class Disagreement:
+class Discrepancy:
     """The `command` that asks the question, and what the naive recursion and `solver` said."""
 
     command: str
@@ -30,7 +31,7 @@ class Crosscheck:
 
     cases: int
     solvers: tuple[str, ...]
-    counterexample: Disagreement | None = None
+    counterexample: Discrepancy | None = None
 
     @property
     def agree(self) -> bool:
@@ -43,14 +44,14 @@ def compare(
     seed: int,
     progress: Callable[[int, int], None] | None = None,
 ) -> Crosscheck:
-    def case(sample: Sample) -> Disagreement | None:
+    def case(sample: Sample) -> Discrepancy | None:
         task = sample.task()
         wanted = parse_question(sample.question, task).wanted
         assert wanted is not None
         expected = naive_values(task.rules, wanted)
         for name, engine in engines.items():
             if (got := sorted(engine(task, wanted))) != expected:
-                return Disagreement(sample.command, name, expected, got)
+                return Discrepancy(sample.command, name, expected, got)
         return None
 
     samples = map(random_sample, repeat(Random(seed), cases))

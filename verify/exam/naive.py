@@ -9,12 +9,12 @@ from itertools import permutations, product
 from typing import Any
 
 from stonefield.models.exam.arithmetic import OPERATIONS, names_in
-from stonefield.models.exam.parsing.moves import AMOUNT, Move
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank
+from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
 from stonefield.models.exam.parsing.rules import Rules
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
 from stonefield.models.expressions import Expression, Name, Number
 
-History = tuple[tuple[Move, int], ...]  # each move with its amount
+History = tuple[tuple[MoveRule, int], ...]  # each move with its amount
 State = tuple[tuple[int, ...], History]
 
 
@@ -66,7 +66,8 @@ class _LiteralGame:
     def moves(self, state: State) -> Iterator[State]:
         heaps, history = state
         rules, places = self.rules, list(self.heaps)
-        for move in rules.opening if rules.opening and not history else rules.moves:
+        offered = rules.opening if rules.opening and not history else rules.moves
+        for move in offered:
             for heap, other in list(permutations(places, 2)) or [("a", "a")]:
                 names = self.names(heaps)
                 names |= {"heap": names[heap], "other": names[other]}
@@ -75,7 +76,7 @@ class _LiteralGame:
                         yield after, (*history, (move, amount))
 
     def results(
-        self, move: Move, names: dict[str, int], chosen: dict[str, str]
+        self, move: MoveRule, names: dict[str, int], chosen: dict[str, str]
     ) -> Iterator[tuple[int, tuple[int, ...]]]:
         before = tuple(names[heap] for heap in self.heaps)
         try:
@@ -95,7 +96,7 @@ class _LiteralGame:
             if allowed and min(after) >= 0 and (after != before or not move.changes):
                 yield amount, after
 
-    def history_allows(self, history: History, move: Move, amount: int) -> bool:
+    def history_allows(self, history: History, move: MoveRule, amount: int) -> bool:
         back = {None: 0, "opponent": 1, "own": 2}[self.rules.no_repeat]
         banned = not self.rules.not_repeated or move.changes in self.rules.not_repeated
         if banned and 0 < back <= len(history):
@@ -128,7 +129,8 @@ class _LiteralGame:
         if moves < 0:
             return False
         if winner is not None:  # a win that was handed over may count as one more move
-            return winner == player and moves >= (to_move and not self.real)
+            needed = 1 if to_move and not self.real else 0
+            return winner == player and moves >= needed
         if to_move:
             return moves > 0 and any(self.wins_by(s, player, moves - 1) for s in self.moves(state))
         return all(self.wins_by(s, player, moves) for s in self.moves(state))
@@ -190,7 +192,8 @@ class _LiteralGame:
             count = sum(self.is_in(s, wanted.then) for s in fair)
             return count == 1 if wanted.only else count > 0
         if isinstance(wanted, Rank):
-            player, moves = mover if wanted.rank % 2 else 1 - mover, (wanted.rank + 1) // 2
+            player = mover if wanted.rank % 2 else 1 - mover
+            moves = (wanted.rank + 1) // 2
             return self.wins_by(start, player, moves) and not self.wins_by(start, player, moves - 1)
         if isinstance(wanted, Play):
             return self.has_play(start, wanted.length)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.parsing.settings import Setting
 from stonefield.models.exam.task import Task, task_from
 from stonefield.models.io.shell import command_line
 
@@ -83,7 +83,7 @@ def random_sample(random: Random) -> Sample:
 def _random_move(random: Random, pair: bool, growing: bool) -> str:
     if pair and random.random() < 0.4:
         return random.choice(_GROWING_PAIR if growing else _SHRINKING_PAIR)
-    shrinking = _SHRINKING + _DIVIDING[: 2 + pair]
+    shrinking = _SHRINKING + (_DIVIDING if pair else _DIVIDING[:2])
     move = random.choice(_GROWING if growing else shrinking)
     if random.random() < 0.25:
         move += f" if {random.choice(_CONDITIONS)}"

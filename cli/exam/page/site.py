@@ -1,14 +1,11 @@
 """The files of the pupils' site."""
 
-import io
-import zipfile
-from collections.abc import Iterator
 from hashlib import sha256
-from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
 from stonefield.cli.exam.page.app import form
+from stonefield.cli.exam.page.archive import source_archive
 from stonefield.cli.views.pages import page
 from stonefield.models import InputError
 from stonefield.models.io.files import write_atomically
@@ -29,27 +26,6 @@ _NOTICE = f"""\
 Pyodide {PYODIDE}, unchanged but for two file names, under the Mozilla Public License 2.0.
 Its source and its licences are at https://github.com/pyodide/pyodide
 """
-_PACKAGE = Path(__file__).parents[3]
-_PACKED = (
-    "models/*.py",
-    "models/io/*.py",
-    "models/exam/**/*.*",
-    "verify/*.py",
-    "verify/exam/*.py",
-    "verify/runtime/workers.py",
-    "verify/runtime/internals.py",
-    "search/*.py*",
-    "search/exam/**/*.*",
-    "cli/exam/page/app/*.py",
-)
-# The libraries that the page imports, each with the files that it needs.
-_LIBRARIES = {
-    "htpy": ("htpy/_*.py",),
-    "lazy_loader": ("lazy_loader/__init__.py",),
-    "markupsafe": ("markupsafe/*.py",),
-    "snowballstemmer": ("among.py", "basestemmer.py", "russian_stemmer.py"),
-}
-_LICENCES = ("LICENSE*", "COPYING*")
 _SIGNATURE = b'<meta name="generator" content="stonefield page">'
 _STATIC = Path(__file__).with_name("static")
 
@@ -62,9 +38,11 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
     """
     files = {name: (_STATIC / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
     files["page.css"] = stylesheet().encode() + (_STATIC / "page.css").read_bytes()
-    files["stonefield.zip"] = _archive()
+    files["stonefield.zip"] = source_archive()
     index = _index(sha256(b"".join(files.values())).hexdigest()[:12], pyodide is not None)
-    files = {"index.html": index, **files, **({} if pyodide is None else _runtime(Path(pyodide)))}
+    files = {"index.html": index, **files}
+    if pyodide is not None:
+        files |= _runtime(Path(pyodide))
     site = Path(folder)
     try:
         _require_ours(site, [site / name for name in files])
@@ -112,30 +90,3 @@ def _runtime(source: Path) -> dict[str, bytes]:
         )
     files["NOTICE.txt"] = _NOTICE.encode()
     return {f"pyodide-{PYODIDE}/{name}": content for name, content in files.items()}
-
-
-def _archive() -> bytes:
-    """The Python that the page imports. The same source always gives the same bytes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted([*_own_source(), *_libraries()]):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
-
-
-def _own_source() -> Iterator[tuple[str, bytes]]:
-    """The page's own code, the exam games, and the modules that all problems share."""
-    for pattern in _PACKED:
-        for path in _PACKAGE.glob(pattern):
-            name = path.relative_to(_PACKAGE)
-            if not {"__pycache__", "cpsat", "ru.po"} & set(name.parts):
-                yield f"stonefield/{name.as_posix()}", path.read_bytes()
-
-
-def _libraries() -> Iterator[tuple[str, bytes]]:
-    """The modules of each library, with its licence beside them."""
-    yield "snowballstemmer/__init__.py", b""  # its own imports every language
-    for name, patterns in _LIBRARIES.items():
-        for path in distribution(name).files or ():
-            if any(map(path.match, patterns + _LICENCES)):
-                yield f"{name}/{path.name}", path.read_binary()

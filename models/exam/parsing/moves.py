@@ -42,7 +42,7 @@ _USES = re.compile(
 
 
 @dataclass(frozen=True)
-class Move:
+class MoveRule:
     """One kind of move. `changes` pairs a heap's name, or `heap` or `other`, with its new value.
 
     All changes happen at once. A move with none is a pass. `uses` limits how often the move is
@@ -63,7 +63,7 @@ class Move:
         read = names_in(*values, *(self.amounts or ()), self.condition)
         return {*read, *(target for target, _ in self.changes)}
 
-    def on_heaps(self, heap: str, other: str) -> "Move":
+    def on_heaps(self, heap: str, other: str) -> "MoveRule":
         """This move once the mover has chosen `heap` and `other`."""
         choice = {"heap": heap, "other": other}
         values = {word: Name(name) for word, name in choice.items()}
@@ -78,7 +78,7 @@ class Move:
 
 def parse_moves(
     text: Fragment, heaps: Sequence[str], words: Mapping[str, Expression], spare: Collection[str]
-) -> list[Move]:
+) -> list[MoveRule]:
     """The moves in a list. `words` gives the names that they may use.
 
     A `spare` letter that begins a move is the chosen heap. In `(x+1,y)` they are heaps in order.
@@ -90,16 +90,19 @@ def parse_moves(
         if first and canonical(first[1]) in {*spare} - {"y", "z"}:  # `x+1, y+2` are two heaps
             chosen[canonical(first[1])] = Name("heap")
     in_order = {x: Name(heap) for x, heap in zip("xyz", heaps, strict=False) if x in spare}
-    return [
-        _parse_move(item, heaps, {**words, **chosen, **(in_order if item.text[:1] == "(" else {})})
-        for item in items
-    ]
+    moves = []
+    for item in items:
+        known = {**words, **chosen}
+        if item.text.startswith("("):
+            known |= in_order
+        moves.append(_parse_move(item, heaps, known))
+    return moves
 
 
-def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expression]) -> Move:
+def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expression]) -> MoveRule:
     uses, each = None, False
     if limit := _USES.search(item.text):
-        uses, each = 1 if limit[1] else 2 if limit[2] else int(limit[3]), bool(limit[4])
+        uses, each = _uses(limit), bool(limit[4])
         item = item.cut(0, limit.start())
     item, test = item.partition(r"\b(?:if|если)\b")
     body, loop = item.partition(r"\b(?:for|для)\b")
@@ -110,14 +113,15 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
             raise loop.error("expected a new letter and its range, as in 'for k in 1..3'")
         amounts = _parse_amounts(span, words)
         words = {**words, canonical(letter.text): Name(AMOUNT)}
-        label = re.sub(
-            rf"(?i)\b(\d*){letter.text}\b", lambda m: m[1] + "*" * bool(m[1]) + "{}", body.text
-        )
+        label = re.sub(rf"(?i)\b(\d+){letter.text}\b", r"\1*{}", body.text)  # `2k`
+        label = re.sub(rf"(?i)\b{letter.text}\b", "{}", label)
     changes: list[tuple[str, Expression]] = []
-    passes = body.text.lower() in ("pass", "пропуск")
-    if whole := re.fullmatch(r"\(.*\)", body.text):
+    parts = []
+    if re.fullmatch(r"\(.*\)", body.text):
         changes = _parse_position(body, heaps, words)
-    for part in [] if passes or whole else body.split(r"&|\b(?:and|и)\b"):
+    elif body.text.lower() not in ("pass", "пропуск"):
+        parts = body.split(r"&|\b(?:and|и)\b")
+    for part in parts:
         more, span_of_part = _parse_change(part, heaps, words)
         if span_of_part and amounts:
             raise part.error("a move has one range: write 'a-k and b+k for k in 1..3'")
@@ -133,11 +137,18 @@ def _parse_move(item: Fragment, heaps: Sequence[str], words: dict[str, Expressio
     condition = None if test is None else test.condition(words)
     if amounts and loop is None and len(changes) == 1:  # `+1..3` is shown as `+2`
         label = re.sub(rf"(?<=[-{DASHES}+*/^=x{TIMES}])[^^].*", "{}", label, count=1)
-    move = Move(label, tuple(changes), amounts, condition, uses, each)
+    move = MoveRule(label, tuple(changes), amounts, condition, uses, each)
     return _with_own_heap(move, heaps, item)
 
 
-def _with_own_heap(move: Move, heaps: Sequence[str], item: Fragment) -> Move:
+def _uses(limit: re.Match[str]) -> int:
+    once, twice, times, _ = limit.groups()
+    if once:
+        return 1
+    return 2 if twice else int(times)
+
+
+def _with_own_heap(move: MoveRule, heaps: Sequence[str], item: Fragment) -> MoveRule:
     """In `a*2 if heap<9`, `heap` is `a` and not a heap of the mover's choice."""
     targets = [target for target, _ in move.changes]
     if not move.names & {"heap", "other"} or set(targets) & {"heap", "other"}:

@@ -41,7 +41,8 @@ class Range:
 def parse_ranges(whole: Fragment) -> dict[str, Range]:
     """Ranges by the letter of their unknown. One that names no letter stands under ``""``."""
     ranges: dict[str, Range] = {}
-    for item in [whole] if _SEGMENT.fullmatch(whole.text) else whole.items():
+    items = [whole] if _SEGMENT.fullmatch(whole.text) else whole.items()
+    for item in items:
         name, low, high = _parse_range(item)
         if name in ranges:
             raise item.error("a second range for the same unknown: name them, as in K=1..5, S=1..9")
@@ -76,14 +77,14 @@ def _parse_inequality(item: Fragment) -> tuple[str, int, int | None]:
     rising = bool(re.search(_AT_MOST, item.text))
     sign = _AT_MOST if rising else _AT_LEAST
     parts = item.split(sign)
-    strict = [found in "<>" for found in re.findall(sign, item.text)]
+    margins = [1 if found in "<>" else 0 for found in re.findall(sign, item.text)]
     if not rising:
-        parts, strict = parts[::-1], strict[::-1]
+        parts, margins = parts[::-1], margins[::-1]
     if len(parts) not in (2, 3) or parts[0].text.isalpha():
         raise item.error("a range needs one lower bound, and at most one upper bound")
-    high = parts[2].constant() - strict[1] if len(parts) == 3 else None
+    high = parts[2].constant() - margins[1] if len(parts) == 3 else None
     name = _letter(parts[1]) if parts[1].text or rising else ""  # `>= 20` names no letter
-    return name, parts[0].constant() + strict[0], high
+    return name, parts[0].constant() + margins[0], high
 
 
 def _letter(fragment: Fragment) -> str:

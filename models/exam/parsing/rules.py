@@ -1,48 +1,36 @@
 """The rules of a heap game, read from the settings that flags and game files share."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from stonefield.models.errors import InputError, Message
+from stonefield.models.errors import InputError
 from stonefield.models.exam.arithmetic import names_in, substitute
 from stonefield.models.exam.game import Counting, Stuck
-from stonefield.models.exam.parsing.moves import Changes, Move, parse_moves
+from stonefield.models.exam.parsing.letters import letter_meanings, spare_letters, words_in
+from stonefield.models.exam.parsing.moves import Changes, MoveRule, parse_moves
 from stonefield.models.exam.parsing.ranges import Range, parse_ranges
+from stonefield.models.exam.parsing.settings import (
+    CONDITION_KEYS,
+    EXAMPLES,
+    LISTS,
+    Setting,
+    Settings,
+)
 from stonefield.models.exam.parsing.syntax import (
     MAX_HEAPS,
     UNKNOWN_LETTERS,
     Fragment,
     canonical,
-    explained,
     heap_names,
     heap_words,
     plain_words,
-    with_signs,
 )
-from stonefield.models.expressions import Expression, Name
+from stonefield.models.expressions import Expression
 from stonefield.models.signs import AT_LEAST, AT_MOST
 
-EXAMPLES = {
-    "start": "5,S",
-    "range": "1..39",
-    "start-if": "K+S<=43",
-    "moves": "+1,*2",
-    "end": "sum>=45",
-    "win-if": "sum<=60",
-    "allowed": "sum<=80",
-    "opening": "+1,+2",
-    "no-repeat": "opponent",
-    "misere": "yes",
-    "counting": "real",
-    "stuck": "loses",
-    "ask": "min:BAD",
-}
-LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
-_CONDITIONS = ("end", "win-if", "allowed")
 _WHOSE: Mapping[str, Any] = {
     "opponent": "opponent",
     "own": "own",
@@ -59,34 +47,16 @@ _CHOICES: Mapping[str, Mapping[str, Any]] = {
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What the user wrote for one rule. `place` is its file and line, and None for a flag."""
-
-    text: str
-    place: Message | None = None
-
-    @contextmanager
-    def reading(self, key: str) -> Iterator[Fragment]:
-        """The text, with the place and a correct example added to any error in it."""
-        example = f"{key}: {EXAMPLES[key]}" if self.place else f'--{key} "{EXAMPLES[key]}"'
-        with explained(self.place or f"--{key}", example):
-            yield Fragment(with_signs(self.text)).cut(0)
-
-
-Settings = Mapping[str, Sequence[Setting]]
-
-
-@dataclass(frozen=True)
 class Rules:
     """A heap game. Expressions name heaps (`a`, `b`) and unknowns (`s`, `n`)."""
 
     start: tuple[Expression, ...]
     unknowns: Mapping[str, Range]
-    moves: tuple[Move, ...]
+    moves: tuple[MoveRule, ...]
     end: Expression | None = None
     win_if: Expression | None = None
     allowed: Expression | None = None
-    opening: tuple[Move, ...] = ()
+    opening: tuple[MoveRule, ...] = ()
     no_repeat: Literal["opponent", "own"] | None = None
     misere: bool = False
     counting: Counting | None = None
@@ -121,9 +91,9 @@ def parse_rules(settings: Settings) -> Rules:
         with setting.reading("range") as text:
             ranges = parse_ranges(text)
     heaps = heap_names(len(start))
-    words = heap_words(heaps) | _letters(start, ranges, settings)
-    end, win_if, allowed = (_parse_condition(key, settings, heaps, words) for key in _CONDITIONS)
-    read = partial(parse_moves, heaps=heaps, words=words, spare=_spare(start, ranges, words))
+    words = heap_words(heaps) | letter_meanings(start, ranges, settings)
+    end, win_if, allowed = (_parse_condition(key, settings, heaps, words) for key in CONDITION_KEYS)
+    read = partial(parse_moves, heaps=heaps, words=words, spare=spare_letters(start, ranges, words))
     moves, opening = (_parse_all_moves(key, settings, read) for key in ("moves", "opening"))
     used = [*names_in(*start, end, win_if, allowed)]
     used += [name for move in moves + opening for name in sorted(move.names)]
@@ -172,56 +142,12 @@ def _parse_start(text: Fragment) -> tuple[Expression, ...]:
     return tuple(heaps)
 
 
-def _letters(
-    start: Sequence[Expression], ranges: Mapping[str, Range], settings: Settings
-) -> dict[str, Expression]:
-    """What single letters mean in the rules: an unknown threshold, or a heap.
-
-    A letter of the start is never a threshold. Its first value is `S0`, and `S` itself is the heap
-    as it is now, but only where that is plain: in `S>=57` and `K+S>=45`, not in `sum>=2S`.
-    """
-    heaps, in_start = heap_names(len(start)), list(dict.fromkeys(names_in(*start)))
-    free = ranges.keys() if in_start else _words_in(settings, *_CONDITIONS, "moves", "opening")
-    words = plain_words(*(x for x in UNKNOWN_LETTERS if x in free and x not in in_start))
-    words |= {f"{letter}0": Name(letter) for letter in in_start}
-    if len(heaps) == 1:
-        words["heap"] = Name("a")
-    named, in_end = {"heap", *heap_words(heaps)}, _words_in(settings, "end")
-    letters = in_start if tuple(map(Name, in_start)) == tuple(start) else []
-    if len(heaps) == 1 and not in_start and "s" in in_end and not in_end & named:
-        letters = ["s"]
-    pupils = list("xyz"[: len(heaps)])
-    if in_end >= {*pupils} and not in_end & {*named, *in_start, *letters} and len(heaps) <= 3:
-        letters = letters if ranges.keys() & pupils else pupils
-    conditions = [_words_in(settings, key) for key in _CONDITIONS]
-    mixed = any(used & named and used & {*letters} for used in conditions)
-    if not mixed and (len(heaps) == 1 or in_end >= {*letters}):
-        words |= {letter: Name(heap) for letter, heap in zip(letters, heaps, strict=False)}
-    return words
-
-
-def _spare(
-    start: Sequence[Expression], ranges: Mapping[str, Range], words: Mapping[str, Expression]
-) -> set[str]:
-    """The letters that a move may use for a heap, since they mean nothing else."""
-    heaps = [Name(heap) for heap in heap_names(len(start))]
-    taken = {*names_in(*start), *ranges, *(x for x, meaning in words.items() if meaning in heaps)}
-    own = {start[0].name} if len(start) == 1 and isinstance(start[0], Name) else set()
-    return set("sxyz") - taken | own
-
-
-def _words_in(settings: Settings, *keys: str) -> set[str]:
-    """The names that some settings use, functions aside."""
-    text = " , ".join(setting.text for key in keys for setting in settings.get(key, ()))
-    return {canonical(word) for word in re.findall(r"[^\W\d]\w*\b(?!\s*\()", text)}
-
-
 def _parse_condition(
     key: str, settings: Settings, heaps: Sequence[str], words: Mapping[str, Expression]
 ) -> Expression | None:
     for setting in settings.get(key, ()):
         with setting.reading(key) as text:
-            for letter in sorted(_words_in(settings, key) - words.keys()):
+            for letter in sorted(words_in(settings, key) - words.keys()):
                 if f"{letter}0" in words:
                     raise text.error(
                         "{letter} is unclear here: write sum, {heaps} for the heaps as they are "
@@ -250,7 +176,7 @@ def _parse_start_if(
 
 
 def _parse_ban(
-    settings: Settings, read: Callable[[Fragment], list[Move]], moves: Sequence[Move]
+    settings: Settings, read: Callable[[Fragment], list[MoveRule]], moves: Sequence[MoveRule]
 ) -> tuple[Literal["opponent", "own"] | None, tuple[Changes, ...]]:
     """Whose last move may not be repeated, and which moves that is about: `opponent *2`."""
     for setting in settings.get("no-repeat", ()):
@@ -268,8 +194,8 @@ def _parse_ban(
 
 
 def _parse_all_moves(
-    key: str, settings: Settings, read: Callable[[Fragment], list[Move]]
-) -> tuple[Move, ...]:
+    key: str, settings: Settings, read: Callable[[Fragment], list[MoveRule]]
+) -> tuple[MoveRule, ...]:
     moves = []
     for setting in settings.get(key, ()):
         with setting.reading(key) as text:

@@ -161,7 +161,7 @@ class Fragment:
         if symbol in _MANY_ARGUMENTS:
             return fold(symbol, operands)
         if symbol in ("even", "odd"):
-            return apply("==", apply("%", *operands, 2), int(symbol == "odd"))
+            return apply("==", apply("%", *operands, 2), 1 if symbol == "odd" else 0)
         return Operation(symbol, tuple(operands), tree.column)
 
     def constant(self) -> int:

@@ -47,7 +47,7 @@ def read_statement(text: str) -> Statement:
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
     different.pop((main.game, main.questions), None)
     dropped = "; ".join(f"«{x}»" for x in dict.fromkeys([parsed.title, *lexer.dropped]) if x)
-    note = f"\nНе относится к условию: {dropped}." * bool(dropped)
+    note = f"\nНе относится к условию: {dropped}." if dropped else ""
     rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
     return replace(main, account=main.account + note, rivals=tuple(rivals))
 
@@ -69,11 +69,13 @@ def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statemen
         if readings or isinstance(outcome, Statement):
             waiting = [*doubts.alternatives(settled), *waiting]
             settled |= doubts.met.keys()
-            readings += [(clause, outcome)] if isinstance(outcome, Statement) else []
+            if isinstance(outcome, Statement):
+                readings.append((clause, outcome))
         elif reading.progress > furthest:
             waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
             refusal = outcome
-        if (tried := tried + 1) + len(waiting) > _MOST_READINGS:
+        tried += 1
+        if tried + len(waiting) > _MOST_READINGS:
             raise reading.refusal(Unclear("слишком многое можно понять по-разному", waiting[-1][0]))
     if not readings:
         raise refusal

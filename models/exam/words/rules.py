@@ -1,71 +1,17 @@
-"""A game and its questions as a Russian statement. Unusual rules are given as formulas."""
+"""A game's rules as a Russian statement. Unusual rules are given as formulas."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from stonefield.models.exam.arithmetic import fold, names_in, substitute
-from stonefield.models.exam.parsing.moves import AMOUNT, Move
+from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.parsing.rules import Rules
-from stonefield.models.exam.questions import (
-    BAD,
-    After,
-    Class,
-    Junction,
-    Play,
-    Question,
-    Rank,
-    Result,
-)
 from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.algebra import written
-from stonefield.models.exam.words.voice import ordinal
+from stonefield.models.exam.words.russian import agreeing, listed, ordinal
 from stonefield.models.expressions import Expression, Name, Number, Operation
 
-IN_ORDER = " Запишите их в порядке возрастания."
-
 _BOUNDS = {">=": "не менее", "<=": "не более", ">": "больше", "<": "меньше", "==": "ровно"}
-_PICKS = {
-    "all": "все значения",
-    "count": "количество значений",
-    "sum": "сумму значений",
-    "product": "произведение значений",
-    "minmax": "наименьшее и наибольшее значения",
-}
-_FACTS = {
-    "winner": "Кто выигрывает при правильной игре?",
-    "class": "Кто выигрывает при правильной игре и каким ходом?",
-    "move": "В какие позиции Петя может пойти первым ходом, чтобы выиграть?",
-    "plays": "Сколько различных партий возможно в этой игре?",
-    "nodes": "Сколько вершин в полном дереве этой игры?",
-}
-_RESULTS = {
-    "W": "у Пети есть выигрышная стратегия",
-    "L": "у Вани есть выигрышная стратегия",
-    "D": "выигрышной стратегии нет ни у одного из игроков",
-}
-_RANKS = {
-    -1: "Петя выигрывает, не сделав ни одного хода",
-    0: "Ваня выигрывает, не сделав ни одного хода",
-    1: "Петя может выиграть своим первым ходом",
-    2: "Петя не может выиграть за один ход, но при любом ходе Пети Ваня может выиграть своим "
-    "первым ходом",
-    3: "Петя не может выиграть за один ход, но может выиграть своим вторым ходом при любой игре "
-    "Вани",
-    4: "Ваня может выиграть первым или вторым ходом при любой игре Пети, но не может "
-    "гарантированно выиграть первым ходом",
-}
-
-
-def agreeing(number: int, one: str, few: str, many: str) -> str:
-    """The form of a noun that follows `number`."""
-    if number % 100 in range(11, 15) or number % 10 not in range(1, 5):
-        return many
-    return one if number % 10 == 1 else few
-
-
-def listed(items: Sequence[str], word: str = "и") -> str:
-    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
 def _noun(amount: Expression, genitive: bool = False) -> str:
@@ -83,10 +29,10 @@ def _in_heap(index: int) -> str:
 
 def rules_text(task: Task) -> str:
     """The rules as one paragraph. Nothing for a game of Python functions."""
-    return " ".join(_Rules(task.rules).sentences()) if task.machine else ""
+    return " ".join(_RulesWriter(task.rules).sentences()) if task.machine else ""
 
 
-class _Rules:
+class _RulesWriter:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.heaps = rules, rules.heaps
         self.letters: dict[str, None] = {}  # what the formulas use, in order
@@ -133,7 +79,8 @@ class _Rules:
         places = ["в куче"] if len(start) == 1 else map(_in_heap, range(len(start)))
         heaps = [f"{place} {_stones(size)}" for place, size in zip(places, start, strict=True)]
         spans = [range_text(name.upper(), span) for name, span in self.rules.unknowns.items()]
-        spans += [written(self.rules.start_if)] if self.rules.start_if else []
+        if self.rules.start_if:
+            spans.append(written(self.rules.start_if))
         return f"В начале игры {', '.join(heaps + spans)}."
 
     def formula(self, expression: Expression) -> str:
@@ -141,7 +88,8 @@ class _Rules:
             expression = substitute(expression, {"a": Name("heap")})
         in_order = f"{', '.join(self.heaps)} — число камней в кучах по порядку"
         meanings = dict.fromkeys(self.heaps, in_order)
-        meanings["heap"] = f"x — число камней в {'выбранной ' * (len(self.heaps) > 1)}куче"
+        place = "выбранной куче" if len(self.heaps) > 1 else "куче"
+        meanings["heap"] = f"x — число камней в {place}"
         meanings["other"] = "y — число камней в другой куче"
         self.letters |= {meanings[name]: None for name in names_in(expression) if name in meanings}
         return written(expression)
@@ -155,7 +103,7 @@ class _Rules:
             ):
                 limit, stones = f"{verb}{_BOUNDS[sign]}", _stones(bound, genitive=sign != "==")
                 if subject in each:
-                    place = _in_heap(each.index(subject)) if each[1:] else "в куче"
+                    place = _in_heap(each.index(subject)) if len(each) > 1 else "в куче"
                     empty = verb and sign in ("==", "<=") and bound == Number(0)
                     return f"{place} не остаётся камней" if empty else f"{place} {limit} {stones}"
                 if subject == fold("+", each):
@@ -168,17 +116,18 @@ class _Rules:
                 subject == fold("+", each)
             ):
                 total = "суммарное количество камней в кучах"
-                what = total if each[1:] else "количество камней в куче"
-                return f"{what} {verb}{'не' * rest}{'чётным' if verb else 'чётно'}"
+                what = total if len(each) > 1 else "количество камней в куче"
+                parity = "нечётн" if rest else "чётн"
+                return f"{what} {verb}{parity}ым" if verb else f"{what} {parity}о"
         return f"выполняется условие {self.formula(condition)}"
 
-    def moves(self, moves: Sequence[Move]) -> str:
+    def moves(self, moves: Sequence[MoveRule]) -> str:
         texts = [self.move(move) for move in moves]
-        if any(len(move.changes) > 1 for move in moves) and texts[1:]:
+        if any(len(move.changes) > 1 for move in moves) and len(texts) > 1:
             return "либо " + ", либо ".join(texts)
         return listed(texts, "или")
 
-    def move(self, move: Move) -> str:
+    def move(self, move: MoveRule) -> str:
         plain = len(move.changes) == 1
         changes = [self.change(heap, new, move.amounts, plain) for heap, new in move.changes]
         text = " и одновременно ".join(changes) or "пропустить ход"
@@ -197,14 +146,16 @@ class _Rules:
             notes.append(f"не более {move.uses} {times} за игру {whose}")
         return f"{text} ({'; '.join(notes)})" if notes else text
 
-    def test(self, condition: Expression, move: Move) -> str:
-        own = [Name(heap) for heap, _ in move.changes] if self.heaps[1:] else [Name("a")]
+    def test(self, condition: Expression, move: MoveRule) -> str:
+        own = [Name(heap) for heap, _ in move.changes] if len(self.heaps) > 1 else [Name("a")]
         match condition:
             case Operation("==", (Operation("%", (heap, Number(by))), Number(rest))) if (
-                [heap] == own or (heap == Name("heap") and not self.heaps[1:])
+                [heap] == own or (heap == Name("heap") and len(self.heaps) == 1)
             ) and (rest == 0 or (by, rest) == (2, 1)):
-                what = ("чётно", "нечётно")[rest] if by == 2 else f"делится на {by}"
-                return f"количество камней в {'этой ' * (len(self.heaps) > 1)}куче {what}"
+                parity = "нечётно" if rest else "чётно"
+                what = parity if by == 2 else f"делится на {by}"
+                place = "этой куче" if len(self.heaps) > 1 else "куче"
+                return f"количество камней в {place} {what}"
         return self.formula(condition)
 
     def places(self, heap: str) -> tuple[str, str, str]:
@@ -242,67 +193,3 @@ def range_text(name: str, span: Range) -> str:
     if span.low == span.high:
         return f"{name} = {span.low}"
     return f"{name} ≥ {span.low}" if span.high is None else f"{span.low} ≤ {name} ≤ {span.high}"
-
-
-def class_text(wanted: Class) -> str:
-    """What it means that a start is of this class, as a clause."""
-    match wanted:
-        case Rank(rank) if rank in _RANKS:
-            return _RANKS[rank]
-        case Rank(rank):
-            player, other = ("Петя", "Вани") if rank % 2 else ("Ваня", "Пети")
-            move = f"не позже чем своим {ordinal((rank + 1) // 2, 'ым')} ходом"
-            return f"{player} может выиграть {move} при любой игре {other}, а быстрее не может"
-        case Result(letter):
-            return _RESULTS[letter]
-        case Play(2):
-            return "после неудачного первого хода Пети Ваня может выиграть своим первым ходом"
-        case Play(length):
-            player, move = "Петя" if length % 2 else "Ваня", ordinal((length + 1) // 2, "ым")
-            return f"возможна партия, в которой {player} выигрывает своим {move} ходом"
-        case After(then, only):
-            move = "ровно один ход" if only else "ход"
-            return f"у Пети есть {move}, после которого {_after(then)}"
-        case Junction("not", (part,)):
-            return f"неверно, что {_nested(part)}"
-        case Junction(operator, parts):
-            return ("; и при этом " if operator == "and" else "; или ").join(map(_nested, parts))
-    raise AssertionError(wanted)
-
-
-def _after(wanted: Class) -> str:
-    """The class of a position in which Vanya is to move: the players change places."""
-    swap = {"Пет": "Ван", "Ван": "Пет"}
-    text = re.sub("Пет|Ван", lambda name: swap[name[0]], _nested(wanted))
-    return f"(ходы считаем заново) {text}" if "ходом" in text else text
-
-
-def _nested(wanted: Class) -> str:
-    compound = isinstance(wanted, Junction) and wanted.operator != "not"
-    return f"({class_text(wanted)})" if compound else class_text(wanted)
-
-
-def pick_text(question: Question) -> str:
-    """Which of the values that qualify are wanted, in the accusative."""
-    stem, take = "наименьш" if question.pick == "min" else "наибольш", question.take
-    many = {2: "два", 3: "три", 4: "четыре"}.get(take, take)
-    several = f"{many} {stem}их {agreeing(take, 'значение', 'значения', 'значений')}"
-    return _PICKS.get(question.pick, f"{stem}ее значение" if take == 1 else several)
-
-
-def question_text(question: Question, unknowns: Sequence[str]) -> str:
-    if question.wanted is None:
-        return _FACTS[question.pick]
-    name = unknowns[0] if len(unknowns) == 1 else f"({', '.join(unknowns)})"
-    name = written(question.measure) if question.measure else name
-    pick = question.pick
-    single = pick not in _PICKS and question.take == 1
-    find = f"Найдите {pick_text(question)} {name}, при {'котором' if single else 'которых'}"
-    text = f"{find} {class_text(question.wanted)}."
-    if question.wanted == BAD:
-        known = "Известно, что после неудачного первого хода Пети Ваня выиграл своим первым ходом."
-        text = f"{known} {find} это возможно."
-    if question.order:
-        return f"{text} Сравнивайте их по {', затем по '.join(map(written, question.order))}."
-    in_order = not single and pick in ("all", "min", "max", "minmax")
-    return text + IN_ORDER * in_order

@@ -13,19 +13,11 @@ from typing import Literal
 
 from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.game import Outcome
+from stonefield.models.exam.words.russian import ordinal
 
 Language = Literal["en", "ru"]
 
-_ORDINALS = ("перв", "втор", "трет", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
-_SOFT = {"ой": "ьей", "ую": "ью", "ым": "ьим"}  # the endings of «третий»
 _SCHOOL_NAMES = str.maketrans("WLD", "ВПН")
-
-
-def ordinal(number: int, ending: str) -> str:
-    """A Russian ordinal number with this ending."""
-    if not 0 < number <= len(_ORDINALS):
-        return f"{number}-{ending[-1]}"
-    return _ORDINALS[number - 1] + (_SOFT[ending] if number == 3 else ending)
 
 
 @cache

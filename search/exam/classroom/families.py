@@ -6,13 +6,13 @@ from random import Random
 from typing import Literal
 
 from stonefield.models import InputError
+from stonefield.models.exam.classes import ANY
 from stonefield.models.exam.files import Part
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import ANY
 from stonefield.models.exam.task import Task, heap_task, task_of
 from stonefield.models.exam.words.rules import rules_text
 from stonefield.models.expressions import COMPARISONS, Expression, Number, Operation
-from stonefield.search.exam.explaining.charts import last_value
+from stonefield.search.exam.explaining.labels import last_value
 
 Kind = Literal["one-heap", "two-heaps", "shrinking", "mixed"]
 Size = Literal["small", "medium", "large"]

@@ -8,9 +8,11 @@ import htpy as h
 
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.task import Task
-from stonefield.models.exam.words.voice import RUSSIAN, ordinal
+from stonefield.models.exam.words.russian import ordinal
+from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom.markup import scrolling
-from stonefield.search.exam.explaining.charts import Grid, Label, Strip, label
+from stonefield.search.exam.explaining.charts import PositionGrid, Strip
+from stonefield.search.exam.explaining.labels import Label, label
 from stonefield.search.exam.explaining.legend import (
     axis_title,
     cell_text,
@@ -32,7 +34,7 @@ def _figure(caption: str, *content: h.Node) -> h.Renderable:
     return h.figure[h.figcaption[caption], content]
 
 
-def chart_html(task: Task, chart: Strip | Grid, depth: int | None) -> h.Renderable:
+def chart_html(task: Task, chart: Strip | PositionGrid, depth: int | None) -> h.Renderable:
     keys = [
         h.li[h.span(f".key.{shade(kind)}")[class_name(kind)], h.span[meaning]]
         for kind, meaning in legend(chart.labels, depth, RUSSIAN)
@@ -62,7 +64,7 @@ def _strip(strip: Strip) -> h.Renderable:
     return h.ol(".strip")[cells]
 
 
-def _grid(grid: Grid) -> h.Renderable:
+def _grid(grid: PositionGrid) -> h.Renderable:
     def cell(y: int | None, x: int | None) -> h.Renderable:
         if y is None or x is None or (y, x) not in grid.cells:
             return h.td(".gap")

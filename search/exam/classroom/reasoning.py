@@ -12,17 +12,16 @@ from operator import gt, lt
 import htpy as h
 
 from stonefield.models.exam.arithmetic import apply, evaluator, fold, substitute
+from stonefield.models.exam.classes import ANY, BAD, Class, Rank, atoms
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.moves import AMOUNT
-from stonefield.models.exam.questions import ANY, BAD, Class, Rank, atoms
 from stonefield.models.exam.words.algebra import among, negated, simplified, written
-from stonefield.models.exam.words.rules import listed
-from stonefield.models.exam.words.voice import ordinal
+from stonefield.models.exam.words.russian import listed, ordinal
 from stonefield.models.expressions import Expression, Name, Number
 from stonefield.search.exam.classroom.figures import class_name
 from stonefield.search.exam.classroom.markup import scrolling
-from stonefield.search.exam.explaining.charts import EXAM_CLASSES, EXAM_DEPTH, last_value, window
+from stonefield.search.exam.explaining.labels import EXAM_CLASSES, EXAM_DEPTH, last_value, window
 from stonefield.search.exam.explaining.legend import move_name
 from stonefield.search.exam.solve.strategies import Analyst
 
@@ -41,7 +40,7 @@ _NOTES = {
 
 
 @dataclass(frozen=True)
-class _Move:
+class _SymbolicMove:
     """A move with its result as formulas in the unknown. It can be made where `guard` holds."""
 
     name: str
@@ -49,7 +48,7 @@ class _Move:
     slots: Mapping[str, Expression]
 
 
-def _moves(machine: Machine, slots: Mapping[str, Expression]) -> list[_Move]:
+def _moves(machine: Machine, slots: Mapping[str, Expression]) -> list[_SymbolicMove]:
     """Nothing if the moves are too many, or if their number depends on the unknown."""
     moves = []
     for step in machine.steps:
@@ -63,7 +62,7 @@ def _moves(machine: Machine, slots: Mapping[str, Expression]) -> list[_Move]:
             new = {x: simplified(substitute(to, known)) for x, to in step.changes + step.notes}
             if guard != _FALSE:
                 name = move_name(step.text.replace("{}", str(amount)))
-                moves.append(_Move(name, guard, {**slots, **new}))
+                moves.append(_SymbolicMove(name, guard, {**slots, **new}))
     return moves if len(moves) <= _MOST_MOVES else []
 
 
@@ -74,7 +73,7 @@ class Reasoning:
         self.task, self.near = analyst.task, analyst.near
         self.name = next(iter(self.task.unknowns), "")
         self.starts: dict[int, Position] = {}
-        self.moves: dict[int, tuple[_Move, dict[int, Position]]] = {}
+        self.moves: dict[int, tuple[_SymbolicMove, dict[int, Position]]] = {}
         self.done: set[Class] = set()
         self.deepest = 0
         if self.task.machine and len(self.task.unknowns) == 1:
@@ -214,7 +213,7 @@ class Reasoning:
             heaps = ", ".join(written(move.slots[heap]) for heap in self.machine.heaps)
             name = move.name if move.guard == _TRUE else f"{move.name}, если {written(move.guard)}"
             texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
-            position = f"({heaps})" if self.machine.heaps[1:] else heaps
+            position = f"({heaps})" if len(self.machine.heaps) > 1 else heaps
             cells = [h.td[_in_pieces(text)] for text in (name, position, *texts)]
             rows.append(h.tr[cells])
         table = scrolling("Разбор ходов", h.table(".cases")[rows])
@@ -251,14 +250,14 @@ class Reasoning:
         condition = simplified(fold("and", parts))
         return "" if isinstance(condition, Number) else written(condition)
 
-    def _end(self, move: _Move) -> Expression:
+    def _end(self, move: _SymbolicMove) -> Expression:
         return simplified(substitute(self.machine.rules.end or _FALSE, move.slots))
 
-    def _win(self, move: _Move) -> Expression:
+    def _win(self, move: _SymbolicMove) -> Expression:
         fair = substitute(self.machine.rules.win_if or _TRUE, move.slots)
         return simplified(apply("and", self._end(move), fair))
 
-    def _can_win(self, moves: Sequence[_Move]) -> Expression:
+    def _can_win(self, moves: Sequence[_SymbolicMove]) -> Expression:
         wins = [simplified(apply("and", move.guard, self._win(move))) for move in moves]
         return fold("or", self._needed(wins, "or") or [_FALSE])
 

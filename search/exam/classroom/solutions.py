@@ -3,25 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import groupby, repeat
 from math import inf
 
 import htpy as h
 
+from stonefield.models.exam.classes import BAD, Class, Rank
 from stonefield.models.exam.files import Part
-from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from stonefield.models.exam.questions import BAD, Class, Question, Rank, parse_question
+from stonefield.models.exam.game import MAX_POSITIONS, Position, TooLarge
+from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.algebra import among
-from stonefield.models.exam.words.rules import (
-    IN_ORDER,
-    class_text,
-    pick_text,
-    question_text,
-    rules_text,
-)
-from stonefield.search.exam.answers import Answer, ask
+from stonefield.models.exam.words.questions import IN_ORDER, class_text, pick_text, question_text
+from stonefield.models.exam.words.rules import rules_text
+from stonefield.search.exam.answers import Answer
 from stonefield.search.exam.classroom.figures import (
     chart_html,
     first_moves_html,
@@ -32,36 +27,21 @@ from stonefield.search.exam.classroom.figures import (
 )
 from stonefield.search.exam.classroom.markup import document, rendered, unbroken
 from stonefield.search.exam.classroom.reasoning import Reasoning
-from stonefield.search.exam.explaining.charts import chart, depth_for, depth_of, label, marks_of
+from stonefield.search.exam.classroom.solved import Solved, answer_text, ask_all
+from stonefield.search.exam.explaining.charts import chart
+from stonefield.search.exam.explaining.labels import depth_for, depth_of, label, marks_of
 from stonefield.search.exam.solve.plays import count_plays
 from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _TITLE = "Игра с камнями: решение"
-_USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
-_NUMBERS: dict[Class | None, str] = {BAD: "19", Rank(2): "19", Rank(3): "20", Rank(4): "21"}
 _TOTALS = ("count", "sum", "product")
-_WINNERS = {"first": "Петя", "second": "Ваня", "draw": "никто", "infinite": "бесконечно много"}
-_STRATEGY_NODES, _LONGEST_LIST, _MOST_LISTED = 100, 6, 40
+_STRATEGY_NODES, _MOST_LISTED = 100, 40
 _WHOLE_TREE_PLAYS, _WHOLE_TREE_NODES = 48, 150  # as much as one sheet holds
 _METHOD = (
     "Размечаем позиции от конца игры. Позиция выигрышная (В), если есть ход в проигрышную, и "
     "проигрышная (П), если все ходы ведут в выигрышные. Число при букве — за сколько своих ходов "
     "победитель выигрывает при лучшей защите соперника."
 )
-
-
-@dataclass(frozen=True)
-class Solved:
-    """A question with its answer. `number` is such as 19, or a heading of the user's own."""
-
-    number: str
-    task: Task
-    question: Question
-    answer: Answer
-
-    @property
-    def title(self) -> str:
-        return f"Задание {self.number}" if self.number[0].isdigit() else self.number
 
 
 def handout(
@@ -121,40 +101,6 @@ def value_html(task: Task, question: str, values: Values) -> str:
     else:
         content = [*_verdict(analyst, wanted, values)]
     return rendered(h.article(".sheet", lang="ru")[content])
-
-
-def answer_text(answer: Answer) -> str:
-    """An answer as it stands on paper."""
-    text = answer.text
-    if len(answer.starts) > _LONGEST_LIST and answer.starts == tuple(zip(answer.numbers)):
-        text = among("S", answer.numbers, most_runs=len(answer.numbers)).removeprefix("S = ")
-        text = text.replace(" ≤ S ≤ ", "–") + ".." * (answer.status == "infinite")
-    if named := re.fullmatch(r"([WВ]|[LП])(\d+)|[DН]", text):
-        rank = 2 * int(named[2]) - (named[1] in "WВ") if named[2] else None
-        return outcome_text(Outcome.of_rank(rank)).rpartition(": ")[2]
-    if answer.status == "infinite" and ":" in answer.question:
-        text = text.replace("infinite", "(подходящих значений бесконечно много)")
-    words = [_WINNERS.get(word, word) for word in text.split(" ")]
-    text = " ".join(words).replace("..", " и все бо́льшие") or "таких нет"
-    return text + " (не доказано)" * (answer.status == "undecided")
-
-
-def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[Solved]:
-    """Every question of the parts with its answer, under the number that the exam would give it."""
-    given, asked = iter(answers or ()), []
-    for part in parts:
-        usual = _USUAL if part.task.unknowns else {"": "class"}
-        heading = part.heading if len(part.questions) == 1 else ""
-        for number, text in [(heading, text) for text in part.questions] or usual.items():
-            answer = next(given, None) if part.questions else None
-            answer = answer or ask(part.task, text, max_positions=limit, other_readings=False)
-            asked.append(Solved(number, part.task, parse_question(text, part.task), answer))
-    numbers = [_NUMBERS.get(item.question.wanted, "") for item in asked]
-    if len(asked) == 3 and numbers[0] == "19":
-        numbers = ["19", "20", "21"]
-    elif not all(numbers) or len(set(numbers)) < len(numbers):
-        numbers = [str(n) for n in range(1, len(asked) + 1)] if asked[1:] else ["Вопрос"]
-    return [replace(item, number=item.number or n) for item, n in zip(asked, numbers, strict=True)]
 
 
 def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[h.Renderable]:

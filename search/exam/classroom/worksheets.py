@@ -14,12 +14,13 @@ from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.statements.readings import read_statement
 from stonefield.models.exam.statements.statement import NotUnderstood
 from stonefield.models.exam.task import Task
-from stonefield.models.exam.words.rules import question_text, rules_text
+from stonefield.models.exam.words.questions import question_text
+from stonefield.models.exam.words.rules import rules_text
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.classroom import families
 from stonefield.search.exam.classroom.families import Draft, Kind, Size
 from stonefield.search.exam.classroom.markup import rendered, unbroken
-from stonefield.search.exam.explaining.charts import last_value
+from stonefield.search.exam.explaining.labels import last_value
 from stonefield.verify.exam.naive import naive_values
 
 MOST_VARIANTS = 200
@@ -93,14 +94,17 @@ def worksheet(
                 count=count,
                 advice=advice,
             )
-        draft, failures = sources[len(variants) % len(sources)](random), failures + 1
+        family = sources[len(variants) % len(sources)]
+        draft = family(random)
+        failures += 1
         if draft is None or (statement := _statement(draft)) in tried:
             continue
         tried.add(statement)
         answers = _well_posed(draft)
         if answers and (key := tuple(answer.text for answer in answers)) not in variants:
             _confirm(draft, answers)
-            variants[key], failures = Variant(statement, _read_back(draft, statement), key), 0
+            variants[key] = Variant(statement, _read_back(draft, statement), key)
+            failures = 0
     return list(variants.values())
 
 
@@ -122,7 +126,8 @@ def _well_posed(draft: Draft) -> list[Answer]:
         )
         if answer.status != "complete" or answer.warnings or not answer.starts:
             return []
-        if answer.numbers[_MOST_NUMBERS:] or answer.numbers == (draft.task.unknowns["S"].low,):
+        at_the_edge = answer.numbers == (draft.task.unknowns["S"].low,)
+        if at_the_edge or len(answer.numbers) > _MOST_NUMBERS:
             return []
     return [answers[text] for text in draft.questions]
 

@@ -9,8 +9,8 @@ equations have exactly one solution, cycles or not. The unknowns select a start.
 from itertools import product
 from typing import Any
 
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank, atoms, is_deep
 from stonefield.models.exam.game import Position, TooLarge
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from stonefield.models.exam.task import Task
 from stonefield.search.cpsat import cp_model
 from stonefield.search.exam.cpsat.circuit import Circuit, Literal

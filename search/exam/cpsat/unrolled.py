@@ -7,10 +7,11 @@ function of the unknowns, so the model has one solution for each qualifying valu
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank
 from stonefield.models.exam.game import Game, reaches
-from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.moves import AMOUNT
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.exam.steps import Step
 from stonefield.models.linear import Linear
 from stonefield.search.exam.cpsat.circuit import Circuit, Literal, Unsupported
 from stonefield.search.exam.ranges.scan import Box

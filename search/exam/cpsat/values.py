@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from stonefield.models.exam.classes import Class
 from stonefield.models.exam.game import TooLarge
-from stonefield.models.exam.questions import Class
 from stonefield.models.exam.task import Task, Values
 from stonefield.search.cpsat import cp_model, enumerate_solutions
 from stonefield.search.exam.cpsat.circuit import Circuit, Unsupported

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import TypeVar
 
-from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position
-from stonefield.models.exam.questions import (
+from stonefield.models.exam.classes import (
     BAD,
     After,
     Class,
+    EventualResult,
     Junction,
     Play,
     Rank,
-    Result,
     atoms,
-    parse_question,
 )
+from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position
+from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.search.exam.answers import Answer, other_answers
-from stonefield.search.exam.explaining.charts import class_of
+from stonefield.search.exam.explaining.labels import class_of
 from stonefield.search.exam.explaining.legend import branch_note
 from stonefield.search.exam.ranges.scan import size, values_in
 from stonefield.search.exam.solve.lookahead import Lookahead, is_shallow
@@ -134,7 +134,7 @@ class _Writer:
         match wanted:
             case Rank(rank):
                 return self.say.label(Outcome.of_rank(rank))
-            case Result(letter):
+            case EventualResult(letter):
                 return self.say.label(letter)
             case Play(length):
                 return "BAD" if wanted == BAD else f"PLAY{length}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from stonefield.models.exam.game import Outcome
 from stonefield.models.exam.words.voice import Voice
-from stonefield.search.exam.explaining.charts import Label
+from stonefield.search.exam.explaining.labels import Label
 from stonefield.search.exam.solve.strategies import Branch
 
 _SLOW = 3  # classes of this many moves and more share a line in a legend

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby, product
 
+from stonefield.models.exam.classes import ANY, BAD
 from stonefield.models.exam.game import Outcome, Position
-from stonefield.models.exam.questions import ANY, BAD
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.algebra import consecutive
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.models.io.columns import aligned
 from stonefield.search.exam.answers import Answer, ranges_of, show_ranges
-from stonefield.search.exam.explaining.charts import (
-    Grid,
+from stonefield.search.exam.explaining.charts import PositionGrid, chart
+from stonefield.search.exam.explaining.labels import (
     Label,
     Marks,
-    chart,
     classify,
     depth_of,
     last_value,
@@ -33,8 +32,13 @@ _LATER = "·"
 
 def runs(numbers: Iterable[int]) -> list[str]:
     """The numbers, with three or more in a row written as `4..9`."""
-    parts = ([f"{run[0]}..{run[-1]}"] if run[2:] else run for run in consecutive(numbers))
-    return [str(word) for part in parts for word in part]
+    words = []
+    for run in consecutive(numbers):
+        if len(run) > 2:
+            words.append(f"{run[0]}..{run[-1]}")
+        else:
+            words.extend(map(str, run))
+    return words
 
 
 def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) -> str:
@@ -48,20 +52,20 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
             raise task.no_starts()
         return "\n".join(aligned(_moves(task, analyst, start, say)))
     marks = marks_of((answer.question, answer) for answer in answers)
-    long = any(span[_SHORT:] for span in box)
+    long = any(len(span) > _SHORT for span in box)
     depth = depth_of(task, answers) if long else None
     shown = show_ranges(ranges_of(task, box))
     whole = ranges_of(task, box) == task.unknowns
     grid = chart(task, analyst, marks, depth) if len(box) == 2 and long and marks else None
-    if isinstance(grid, Grid):
+    if isinstance(grid, PositionGrid):
         rows, labels, whole = _grid(grid, say), grid.cells, True  # its gaps speak for themselves
     elif len(box) == 2:
         labels = classify(analyst, task.positions(product(*box)), depth)
         down, across = (sorted({values[axis] for values in labels}) for axis in (0, 1))
         first, second = task.unknowns
-        rows = _grid(Grid((first, second), [*down], [*across], labels, marks), say)
+        rows = _grid(PositionGrid((first, second), [*down], [*across], labels, marks), say)
     else:
-        if len(box) == 1 and box[0][_UNFOLDED:] and marks and depth is None:
+        if len(box) == 1 and len(box[0]) > _UNFOLDED and marks and depth is None:
             ((name, span),) = task.unknowns.items()
             near = {x + d for (x,) in marks for d in range(-_SHORT // 2, _SHORT // 2 + 1)}
             near = {x for x in near if x in span}
@@ -83,7 +87,9 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
 
 
 def _text(label: Label | None, say: Voice) -> str:
-    return "." if label == "end" else cell_text(label or "?", say) or _LATER
+    if label == "end":
+        return "."
+    return _LATER if label == "later" else cell_text(label or "?", say)
 
 
 def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[list[str]]:
@@ -95,7 +101,7 @@ def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[li
     return rows
 
 
-def _grid(grid: Grid, say: Voice) -> list[list[str]]:
+def _grid(grid: PositionGrid, say: Voice) -> list[list[str]]:
     def cell(y: int | None, x: int | None) -> str:
         if y is None or x is None:
             return ""

@@ -8,6 +8,7 @@ perhaps only in a part. True and False then hold for every position of a box; No
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank
 from stonefield.models.exam.game import Game, TooLarge, reaches
 from stonefield.models.exam.intervals import (
     INFINITY,
@@ -20,9 +21,9 @@ from stonefield.models.exam.intervals import (
     slot_form,
     some,
 )
-from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
+from stonefield.models.exam.steps import Step
 from stonefield.models.expressions import Expression
 from stonefield.models.linear import Linear
 from stonefield.search.exam.tuning import BACKTRACK
@@ -39,7 +40,7 @@ def _agreed(truths: Sequence[Truth]) -> Truth:
     return truths[0] if len(set(truths)) == 1 else None
 
 
-class Prover:
+class BoxProver:
     def __init__(self, machine: Machine, game: Game) -> None:
         self.machine, self.game = machine, game
         self._verdicts: dict[tuple[PositionBox, str, int], Truth] = {}
@@ -56,7 +57,9 @@ class Prover:
             condition = self.machine.rules.start_if
             admitted = condition is None or scope.truth(condition)
             exists = every([box == tuple(start) or None, admitted, negated(self._final(box))])
-            return exists is not False and every([exists, self._holds(box, wanted)])
+            if exists is False:
+                return False
+            return every([exists, self._holds(box, wanted)])
         except (ArithmeticError, TooLarge):
             return None
 
@@ -138,11 +141,16 @@ class Prover:
                 for child, legal in self._step(step, scope, offered):
                     counts = not self.game.has_gifts or self._goes_on(child) or None
                     truths.append(every([legal, counts, self._holds(child, wanted.then)]))
-            sure += some(truths) is True
-            possible += (some(truths) is not False) * (2 if step.amounts else 1)
+            leads_there = some(truths)
+            if leads_there is True:
+                sure += 1
+            if leads_there is not False:
+                possible += 2 if step.amounts else 1
         if not possible or (wanted.only and sure > 1):
             return False
-        return (final is False and sure > 0 and (possible == 1 or not wanted.only)) or None
+        if final is False and sure > 0 and (possible == 1 or not wanted.only):
+            return True
+        return None
 
     def _goes_on(self, box: PositionBox) -> bool:
         """Whether every position of the box surely has a move to make."""
@@ -192,7 +200,9 @@ class Prover:
     def _final_ranks(self, box: PositionBox) -> list[int]:
         window = self.machine.rules.win_if
         wins = not self.game.misere and (window is None or self._scope(box).truth(window))
-        return [0, self.game.gift_rank] if wins is None else [0 if wins else self.game.gift_rank]
+        if wins is None:
+            return [0, self.game.gift_rank]
+        return [0] if wins else [self.game.gift_rank]
 
     def _always_moves(self, scope: Scope, cases: int) -> bool:
         """Split on remainders: `/2 if even` or `-1 if odd` is legal, though neither surely is."""

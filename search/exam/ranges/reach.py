@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from stonefield.models.exam.classes import Class
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import Class
 from stonefield.models.exam.task import Task
-from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.ranges.scan import Box
 from stonefield.search.exam.tuning import BACKTRACK
 
@@ -19,13 +19,15 @@ class Reach:
     beyond: Literal["none", "all", "unknown"]
 
 
-def reach(task: Task, prover: Prover | None, wanted: Class) -> Reach:
+def reach(task: Task, prover: BoxProver | None, wanted: Class) -> Reach:
     ranges = list(task.unknowns.values())
     open_axes = [axis for axis, span in enumerate(ranges) if span.high is None]
     if not open_axes:
         return Reach(_cut(ranges, 0), "none")
-    for distance in BACKTRACK.tail_distances if prover else ():
-        assert prover is not None
+    unproved = Reach(_cut(ranges, round(BACKTRACK.unproved_starts ** (1 / len(ranges)))), "unknown")
+    if prover is None:
+        return unproved
+    for distance in BACKTRACK.tail_distances:
         verdicts = set()
         for axis in open_axes:
             tail = [*ranges[:axis], Range(ranges[axis].low + distance), *ranges[axis + 1 :]]
@@ -34,7 +36,7 @@ def reach(task: Task, prover: Prover | None, wanted: Class) -> Reach:
             return Reach(_cut(ranges, distance), "none")
         if verdicts == {True} and len(ranges) == 1:
             return Reach(_cut(ranges, distance), "all")
-    return Reach(_cut(ranges, round(BACKTRACK.unproved_starts ** (1 / len(ranges)))), "unknown")
+    return unproved
 
 
 def _cut(ranges: list[Range], distance: int) -> Box:

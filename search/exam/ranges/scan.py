@@ -10,12 +10,12 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
+from stonefield.models.exam.classes import Class, is_deep
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.parsing.ranges import Range
-from stonefield.models.exam.questions import Class, is_deep
 from stonefield.models.exam.task import Task, Values
 from stonefield.search.backtrack import Batch, Cursor, solutions
-from stonefield.search.exam.ranges.prover import Prover
+from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.solve.lookahead import Lookahead
 from stonefield.search.exam.solve.retrograde import past_the_limit
 from stonefield.search.exam.tuning import BACKTRACK
@@ -30,7 +30,7 @@ def size(box: Box) -> int:
 def qualifying(
     task: Task,
     lookahead: Lookahead,
-    prover: Prover | None,
+    prover: BoxProver | None,
     wanted: Class,
     box: Box,
     rising: bool = True,
@@ -45,9 +45,11 @@ def qualifying(
         yield prefix[-1].box
 
 
-def require_affordable(prover: Prover | None, wanted: Class, box: Box, limit: int) -> None:
+def require_affordable(prover: BoxProver | None, wanted: Class, box: Box, limit: int) -> None:
     """Refuse before any solving if more than `limit` values would have to be tested."""
-    waiting, undecided = [box] if size(box) > limit else [], 0
+    if size(box) <= limit:
+        return
+    waiting, undecided = [box], 0
     while waiting:
         part = waiting.pop()
         if _verdict(prover, part, wanted) is not None:
@@ -58,7 +60,7 @@ def require_affordable(prover: Prover | None, wanted: Class, box: Box, limit: in
             raise past_the_limit(limit)
 
 
-def _verdict(prover: Prover | None, box: Box, wanted: Class) -> bool | None:
+def _verdict(prover: BoxProver | None, box: Box, wanted: Class) -> bool | None:
     ranges = [Range(span.start, span.stop - 1) for span in box]
     return prover.verdict(ranges, wanted) if prover else None
 
@@ -82,7 +84,7 @@ class _Choice(NamedTuple):
 class _Scan:
     task: Task
     lookahead: Lookahead
-    prover: Prover | None
+    prover: BoxProver | None
     wanted: Class
     whole: Box
     rising: bool
@@ -97,7 +99,8 @@ class _Scan:
         if worth_proving and (verdict := _verdict(self.prover, box, self.wanted)) is not None:
             return Batch([_Choice(box, True)] if verdict else [])
         if size(box) > self.small:
-            return Batch([_Choice(half) for half in _halves(box)[:: 1 if self.rising else -1]])
+            halves = _halves(box) if self.rising else _halves(box)[::-1]
+            return Batch([_Choice(half) for half in halves])
         # Batches double, so that `min` stops early and `all` takes few passes.
         done = cursor[0] if cursor else 0
         upto = min(2 * done or BACKTRACK.first_batch, size(box))

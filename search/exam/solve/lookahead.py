@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank, atoms, is_deep
 from stonefield.models.exam.game import MAX_POSITIONS, Game, Outcome, Position, reaches
 from stonefield.models.exam.machine import Machine, machine_of
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank, atoms, is_deep
 from stonefield.search.exam.solve import retrograde
 from stonefield.search.exam.solve.sieve import Sieve
 from stonefield.search.exam.tuning import BACKTRACK
@@ -98,13 +98,17 @@ class Lookahead:
         if isinstance(wanted, Play):
             return self.has_play(position, wanted.length)
         if isinstance(wanted, After):
-            return len(list(islice(self.moves_to(position, wanted.then), 1 + wanted.only))) == 1
+            enough = 2 if wanted.only else 1  # a second move would refute `only`
+            found = list(islice(self.moves_to(position, wanted.then), enough))
+            return len(found) == 1
         return Outcome.of_rank(self.rank(position)).result == wanted.letter
 
     def moves_to(self, position: Position, wanted: Class) -> Iterator[Position]:
         """Where the moves that `After` counts lead, once for each move."""
         game = self.game
-        for child in game.moves(position) if game.final_rank(position) is None else ():
+        if game.final_rank(position) is not None:
+            return
+        for child in game.moves(position):
             self.budget.spend(0, 1)
             if not (game.has_gifts and game.leaf_rank(child)) and self.holds(child, wanted):
                 yield child
@@ -157,7 +161,7 @@ class Lookahead:
             if holds == decisive or bound == self._lowest:
                 break
         bits = self._tested.get(position, 0)
-        self.budget.spend(not bits, moves)
+        self.budget.spend(0 if bits else 1, moves)
         self._tested[position] = bits | asked | (asked << 1 if holds else 0)
         return holds
 

@@ -60,7 +60,7 @@ def solve(
 
     With a `bound`, a start is left out if it is drawn or ranks higher.
     """
-    graph = _Graph(game, starts, ranks, budget)
+    graph = _ExploredPositions(game, starts, ranks, budget)
     check_at = max(BACKTRACK.first_check, 8 * graph.start_count)
     while not graph.complete and (bound is None or graph.depth < bound + 2):
         try:
@@ -76,7 +76,7 @@ def solve(
     graph.store(graph.spread())
 
 
-class _Graph:
+class _ExploredPositions:
     """The unsolved positions near the starts, numbered in the order in which they were met.
 
     Moves to final or solved positions are summed up on the spot and take no memory. The others are
@@ -126,7 +126,8 @@ class _Graph:
                 elif rank % 2:
                     slowest = max(slowest, rank)
                 else:
-                    best, escapes = rank if best is None else min(best, rank), 1
+                    best = rank if best is None else min(best, rank)
+                    escapes = 1
                     if rank == 0 and quickest:  # nothing beats this, so skip what lies beyond
                         unsolved.clear()
                         break

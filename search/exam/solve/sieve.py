@@ -13,8 +13,9 @@ from operator import itemgetter
 from stonefield.models.exam.arithmetic import evaluator, names_in
 from stonefield.models.exam.game import Game
 from stonefield.models.exam.intervals import Scope
-from stonefield.models.exam.machine import Machine, Step
+from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.moves import AMOUNT
+from stonefield.models.exam.steps import Step
 from stonefield.models.expressions import Expression, Name, Operation
 from stonefield.search.exam.solve.retrograde import Budget, Ranks
 from stonefield.search.exam.tuning import BACKTRACK

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from stonefield.models.exam.classes import After, Class, Junction, Play, Rank
 from stonefield.models.exam.game import MAX_POSITIONS, Game, Outcome, Position, TooLarge
-from stonefield.models.exam.questions import After, Class, Junction, Play, Rank
 from stonefield.search.exam.solve.lookahead import Lookahead
 
 LOOK_AHEAD = 3  # moves of each player that are tried where a game is too large to solve

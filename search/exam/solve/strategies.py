@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from stonefield.models.exam.classes import Class
 from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
-from stonefield.models.exam.questions import Class
 from stonefield.models.exam.task import Task
 from stonefield.search.exam.solve.solver import Solver
 
@@ -31,7 +31,8 @@ class Branch:
         branch, moves = self, 0
         while branch.children:
             branch, moves = branch.children[0], moves + 1
-        return (moves % 2 == 0) == (branch.outcome.result == "W")
+        last_is_won = branch.outcome.result == "W"
+        return last_is_won if moves % 2 == 0 else not last_is_won
 
 
 class Analyst(Solver):

@@ -15,8 +15,8 @@ import htpy as h
 
 from stonefield.cli.exam.page.app import board, form, views
 from stonefield.cli.exam.page.app.checking import check, read_numbers
-from stonefield.cli.exam.page.app.exercises import Exercise, Item, solved
-from stonefield.cli.exam.page.app.links import DAMAGED, State, read_link, write_link
+from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem, solved
+from stonefield.cli.exam.page.app.links import DAMAGED, PageState, read_link, write_link
 from stonefield.cli.exam.page.app.matches import Match
 from stonefield.models import InputError
 from stonefield.models.exam import NotUnderstood, TooLarge
@@ -105,19 +105,21 @@ class _Page:
         button = views.form(".row", "draft", h.button(".small")["Задать игру"], game=game)
         self.fail(error_text(refusal, "ru"), h.p[_ADVICE], button)
 
-    def state(self) -> State:
+    def state(self) -> PageState:
         return read_link(self.fields["link"])
 
     def on_solve(self) -> None:
         self._begin_task()
         source = self.fields["source"]
         text = form.game_of(self.fields) if source == "form" else self.fields[source]
-        self._open(State(text.replace("\r\n", "\n"), source == "statement", self.fields["view"]))
+        self._open(
+            PageState(text.replace("\r\n", "\n"), source == "statement", self.fields["view"])
+        )
 
     def on_example(self) -> None:
         self._begin_task()
         self.reply.values = {"source": "statement", "statement": EXAMPLE}
-        self._open(State(EXAMPLE, True))
+        self._open(PageState(EXAMPLE, True))
 
     def on_open(self) -> None:
         self._begin_task()
@@ -130,7 +132,7 @@ class _Page:
         """The last task's answers must not stay on the page as if they were this one's."""
         self.slot, self.reply.link, self.reply.html["result"] = "task-error", "", ""
 
-    def _open(self, state: State) -> None:
+    def _open(self, state: PageState) -> None:
         content = views.result(_exercise(state), state.view, _view(state))
         playing = state.view == "play" and state.side is not None
         focus, top = ("turn", "view") if playing else ("understood", "understood")
@@ -152,11 +154,11 @@ class _Page:
         view = self.fields["view"]
         self._turn_to(replace(self.state(), view=view), f"tab-{view}")
 
-    def _turn_to(self, state: State, focus: str) -> None:
+    def _turn_to(self, state: PageState, focus: str) -> None:
         self.show("view", views.tabbed(state.view, _view(state)), focus=focus, top="view")
         self.reply.link = write_link(state)
 
-    def _question(self) -> tuple[Item, int]:
+    def _question(self) -> tuple[ExerciseItem, int]:
         index = int(self.fields["question"])
         return _exercise(self.state()).items[index], index
 
@@ -190,7 +192,7 @@ class _Page:
         state = replace(state, moves=state.moves[: int(self.fields["ply"])])
         self._play(state, _match(state))
 
-    def _play(self, state: State, match: Match) -> None:
+    def _play(self, state: PageState, match: Match) -> None:
         self._turn_to(replace(state, moves=match.line[1:]), "turn")
 
     def on_leave(self) -> None:
@@ -219,18 +221,18 @@ def _editor(game: str) -> dict[str, str]:
     return {"source": "form" if fields else "game", "game": game, **(fields or {})}
 
 
-def _exercise(state: State) -> Exercise:
+def _exercise(state: PageState) -> Exercise:
     return solved(state.text, bool(state.is_statement))
 
 
-def _item(state: State) -> Item:
+def _item(state: PageState) -> ExerciseItem:
     items = _exercise(state).items
     if not 0 <= state.question < len(items):
         raise InputError(DAMAGED)
     return items[state.question]
 
 
-def _view(state: State) -> h.Node:
+def _view(state: PageState) -> h.Node:
     exercise = _exercise(state)
     if state.view == "answers":
         return views.answers(exercise)
@@ -243,7 +245,7 @@ def _view(state: State) -> h.Node:
     return board.board(_item(state), _match(state))
 
 
-def _match(state: State) -> Match:
+def _match(state: PageState) -> Match:
     """The state's match, with every move checked, and with the pupil to move unless it is over."""
     item = _item(state)
     assert state.side is not None
@@ -258,6 +260,6 @@ def _match(state: State) -> Match:
 
 
 @lru_cache(maxsize=1)
-def _analyst(start: State) -> Analyst:
+def _analyst(start: PageState) -> Analyst:
     """One for each start, since an analyst that has met too large a game gives up on all."""
     return Analyst(_item(start).task)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 import htpy as h
 
-from stonefield.cli.exam.page.app.exercises import Exercise, Item
+from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem
 from stonefield.cli.exam.page.app.matches import Match, Mistake
 from stonefield.cli.exam.page.app.views import field, focusable, form
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.rules import range_text, rules_text
-from stonefield.models.exam.words.voice import RUSSIAN, ordinal
+from stonefield.models.exam.words.russian import ordinal
+from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom.markup import unbroken
 from stonefield.search.exam.explaining.legend import move_name
 
@@ -47,7 +48,7 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[h.Renderable]:
         )
 
 
-def _start(items: list[Item]) -> Values:
+def _start(items: list[ExerciseItem]) -> Values:
     """A start that is worth playing: that of task 20, or of the question nearest to it."""
     found = [item.answer.starts[0] for item in items if item.answer.starts]
     if found:
@@ -55,9 +56,9 @@ def _start(items: list[Item]) -> Values:
     return tuple(span.low for span in items[0].task.unknowns.values())
 
 
-def board(item: Item, match: Match) -> Iterator[h.Renderable]:
+def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
     task, position = item.task, match.line[-1]
-    last = f"{_played(task, match, len(match.line) - 2)}. " if match.line[1:] else ""
+    last = f"{_played(task, match, len(match.line) - 2)}. " if len(match.line) > 1 else ""
     if match.winner is None:
         status = f"Ваш ход, {RUSSIAN.player(match.side)}"
     else:
@@ -72,7 +73,7 @@ def board(item: Item, match: Match) -> Iterator[h.Renderable]:
         yield h.details[h.summary["Подсказка"], _hint(task, match, mistake)]
     else:
         yield from _review(task, match, mistake)
-    if match.line[1:]:
+    if len(match.line) > 1:
         yield _record(task, match, mistake if match.winner is not None else None)
     own = range(match.side, len(match.line) - 1, 2)
     undo = _back("Отменить ход", own[-1]) if own else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from stonefield.cli.exam.page.app.exercises import Item
+from stonefield.cli.exam.page.app.exercises import ExerciseItem
 from stonefield.models import InputError
 from stonefield.models.exam.task import Values
 from stonefield.models.signs import INVISIBLE, SIGNS
@@ -57,7 +57,7 @@ def read_numbers(typed: str) -> list[int]:
     return numbers
 
 
-def check(item: Item, typed: str) -> Marked:
+def check(item: ExerciseItem, typed: str) -> Marked:
     answer, text = item.answer, " ".join(typed.lower().split())
     if item.question.pick in ("winner", "class"):
         return _check_word(item, text.rstrip("."))
@@ -78,17 +78,17 @@ def check(item: Item, typed: str) -> Marked:
     return _check_numbers(item, read_numbers(typed))
 
 
-def _right(item: Item, note: str = "") -> Marked:
+def _right(item: ExerciseItem, note: str = "") -> Marked:
     return Marked("right", note, item.answer.starts[:_MOST_SHOWN] if _lists_starts(item) else ())
 
 
-def _lists_starts(item: Item) -> bool:
+def _lists_starts(item: ExerciseItem) -> bool:
     """Whether the numbers of the answer are values of the unknowns."""
     question = item.question
     return question.wanted is not None and not question.measure and question.pick not in _TOTALS
 
 
-def _check_word(item: Item, text: str) -> Marked:
+def _check_word(item: ExerciseItem, text: str) -> Marked:
     if item.question.pick == "winner":
         if text not in _WINNERS:
             raise InputError("напишите «Петя», «Ваня» или «никто»")
@@ -100,7 +100,7 @@ def _check_word(item: Item, text: str) -> Marked:
     return Marked("right" if same else "wrong")
 
 
-def _check_numbers(item: Item, numbers: list[int]) -> Marked:
+def _check_numbers(item: ExerciseItem, numbers: list[int]) -> Marked:
     answer, pick = item.answer, item.question.pick
     right = list(answer.numbers[::-1] if item.falling else answer.numbers)
     if numbers == right or (pick == "minmax" and len(right) == 1 and numbers == right * 2):
@@ -121,7 +121,7 @@ def _check_numbers(item: Item, numbers: list[int]) -> Marked:
         raise InputError(
             "каждое значение здесь состоит из нескольких чисел: пишите их по {width}", width=width
         )
-    given, wanted = (list(zip(*[iter(x)] * width, strict=True)) for x in (numbers, right))
+    given, wanted = _grouped(numbers, width), _grouped(right, width)
     if set(given) == set(wanted):
         reason = "Значения верные, но важны порядок и отсутствие повторов"
         return Marked("miswritten", f"{reason}. Нужно записать так: {answer.text}.")
@@ -137,7 +137,11 @@ def _check_numbers(item: Item, numbers: list[int]) -> Marked:
     return Marked("wrong", _TOTALS.get(pick, "Верный ответ {}.").format(direction))
 
 
-def _wrong_starts(item: Item, given: list[Values], wanted: list[Values]) -> Marked:
+def _grouped(numbers: list[int], width: int) -> list[Values]:
+    return [tuple(numbers[at : at + width]) for at in range(0, len(numbers), width)]
+
+
+def _wrong_starts(item: ExerciseItem, given: list[Values], wanted: list[Values]) -> Marked:
     task, question, lookahead = item.task, item.question, Lookahead(item.task.game)
 
     def qualifies(values: Values) -> bool:
@@ -148,7 +152,8 @@ def _wrong_starts(item: Item, given: list[Values], wanted: list[Values]) -> Mark
     right = set(wanted)
     extra = [values for values in given if values not in right][:_MOST_SHOWN]
     if unfit := tuple(values for values in extra if not qualifies(values)):
-        return Marked("wrong", "Не все названные значения подходят." * (len(given) > 1), unfit)
+        reason = "Не все названные значения подходят." if len(given) > 1 else ""
+        return Marked("wrong", reason, unfit)
     if not extra:
         missing = len(wanted) - len(given)
         return Marked("wrong", f"Всё названное подходит, но не хватает значений: {missing}.")

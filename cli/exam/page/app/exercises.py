@@ -8,16 +8,17 @@ from stonefield.models import InputError
 from stonefield.models.exam import Part, parse_game, read_statement
 from stonefield.models.exam.game import MAX_POSITIONS
 from stonefield.models.exam.statements.statement import MAX_LENGTH
-from stonefield.models.exam.words.rules import question_text, rules_text
+from stonefield.models.exam.words.questions import question_text
+from stonefield.models.exam.words.rules import rules_text
 from stonefield.search.exam.answers import ask
-from stonefield.search.exam.classroom.solutions import Solved, ask_all
+from stonefield.search.exam.classroom.solved import Solved, ask_all
 from stonefield.search.exam.statements import settled
 
 _MOST_QUESTIONS = 12
 
 
 @dataclass(frozen=True)
-class Item(Solved):
+class ExerciseItem(Solved):
     """One question, in `words`. Its answer's numbers are written `falling`, or else rising."""
 
     words: str
@@ -32,7 +33,7 @@ class Exercise:
     game: str
     parts: list[Part]
     account: list[str]
-    items: list[Item]
+    items: list[ExerciseItem]
 
 
 @lru_cache(maxsize=2)
@@ -62,12 +63,12 @@ def solved(text: str, is_statement: bool) -> Exercise:
             asked = statement.questions[index]
             words, falling = f"{asked.words[0].upper()}{asked.words[1:]}.", asked.falling
         warnings = found.answer.warnings if found.answer in answers else ()
-        items.append(Item(**vars(found), words=words, warnings=warnings, falling=falling))
+        items.append(ExerciseItem(**vars(found), words=words, warnings=warnings, falling=falling))
     account = statement.account.splitlines() if statement else _account(items)
     return Exercise(with_russian_keys(game), parts, account, items)
 
 
-def _account(items: list[Item]) -> list[str]:
+def _account(items: list[ExerciseItem]) -> list[str]:
     lines, rules = [], ""
     for item in items:
         if rules_text(item.task) != rules:

@@ -16,7 +16,7 @@ _MOST_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class State:
+class PageState:
     """The `text` of a statement or else of a game file, and the `view` of it that is open.
 
     A match is about the game of the question number `question`, from the `start` that these values
@@ -33,13 +33,13 @@ class State:
     moves: tuple[tuple[int, ...], ...] = ()
 
 
-def write_link(state: State) -> str:
+def write_link(state: PageState) -> str:
     """What follows the `#` of the page's address. Browsers do not send that part to the host."""
     packed = zlib.compress(json.dumps(asdict(state), ensure_ascii=False).encode(errors="replace"))
     return f"{_FORMAT}-{urlsafe_b64encode(packed).decode()}"
 
 
-def read_link(link: str) -> State:
+def read_link(link: str) -> PageState:
     version, _, packed = link.partition("-")
     if version.isdecimal() and packed and version != _FORMAT:
         raise InputError("ссылка сделана в другой версии страницы. Попросите само условие")
@@ -53,9 +53,9 @@ def read_link(link: str) -> State:
         raise InputError(DAMAGED) from None
 
 
-def _state(data: Any) -> State:
+def _state(data: Any) -> PageState:
     moves = tuple(map(tuple, data["moves"]))
-    state = State(**data | {"start": tuple(data["start"]), "moves": moves})
+    state = PageState(**data | {"start": tuple(data["start"]), "moves": moves})
     numbers = [state.question, state.side or 0, *state.start, *(x for move in moves for x in move)]
     if not isinstance(state.text, str) or any(type(x) is not int for x in numbers):
         raise TypeError("a field has the wrong type")

@@ -10,11 +10,12 @@ import htpy as h
 from markupsafe import Markup
 
 from stonefield.cli.exam.page.app.checking import Marked
-from stonefield.cli.exam.page.app.exercises import Exercise, Item
+from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem
 from stonefield.cli.exam.page.app.links import VIEWS
 from stonefield.search.exam.classroom import value_html
 from stonefield.search.exam.classroom.markup import unbroken
-from stonefield.search.exam.classroom.solutions import answer_text, sheet
+from stonefield.search.exam.classroom.solutions import sheet
+from stonefield.search.exam.classroom.solved import answer_text
 
 _MARKS = {
     "right": "Верно!",
@@ -99,7 +100,7 @@ def answers(exercise: Exercise) -> Iterator[h.Renderable]:
     )
 
 
-def solution(items: list[Item], statement: str | None) -> h.Renderable:
+def solution(items: list[ExerciseItem], statement: str | None) -> h.Renderable:
     return h.fragment[sheet(items, statement), _print_button()]
 
 
@@ -128,7 +129,7 @@ def questions(exercise: Exercise) -> Iterator[h.Renderable]:
         yield h.div(id=f"verdict-{index}")
 
 
-def verdict(item: Item, index: int, marked: Marked) -> Iterator[h.Node]:
+def verdict(item: ExerciseItem, index: int, marked: Marked) -> Iterator[h.Node]:
     note = h.b[_MARKS[marked.mark]], " ", marked.reason
     yield h.p(f".notice.{marked.mark}", focusable(f"mark-{index}"))[note]
     for values in marked.starts:
@@ -137,5 +138,5 @@ def verdict(item: Item, index: int, marked: Marked) -> Iterator[h.Node]:
     yield form(".row", "reveal", h.button(".small")[label], question=index)
 
 
-def revealed(item: Item, index: int) -> h.Renderable:
+def revealed(item: ExerciseItem, index: int) -> h.Renderable:
     return h.div(focusable(f"mark-{index}"))[sheet([item])]

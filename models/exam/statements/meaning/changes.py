@@ -74,21 +74,26 @@ def _scaled(verb: str, factor: Fraction | int) -> Change:
     if factor <= 1:
         raise Unclear("во столько раз кучу изменить нельзя")
     top, bottom = factor.as_integer_ratio()
-    words = (
-        f"{'умножить' if verb == 'grow' else 'разделить'} на {top if bottom == 1 else top / bottom}"
-    )
-    top, bottom = (top, bottom) if verb == "grow" else (bottom, top)
+    shown = top if bottom == 1 else top / bottom
+    if verb == "grow":
+        words = f"умножить на {shown}"
+    else:
+        words = f"разделить на {shown}"
+        top, bottom = bottom, top
     return Change(verb, _times(top, bottom), words.replace(".", ","), divisor=bottom)
 
 
 def along(axis: Fact, heap: int) -> Change:
-    shift = f"{axis.get('shift')}{axis.get('by')}" * axis.has("by")
-    formula = f"*{axis.get('factor')}" * axis.has("factor") + shift
+    formula = f"*{axis.get('factor')}" if axis.has("factor") else ""
+    if axis.has("by"):
+        formula += f"{axis.get('shift')}{axis.get('by')}"
     return Change("take" if formula.startswith("-") else "add", formula, formula, heap)
 
 
 def _times(top: int, bottom: int) -> str:
-    return f"*{top}" if bottom == 1 else f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
+    if bottom == 1:
+        return f"*{top}"
+    return f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
 
 
 def _shifted(adding: bool, amount: Fact) -> Change:

@@ -9,7 +9,7 @@ _DEEPEST = 20
 
 
 @dataclass(frozen=True)
-class Claim:
+class WinClaim:
     """The `player`, 0 for the one who moves first, wins by one of these `moves` of his, or by any.
 
     `manner` is "sure" against every defence, "lucky" after a mistake, and otherwise the bare verb:
@@ -55,8 +55,8 @@ class Claims:
         formulas = [_bracketed(x) if len(parts) > 1 else x for x, _ in parts]
         return Said(" & ".join(formulas), ", и ".join(words for _, words in parts))
 
-    def _read(self, facts: list[Fact], possible: bool) -> list[Claim]:
-        claims: list[Claim] = []
+    def _read(self, facts: list[Fact], possible: bool) -> list[WinClaim]:
+        claims: list[WinClaim] = []
         player, erred, moved = None, None, {}
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
         for fact in (x for x in facts if x.get("mood") != "careless"):
@@ -86,7 +86,9 @@ class Claims:
             raise Unclear("не сказано, каким ходом достигается победа")
         return [self._settled(x, claims, possible) for x in claims]
 
-    def _claims(self, fact: Fact, player: int, before: list[Claim], gifted: bool) -> list[Claim]:
+    def _claims(
+        self, fact: Fact, player: int, before: list[WinClaim], gifted: bool
+    ) -> list[WinClaim]:
         """What one claim says of the `player`. He is `gifted` if his opponent has just erred."""
         moves, at_most = _moves(fact, player)
         if moves and at_most and player and self.wins_unmoved:
@@ -102,11 +104,11 @@ class Claims:
             if player or moves not in (None, {1, 2}):
                 raise Unclear("непонятно, из каких ходов выбирают")
             slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
-            return [Claim(1, "sure", slow), Claim(1, "lucky", frozenset([1]))]
+            return [WinClaim(1, "sure", slow), WinClaim(1, "lucky", frozenset([1]))]
         if fact.has("loses"):
             if moves or not fact.has("sure") or any(map(fact.has, ("next", "after", "not"))):
                 raise Unclear("непонятно, каким ходом выигрывает противник")
-            return [Claim(1 - player, "sure", None)]
+            return [WinClaim(1 - player, "sure", None)]
         if fact.has("ends") and self.has_gifts:
             raise Unclear("непонятно, кто выигрывает этим ходом")
         manner, negated = _manner(fact), fact.has("not")
@@ -114,7 +116,7 @@ class Claims:
             if not negated and (gifted or fact.has("next") or fact.has("after")):
                 if not any(fact.within("at_once")):
                     raise Unclear("первым ходом нельзя выиграть после хода противника")
-                return [Claim(0, manner, frozenset([2]))]
+                return [WinClaim(0, manner, frozenset([2]))]
             manner = "sure"  # nobody has moved yet
         elif negated and fact.precedes("sure", "not"):  # «при любой игре не может»
             manner = "lucky"
@@ -124,15 +126,17 @@ class Claims:
             manner = "lucky"
         if moves is None and fact.has("next"):  # «после любого хода»: at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
-        claims = [Claim(player, manner, moves, negated, at_most)]
+        claims = [WinClaim(player, manner, moves, negated, at_most)]
         if moves and any(fact.within("exactly")) and min(moves) > 1:
-            claims.append(Claim(player, "sure", frozenset([min(moves) - 1]), negated=True))
+            claims.append(WinClaim(player, "sure", frozenset([min(moves) - 1]), negated=True))
         return claims
 
     def _player(self, fact: Fact) -> int:
-        return int(fact.inner - 1 if fact.has("ORDINAL") else fact.inner != self.first)
+        if fact.has("ORDINAL"):
+            return int(fact.inner) - 1
+        return 0 if fact.inner == self.first else 1
 
-    def _settled(self, claim: Claim, claims: list[Claim], possible: bool) -> Claim:
+    def _settled(self, claim: WinClaim, claims: list[WinClaim], possible: bool) -> WinClaim:
         """The claim with a bare verb read as "sure" or "lucky", as publishers mean it."""
         if claim.manner in ("sure", "lucky"):
             return claim
@@ -159,7 +163,7 @@ class Claims:
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
-    def _forced(self, wins: list[Claim], denials: list[Claim], lucky: list[Claim]) -> Said:
+    def _forced(self, wins: list[WinClaim], denials: list[WinClaim], lucky: list[WinClaim]) -> Said:
         player = wins[0].player
         denied = [x for x in denials if x.player == player and x.manner == "sure"]
         if any(x.moves is None for x in denied):
@@ -191,10 +195,8 @@ class Claims:
         return said
 
     def _wins(self, player: int, moves: frozenset[int] | None) -> Said:
-        letter, words = (
-            _LETTERS[player],
-            f"{self.names[player]} выигрывает при любой игре противника",
-        )
+        letter = _LETTERS[player]
+        words = f"{self.names[player]} выигрывает при любой игре противника"
         if moves is None:
             return Said(letter, words)
         turns = " или ".join(f"{x}-м" for x in sorted(moves))
@@ -203,7 +205,7 @@ class Claims:
             "|".join(f"{letter}{x}" for x in sorted(moves)), f"{words} своим {turns} ходом{later}"
         )
 
-    def _by_luck(self, claim: Claim) -> Said:
+    def _by_luck(self, claim: WinClaim) -> Said:
         winner = self.names[claim.player]
         if claim.player == 1 and claim.moves in ({1}, None):
             words = f"{winner} выигрывает 1-м ходом после неудачного хода противника"
@@ -244,7 +246,7 @@ class Claims:
             self.clause, at_once, Said("one(L)", "выигрышный ход у него один")
         )
 
-    def _denied(self, claim: Claim) -> Said:
+    def _denied(self, claim: WinClaim) -> Said:
         if claim.manner == "lucky":
             return self._by_luck(claim)
         return self._wins(claim.player, claim.moves and self._up_to(claim.player, max(claim.moves)))
@@ -275,7 +277,9 @@ def _manner(fact: Fact) -> str:
         return "after"
     if sure:
         return "sure"
-    return "won" if fact.has("past") else "can" if fact.has("mood") else "wins"
+    if fact.has("past"):
+        return "won"
+    return "can" if fact.has("mood") else "wins"
 
 
 def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
@@ -296,6 +300,9 @@ def _told(when: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
         raise Unclear("такого числа ходов быть не может")
     if not when.has("op"):
         return frozenset(numbers), False
-    if (when.get("op") == ">") != when.has("not") or numbers[0] <= (when.get("op") == "<"):
+    bounded_above = when.has("not") if when.get("op") == ">" else not when.has("not")
+    least = 2 if when.get("op") == "<" else 1
+    if not bounded_above or numbers[0] < least:
         raise Unclear("число ходов должно быть ограничено сверху")
-    return frozenset(range(1, numbers[0] + when.has("not"))), True
+    last = numbers[0] if when.has("not") else numbers[0] - 1
+    return frozenset(range(1, last + 1)), True

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from stonefield.models.exam.game import Position
-from stonefield.models.exam.parsing.rules import Setting
+from stonefield.models.exam.parsing.settings import Setting
 from stonefield.models.exam.statements.meaning.moves import Moves
 from stonefield.models.exam.statements.meaning.rules import RulesReader
 from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Said, Unclear

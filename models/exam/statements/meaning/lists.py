@@ -114,7 +114,10 @@ def _place_the_loose(moves: Moves, clause: str) -> None:
         if place is None and "any" in gauges:
             raise Unclear("непонятно, какую кучу меняет этот ход")
         named = [x for x in gauges if x in ("max", "min", 0, 1, 2)]
-        last = place if place is not None else named[0] if named else last
+        if place is not None:
+            last = place
+        elif named:
+            last = named[0]
         if place is None and last is not None:
             move.changes[0] = replace(
                 move.changes[0], place=moves.doubts.either(clause, "any", last)

@@ -65,7 +65,9 @@ class Moves:
             "pass": None,
         }
         found = {signs[move.changes[0].verb] for move in self.moves} - {None}
-        return found.pop() or 0 if len(found) == 1 else 0
+        if found == {1}:
+            return 1
+        return -1 if found == {-1} else 0
 
     def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
@@ -92,7 +94,8 @@ class Moves:
         together = fact.has("together") and any(x.place is not None for x in every)
         if fact.has("together") and not together and self.doubts.either(clause, False, True):
             options = [every]
-        for changes in [every] if options[1:] else [[x] for x in every]:
+        by_move = [every] if len(options) > 1 else [[x] for x in every]
+        for changes in by_move:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
         if rounding and not divides and rounding.get("way") != "exact":
@@ -160,7 +163,7 @@ class Moves:
             each = fact.has("each") or self.doubts.either(
                 move.clause, False, not fact.has("shared")
             )
-            formula = f"{uses} times{' each' * each}"
+            formula = f"{uses} times each" if each else f"{uses} times"
             move.uses = Said(formula, f"раз за игру {'у каждого' if each else 'на двоих'}: {uses}")
             return
         test = fact.one("if")
@@ -237,10 +240,8 @@ class Moves:
         parts = [self._on_heap(move, change, conditions) for change in changes]
         formula, words = " and ".join(x for x, _ in parts), " и ".join(x for _, x in parts)
         if move.divisors:
-            formula, words = (
-                f"{formula} for {move.divisors.formula}",
-                f"{words} ({move.divisors.words})",
-            )
+            formula += f" for {move.divisors.formula}"
+            words += f" ({move.divisors.words})"
         elif "k" in formula:
             raise Unclear("не сказано, сколько камней добавляют или убирают")
         tests = [x.said(self.heaps) if isinstance(x, Condition) else x for x in conditions]
@@ -263,7 +264,8 @@ class Moves:
         if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
             raise Unclear("этому ходу нужно больше куч, чем есть в начале игры")
         if change.verb in ("level", "pass"):
-            conditions += [Said("heap<other", "")] * (change.verb == "level")
+            if change.verb == "level":
+                conditions.append(Said("heap<other", ""))
             return Said(change.formula, change.words)
         if isinstance(place, int):
             where = f"в {ORDINALS[place]} куче".replace("в вт", "во вт")
@@ -271,7 +273,8 @@ class Moves:
         if place in ("max", "min"):
             ties = self.doubts.either(move.clause, True, False) if self.ties is None else self.ties
             conditions.append(Said(f"heap=={place}", ""))
-            conditions += [] if ties or _NO_TIE in conditions else [Said("min!=max", _NO_TIE.words)]
+            if not ties and _NO_TIE not in conditions:
+                conditions.append(Said("min!=max", _NO_TIE.words))
         prefix = {"each": "all", "other": "other"}.get(place, "")
         return Said(prefix + change.formula, f"{_PLACES[place]}: {change.words}")
 
@@ -314,4 +317,6 @@ class Moves:
 
 def _way(rounding: Fact, place: Place | None) -> str | None:
     own = [x.get("way") for x in rounding.all("for") if x.get("ORDINAL") - 1 == place]
-    return "down" if rounding.label == "floor" else own[0] if own else rounding.get("way")
+    if rounding.label == "floor":
+        return "down"
+    return own[0] if own else rounding.get("way")

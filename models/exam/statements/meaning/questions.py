@@ -38,7 +38,8 @@ def read_question(
         if fact.has("pair") or keys:
             if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
                 raise Unclear("непонятно, какую пару нужно найти")
-            pick, count, measure = "min" if keys else "all", 2, Said("", f"({', '.join(unknowns)})")
+            pick = "min" if keys else "all"
+            count, measure = 2, Said("", f"({', '.join(unknowns)})")
         else:
             measure = _measure(fact, start, unknowns, pick)
         falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
@@ -58,7 +59,7 @@ def read_question(
         heading=heading,
         clause=ask.text,
         ask=f"{pick}{measure.formula}:{wanted.formula}{order}",
-        words=words + "; по убыванию" * falling,
+        words=f"{words}; по убыванию" if falling else words,
         count=count,
         falling=falling,
         glue=_GLUES[form.get("glue") or "space"],
@@ -121,10 +122,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
     elif not ends:
         several = ask.has("plural") or ask.has("every")
-        pick, count = (
-            "all",
-            take if take is not None else form.get("take") or (None if several else 1),
-        )
+        pick, count = "all", take
+        if take is None:
+            count = form.get("take") or (None if several else 1)
     else:
         raise Unclear("непонятно, какие значения нужно найти")
     if form.get("take") not in (None, count) or (form.has("ends") and count != 2):

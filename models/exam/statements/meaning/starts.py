@@ -50,7 +50,8 @@ class Start:
 
     def _bound(self, span: Fact, letter: str = "") -> None:
         letters = span.values("LETTER") or [letter]
-        for name in ["+".join(letters)] if span.has("total") else letters:
+        names = ["+".join(letters)] if span.has("total") else letters
+        for name in names:
             self.tests.setdefault(name, []).extend(span_tests(span))
 
     def fixed(self) -> "Start":

@@ -34,7 +34,8 @@ def _shared(sections: list[Section]) -> SaidSettings:
     """The settings on which all questions agree. A range goes with its start."""
     first = sections[0].settings
     keys = {key for key in first if all(x.settings.get(key) == first[key] for x in sections)}
-    keys -= set() if "start" in keys else {"range", "start-if"}
+    if "start" not in keys:
+        keys -= {"range", "start-if"}
     return {key: first[key] for key in keys}
 
 

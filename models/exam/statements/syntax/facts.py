@@ -103,5 +103,7 @@ class Doubts:
     def alternatives(self, settled: Container[Doubt] = ()) -> Iterator[tuple[str, "Doubts"]]:
         """The readings that differ from this one in one doubt that it met, each with its clause."""
         for doubt, count in self.met.items():
-            for index in () if doubt in settled else {*range(count)} - {self.taken.get(doubt, 0)}:
+            if doubt in settled:
+                continue
+            for index in {*range(count)} - {self.taken.get(doubt, 0)}:
                 yield doubt[0], Doubts(self.taken | {doubt: index})

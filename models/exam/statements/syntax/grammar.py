@@ -42,6 +42,14 @@ def _bit(sense: str) -> int:
     return _bits.setdefault(sense, 2 << len(_bits))
 
 
+def _skipping_price(token: Token) -> int:
+    """0 for a token that cannot be skipped."""
+    if "FOLIO" in token.senses:
+        return _FOLIO_PRICE
+    senses, light = token.senses.keys(), vocabulary().light
+    return 1 if senses & light and senses <= light | {"LETTER"} else 0
+
+
 class Chart:
     """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches.
 
@@ -51,12 +59,7 @@ class Chart:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens, self.furthest, self.steps = tokens, 0, 0
         self.memo: dict[tuple[str, int], Matches] = {}
-        light = vocabulary().light
-        prices = [
-            _FOLIO_PRICE * ("FOLIO" in x.senses)
-            or int(bool(x.senses.keys() & light) and x.senses.keys() <= light | {"LETTER"})
-            for x in tokens
-        ]
+        prices = [_skipping_price(token) for token in tokens]
         self.skipped = [0, *accumulate(prices)]
         self.ahead: list[dict[str, list[int]]] = []
         for at in range(len(tokens) + 1):
@@ -129,7 +132,8 @@ def _sequence(nodes: list[_Node]) -> _Node:
 
     rest, first = nodes[1:], nodes[0].first
     for node in rest:
-        first = first & ~_EMPTY | node.first if first & _EMPTY else first
+        if first & _EMPTY:
+            first = (first & ~_EMPTY) | node.first
     return _Node(match, first)
 
 

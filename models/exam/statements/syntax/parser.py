@@ -47,7 +47,9 @@ def _cheapest(text: str, tokens: list[Token]) -> Parse:
     best = {at: _TITLE_PRICE * at for at in _title_ends(text, tokens)}
     ways: dict[int, list[tuple[int, Facts]]] = {}  # the cheapest last steps to each place
     for at in range(len(tokens)):
-        for node, fee in ((clause, _CLAUSE_PRICE), (between, 0)) if at in best else ():
+        if at not in best:
+            continue
+        for node, fee in ((clause, _CLAUSE_PRICE), (between, 0)):
             for end, (price, readings) in node.match(chart, at).items():
                 if not fee and tokens[end - 1].senses.keys() & _JOINING and "." in chart.ahead[end]:
                     continue  # what «и» joins must be a clause, and not just light words
@@ -79,7 +81,8 @@ def _cheapest(text: str, tokens: list[Token]) -> Parse:
     )
     ties = _ties(first, others)
     stuck = None if end == len(tokens) else _stuck(text, tokens, end, chart.furthest)
-    return Parse(first, ties, stuck, _quote(text, tokens[0], tokens[begin - 1]) * bool(begin))
+    title = _quote(text, tokens[0], tokens[begin - 1]) if begin else ""
+    return Parse(first, ties, stuck, title)
 
 
 def _ties(first: list[Clause], others: Iterable[list[Clause]]) -> list[tuple[slice, list[Clause]]]:

@@ -151,7 +151,8 @@ class Lexer:
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
             task = text in ("19", "20", "21") and opens
             rest = self.text[token.end : token.end + _NEAR]
-            bracket = ")" in following.senses and not depth and len(text) <= 1 + 4 * text.isdigit()
+            longest = 5 if text.isdigit() else 1
+            bracket = ")" in following.senses and not depth and len(text) <= longest
             goes_on = before & {":", ";"} and text == str(label + 1)
             on_a_line = opens and "," not in before and len(text) == 1 and re.match(r"\. +\S", rest)
             item = (
@@ -167,12 +168,14 @@ class Lexer:
                 token = token._replace(senses={"HEADING": text} if task else {"-": None})
             elif text.isdigit() and self._is_line(token):
                 token = token._replace(senses=token.senses | {"FOLIO": None})
-            label = (
-                int(text)
-                if skip and text.isdecimal() and not task
-                else label * (":" not in token.senses)
-            )
-            depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
+            if skip and text.isdecimal() and not task:
+                label = int(text)
+            elif ":" in token.senses:
+                label = 0
+            if "(" in token.senses:
+                depth += 1
+            elif ")" in token.senses:
+                depth = max(0, depth - 1)
             kept.append(token)
         return kept
 
@@ -237,7 +240,9 @@ class Lexer:
         shape = "".join(map(self._shape, tokens))
         for sense, pattern in _OWN_NOUNS.items():
             match = re.search(pattern, shape)
-            for noun in tokens[slice(*match.span("noun"))] if match else ():
+            if match is None:
+                continue
+            for noun in tokens[match.start("noun") : match.end("noun")]:
                 stem = re.sub("(ов|ев|[аеиыя][йх]?)$", "", folded(self.text[noun.start : noun.end]))
                 stem = re.sub("[еоь]?[кц]$", "", stem) if len(stem) > 4 else stem
                 is_form = re.compile(rf"{re.escape(stem)}[а-я]{{0,4}}").fullmatch
@@ -253,7 +258,9 @@ class Lexer:
         """The letter by which `_OWN_NOUNS` knows a token."""
         if not token.senses:
             letter = self.text[token.start]
-            return "C" if letter.isupper() else "?" if letter.isalpha() else "_"
+            if letter.isupper():
+                return "C"
+            return "?" if letter.isalpha() else "_"
         return next((letter for sense, letter in _SHAPES.items() if sense in token.senses), "_")
 
     def _compound(self, tokens: list[Token]) -> list[Token]:

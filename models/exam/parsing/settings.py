@@ -1,0 +1,44 @@
+"""What a flag or a line of a game file says, with its place."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from stonefield.models.errors import Message
+from stonefield.models.exam.parsing.syntax import Fragment, explained, with_signs
+
+EXAMPLES = {
+    "start": "5,S",
+    "range": "1..39",
+    "start-if": "K+S<=43",
+    "moves": "+1,*2",
+    "end": "sum>=45",
+    "win-if": "sum<=60",
+    "allowed": "sum<=80",
+    "opening": "+1,+2",
+    "no-repeat": "opponent",
+    "misere": "yes",
+    "counting": "real",
+    "stuck": "loses",
+    "ask": "min:BAD",
+}
+LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
+CONDITION_KEYS = ("end", "win-if", "allowed")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the user wrote for one rule. `place` is its file and line, and None for a flag."""
+
+    text: str
+    place: Message | None = None
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[Fragment]:
+        """The text, with the place and a correct example added to any error in it."""
+        example = f"{key}: {EXAMPLES[key]}" if self.place else f'--{key} "{EXAMPLES[key]}"'
+        with explained(self.place or f"--{key}", example):
+            yield Fragment(with_signs(self.text)).cut(0)
+
+
+Settings = Mapping[str, Sequence[Setting]]
