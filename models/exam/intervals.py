@@ -23,7 +23,7 @@ Truth = bool | None
 INFINITY = math.inf
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, but a frozen class is slower to make
 class _Slack:
     """The constant of a form here: some number from `low` to `high`."""
 

@@ -13,7 +13,10 @@ from stonefield.cli.app import app
 
 ROOT = Path(__file__).parents[2]
 WORDS = ROOT / "models/exam/words"
-TRANSLATED = "models/exam models/io models/expressions.py search/exam cli/exam"
+TRANSLATED = """
+    models/exam models/io models/expressions.py search/exam search/cpsat.py
+    cli/exam cli/views/formats.py
+"""
 # The callables that take an id, with its place among their arguments.
 TAKERS = {"InputError": 0, "TooLarge": 0, "Message": 0, "error": 0, "pointing_at": 2}
 VOICES = {"say": 0, "voice": 0, "self": 0}

@@ -26,10 +26,11 @@ def wanted_by(sample, task):
     return parse_question(sample.question, task).wanted
 
 
-def test_engines_agree_with_the_naive_recursion():
-    result = crosscheck(cases=60, seed=5)
+@pytest.mark.parametrize("cases", [25, pytest.param(60, marks=pytest.mark.slow)])
+def test_engines_agree_with_the_naive_recursion(cases):
+    result = crosscheck(cases, seed=5)
     assert result.agree, result.counterexample
-    assert result.cases == 60
+    assert result.cases == cases
 
 
 def test_the_tabulated_model_agrees_on_bounded_questions_too():

@@ -38,7 +38,7 @@ class Mirror(SimpleHTTPRequestHandler):
 @contextmanager
 def serving(server):
     with server:
-        Thread(target=server.serve_forever, daemon=True).start()
+        Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
 
@@ -57,7 +57,7 @@ def opened(browser, site, stored_link):
     """The page in a subfolder of its host, and what it showed first when a link opened it."""
     with serving(local_server(site.parent)) as address, browser.new_context() as context:
         context.grant_permissions(["clipboard-read", "clipboard-write"])
-        context.set_default_timeout(300_000)
+        context.set_default_timeout(50_000)
         page, faults, requests = context.new_page(), [], []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
@@ -77,7 +77,10 @@ def page(opened):
 
 
 def settle(page, status="idle"):
-    page.wait_for_selector(f"body[data-status={status}]", state="attached")
+    """Wait for any status that lasts, so that a failed load is seen at once."""
+    lasting = "[data-status=idle], [data-status=failed], [data-status=crashed]"
+    body = page.wait_for_selector(f"body:is({lasting})", state="attached")
+    assert body.get_attribute("data-status") == status
 
 
 def press(page, name):
@@ -102,7 +105,7 @@ def test_the_form_shows_while_the_page_loads_and_then_the_link_opens(opened):
     assert "Решающую ошибку вы сделали первым ходом" in view
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", ["phone", pytest.param("laptop", marks=pytest.mark.slow)])
 def test_a_pupil_goes_through_every_view(page, size):
     page.set_viewport_size(SIZES[size])
     write(page, "statement", EXAMPLE)
@@ -182,6 +185,7 @@ def test_markup_stays_text_and_a_shared_link_restores_the_view(page):
     assert page.locator("#fault").count() == 0 and MARKUP in page.input_value("#game")
 
 
+@pytest.mark.slow  # Pyodide starts a second time
 def test_a_long_search_is_cancelled_and_pyodide_loads_again_from_another_origin(page):
     write(page, "game", "начало: 5, S\nходы: +1, *2\nконец: сумма >= 1400\nвопрос: количество:П")
     page.get_by_role("button", name="Узнать ответы").click()
