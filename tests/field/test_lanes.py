@@ -131,6 +131,7 @@ for name in ("published", "every-s-100"):
 """
 
 
+@pytest.mark.slow  # it compiles the kernels for a second CPU
 def test_a_cpu_without_avx2_gives_the_same_answers_and_steps():
     """The portable shuffle is the one that Arm runs."""
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
