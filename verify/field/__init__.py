@@ -1,34 +1,8 @@
-"""Judging tables and rules for the field game."""
+"""Judging tables and rules for the field game.
 
-from stonefield.verify.field.certificates import (
-    Checked,
-    check_certificate,
-    check_table,
-    claim_of_win,
-)
-from stonefield.verify.field.crosscheck import Disagreement, crosscheck_field
-from stonefield.verify.field.kernels.screen import winning_rows
-from stonefield.verify.field.playing import game_lengths
-from stonefield.verify.field.replaying import Frame, Replay, replay
-from stonefield.verify.field.verdict import Failure, Glider, GliderVerdict, Reason, Verdict
-from stonefield.verify.field.verifier import verify
+Names load on first use, so that the plain checker's workers start without Numba.
+"""
 
-__all__ = [
-    "Checked",
-    "Disagreement",
-    "Failure",
-    "Frame",
-    "Glider",
-    "GliderVerdict",
-    "Reason",
-    "Replay",
-    "Verdict",
-    "check_certificate",
-    "check_table",
-    "claim_of_win",
-    "crosscheck_field",
-    "game_lengths",
-    "replay",
-    "verify",
-    "winning_rows",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

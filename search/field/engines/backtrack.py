@@ -23,7 +23,7 @@ Tree = Backtracker[Choice]
 
 
 @dataclass(frozen=True)
-class BacktrackTuning:
+class FieldBacktrackTuning:
     """How the steps are shared. A *ratio* is the steps of entries for each step of rows."""
 
     delay: int = 10_000_000  # steps that the rest of a team have first
@@ -36,7 +36,7 @@ class BacktrackTuning:
     head_start: int = 200_000_000  # steps that rows have to themselves there
 
 
-TUNING = BacktrackTuning()
+TUNING = FieldBacktrackTuning()
 
 
 class Backtracking(Engine, tag="backtrack"):
