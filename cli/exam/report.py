@@ -11,10 +11,9 @@ from typing import Any, NoReturn
 from stonefield.cli.output import Exit, finish, say
 from stonefield.cli.views.formats import PICTURES, check_output
 from stonefield.models.errors import Message
-from stonefield.models.exam import NotUnderstood, Part, Task, parse_game, read_game, read_statement
+from stonefield.models.exam import Part, Task, parse_game, read_game
 from stonefield.models.exam.files import example_games, part_from_flags
 from stonefield.models.exam.game import MAX_POSITIONS
-from stonefield.models.exam.statements.readings import load_reader
 from stonefield.models.exam.words.voice import Language, Voice, error_text
 from stonefield.models.io.columns import aligned
 from stonefield.models.io.files import write_atomically
@@ -78,15 +77,24 @@ def answer(
     report.finish(parts, as_json)
 
 
+def _load_reader() -> None:
+    """The reader is slow to import, and only a statement needs it."""
+    from stonefield.models.exam.statements.readings import load_reader
+
+    load_reader()
+
+
 def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
     """Answer the statement in a file. What was understood of it goes to standard error."""
     report = _Printout(wishes)
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Вставьте условие, перейдите на новую строку и нажмите {end_of_input('и')}.")
-    loading = Thread(target=load_reader, daemon=True)  # while the text is typed and decoded
+    loading = Thread(target=_load_reader, daemon=True)  # while the text is typed and decoded
     loading.start()
     text = read_text(file)
     loading.join()
+    from stonefield.models.exam import NotUnderstood, read_statement
+
     try:
         statement = read_statement(text)
         try:

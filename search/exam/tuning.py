@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class BacktrackTuning:
+class ScanTuning:
     """The default engine: a scan of the range, proofs on boxes, and solvers for single starts."""
 
     # The scan
@@ -49,4 +49,4 @@ class SecondOpinionTuning:
     solutions: int = 100_000  # that are listed
 
 
-BACKTRACK, CPSAT = BacktrackTuning(), SecondOpinionTuning()
+BACKTRACK, CPSAT = ScanTuning(), SecondOpinionTuning()

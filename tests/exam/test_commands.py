@@ -12,7 +12,8 @@ def test_bare_answers_one_line_each_and_no_heavy_imports(stonefield):
     done = stonefield(*GAME, *asks, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert (done.returncode, done.stdout) == (0, "10\n\n20 39\n")
     assert "stonefield.search.exam" in done.stderr
-    assert not any(name in done.stderr for name in ("numba", "ortools", "numpy", "matplotlib"))
+    heavy = ("numba", "ortools", "numpy", "matplotlib", "htpy", "snowballstemmer")
+    assert [name for name in heavy if name in done.stderr] == []
 
 
 def test_the_three_tasks_by_default(stonefield):

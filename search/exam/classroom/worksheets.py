@@ -11,8 +11,6 @@ from stonefield.models import InputError
 from stonefield.models.exam.files import Part, parse_game
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import parse_question
-from stonefield.models.exam.statements.readings import read_statement
-from stonefield.models.exam.statements.statement import NotUnderstood
 from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.questions import question_text
 from stonefield.models.exam.words.rules import rules_text
@@ -160,6 +158,8 @@ def _confirm(draft: Draft, answers: Sequence[Answer]) -> None:
 
 def _read_back(draft: Draft, statement: str) -> str:
     """The game file that the statement reader makes of the statement, once it is the same game."""
+    from stonefield.models.exam import NotUnderstood, read_statement  # a handout needs no reader
+
     advice = "Возьмите игру с обычными для экзамена ходами и вопросами"
     try:
         game = read_statement(statement).game
