@@ -1,6 +1,7 @@
 """Running tasks on a Dask cluster."""
 
 import gc
+import hashlib
 import json
 import logging
 import pickle
@@ -11,7 +12,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
+
+import cloudpickle
 
 from stonefield.models import InputError
 from stonefield.models.io.text import read_text
@@ -40,8 +44,6 @@ class DaskWorkers:
     def run(self, works: Sequence[Work]) -> Results:
         """Tasks travel as bytes, so that a rerun gets a fresh copy and only workers open them."""
         with self.reaching():
-            import cloudpickle  # comes with Dask, and can send the classes of a user's script
-
             calls = (pickle.dumps(_Call(cloudpickle.dumps(w), self.versions)) for w in works)
             futures = [self.client.submit(pickle.loads, call, pure=False) for call in calls]
             threads = sum(self.client.nthreads().values())
@@ -56,7 +58,7 @@ class DaskWorkers:
         try:
             import distributed
         except ImportError:
-            raise InputError('--scheduler needs Dask: pip install "stonefield[cluster]"') from None
+            raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from None
         try:
             self.client = self.client or self.connect(distributed)
             yield
@@ -114,12 +116,15 @@ class _Call:
 def _perform(work: bytes, wanted: str) -> bytes:
     if (installed := _versions()) != wanted:
         raise ImportError(f"it has {installed}, not {wanted}")
-    import cloudpickle
-
     return bytes(cloudpickle.dumps(pickle.loads(work)()))
 
 
 @cache
 def _versions() -> str:
-    python = sys.version_info
-    return f"Stonefield {version('stonefield')} on Python {python.major}.{python.minor}"
+    """Two checkouts may share a version number, so the sources count too."""
+    package, sources = Path(__file__).parents[2], hashlib.sha256()
+    for top in ("models", "verify", "search"):
+        for path in sorted((package / top).rglob("*.py"), key=Path.as_posix):
+            sources.update(path.read_text("utf-8").encode())  # with the same line ends everywhere
+    python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+    return f"Stonefield {version('stonefield')} (sources {sources.hexdigest()[:8]}) on {python}"

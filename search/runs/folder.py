@@ -1,8 +1,11 @@
 """A run's folder: its checkpoint, its lock and its log. docs/overnight.md describes the files."""
 
+import errno
 import hashlib
 import logging
 import os
+import re
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -20,7 +23,7 @@ from stonefield.models import InputError
 from stonefield.models.io.files import check_writable, make_folder, remove_drafts, write_atomically
 from stonefield.search.runs.job import Job, JobFormat
 
-FORMAT = 2
+FORMAT = 3
 
 _COPIES = ("checkpoint.json", "checkpoint-copy.json")
 _BOOKKEEPING = (*_COPIES, "lock", "log.txt")
@@ -98,7 +101,13 @@ def find_runs(parent: str | PathLike[str] | None = None) -> list[Path]:
     """The run folders in `parent`. By default, those here and those that no `--run` named."""
     parents = [Path(), _home()] if parent is None else [Path(parent)]
     found = (path.parent for each in parents for name in _COPIES for path in each.glob(f"*/{name}"))
-    return sorted({path.resolve(): path for path in found}.values())
+    return sorted({path.resolve(): path for path in found}.values(), key=_natural)
+
+
+def _natural(path: Path) -> list[str | int]:
+    """So that m2 comes before m12."""
+    pieces = re.split("([0-9]+)", str(path))
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
 def _home() -> Path:
@@ -175,15 +184,18 @@ class RunFolder:
         """Be the only process on this folder. The system frees the lock however we end."""
         lock = FileLock(self.path / "lock")
         try:
+            (self.path / "lock").touch()
+            self._is_held()  # without `flock`, filelock would use a marker that outlives a kill
             lock.acquire(timeout=1)  # `status` holds it for an instant
         except Timeout:
             raise InputError(
                 "{folder} is in use by another Stonefield process", folder=self.path
             ) from None
         except OSError as error:
-            raise InputError(
-                "cannot lock {folder}: {cause}", folder=self.path, cause=error.strerror
-            ) from None
+            message = "cannot lock {folder}: {cause}"
+            if error.errno in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+                message += ". Its file system has no `flock`: keep the run elsewhere with --run DIR"
+            raise InputError(message, folder=self.path, cause=error.strerror) from None
         try:
             for name in self.files:
                 remove_drafts(self.path / name)
@@ -192,22 +204,23 @@ class RunFolder:
             lock.release()
 
     def is_locked(self) -> bool:
-        if not self.holds_run:
-            return False
-        try:
-            with FileLock(self.path / "lock", timeout=0.2):
-                return False
-        except Timeout:
-            return True
-        except OSError:  # not ours to write, but `flock` also takes a file that is only read
-            with suppress(OSError, ImportError), (self.path / "lock").open("rb") as file:
-                import fcntl
+        with suppress(OSError):
+            return self.holds_run and self._is_held()
+        return False
 
-                try:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    return True
-            return False
+    def _is_held(self) -> bool:
+        """Whether a process holds the lock. On Unix the folder may be read-only."""
+        try:
+            if sys.platform == "win32":
+                with FileLock(self.path / "lock", timeout=0.2):
+                    return False
+            import fcntl
+
+            with (self.path / "lock").open("rb") as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                return False
+        except (Timeout, BlockingIOError):
+            return True
 
     def save(self, checkpoint: Checkpoint) -> None:
         """Write the checkpoint twice, so that one damaged file loses nothing."""

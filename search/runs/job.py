@@ -28,11 +28,18 @@ class Task(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RunResult:
-    """What the result of every job has. The runner fills in `steps` and `folder`."""
+    """What the result of every job has. The runner fills in all but `finished`."""
 
     finished: bool  # whether more time would change nothing
     steps: int = 0
     folder: Path | None = None
+    read_back: bool = field(default=False, compare=False)  # from a run that had already finished
+
+    def told(self, sentence: str) -> str:
+        """`sentence`, and where it comes from if it was not worked out just now."""
+        return (
+            f"{sentence} Read back from the run in {self.folder}." if self.read_back else sentence
+        )
 
 
 @dataclass(frozen=True)

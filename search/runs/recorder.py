@@ -114,6 +114,17 @@ class Recorder:
         pause = min(max(_SAVE_SECONDS, 50 * saving_seconds), _SLOWEST_SAVE_SECONDS)
         self.save_at = started + pause if self.checkpoint.rounds else 0
 
+    def restore_files(self) -> None:
+        """Write again those results of a finished run that were lost or cut."""
+        assert self.folder
+        for name, content in self.snapshot.files.items():
+            path, data = self.folder.path / name, str(content).encode()
+            if not path.is_file() or path.read_bytes() != data:
+                try:
+                    write_atomically(path, data)
+                except InputError as error:  # the result itself is in the checkpoint
+                    logger.error("Error: %s", error)
+
     def log(self, event: str) -> None:
         if self.folder:
             self.folder.log(f"{event}: {self.checkpoint.summary} ({self.checkpoint.steps} steps)")

@@ -90,7 +90,8 @@ class _Run:
     def finish(self) -> Any:
         recorder = self.recorder
         if recorder.checkpoint.finished:
-            return self.result()
+            recorder.restore_files()
+            return replace(self.result(), read_back=True)
         try:
             self.work()
         except InputError as error:

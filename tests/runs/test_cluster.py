@@ -109,6 +109,43 @@ def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(launch, sc
     assert (run.json["count"], run.json["complete"]) == (3_610, True)
 
 
+QUEENS = """
+from stonefield.search import Batch
+N = {n}
+class Queens:
+    def is_solution(self, prefix):
+        return len(prefix) == N
+    def expand(self, prefix, cursor):
+        gaps = list(enumerate(reversed(prefix), 1))
+        return Batch([x for x in range(N) if all(abs(x - y) not in (0, d) for d, y in gaps)])
+"""
+
+
+@needs_dask
+def test_workers_never_keep_an_older_copy_of_a_users_module(launch, scheduler, tmp_path):
+    importable = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+    arguments = f"worker {scheduler} {LOOPBACK} --no-nanny --nthreads 1 --local-directory ."
+    launch(arguments, program=DASK, env=importable)
+    (tmp_path / "count.py").write_text(
+        "import queens\nfrom stonefield.search import count_solutions\n"
+        f"print(count_solutions(queens.Queens(), scheduler={scheduler!r}).count)"
+    )
+    for n, count in ((6, "4\n"), (8, "92\n")):
+        (tmp_path / "queens.py").write_text(QUEENS.format(n=n))
+        run = launch("count.py", program=[sys.executable], env=importable)
+        assert (run.end(), run.out.read_text()) == (0, count)
+
+
+def test_a_worker_with_other_sources_refuses_its_task(monkeypatch, tmp_path):
+    ours = cluster._versions()
+    for top in ("models", "verify", "search"):
+        shutil.copytree(Path(cluster.__file__).parents[2] / top, tmp_path / top)
+    monkeypatch.setattr(cluster, "__file__", str(tmp_path / "search/runs/cluster.py"))
+    assert cluster._versions.__wrapped__() == ours
+    (tmp_path / "verify/field/verifier.py").write_text("")
+    assert cluster._versions.__wrapped__() != ours
+
+
 @needs_dask
 def test_an_unreachable_scheduler_is_bad_input(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
@@ -126,7 +163,7 @@ def test_a_blank_address_is_refused():
 
 def test_without_dask_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"stonefield\[cluster\]"):
+    with pytest.raises(InputError, match=r'pip install "dask\[distributed\]"'):
         field.count(Instance(max_s=6), scheduler="unused")
 
 

@@ -1,5 +1,7 @@
 """The run folder: its lock, its damage, a full disk, and runs that were not given one."""
 
+import errno
+import fcntl
 import json
 import os
 import re
@@ -22,7 +24,7 @@ DAMAGE = {
     "not text": lambda data: data.replace(b"count", b"\xff\xfe"),
     "another value": lambda data: b"[]",
     "one digit": lambda data: data.replace(b'"steps":', b'"steps":1'),
-    "its format": lambda data: data.replace(b'"format":2', b'"format":9'),
+    "its format": lambda data: data.replace(b'"format":3', b'"format":9'),
 }
 
 
@@ -82,7 +84,7 @@ def test_two_damaged_checkpoints_are_an_error_that_spares_best_txt(stonefield, f
 
 def test_a_newer_format_is_refused(stopped, folder):
     for name in COPIES:
-        (folder / name).write_text('{"format": 3}')
+        (folder / name).write_text('{"format": 4}')
     with pytest.raises(InputError, match="needs a newer Stonefield"):
         runs.status(folder)
 
@@ -165,8 +167,32 @@ def test_the_folder_records_the_request_the_versions_and_a_log(launch, folder):
     run.send(SIGTERM)
     run.end()
     sealed = json.loads((folder / "checkpoint.json").read_text())
-    assert sealed["format"] == 2
+    assert sealed["format"] == 3
     assert "--max-s 14 --horizon 300 --seed 7" in sealed["run"]["request"]
     assert {"stonefield", "python", "ortools"} <= set(sealed["run"]["versions"])
     events = re.findall(r"^\S+ \S+  ([a-z ]+):", (folder / "log.txt").read_text(), re.M)
     assert (events[0], events[-1]) == ("started", "interrupted")
+
+
+def test_a_cut_result_is_written_again_and_the_answer_says_that_it_was_read_back(folder):
+    found = field.search(Instance(3, 3, 4, 6), run=folder, jobs=1)
+    (folder / "best.txt").write_text("0 1")
+    again = field.resume(folder)
+    assert (found.read_back, again.read_back) == (False, True)
+    assert (folder / "best.txt").read_text() == str(found.table)
+
+
+def test_a_file_system_without_flock_is_refused_at_the_start(folder, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    with pytest.raises(InputError, match="has no `flock`"):
+        field.count(LONG, run=folder)
+    assert not (folder / "checkpoint.json").exists()
+
+
+def test_runs_are_listed_in_natural_order(tmp_path):
+    for name in ("m12", "m2", "m3"):
+        field.count(LONG, run=tmp_path / name, time_limit=0)
+    assert [path.name for path in runs.find_runs(tmp_path)] == ["m2", "m3", "m12"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from stonefield.models import InputError
 from stonefield.search import Batch, count_solutions
 from stonefield.search.field import resume
 from stonefield.search.runs import status
@@ -71,3 +72,22 @@ def test_format_2_counts_a_users_problem_to_its_end(tmp_path):
     assert (
         resumed("problem", tmp_path, 2, lambda run: count_solutions(Bits(), run=run)).count == 1024
     )
+
+
+class FewerBits(Bits):
+    def expand(self, prefix, cursor):
+        return Batch([(0,)])
+
+
+FewerBits.__name__ = "Bits"
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_run_refuses_a_problem_that_only_looks_the_same(tmp_path, version):
+    with pytest.raises(InputError, match="holds another run"):
+        resumed("problem", tmp_path, version, lambda run: count_solutions(FewerBits(), run=run))
+
+
+def test_format_3_counts_a_users_problem_to_its_end(tmp_path):
+    counted = resumed("problem", tmp_path, 3, lambda run: count_solutions(Bits(), run=run))
+    assert counted.count == 1024

@@ -1,0 +1,1 @@
+"""A problem of the user's own, with `is_solution` and `expand`, as a run."""
