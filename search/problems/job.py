@@ -19,7 +19,7 @@ from stonefield.search.backtrack import Backtracker, Level, Problem, Subtrees, d
 from stonefield.search.problems.identity import numbers_outside
 from stonefield.search.problems.results import Counted, Found
 from stonefield.search.problems.sample import Group, Probe, Sample, Watched
-from stonefield.search.runs.job import RunResult, Snapshot, Status, Task
+from stonefield.search.runs.job import RunResult, Snapshot, Status, WorkerTask
 from stonefield.search.runs.shipping import Shipped
 
 _TASK_SECONDS = 0.5
@@ -61,14 +61,14 @@ class ProblemJob:
     def request(self) -> str:
         return f"{'count_solutions' if self.counting else 'find_solution'} {self.name}"
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         wanted = 1 if slots == 1 else slots * _TREES_PER_TASK
         quick = [group for group in self.sample.groups if group.seconds < _QUICK_SECONDS]
         tasks = []
         for share in deal(self.trees, slots, wanted):
             here = partial(_search, self.searched, share, self.counting)
             elsewhere = partial(_search_if_same, quick[:1], self.problem, share, self.counting)
-            tasks.append(Task(Shipped(here, elsewhere), partial(self._take, share)))
+            tasks.append(WorkerTask(Shipped(here, elsewhere), partial(self._take, share)))
         return tasks
 
     def _take(self, dealt: list[Backtracker[Any]], made: _Made) -> None:

@@ -19,7 +19,7 @@ class Status(StrEnum):
     UNDECIDED = "undecided"
 
 
-class Task(NamedTuple):
+class WorkerTask(NamedTuple):
     """`work` runs anywhere, perhaps twice, and gives (steps, result). `then` takes the result."""
 
     work: Callable[[], tuple[int, Any]]
@@ -63,7 +63,7 @@ class Job(Protocol):
     def request(self) -> str:
         """What was asked, as the arguments of a command."""
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         """Work for `slots` workers, of about `budget` steps each. At least one task."""
 
     def review(self) -> Snapshot:

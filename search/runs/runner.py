@@ -17,7 +17,7 @@ from typing import Any, TypedDict, TypeVar
 from stonefield.models import InputError
 from stonefield.search.runs.cluster import DaskWorkers
 from stonefield.search.runs.folder import load_job
-from stonefield.search.runs.job import Job, JobFormat, Snapshot, Task
+from stonefield.search.runs.job import Job, JobFormat, Snapshot, WorkerTask
 from stonefield.search.runs.local import LocalWorkers, Results, WorkerDied
 from stonefield.search.runs.recorder import Recorder
 from stonefield.search.runs.signals import Signals, Stopped, catching_signals
@@ -160,7 +160,7 @@ class _Run:
         if progress := self.options.get("progress"):
             progress(checkpoint.steps, snapshot.summary)
 
-    def perform(self, workers: Workers, tasks: list[Task]) -> Results:
+    def perform(self, workers: Workers, tasks: list[WorkerTask]) -> Results:
         """Workers get copies of their tasks, so a round that loses one can be played again."""
         for _ in range(_MOST_DEATHS):
             try:
@@ -173,7 +173,7 @@ class _Run:
             deaths=_MOST_DEATHS,
         )
 
-    def conclude(self, tasks: list[Task], results: Results) -> tuple[Snapshot, bytes]:
+    def conclude(self, tasks: list[WorkerTask], results: Results) -> tuple[Snapshot, bytes]:
         for task, (_, result) in zip(tasks, results, strict=True):
             task.then(result)
         return self.job.review(), self.storage.encode(self.job)

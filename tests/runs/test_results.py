@@ -81,7 +81,7 @@ def test_a_table_that_cannot_be_written_is_printed(stonefield):
         ("count --time-limit soon", "--time-limit must be like 90s"),
         ("count --time-limit -5", "--time-limit must be like 90s"),
         ("count --time-limit 8:00", "--time-limit must be like 90s"),
-        ("count --jobs 0", "--jobs must be from 1"),
+        ("count --jobs 0", "--jobs must be a whole number from 1"),
     ],
 )
 def test_bad_flags_are_refused_before_any_work(stonefield, folder, arguments, message):

@@ -14,6 +14,11 @@ NO_REFERENCE_COUNTS = {"_nrt": False}  # an option of `numba.njit`
 BACKGROUND = "stonefield-background"  # the name of a thread that the end does not wait for
 
 
+def cpu_features(context: Any) -> list[str]:
+    """The features, such as `+avx2`, of the CPU that a Numba context compiles for."""
+    return context.codegen().magic_tuple()[2].split(",")
+
+
 def workers_and_pipe(executor: Any) -> tuple[dict[int, Any], Any]:
     """A loky executor's processes, and its own writing end of the pipe for their results."""
     return executor._processes, executor._result_queue._writer

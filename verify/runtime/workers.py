@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from stonefield.models import InputError
+from stonefield.models.limits import within
 from stonefield.verify.runtime.internals import BACKGROUND, hush_loky
 
 Item = TypeVar("Item")
@@ -26,9 +26,7 @@ def worker_count(jobs: int | None) -> int:
         from joblib import cpu_count
 
         return int(cpu_count())
-    if not 1 <= jobs <= MAX_JOBS:
-        raise InputError("--jobs must be from 1 to {most}, not {jobs}", most=MAX_JOBS, jobs=jobs)
-    return jobs
+    return within("--jobs", jobs, 1, MAX_JOBS)
 
 
 def private_executor(jobs: int) -> Any:

@@ -20,7 +20,7 @@ from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpac
 from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
 from stonefield.search.field.question import Question
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 
 
 @dataclass
@@ -109,7 +109,7 @@ class Anneal(Engine, tag="anneal"):
         area = question.instance.max_n * question.instance.max_m
         return 0 if self.chains else TUNING.delay + TUNING.delay_for_a_cell * area
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         def new_chain(number: int) -> bytes:
             return pack(Chain(question.seed + (number << 32)))
 

@@ -16,7 +16,7 @@ from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
 from stonefield.search.field.proofs.slow import slow_bound
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import Choice, RowProblem, rising
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field.kernels.codes import DOWN, RIGHT
 
 Tree = Backtracker[Choice]
@@ -70,14 +70,16 @@ class Backtracking(Engine, tag="backtrack"):
             return TUNING.hopeless_delay * self.steps
         return 0 if self.steps else TUNING.delay
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         if self.entry_trees and self._is_turn_of_entries(question):
             return [
-                Task(partial(_refute, question, group, budget), partial(self._take_entries, group))
+                WorkerTask(
+                    partial(_refute, question, group, budget), partial(self._take_entries, group)
+                )
                 for group in deal(self.entry_trees, slots, slots)
             ]
         return [
-            Task(partial(_search, question, group, budget), partial(self._take_rows, group))
+            WorkerTask(partial(_search, question, group, budget), partial(self._take_rows, group))
             for group in deal(self.trees, slots, slots)
         ]
 

@@ -9,7 +9,7 @@ from msgspec import Struct, field, msgpack
 
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
 from stonefield.search.field.question import Question
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 
 State = TypeVar("State")
 
@@ -49,7 +49,7 @@ class Engine(Struct, tag_field="engine"):
         """The steps that the rest of a team have before this engine joins them."""
         return 0
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         raise NotImplementedError
 
     def review(self) -> None:
@@ -61,25 +61,25 @@ class Engine(Struct, tag_field="engine"):
         elif isinstance(found, Confirmation):
             self.confirmation = self.confirmation or found
 
-    def continue_confirmation(self, confirmation: Confirmation, question: Question) -> Task:
+    def continue_confirmation(self, confirmation: Confirmation, question: Question) -> WorkerTask:
         def take(outcome: object) -> None:
             self.confirmation = None
             self.accept(outcome)
 
-        return Task(partial(confirmation.advance, question.instance), take)
+        return WorkerTask(partial(confirmation.advance, question.instance), take)
 
-    def metered(self, task: Task) -> Task:
+    def metered(self, task: WorkerTask) -> WorkerTask:
         """The same task, with its steps added to this engine's."""
 
         def take(outcome: tuple[int, Any]) -> None:
             self.steps += outcome[0]
             task.then(outcome[1])
 
-        return Task(partial(_with_steps, task.work), take)
+        return WorkerTask(partial(_with_steps, task.work), take)
 
-    def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> Task:
+    def task(self, home: list[Any], work: Callable[..., Any], *arguments: Any) -> WorkerTask:
         """A task that calls `work` for a `TaskResult`, and puts its states back in `home`."""
-        return Task(partial(work, *arguments), partial(self.take, home))
+        return WorkerTask(partial(work, *arguments), partial(self.take, home))
 
     def take_turns(
         self,
@@ -88,7 +88,7 @@ class Engine(Struct, tag_field="engine"):
         wanted: int,
         work: Callable[[State], Any],
         slots: int,
-    ) -> list[Task]:
+    ) -> list[WorkerTask]:
         """Top `queue` up to `wanted` states, and give a task for each of the first `slots`.
 
         `new_state` is told a state's number. Those that come back from `work` join the queue's end.

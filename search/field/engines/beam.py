@@ -24,7 +24,7 @@ from stonefield.search.field.rows.candidates import START
 from stonefield.search.field.rows.problem import TUNING as ROW_TUNING
 from stonefield.search.field.rows.problem import Choice, RowProblem, rising
 from stonefield.search.field.rows.quick import Quick, new_quick, play_by_streams, take_row
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field.kernels.codes import WON, Integers
 from stonefield.verify.field.kernels.screen import ROW
 from stonefield.verify.field.kernels.simulator import OPEN, WORK, Board, play
@@ -71,7 +71,7 @@ class Front:
 class Beam(Engine, tag="beam"):
     beams: list[bytes] = msgspec.field(default_factory=list)  # each a packed `Front`
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         def new_beam(number: int) -> bytes:
             return pack(Front(question.seed + (number << 32), TUNING.first_width << number))
 

@@ -17,7 +17,7 @@ from stonefield.search.field.engines.cpsat_model import TUNING, Cut, Entries, Ma
 from stonefield.search.field.proofs.confirm import offer
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import rising
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP
 from stonefield.verify.field.kernels.screen import Screener
 from stonefield.verify.field.kernels.simulator import OPEN
@@ -35,7 +35,7 @@ class CpSat(Engine, tag="cpsat"):
     def refuted(self) -> bool:
         return self.backtracking is not None and self.backtracking.refuted
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         if self.backtracking:
             return self.backtracking.plan(question, slots, budget)
 

@@ -23,7 +23,7 @@ from stonefield.search.field.proofs.confirm import Confirmation, Offer
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.search.field.rows.descent import EVERYTHING, Descent, Path, learn
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field import Failure
 from stonefield.verify.field.kernels.codes import Integers
 from stonefield.verify.field.kernels.screen import HEAVY, ROW, Z
@@ -77,7 +77,7 @@ class Periodic(Engine, tag="periodic"):
     def spent(self) -> bool:
         return self.all_begun and not (self.shapes or self.confirmation)
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         outlines = _outlines(tuple(question.breakpoints), question.instance.last_s)
         wanted = slots * TUNING.shapes_per_task
         self.shapes.sort(key=lambda shape: shape.turn)

@@ -18,7 +18,7 @@ from stonefield.search.field.engines.hinted import Hinted
 from stonefield.search.field.proofs.confirm import Solution
 from stonefield.search.field.proofs.precheck import Obstacle, Precheck
 from stonefield.search.field.question import Question
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 
 _CLASSES = {name: engine_class(name) for name in ENGINES}
 
@@ -70,7 +70,9 @@ class Arm(NamedTuple):
         return self.engine.steps + self.engine.delay(self.question)
 
 
-def share_out(groups: Sequence[tuple[float, list[Arm]]], slots: int, budget: int) -> list[Task]:
+def share_out(
+    groups: Sequence[tuple[float, list[Arm]]], slots: int, budget: int
+) -> list[WorkerTask]:
     """A round's tasks. Groups get steps by their weights, and the arms of one get equal steps."""
     arms = [arm for _, group in groups for arm in group]
     spent = sum(arm.engine.steps for arm in arms)
@@ -89,7 +91,7 @@ def share_out(groups: Sequence[tuple[float, list[Arm]]], slots: int, budget: int
     for _ in range(turns):
         _, group = min((each for each in groups if each[1]), key=lambda each: group_load(*each))
         given[id(min(group, key=load))] += 1
-    tasks: list[Task] = []
+    tasks: list[WorkerTask] = []
     for arm in sorted(arms, key=lambda arm: -given[id(arm)]):
         if share := min(given[id(arm)], slots):
             planned = arm.engine.plan(arm.question, share, given[id(arm)] * size // share)
@@ -114,10 +116,10 @@ class Portfolio(Struct):
     def finished(self) -> bool:
         return bool(self.solution) or self.refuted or all(e.spent for e in self.engines)
 
-    def plan(self, question: Question, slots: int, budget: int) -> list[Task]:
+    def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
         return self.checks(question) or share_out([(1, self.arms(question))], slots, budget)
 
-    def checks(self, question: Question) -> list[Task]:
+    def checks(self, question: Question) -> list[WorkerTask]:
         """What comes before more search: the precheck, or tables that are being confirmed."""
         if self.precheck.is_due(question):
             return [self.precheck.task(question)]

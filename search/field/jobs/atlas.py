@@ -21,7 +21,7 @@ from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.proofs.confirm import verified
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import ATLAS, AtlasResult, Cell
-from stonefield.search.runs.job import Snapshot, Task
+from stonefield.search.runs.job import Snapshot, WorkerTask
 
 MOST_CELLS = 10_000
 
@@ -102,7 +102,7 @@ class Atlas(FieldJob, tag="atlas"):
     def open_cells(self) -> list[CellSearch]:
         return [cell for cell in self.cells if not cell.bounds.finished(self.question_at(cell))]
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         cells = sorted(self.open_cells(), key=lambda cell: cell.place)
         tasks = []
         for cell in cells[: 1 if slots == 1 else slots * TUNING.tasks_per_worker]:
@@ -112,7 +112,7 @@ class Atlas(FieldJob, tag="atlas"):
             question = self.question_at(cell, self.rules_next_to(cell))
             work = partial(_work_on, question, cell.bounds, untried, share)
             before = cell.bounds.lower, cell.bounds.upper
-            tasks.append(Task(work, partial(self._take, cell, before)))
+            tasks.append(WorkerTask(work, partial(self._take, cell, before)))
         return tasks
 
     def _take(self, cell: CellSearch, before: tuple[int, int | None], bounds: Bounds) -> None:

@@ -9,7 +9,7 @@ from stonefield.search.field.engines.portfolio import Arm, Portfolio, share_out,
 from stonefield.search.field.proofs.confirm import Solution
 from stonefield.search.field.proofs.precheck import Obstacle, Precheck
 from stonefield.search.field.question import Question
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ class Bounds(Struct):
             ends.append(self.descent)
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
-    def plan(self, question: Question, engine: str | None, slots: int, budget: int) -> list[Task]:
+    def plan(
+        self, question: Question, engine: str | None, slots: int, budget: int
+    ) -> list[WorkerTask]:
         def fresh(descends: bool) -> Portfolio:
             engines = team(engine, question.instance, refuting=True)
             return Portfolio([each for each in engines if each.descends == descends])

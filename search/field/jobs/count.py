@@ -22,7 +22,7 @@ from stonefield.search.field.proofs.precheck import Precheck
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import CountResult
 from stonefield.search.field.rows.problem import Choice, RowProblem, rising
-from stonefield.search.runs.job import Snapshot, Task
+from stonefield.search.runs.job import Snapshot, WorkerTask
 
 MOST_LISTED_ROWS = 1_000_000
 
@@ -81,17 +81,17 @@ class Count(FieldJob, tag="count"):
         """How many more tables can be listed."""
         return max(MOST_LISTED_ROWS // self.question.instance.last_s, 1) - len(self.tables)
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         if self.precheck.is_due(self.question):
             return [self.precheck.task(self.question)]
         if self.window:
             work = partial(count_by_cuts, self.question, self.window, budget)
-            return [Task(work, self._take_cuts)]
+            return [WorkerTask(work, self._take_cuts)]
         tasks = 1 if slots == 1 else slots * TUNING.tasks_per_worker
         groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * TUNING.trees_per_task)
         room = self.room + 1 if self.listing else 0
         return [
-            Task(partial(_count, self.question, g, budget // 2, room), partial(self._take, g))
+            WorkerTask(partial(_count, self.question, g, budget // 2, room), partial(self._take, g))
             for g in groups
         ]
 

@@ -23,7 +23,7 @@ from stonefield.search.field.proofs.precheck import Obstacle
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import SearchResult
 from stonefield.search.field.rows.problem import Choice, RowProblem, rising
-from stonefield.search.runs.job import Snapshot, Status, Task
+from stonefield.search.runs.job import Snapshot, Status, WorkerTask
 from stonefield.verify.field import GliderVerdict, verify
 from stonefield.verify.field.gliders.prover import Prover, too_far
 
@@ -93,13 +93,17 @@ class GeneralFind(SearchJob, tag="general-search"):
     def instance_flags(self) -> str:
         return shlex.join(self.instance.flags.split())
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         if not self.looked:
-            return [Task(partial(_obstacle, self.instance, self.question.kept), self.take_obstacle)]
+            return [
+                WorkerTask(
+                    partial(_obstacle, self.instance, self.question.kept), self.take_obstacle
+                )
+            ]
         for probe in self.probes:
             if solution := probe.portfolio.solution:
                 work = partial(_judge, solution.table, self.instance)
-                return [Task(work, partial(self.take_verdict, probe, solution.worst_moves))]
+                return [WorkerTask(work, partial(self.take_verdict, probe, solution.worst_moves))]
         if all(probe.steps > TUNING.patience * len(self.probes) for probe in self.probes):
             self.add_probe()
         probe = min(self.probes, key=lambda probe: probe.steps)
@@ -108,7 +112,7 @@ class GeneralFind(SearchJob, tag="general-search"):
         if self.tree and (whole := self.instance.corner(MAX_SIDE, MAX_SIDE)):
             question = replace(self.question, instance=whole)
             exhaust = partial(_exhaust, question, self.instance, self.tree, budget)
-            tasks.append(Task(exhaust, self.take_tree))
+            tasks.append(WorkerTask(exhaust, self.take_tree))
         return tasks
 
     def add_probe(self) -> None:

@@ -11,7 +11,7 @@ from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import SearchResult
-from stonefield.search.runs.job import Snapshot, Status, Task
+from stonefield.search.runs.job import Snapshot, Status, WorkerTask
 
 
 class Find(SearchJob, tag="search"):
@@ -24,7 +24,7 @@ class Find(SearchJob, tag="search"):
     def request(self) -> str:
         return f"search {self.arguments()}"
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         return self.portfolio.plan(self.question, slots, budget)
 
     def review(self) -> Snapshot:
@@ -55,7 +55,7 @@ class Minimize(SearchJob, tag="minimize"):
     def request(self) -> str:
         return f"search --minimize {self.arguments()}"
 
-    def plan(self, slots: int, budget: int) -> list[Task]:
+    def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         return self.bounds.plan(self.question, self.engine, slots, budget)
 
     def review(self) -> Snapshot:

@@ -10,7 +10,7 @@ from stonefield.search.field.proofs.conditions import broken_row
 from stonefield.search.field.proofs.confirm import Confirmation, Solution
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
-from stonefield.search.runs.job import Task
+from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field import Failure
 
 _NEAR = 200  # rows looked at from the start of each requirement
@@ -40,14 +40,14 @@ class Precheck(Struct):
     def is_due(self, question: Question) -> bool:
         return not self.done and bool(question.kept or question.requirements)
 
-    def task(self, question: Question) -> Task:
+    def task(self, question: Question) -> WorkerTask:
         def take(outcome: Obstacle | Solution | Confirmation | None) -> None:
             self.confirmation = outcome if isinstance(outcome, Confirmation) else None
             self.obstacle = outcome if isinstance(outcome, Obstacle) else None
             self.solution = outcome if isinstance(outcome, Solution) else None
             self.done = not self.confirmation
 
-        return Task(partial(_look, question, self.confirmation), take)
+        return WorkerTask(partial(_look, question, self.confirmation), take)
 
 
 def _look(

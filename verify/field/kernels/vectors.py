@@ -19,6 +19,8 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
+from stonefield.verify.runtime.internals import cpu_features
+
 LANES = 32
 BLOCK = 16  # the entries that one `shuffle` chooses from
 
@@ -222,7 +224,7 @@ def where(mask: Vector, a: Vector, b: Vector) -> Vector:
 
 
 def _has_avx2(context: Any) -> bool:
-    return "+avx2" in context.codegen().magic_tuple()[2].split(",")
+    return "+avx2" in cpu_features(context)
 
 
 def _emit_any(context: Any, builder: Any, signature: Any, a: Any) -> Any:
@@ -257,7 +259,7 @@ def _emit_shuffle(context: Any, builder: Any, signature: Any, table: Any, places
         kind = ir.FunctionType(_llvm(8), [_llvm(8)] * 2)
         instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b")
         return builder.call(instruction, [table, places])
-    # LLVM knows this pattern on 16 lanes: it becomes `tbl` on Arm, and `pshufb` with SSSE3.
+    # With SSSE3, LLVM turns this pattern on 16 lanes into `pshufb`. On Arm it stays scalar code.
     index, halves = ir.IntType(32), []
     for start in (0, BLOCK):
         lanes = ir.VectorType(index, BLOCK)(list(range(start, start + BLOCK)))
