@@ -15,6 +15,7 @@ from stonefield.models.signs import SIGNS
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 MAX_TOKENS = 400  # keeps every walk over a tree far from Python's recursion limit
 MAX_NESTING = 30
+MAX_DIGITS = 100
 
 _SPELLINGS = {
     **SIGNS,
@@ -85,7 +86,8 @@ class _Parser:
         self.text, self.names, self.functions = text, names, functions
         words = [(m.group().lower(), m.start()) for m in _TOKEN.finditer(text, start, end)]
         self.tokens = [(_SPELLINGS.get(word, word), at) for word, at in words] + [("", end)]
-        self.position = self.nesting = 0
+        self.position = 0
+        self.openings: list[int] = []  # the columns of the brackets that are open
         if len(words) > MAX_TOKENS:
             raise self.error("the expression has more than {limit} parts", limit=MAX_TOKENS)
 
@@ -171,16 +173,27 @@ class _Parser:
         raise self.error("unknown name {name!r}: use {names}", name=token, names=names)
 
     def number(self) -> Expression:
-        if len(self.token) > 100:
+        if len(self.token) > MAX_DIGITS:
             raise self.error("this number is too large")
+        if self._may_be_thousands():
+            raise self.error("write a large number with no comma, or put a space after this comma")
         digits, column = self.take()
         if self.token in self.names and self.column == column + len(digits):
             return Operation("*", (Number(int(digits)), self.power()), column)
         return Number(int(digits))
 
+    def _may_be_thousands(self) -> bool:
+        """Whether this is the end of 1,000, or of 1,500 where other commas have a space."""
+        if not re.search(r"[0-9],\Z", self.text[max(self.column - 2, 0) : self.column]):
+            return False
+        if len(self.token) > 1 and self.token.startswith("0"):
+            return True
+        in_brackets = self.text[self.openings[-1] : self.column] if self.openings else ""
+        return len(self.token) == 3 and ", " in in_brackets
+
     def bracketed(self) -> tuple[Expression, ...]:
-        self.nesting += 1
-        if self.nesting > MAX_NESTING:
+        self.openings.append(self.column)
+        if len(self.openings) > MAX_NESTING:
             raise self.error("brackets nest more than {limit} deep", limit=MAX_NESTING)
         self.take()
         items = [self.disjunction()]
@@ -190,5 +203,5 @@ class _Parser:
         if self.token != ")":
             raise self.error("expected ')'")
         self.take()
-        self.nesting -= 1
+        self.openings.pop()
         return tuple(items)

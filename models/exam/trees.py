@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from stonefield.models.errors import Message, pointing_at
 from stonefield.models.exam.parsing.syntax import explained
+from stonefield.models.expressions import MAX_DIGITS
 from stonefield.models.signs import DASHES
 
 Tree = Decimal | tuple["Tree", ...]
@@ -38,6 +39,8 @@ def parse_tree(text: str) -> Tree:
             elif token[-1] in "0123456789" and not re.match(
                 f"[0-9.{DASHES}+-]", text[match.end() : match.end() + 1]
             ):
+                if len(token) > MAX_DIGITS:
+                    raise pointing_at(text, at, "this number is too large")
                 nodes[-1].append(Decimal(re.sub(f"[{DASHES}]", "-", token)))
             else:
                 raise pointing_at(text, at, "unexpected {token!r}", token=token)

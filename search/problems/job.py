@@ -18,7 +18,7 @@ from stonefield.models import InputError
 from stonefield.search.backtrack import Backtracker, Level, Problem, Subtrees, deal, hand_back
 from stonefield.search.problems.identity import numbers_outside
 from stonefield.search.problems.results import Counted, Found
-from stonefield.search.problems.sample import Group, Probe, Sample, Watched
+from stonefield.search.problems.sample import PrefixSample, Probe, ProbeGroup, Watched
 from stonefield.search.runs.job import RunResult, Snapshot, Status, WorkerTask
 from stonefield.search.runs.shipping import Shipped
 
@@ -55,7 +55,7 @@ class ProblemJob:
         self.trees: list[Backtracker[Any]] = [Backtracker()]
         self.count = 0
         self.solution: tuple[Any, ...] | None = None
-        self.sample = Sample()
+        self.sample = PrefixSample()
         self.numbers = numbers_outside(problem)
 
     def request(self) -> str:
@@ -113,7 +113,7 @@ class ProblemJob:
         self.trees = [Backtracker(path, [Level(*k) for k in levels]) for path, levels in trees]
         if stored.sample:
             offered, groups = pickle.loads(stored.sample)
-            self.sample = Sample([Group(*group) for group in groups], offered)
+            self.sample = PrefixSample([ProbeGroup(*group) for group in groups], offered)
         if stored.numbers is not None:
             self.numbers = {name: int(text, 16) for name, text in stored.numbers.items()}
 
@@ -134,7 +134,7 @@ def _search(
 
 
 def _search_if_same(
-    groups: list[Group], problem: Problem[Any], trees: list[Backtracker[Any]], counting: bool
+    groups: list[ProbeGroup], problem: Problem[Any], trees: list[Backtracker[Any]], counting: bool
 ) -> tuple[int, _Made]:
     """A worker may see other files than the caller, or another version of a package."""
     for group in groups:

@@ -74,7 +74,7 @@ class Watched:
 
 
 @dataclass
-class Group:
+class ProbeGroup:
     """One task's probes, with a digest of each answer and the seconds that they took."""
 
     probes: list[Probe]
@@ -95,10 +95,10 @@ class Group:
 
 
 @dataclass
-class Sample:
+class PrefixSample:
     """The first task's group, the deepest, and an even draw of the others."""
 
-    groups: list[Group] = field(default_factory=list)
+    groups: list[ProbeGroup] = field(default_factory=list)
     offered: int = 0
 
     def offer(self, problem: Problem[Any], probes: list[Probe]) -> None:
@@ -118,11 +118,11 @@ class Sample:
             groups.append(group)
 
 
-def _repeatable(problem: Problem[Any], probes: list[Probe]) -> Group | None:
+def _repeatable(problem: Problem[Any], probes: list[Probe]) -> ProbeGroup | None:
     """Their group, unless the answers are left to chance: those would tell nothing later."""
     started, fresh = time.monotonic(), copy.deepcopy(problem)
     answers = [_answer(fresh, *probe) for probe in probes]
-    group = Group(probes, answers, time.monotonic() - started)
+    group = ProbeGroup(probes, answers, time.monotonic() - started)
     return group if group.first_difference(problem) is None else None
 
 

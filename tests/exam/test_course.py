@@ -76,3 +76,8 @@ def test_minimax():
 def test_bad_trees(tree, cause):
     with pytest.raises(InputError, match=cause):
         minimax(tree)
+
+
+def test_a_leaf_of_a_million_digits_is_refused_at_once(stonefield):
+    done = stonefield("minimax", "-", stdin=f"({'9' * 10**6} 1)")
+    assert done.returncode == 2 and "too large" in done.stderr
