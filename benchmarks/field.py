@@ -11,7 +11,6 @@ cores     1 core against 2
 check     the plain checker on 1 core and on 2
 commands  whole processes, cold and warm
 jobs      the searches that have a promised time
-memory    a 30-minute run, to show flat memory; only when it is named
 
 Exit code 1 means that a target was missed.
 """
@@ -30,9 +29,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-import psutil
 from dense import play_all_fields
-from measuring import COMMAND, main, measure, whole_process
+from measuring import main, measure, whole_process
 from near_winners import difference, near_winner
 from probes import HARD, rejection_rate
 
@@ -255,24 +253,7 @@ def jobs(folder: Path) -> bool:
     )
 
 
-def memory(folder: Path, minutes: int = 30) -> bool:
-    words = f"search --minimize --max-m 5 --time-limit {minutes}m --run {folder / 'run'}"
-    process = psutil.Popen([*COMMAND, *words.split()], stdout=subprocess.DEVNULL)
-    peaks = []
-    for minute in range(minutes):
-        samples = []
-        for _ in range(12):
-            family = [process, *process.children(recursive=True)]
-            samples.append(sum(each.memory_info().rss for each in family) / 10**6)
-            time.sleep(4.95)
-        peaks.append(max(samples))
-        print(f"minute {minute + 1}: {peaks[-1]:.0f} MB in all processes", flush=True)
-    process.wait()
-    early, late = max(peaks[: minutes // 3]), max(peaks[-minutes // 3 :])
-    return target(f"first third {early:.0f} MB, last third {late:.0f} MB", late <= 1.1 * early)
-
-
 if __name__ == "__main__":
     speeds = verifier, backwards, engines, agreement
-    parts = *speeds, growth, cores, check, commands, jobs, memory
-    main(__doc__, parts, "agreement", "memory")
+    parts = *speeds, growth, cores, check, commands, jobs
+    main(__doc__, parts, "agreement")

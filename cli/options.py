@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from stonefield.cli.output import argument, option
 from stonefield.models import InputError
+from stonefield.models.io.text import source_name
 from stonefield.search.field.engines import ENGINES
 
 if TYPE_CHECKING:
-    from stonefield.models.field import GeneralInstance, Instance
+    from stonefield.models.field import GeneralInstance, Instance, Table
+
+CONTEST_S = 100
 
 _STARTED = time.monotonic()
 
@@ -22,7 +25,14 @@ Folder = Annotated[Path, argument("DIR", "A run's folder.")]
 MaxN = Annotated[int, option("N", "The most rows of a field.")]
 MaxM = Annotated[int, option("M", "The most columns of a field.")]
 MinS = Annotated[int, option("S", "The fewest stones.")]
-MaxS = Annotated[str, option("S|all", "The most stones; all means every S.")]
+MaxS = Annotated[
+    str | None,
+    option("S|all", "The most stones; all means every S. [default: 100, or all rows of --from]"),
+]
+RowsS = Annotated[
+    str | None,
+    option("S|all", "The most stones; all means every S. [default: a table's last row, or 100]"),
+]
 FiniteS = Annotated[int, option("S", "The most stones.")]
 Horizon = Annotated[int, option("H", "The most moves that a game may take.")]
 AnyN = Annotated[str, option("N|all", "The most rows of a field; all means any number.")]
@@ -59,6 +69,20 @@ def bound(flag: str, text: int | str) -> int | None:
         raise InputError(
             "{flag} must be a whole number or `all`, not {text!r}", flag=flag, text=text
         ) from None
+
+
+def last_row(table: "Table", name: str, min_s: int) -> int:
+    """The MAXS when no flag gives one: all of a finite table, and the contest's for a rule."""
+    if table.period:
+        return max(CONTEST_S, min_s)
+    if table.plain < min_s:
+        raise InputError(
+            "{name} ends at row {rows}, below --min-s {min_s}",
+            name=source_name(name),
+            rows=table.plain,
+            min_s=min_s,
+        )
+    return table.plain
 
 
 def any_instance(

@@ -13,7 +13,7 @@ from typing import Any
 from stonefield.models.field import Instance, read_table
 from stonefield.models.io.text import read_text
 from stonefield.results.shipped import ATLASES, FOLDER, Claim
-from stonefield.search.field.evidence import INDEX, read_index
+from stonefield.search.field.evidence import INDEX, Index, contradictions, read_index
 from stonefield.verify.field import check_certificate, claim_of_win, verify
 from stonefield.verify.field.certificates import refutes
 from stonefield.verify.runtime.workers import parallel_map
@@ -48,10 +48,11 @@ def recheck(
     Tables and rules go through the fast verifier too. A `quick` check leaves them to that alone,
     and leaves out the longest certificates.
     """
-    if folder is None:
-        items = [*_indexed(), *(item for atlas in ATLASES for item in _atlas(atlas))]
-    else:
-        items = list(_atlas(Path(folder)))
+    items, faults = list(_indexed()) if folder is None else [], []
+    for atlas in ATLASES if folder is None else [Path(folder)]:
+        index = read_index(atlas / INDEX)
+        items += _atlas(atlas, index)
+        faults += [Claim(INDEX, False, f"{each}.") for each in contradictions(index)]
     by_file = defaultdict(list)
     for item in items:
         by_file[item.path].append(item)
@@ -70,7 +71,7 @@ def recheck(
         claims.update(results)
         if progress:
             progress(done, len(groups))
-    return [claims[item] for item in items if item in claims]
+    return [claims[item] for item in items if item in claims] + faults
 
 
 def _is_long(path: Path | None) -> bool:
@@ -99,8 +100,7 @@ def _indexed() -> Iterator[_Evidence]:
         yield _Evidence(name, FOLDER / name, Instance(**instance), not name.endswith(".cert"))
 
 
-def _atlas(folder: Path) -> Iterator[_Evidence]:
-    atlas = read_index(folder / INDEX)
+def _atlas(folder: Path, atlas: Index) -> Iterator[_Evidence]:
     for cell in atlas.cells:
         fields = Instance(cell.max_n, cell.max_m, atlas.min_s, None)
         name = f"H*({cell.max_n}, {cell.max_m})"
@@ -108,9 +108,7 @@ def _atlas(folder: Path) -> Iterator[_Evidence]:
         if lower:
             note = ""
             if cell.lower_bound > lower:
-                note = (
-                    f" The bound {cell.lower_bound} is too large to certify, and is not rechecked."
-                )
+                note = f" The bound {cell.lower_bound} has no certificate, and is not rechecked."
             path = folder / cell.certificate if cell.certificate else None
             below = replace(fields, horizon=lower - 1)
             yield _Evidence(f"{name} >= {lower}", path, below, False, note)

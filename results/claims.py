@@ -40,7 +40,7 @@ def as_published() -> str:
 
 def _table_wins(published: Table) -> Finding:
     verdict = verify(published, CONTEST)
-    return bool(verdict), str(verdict)
+    return bool(verdict), str(verdict).splitlines()[0]
 
 
 def _all_right(published: Table) -> Finding:

@@ -42,7 +42,8 @@ def test_the_page_shows_the_atlas_that_ships():
     ("change", "holds"),
     [
         ({}, [True, True]),
-        ({"upper_bound": 5}, [True, False]),
+        ({"upper_bound": 5}, [True, False, False]),
+        ({"lower_bound": 99}, [True, True, False]),
         ({"certified_lower_bound": 7}, [False, True]),
         ({"certificate": None}, [False, True]),
         ({"max_n": 2}, [False, True]),

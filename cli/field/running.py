@@ -49,6 +49,8 @@ class RunFlags:
         with catching_signals() as signals:
             result, error = self.perform(name, arguments, keywords)
             code, text, data = _shown(result)
+            if result.read_back:
+                say(f"This result was read back from the finished run in {result.folder}.")
             if not result.finished and result.folder:
                 kept = (
                     "What was saved before is intact" if error else "Stopped, with progress saved"
@@ -63,6 +65,7 @@ class RunFlags:
             except InputError as failure:  # a result that is not written is printed, not lost
                 error = failure
             data |= {"steps": result.steps, "run": result.folder and str(result.folder)}
+            data["read_back"] = result.read_back
             if error:
                 say(f"Error: {error}")
                 code, data["error"] = Exit.BAD_INPUT, str(error)
@@ -122,7 +125,11 @@ class RunFlags:
 
         if isinstance(result, SearchResult):
             self.write_certificate(result, signals)
-        if isinstance(result, AtlasResult) and self.evidence:
+        elif self.certificate:
+            say(f"{self.certificate} is not written: only a search has a certificate.")
+        if self.evidence and not isinstance(result, AtlasResult):
+            say(f"{self.evidence} is not written: only an atlas has evidence.")
+        elif self.evidence:
             try:
                 with progress_bar("cells") as progress:
                     signals.wait_for(partial(write_evidence, result, self.evidence, progress))
@@ -141,7 +148,9 @@ class RunFlags:
             more += ["--certificate", "bound.cert"]
         again = f" To get it: {self.resume_command(folder, *more)}" if folder else ""
         if not places:
-            if again and not result.finished and result.lower_bound:
+            if self.certificate:
+                say(f"{self.certificate} is not written: {_why_no_certificate(result)}")
+            elif again and not result.finished and result.lower_bound:
                 say(f"The proof of the lower bound is not written.{again}")
             return
         left = None if self.certificate else seconds_left(self.time_limit)
@@ -156,6 +165,14 @@ class RunFlags:
             for place in places:
                 write_atomically(place, proof)
             say(f"To check the proof: {command_line('check', places[0])}")
+
+
+def _why_no_certificate(result: "SearchResult") -> str:
+    if not result.table:
+        return "nothing is refuted."
+    flags = result.instance.flags.split()
+    command = command_line("verify", "TABLE", *flags, "--certificate", "FILE")
+    return f"a table was found, and nothing is refuted. To certify that it wins: {command}"
 
 
 def _shown(result: Any) -> Shown:

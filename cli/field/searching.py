@@ -7,14 +7,14 @@ from stonefield.cli.field.running import RunFlags
 from stonefield.cli.output import Jobs, JsonFlag, Seed, option, switch
 
 if TYPE_CHECKING:
-    from stonefield.models.field import GeneralInstance, Instance
+    from stonefield.models.field import GeneralInstance, Instance, Table
 
 
 def search(
     max_n: flag.AnyN = "50",
     max_m: flag.AnyM = "50",
     min_s: flag.MinS = 4,
-    max_s: flag.MaxS = "100",
+    max_s: flag.MaxS = None,
     horizon: flag.AnyHorizon = "300",
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
@@ -33,9 +33,9 @@ def search(
     """Find a winning table and verify it, or show that there is none."""
     from stonefield.results import load_table
 
-    instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
+    instance, kept = _instance_and_kept(max_n, max_m, min_s, max_s, horizon, keep)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
-    question = _question(instance, engine, require, keep, seed)
+    question = _question(engine, require, kept, seed)
     hinted = None if hint is None else load_table(hint)
     flags.run("search", instance, minimize=minimize, hint=hinted, **question)
 
@@ -44,7 +44,7 @@ def count(
     max_n: flag.AnyN = "50",
     max_m: flag.AnyM = "50",
     min_s: flag.MinS = 4,
-    max_s: flag.MaxS = "100",
+    max_s: flag.MaxS = None,
     horizon: flag.AnyHorizon = "300",
     engine: flag.EngineFlag = None,
     require: flag.Require = None,
@@ -59,26 +59,35 @@ def count(
     as_json: JsonFlag = False,
 ) -> None:
     """Count all the winning tables of MAXS rows. Every bound and the horizon must be a number."""
-    instance = flag.any_instance(max_n, max_m, min_s, max_s, horizon)
+    instance, kept = _instance_and_kept(max_n, max_m, min_s, max_s, horizon, keep)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
-    question = _question(instance, engine, require, keep, seed)
+    question = _question(engine, require, kept, seed)
     flags.run("count", instance, list_tables=list_tables, **question)
 
 
+def _instance_and_kept(
+    max_n: str, max_m: str, min_s: int, max_s: str | None, horizon: str, keep: str | None
+) -> "tuple[Instance | GeneralInstance, Table | None]":
+    """With no --max-s, no row of --from is left out."""
+    from stonefield.results.shipped import load_prefix
+
+    instance = flag.any_instance(max_n, max_m, min_s, max_s or "all", horizon)
+    kept = None if keep is None else load_prefix(keep, instance.max_s)
+    if max_s is None:
+        rows = kept.plain if kept and not kept.period else 0
+        instance = flag.any_instance(max_n, max_m, min_s, str(max(flag.CONTEST_S, rows)), horizon)
+    return instance, kept
+
+
 def _question(
-    instance: "Instance | GeneralInstance",
-    engine: str | None,
-    require: list[str] | None,
-    keep: str | None,
-    seed: int,
+    engine: str | None, require: list[str] | None, kept: "Table | None", seed: int
 ) -> dict[str, Any]:
     from stonefield.models.field import parse_requirement
-    from stonefield.results.shipped import load_prefix
 
     return {
         "engine": engine,
         "require": [parse_requirement(text) for text in require or ()],
-        "keep": None if keep is None else load_prefix(keep, instance.max_s),
+        "keep": kept,
         "seed": seed,
     }
 

@@ -8,12 +8,13 @@ from stonefield.cli.options import (
     AnyHorizon,
     AnyM,
     AnyN,
-    MaxS,
     MinS,
     Out,
+    RowsS,
     TableName,
     any_instance,
     bound,
+    last_row,
 )
 from stonefield.cli.output import (
     Exit,
@@ -41,7 +42,7 @@ def verify(
     max_n: AnyN = "50",
     max_m: AnyM = "50",
     min_s: MinS = 4,
-    max_s: MaxS = "100",
+    max_s: RowsS = None,
     horizon: AnyHorizon = "300",
     certificate: Annotated[
         Path | None, option("FILE", "If it wins, write that claim for `check`.")
@@ -52,21 +53,34 @@ def verify(
     """Play every game with a table, or prove a rule for every S and every field."""
     from stonefield.results import load_table
 
-    instance = any_instance(max_n, max_m, min_s, max_s, horizon)
+    instance = any_instance(max_n, max_m, min_s, max_s or "all", horizon)
     loaded = load_table(table, instance.max_s)
+    if max_s is None:
+        instance = any_instance(max_n, max_m, min_s, str(last_row(loaded, table, min_s)), horizon)
     if certificate:
         check_writable(certificate)
+        if certificate.resolve() == Path(table).resolve():
+            raise InputError("--certificate would replace the table {path}", path=table)
     from stonefield.verify import field
 
     with progress_bar("games" if instance.max_n and instance.max_m else "S") as progress:
         verdict = field.verify(loaded, instance, jobs=jobs, progress=progress)
     if verdict and certificate:
         write_atomically(certificate, field.claim_of_win(loaded, instance))
+    elif certificate:
+        say(f"{certificate} is not written: only a win has a certificate.")
+    if verdict and loaded.period and max_s is None:
+        say("This rule goes on past those S. To prove it for every S, add --max-s all.")
     text = str(verdict)
+    if verdict and instance.games:
+        text += f"\nCovered: {instance}."
+    if not verdict:
+        say(f"Asked: {instance}.")
     if verdict.failure:
         text += _about_loss(table, instance, verdict.failure)
+    stones = {"min_s": instance.min_s, "max_s": instance.max_s}
     code = {True: Exit.YES, False: Exit.NO, None: Exit.UNDECIDED}[verdict.wins]
-    finish(code, text, _verdict_data(verdict), as_json)
+    finish(code, text, {**_verdict_data(verdict), **stones}, as_json)
 
 
 def _about_loss(table: str, instance: "Instance | GeneralInstance", lost: "Failure") -> str:
@@ -132,7 +146,7 @@ def check(
             raise InputError(
                 "this is neither a certificate nor a table: {cause}", cause=error
             ) from None
-        default = "all" if table.period else str(table.plain)
+        default = "all" if table.period or max_s else str(last_row(table, file, min_s))
         instance = any_instance(max_n, max_m, min_s, max_s or default, horizon)
         if message := _beyond_the_checker(table, instance):
             finish(Exit.UNDECIDED, message, {"valid": None, "message": message}, as_json)
@@ -184,7 +198,9 @@ def export(
             "{table} has {rows} rows, not all: use --max-s {rows}", table=table, rows=loaded.plain
         )
     if not max_s:
-        last = 100 if loaded.period else loaded.plain
+        last = last_row(loaded, table, 1)
+        if loaded.period:
+            say(f"These are the rule's first {last} rows. --max-s gives more, or all.")
     if language is None:
         text = str((loaded.first(last) if last else loaded).shortest())
     elif last:

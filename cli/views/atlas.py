@@ -15,7 +15,7 @@ from stonefield.cli.views.palette import BLUE, GREY, VERMILION
 from stonefield.models import InputError
 from stonefield.results.shipped import FOLDER
 from stonefield.search.field import AtlasResult, Cell, saved_result
-from stonefield.search.field.evidence import INDEX, read_index
+from stonefield.search.field.evidence import INDEX, contradictions, read_index
 from stonefield.search.runs.folder import RunFolder
 
 _MOST_NUMBERED = 16  # rows or columns
@@ -48,6 +48,8 @@ def plot_atlas(source: AtlasResult | str | PathLike[str] | None = None) -> Figur
 def _read_evidence(path: Path) -> tuple[list[Cell], int]:
     """The listed cells, with the mirror images that fill their rectangle, and MINS."""
     index = read_index(path)
+    if faults := contradictions(index):
+        raise InputError("{path} is damaged: {fault}", path=path, fault=faults[0])
     rows = max(each.max_n for each in index.cells)
     if len({each.max_m for each in index.cells}) == 1 < rows:  # one row, which is listed mirrored
         row = [Cell(c.max_m, c.max_n, c.lower_bound, c.upper_bound, None) for c in index.cells]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from stonefield.cli.options import FiniteS, Folder, Horizon, MaxM, MaxN, MinS, TableName
+from stonefield.cli.options import Folder, Horizon, MaxM, MaxN, MinS, TableName, last_row
 from stonefield.cli.output import Exit, Jobs, JsonFlag, argument, finish, option, progress_bar
 from stonefield.cli.views.formats import FILMS, PICTURES, check_output
 from stonefield.models import InputError
@@ -79,14 +79,15 @@ def _game_data(game: "Replay") -> dict[str, Any]:
     return {"wins": game.wins, "moves": game.moves, **vars(game), "frames": frames}
 
 
-def _rows_up_to(name: str, s: int) -> "Table":
+def _rows_up_to(name: str, s: int | None) -> "Table":
     """The table without its rows past `s`. It may end sooner."""
     from stonefield.models.field import read_table
     from stonefield.models.field.instance import MAX_STONES
     from stonefield.models.limits import within
     from stonefield.results.shipped import locate
 
-    return read_table(locate(name), within("S", s, 1, MAX_STONES), partial=True)
+    last = None if s is None else within("S", s, 1, MAX_STONES)
+    return read_table(locate(name), last, partial=True)
 
 
 def _table_for(name: str, s: int) -> "Table":
@@ -125,7 +126,9 @@ def longest(
     max_n: MaxN = 50,
     max_m: MaxM = 50,
     min_s: MinS = 4,
-    max_s: FiniteS = 100,
+    max_s: Annotated[
+        int | None, option("S", "The most stones. [default: the tables' last row, or 100]")
+    ] = None,
     horizon: Horizon = 300,
     label: Annotated[list[str] | None, option("TEXT", "A name for each table, in order.")] = None,
     out: Picture = Path("longest.png"),
@@ -136,7 +139,6 @@ def longest(
     from stonefield.models.field import Instance
 
     check_output(out, PICTURES)
-    instance = Instance(max_n, max_m, min_s, max_s, horizon)
     names = label or [source_name(table) for table in tables]
     if len(names) != len(tables):
         raise InputError(
@@ -149,6 +151,8 @@ def longest(
             "two tables are called {name}: tell them apart with --label", name=twice[0]
         )
     loaded = {name: _rows_up_to(table, max_s) for name, table in zip(names, tables, strict=True)}
+    last = max_s or max(last_row(table, name, min_s) for name, table in loaded.items())
+    instance = Instance(max_n, max_m, min_s, last, horizon)
     from stonefield.cli.views.charts import plot_longest
 
     with progress_bar("values of S") as progress:

@@ -105,20 +105,20 @@ def _offer_table_checks(said: Findings, result: SearchResult, table: Path) -> No
 
 def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> None:
     """Say what the last claim in `said.proved` rests on."""
-    if (proof := result.certificate_file) and proof.is_file():
+    if proof := result.kept_certificate():
         said.proved[-1] += f" Its certificate is {proof.name}, which the command below checks."
         said.offer("Check the certificate", "check", proof)
     elif isinstance(result.instance, Instance) and result.lower_bound == result.instance.distance:
         said.proved[-1] += " That is the distance to the goal."
     else:
-        said.proved[-1] += " This rests on the search alone: the folder holds no certificate."
+        said.proved[-1] += " This rests on the search alone: the folder holds no certificate of it."
         purpose = "Write the certificate, unless it is too large"
-        if result.finished and result._refutation:
-            said.offer(purpose, "resume", folder, "--certificate", proof)
-        elif result.lower_bound:  # under another name, since the bound may still rise
-            flags = ("--certificate", folder / f"not-{result.lower_bound - 1}.cert")
+        flags = ["--certificate", result.certificate_file]
+        if not result.finished:
             purpose += ", while the run is stopped"
-            said.offer(purpose, "resume", folder, "--time-limit", "0s", *flags)
+            flags += ["--time-limit", "0s"]
+        if result._refutation:
+            said.offer(purpose, "resume", folder, *flags)
 
 
 def _count(result: CountResult) -> Findings:

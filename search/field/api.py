@@ -107,11 +107,15 @@ def certify(result: SearchResult) -> str:
 
 
 def certificate_places(result: SearchResult, asked: Path | None) -> list[Path]:
-    """Where a result's certificate is due: where `asked`, and in the folder of a finished run."""
-    places, kept = [asked] if asked else [], result.certificate_file
-    if kept and result.finished and os.access(kept.parent, os.W_OK) and not kept.exists():
-        places.append(kept)
-    return places if result._refutation else []
+    """Where a result's certificate is due: where `asked`, and then, or once the run is finished,
+    in a folder that lacks it."""
+    if not result._refutation:
+        return []
+    places, own = [asked] if asked else [], result.certificate_file
+    is_due = own and (asked or result.finished) and result.kept_certificate() != own
+    if own and is_due and os.access(own.parent, os.W_OK):
+        places.append(own)
+    return places
 
 
 def saved_result(folder: str | PathLike[str]) -> Result:
@@ -164,7 +168,7 @@ class _Saved(Table):
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("__"):  # pickle asks for those before there is any text
-            vars(self).update(vars(parse_table(self._saved)))
+            vars(self).update(vars(parse_table(self._saved, exact=True)))
         return object.__getattribute__(self, name)
 
 

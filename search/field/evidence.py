@@ -3,6 +3,7 @@
 import json
 import lzma
 from collections.abc import Callable
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -37,11 +38,31 @@ class Entry(msgspec.Struct):
     certified_lower_bound: _Moves
     certificate: str | None
 
+    def covers(self, other: "Entry") -> bool:
+        """Whether its fields, or their mirror images, include those of `other`."""
+        ours, theirs = sorted((self.max_n, self.max_m)), sorted((other.max_n, other.max_m))
+        return ours[0] >= theirs[0] and ours[1] >= theirs[1]
+
 
 class Index(msgspec.Struct):
     format: int
     min_s: int
     cells: list[Entry]
+
+
+def contradictions(index: Index) -> list[str]:
+    """Lower bounds that are above the upper bound of their own cell, or of a larger one."""
+    ruled = [cell for cell in index.cells if cell.upper_bound is not None]
+    ruled.sort(key=lambda cell: cell.upper_bound or 0)
+    found = []
+    for cell in index.cells:
+        faster = takewhile(lambda other: (other.upper_bound or 0) < cell.lower_bound, ruled)  # noqa: B023
+        if other := next((other for other in faster if other.covers(cell)), None):
+            found.append(
+                f"H*({cell.max_n}, {cell.max_m}) >= {cell.lower_bound} contradicts "
+                f"H*({other.max_n}, {other.max_m}) <= {other.upper_bound}"
+            )
+    return found
 
 
 def read_index(path: Path) -> Index:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.io.columns import aligned
-from stonefield.search.field.proofs.certificate import Refutation
+from stonefield.search.field.proofs.certificate import Refutation, states
 from stonefield.search.field.question import Conditions, Question
 from stonefield.search.runs.job import RunResult, Status
 
@@ -44,8 +44,15 @@ class SearchResult(_Conditional):
 
     @property
     def certificate_file(self) -> Path | None:
-        """Where its run keeps the certificate, once it is finished and that is written."""
+        """Where its run keeps the latest certificate that was written."""
         return self.folder and self.folder / PROOF
+
+    def kept_certificate(self) -> Path | None:
+        """A certificate in its run's folder whose head states just what this result refutes."""
+        if not (self.folder and self._refutation):
+            return None
+        paths = [self.folder / PROOF, *sorted(self.folder.glob("*.cert"))]
+        return next((path for path in paths if states(path, self._refutation)), None)
 
     def __str__(self) -> str:
         reason, given = f": {self.reason}" if self.reason else "", self.conditions

@@ -1,8 +1,10 @@
 """The field game's commands as scripts see them: JSON keys, output and exit codes."""
 
+import os
+
 import pytest
 
-from stonefield.models.field import Instance, parse_table
+from stonefield.models.field import Instance, Table, parse_table
 from stonefield.results import load_table
 from stonefield.verify.field import verify
 
@@ -121,7 +123,7 @@ def test_reproduce(stonefield):
     [
         (("verify", "-"), "0 1 0 0\n0 -1 0 0\n", "standard input, line 2: row 2 has a negative"),
         (("verify", "-"), "0 1 0 0\n0 2 1 0\n", "line 2: row 2 sends 3 stones"),
-        (("verify", "-"), "0 1 0 0\n", "line 1: the table ends at row 1, so row 2 is missing"),
+        (("verify", "-"), "0 1 0 0\n", "ends at row 1, below --min-s 4"),
         (("verify", "-", "--max-s", "all"), "0 1 0 0\n", "search --from TABLE --max-s all"),
         (("export", "-"), "z>=1: 0 2-z 0 0\n", "first fails at z = 3"),
         (("verify", "nowhere.txt"), "", "nowhere.txt"),
@@ -149,3 +151,46 @@ def test_check_confirms_a_late_loss_without_playing_up_to_it(stonefield):
     done = stonefield("check", "published", "--json")
     assert (done.returncode, done.json["valid"]) == (1, False)
     assert "N = 1, M = 50, S = 505" in done.json["message"]
+
+
+@pytest.fixture
+def broken(tmp_path):
+    """A file of 600 rows that would win, but for row 500."""
+    rows = [list(row) for row in load_table("every-s-100").first(600)]
+    rows[499] = [0, 0, 0, 0]
+    (tmp_path / "broken.txt").write_text(str(Table(rows)))
+    return "broken.txt"
+
+
+def test_a_finite_table_is_covered_to_its_last_row(stonefield, broken):
+    done = stonefield("verify", broken, "--json")
+    assert (done.returncode, done.json["failure"]["s"], done.json["max_s"]) == (1, 500, 600)
+    assert "S = 4 to 499" in stonefield("verify", broken, "--max-s", 499).stdout
+    assert stonefield("search", "--from", broken).returncode == 1
+    assert stonefield("count", "--from", broken).stdout == "0\n"
+
+
+def test_a_certificate_that_is_not_written_is_named(stonefield, broken, tmp_path):
+    for command in (("search", "--max-s", 6), ("verify", broken)):
+        assert "f.cert is not written" in stonefield(*command, "--certificate", "f.cert").stderr
+    assert not (tmp_path / "f.cert").exists()
+    done = stonefield("verify", broken, "--max-s", 9, "--certificate", broken)
+    assert done.returncode == 2 and "would replace the table" in done.stderr
+
+
+@pytest.mark.parametrize("horizon", ["min(2*max(N,M),N+M+1,000)", "min(2*max(N,M), N+M+1,500)"])
+def test_a_comma_that_may_part_thousands_is_refused(stonefield, horizon):
+    done = stonefield("search", "--horizon", horizon)
+    assert done.returncode == 2 and "with no comma" in done.stderr
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_a_number_of_a_million_digits_is_refused_at_once(stonefield, version):
+    head = f"max-n {'9' * 10**6} max-m 2 min-s 4 max-s 5 horizon 10"
+    done = stonefield("check", "-", stdin=f"stonefield certificate {version}\n{head}\nclaim wins\n")
+    assert done.returncode == 1 and "line 2: a word has more than 250" in done.stdout
+
+
+def test_with_the_compiler_turned_off_the_refusal_is_plain(stonefield):
+    done = stonefield("verify", "published", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert done.returncode == 2 and "NUMBA_DISABLE_JIT" in done.stderr

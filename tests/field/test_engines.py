@@ -1,6 +1,7 @@
 """The engines against known counts, and against trying every table with the plain checker."""
 
 import functools
+import gc
 import itertools
 import operator
 import random
@@ -12,6 +13,7 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.results import load_table
 from stonefield.search.field import certify, count, engines, search
+from stonefield.search.field.question import Question
 from stonefield.verify.field import check_certificate, claim_of_win, plain, verify
 
 COMPLETE = [name for name in engines.ENGINES if engines.engine_class(name).complete]
@@ -301,3 +303,22 @@ def test_a_requirement_that_is_slow_to_judge_on_the_last_row_does_not_hold_the_s
 def test_questions_that_make_no_sense_are_refused(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("engine", [name for name in engines.ENGINES if name != "cpsat"])
+def test_no_task_leaves_its_arrays_in_a_cycle(engine):
+    """Such a cycle waits for a full collection, while each round makes another."""
+    question = Question(Instance(6, 6, 4, 30, 11))
+    state = engines.engine_class(engine)()
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        for _ in range(2):
+            for task in state.plan(question, 1, 100_000):
+                task.then(task.work()[1])
+        gc.collect()
+        kinds = {type(each) for each in gc.garbage}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert [kind for kind in kinds if kind.__module__.startswith("stonefield")] == []

@@ -347,3 +347,27 @@ def test_what_a_tail_is_said_to_keep_is_checked():
 def test_a_later_rule_format_is_refused():
     with pytest.raises(InputError, match="line 1: rule format 2 needs a newer Stonefield"):
         parse_table(str(RULE).replace("rule 1", "rule 2"))
+
+
+@pytest.mark.parametrize("header", ["", "up right down left\n", "0,1,2,3\n"])
+def test_a_saved_array_is_not_shifted_by_its_row_0(header):
+    lines = "".join("{} {} {} {}\n".format(*row) for row in RULE.array(100).tolist())
+    with pytest.raises(InputError, match="looks like a row for z = 0"):
+        parse_table(header + lines)
+
+
+def test_a_pile_of_1_may_still_wait():
+    assert parse_table("0 0 0 0\n0 1 1 0\n")[2] == (0, 1, 1, 0)
+    assert parse_table("1 0 0 0 0\n2 0 1 0 0\n")[2] == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1,2,3\n0,1,0,0\n0,2,0,0\n0,0,3,0\n",
+        ",0,1,2,3\n1,0,1,0,0\n2,0,2,0,0\n3,0,0,3,0\n",
+        "   up  right  down  left\nz\n1   0   1   0   0\n2   0   2   0   0\n3   0   0   3   0",
+    ],
+)
+def test_what_pandas_writes_and_prints(text):
+    assert list(parse_table(text)) == [(0, 1, 0, 0), (0, 2, 0, 0), (0, 0, 3, 0)]

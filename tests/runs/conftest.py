@@ -45,6 +45,7 @@ runner._Run.play_round = play_round
 
 OUR_MESSAGES = (
     *("Compiling kernels", "This run is kept in", "Stopped", "To check the proof"),
+    "This result was read back",
     *("So far", "Exactly", "Undecided", "Found", "Optimal", "Impossible"),
 )
 

@@ -28,7 +28,7 @@ def test_minimize_ends_optimal_and_resume_repeats_it(stonefield, folder, tmp_pat
     seen = runs.status(folder)
     assert (seen.state, seen.history[-1].lower, seen.history[-1].upper) == ("finished", 100, 100)
     again = stonefield("resume", "run", "--json")
-    assert (again.returncode, again.json) == (0, data)
+    assert (again.returncode, again.json) == (0, data | {"read_back": True})
 
 
 def test_resume_repeats_impossible_and_can_write_its_proof(stonefield, tmp_path):
@@ -36,7 +36,7 @@ def test_resume_repeats_impossible_and_can_write_its_proof(stonefield, tmp_path)
     assert (done.returncode, done.json["status"]) == (1, "impossible")
     assert not (tmp_path / "table.txt").exists()
     again = stonefield("resume", "run", "--certificate", "no.cert", "--json")
-    assert (again.returncode, again.json) == (1, done.json)
+    assert (again.returncode, again.json) == (1, done.json | {"read_back": True})
     assert check_certificate((tmp_path / "no.cert").read_text())
 
 

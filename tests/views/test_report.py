@@ -9,7 +9,7 @@ import pytest
 from stonefield.cli.views import write_report
 from stonefield.models import InputError
 from stonefield.models.field import Instance
-from stonefield.search.field import atlas, count, search
+from stonefield.search.field import atlas, count, resume, search
 
 SMALL = Instance(3, 3, 4, 6, 20)
 
@@ -139,3 +139,15 @@ def test_only_a_run_is_reported_and_only_to_a_page(tmp_path):
         write_report(tmp_path, tmp_path / "checkpoint.json")
     assert write_report(tmp_path, tmp_path / "other.html").is_file()
     assert not (tmp_path / "report.html").exists()
+
+
+def test_a_report_cites_only_a_certificate_of_its_own_claim(stonefield, tmp_path):
+    flags = [*SMALL.flags.split(), "--jobs", 1, "--run", "run"]
+    stonefield("search", "--minimize", *flags, "--time-limit", "0s", "--certificate", "early.cert")
+    folder = tmp_path / "run"
+    assert "Its certificate is proof.cert" in Report(folder)["proved"]
+    best = resume(folder).worst_moves
+    assert best > SMALL.distance and "rests on the search alone" in Report(folder)["proved"]
+    stonefield("resume", "run")
+    assert "Its certificate is proof.cert" in Report(folder)["proved"]
+    assert f"H = {best - 1}: no table wins" in stonefield("check", "run/proof.cert").stdout

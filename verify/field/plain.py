@@ -27,6 +27,7 @@ Progress = Callable[[int], None]
 Stream = list[int]  # how many stones cross a border after 0, 1, 2, ... moves spent waiting
 
 TITLE, FORMATS = "stonefield certificate", ("1", "2")
+MAX_WORD = 250  # characters
 MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_REQUIREMENTS = 1_000, 1_000_000, 100_000, 1_000
 MAX_ROWS_TO_TRY, MAX_DELAYS_TO_PLAY = 6_000_000, 20_000_000  # in one split, and in one leaf
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -433,6 +434,8 @@ def check(text: str, progress: Progress = lambda done: None, share: slice = EVER
         for line in text.split("\n"):
             number += 1
             if words := split_line(line):
+                short = len(line) <= MAX_WORD or max(map(len, words)) <= MAX_WORD
+                need(short, f"a word has more than {MAX_WORD} characters")
                 yield words
 
     lines = read()

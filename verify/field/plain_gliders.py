@@ -28,6 +28,7 @@ TITLE = "stonefield certificate 3"
 PARTS = ("up", "right", "down", "left", "stay")
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
 FAR = math.inf
+MAX_WORD = 250  # characters
 MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_TERMS = 1_000, 1_000_000, 100_000, 4_096
 MAX_WIDTH, MAX_STEPS = 200, 2_000_000  # where a side is unbounded
 
@@ -290,6 +291,8 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
         for line in text.split("\n"):
             number += 1
             if words := line.partition("#")[0].split():
+                short = len(line) <= MAX_WORD or max(map(len, words)) <= MAX_WORD
+                need(short, f"a word has more than {MAX_WORD} characters")
                 yield words
 
     try:

@@ -24,6 +24,7 @@ Table = Mapping[int, tuple[int, ...]]
 TITLE = "stonefield certificate 4"
 HEAD = r"max-n n max-m n min-s (\d+) max-s (\d+) horizon 2\*n([+-]\d+) for n >= (\d+)"
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
+MAX_WORD = 250  # characters
 MAX_NUMBER, MAX_MOVES = 20, 100  # in the head; before a game repeats itself
 FAR = math.inf
 
@@ -186,6 +187,8 @@ def check(text: str, progress: Callable[[int], None] = lambda done: None) -> str
         for line in text.split("\n"):
             number += 1
             if words := line.partition("#")[0].split():
+                short = len(line) <= MAX_WORD or max(map(len, words)) <= MAX_WORD
+                need(short, f"a word has more than {MAX_WORD} characters")
                 yield words
 
     lines = read()

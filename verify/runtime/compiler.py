@@ -12,6 +12,7 @@ import numba
 import numpy as np
 from numba.core import event
 
+from stonefield.models import InputError
 from stonefield.verify.runtime.cache import keep_compiled
 from stonefield.verify.runtime.internals import NO_REFERENCE_COUNTS
 
@@ -22,6 +23,9 @@ _OPTIONS = {**NO_REFERENCE_COUNTS, "error_model": "numpy", "no_cfunc_wrapper": T
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
 
 logger = logging.getLogger("stonefield")
+
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, but the kernels run only when compiled: unset it")
 
 
 def opaque(value: Value) -> Value:
@@ -46,8 +50,7 @@ def inline(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile and cache a function that Python calls. It releases the GIL."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if not numba.config.DISABLE_JIT:
-        keep_compiled(compiled)
+    keep_compiled(compiled)
     return cast(Function, compiled)
 
 

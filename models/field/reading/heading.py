@@ -34,6 +34,8 @@ _FIELD_SEPARATORS = (r"\s*[,;|\t]\s*", r'\s{2,}|"', r"[\s,;|:]+")
 _DATES_AND_SIZES = re.compile(
     r"(?<!\d)(?:\d+([-./])\d+\1\d+|\d\d?:\d\d(?::\d\d)?|\d+\s*[xх×]\s*\d\d+)"
 )
+# What pandas calls columns that have no names. It is no first row: a pile of 1 cannot send 2.
+_NUMBERED_COLUMNS = re.compile(r"\W*0\W+1\W+2(?:\W+3(?:\W+4)?)?\W*")
 _THREE_NUMBERS = re.compile(r"""(?<![\w.])\d+(?:\.\d*)?(?:[\s,;|"']+-?\d+(?:\.\d*)?){2}""")
 
 
@@ -61,6 +63,11 @@ class Heading:
             if self.header not in ((), header):
                 raise InputError("this header differs from the one above it")
             self.header = header
+            return True
+        if self.header and "z" not in self.header and _column(line) == "z":
+            self.header = ("z", *self.header)  # pandas prints its index's name on the next line
+            return True
+        if not self.header and _NUMBERED_COLUMNS.fullmatch(line):
             return True
         version = re.match(rf"\W*{RULE_TITLE}\W+(\d+)", line)
         if version and version[1] != str(RULE_VERSION):

@@ -44,10 +44,15 @@ def read_table(
 
 
 def parse_table(
-    text: str, source: str = "the table", max_s: int | None = None, *, partial: bool = False
+    text: str,
+    source: str = "the table",
+    max_s: int | None = None,
+    *,
+    partial: bool = False,
+    exact: bool = False,
 ) -> Table:
     """The table or rule in `text`. Plain rows past `max_s` are ignored, right or wrong. Unless it
-    may be `partial`, it must reach that row."""
+    may be `partial`, it must reach that row. An `exact` text is one that Stonefield wrote."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
     reader, at = _Reader(source, max_s), 0
     while at < len(text) and not reader.full:
@@ -63,6 +68,8 @@ def parse_table(
                 source=source,
                 most=MAX_STONES,
             )
+    if not exact:
+        reader.refuse_row_0()
     return reader.table(partial)
 
 
@@ -259,6 +266,23 @@ class _Reader:
     def error_at(self, line: int, cause: InputError) -> InputError:
         message = "{source}, line {line}: {cause}"
         return InputError(message, source=self.source, line=int(line), cause=cause)
+
+    def refuse_row_0(self) -> None:
+        """An array that is indexed by z starts with a row of zeros, which would shift the others.
+
+        Then no line sends its whole pile, which every table that can leave the start does, while
+        some line would do so one place higher.
+        """
+        if "z" in self.columns or not self.count:
+            return
+        rows = np.frombuffer(self.rows, np.int64).reshape(-1, 6)
+        kept = rows[:, 0] - rows[:, 2:].sum(axis=1)
+        if kept.min() == 1 and (kept[1:] == 1).any():
+            cause = InputError(
+                "this row of zeros looks like a row for z = 0, which would shift every other. "
+                "Delete it, or if it is row 1, start each line with its z"
+            )
+            raise self.error_at(rows[0, 1], cause)
 
     def table(self, partial: bool) -> Table:
         """The whole table. Errors here name their own place."""

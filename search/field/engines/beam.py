@@ -8,7 +8,7 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from operator import attrgetter
 
 import msgspec
@@ -86,7 +86,7 @@ class _Extension(RowProblem):
         super().__init__(question, rising(question, question.instance.last_s), eager=True)
         self.question = question
         self.given = self.screener.rows[: question.first_s].copy()
-        self.menu = lru_cache(1)(lambda s: self.page(s, START)[0])
+        self.menus: dict[int, Integers] = {}  # only that of the latest S
         self.quick = new_quick(question.instance, len(self.screener.rows))
         self.steps = 0
 
@@ -108,7 +108,9 @@ class _Extension(RowProblem):
         self.start_from(member, s)
         rows = self.screener.rows
         if member.rows and rows[:s, 0].min() != OPEN:
-            menu = self.menu(s).copy()
+            if s not in self.menus:
+                self.menus = {s: self.page(s, START)[0]}
+            menu = self.menus[s].copy()
             result = self.screener.screen(menu, self.root[1], 0, len(menu), TUNING.member_steps)
             self.steps += result.steps
             winners = menu[: len(result.survivors), ROW].astype(np.int32)

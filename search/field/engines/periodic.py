@@ -176,12 +176,13 @@ class _Menus:
 
     def __init__(self, question: Question) -> None:
         self.candidates = Candidates(question)
-        self.plain, self.tail = cache(self._plain), cache(self._tail)
+        self.made: dict[tuple[int, int, int], Integers] = {}  # by z, breadth, and period or 0
 
     def of(self, shape: Shape, z: int) -> Integers:
-        if z < shape.tail_start:
-            return self.plain(z, shape.breadth)
-        return self.tail(z, shape.breadth, shape.period)
+        period = 0 if z < shape.tail_start else shape.period
+        if (key := (z, shape.breadth, period)) not in self.made:
+            self.made[key] = self._tail(*key) if period else self._plain(z, shape.breadth)
+        return self.made[key]
 
     def _plain(self, z: int, breadth: int) -> Integers:
         return self.candidates.page(z, START, TUNING.menu << breadth)[0]

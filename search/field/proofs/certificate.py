@@ -6,7 +6,10 @@ fixed few, which on the largest fields do not suffice. A split that turns out no
 of its cases is replaced by that case, which keeps certificates short.
 """
 
+import math
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +19,7 @@ from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import RowProblem, rising
 from stonefield.verify.field.certificates import certificate_head
 from stonefield.verify.field.kernels.screen import NEXT, ROW, STAGE
+from stonefield.verify.field.plain import TITLE, split_line
 from stonefield.verify.field.playing import play_game
 
 MOST_CASES = 1_500_000
@@ -62,13 +66,35 @@ def certificate(refutation: Refutation) -> str:
         except TooLargeToCertify:
             proof = _by_entries(question) or _by_rows(question, _MOST_ROW_CASES)
     top = proof.top and max(proof.top, instance.min_s)
+    return "\n".join([*_head(question, top), *proof.lines, ""])
+
+
+def states(path: Path, refutation: Refutation) -> bool:
+    """Whether the head of the certificate at `path` claims just what `refutation` does."""
+    try:
+        with path.open(encoding="utf-8") as file:
+            lines = filter(None, map(split_line, file))
+            title, *head = takewhile(lambda words: words != ["claim", "impossible"], lines)
+        word = head[0][head[0].index("max-s") + 1]
+        top = None if word == "all" else int(word[:20])
+        if (top or math.inf) > (refutation.question.instance.max_s or math.inf):
+            return False
+        _, *due, _ = filter(None, map(split_line, _head(refutation.question, top)))
+    except (OSError, ValueError, IndexError):
+        return False
+    return title[:-1] == TITLE.split() and head == due
+
+
+def _head(question: Question, top: int | None) -> list[str]:
+    """The lines before a proof that needs no S above `top`."""
+    instance = question.instance
     last = top or instance.last_s
     kept = question.kept and question.kept.first(min(question.kept.plain, last))
     relevant = [requirement for requirement in question.requirements if requirement.low <= last]
     head = certificate_head(replace(instance, max_s=top), kept, relevant)
     if top != instance.max_s:
         head.append(f"# No table for MAXS = {top} means none for a larger MAXS.")
-    return "\n".join([*head, "claim impossible", *proof.lines, ""])
+    return [*head, "claim impossible"]
 
 
 def _by_rows(question: Question, most: int) -> _Proof:

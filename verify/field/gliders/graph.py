@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from stonefield.models.field import GeneralInstance, Table
@@ -60,7 +60,7 @@ class ClusterGraph:
     def __init__(self, table: Table, instance: GeneralInstance, spend: Callable[[int], None]):
         self.table, self.instance, self.spend = table, instance, spend
         self.moves: dict[Cluster, Move] = {}
-        self.parts = cache(self._parts)
+        self.parts = cache(partial(_parts, table))
         self.steady = True
         self.outside = ""  # why some games with the present S were given up on
         self.width = 1
@@ -168,15 +168,16 @@ class ClusterGraph:
         new = max(rows) > bottom, max(columns) > right
         return Move(Span(top, left, 1), front, *new, moved), backward
 
-    def _parts(self, z: int) -> tuple[tuple[int, ...], int | None]:
-        """The five parts of a pile, and which is heavy if it reads a tail that has such parts."""
-        table, heavy = self.table, None
-        if z > table.plain and table.heavy_loss is not None:
-            entries = table.tail[(z - table.plain - 1) % table.period]
-            slopes = [entry.slope for entry in entries]
-            heavy = slopes.index(1) if 1 in slopes else _STAY
-        row = table.row(z)
-        return (*row, z - sum(row)), heavy
+
+def _parts(table: Table, z: int) -> tuple[tuple[int, ...], int | None]:
+    """The five parts of a pile, and which is heavy if it reads a tail that has such parts."""
+    heavy = None
+    if z > table.plain and table.heavy_loss is not None:
+        entries = table.tail[(z - table.plain - 1) % table.period]
+        slopes = [entry.slope for entry in entries]
+        heavy = slopes.index(1) if 1 in slopes else _STAY
+    row = table.row(z)
+    return (*row, z - sum(row)), heavy
 
 
 def _regime(state: Cluster) -> str:
