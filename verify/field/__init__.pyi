@@ -4,14 +4,14 @@ from .certificates import check_table as check_table
 from .certificates import claim_of_win as claim_of_win
 from .crosscheck import Disagreement as Disagreement
 from .crosscheck import crosscheck_field as crosscheck_field
+from .gliders.verdict import Glider as Glider
+from .gliders.verdict import GliderVerdict as GliderVerdict
 from .kernels.screen import winning_rows as winning_rows
 from .playing import game_lengths as game_lengths
 from .replaying import Frame as Frame
 from .replaying import Replay as Replay
 from .replaying import replay as replay
 from .verdict import Failure as Failure
-from .verdict import Glider as Glider
-from .verdict import GliderVerdict as GliderVerdict
 from .verdict import Reason as Reason
 from .verdict import Verdict as Verdict
 from .verifier import verify as verify

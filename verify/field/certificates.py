@@ -1,20 +1,20 @@
-"""Writing the head of a certificate, and checking one with the plain checker."""
+"""Checking a certificate, or a table, with the plain checker for its format."""
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from stonefield.models import InputError
-from stonefield.models.field import GeneralInstance, Instance, Requirement, Table
+from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.verify.field import plain, plain_gliders, plain_squares
+from stonefield.verify.field.heads import certificate_head
 from stonefield.verify.field.sharing import check_in_shares
 from stonefield.verify.field.verifier import verify
 from stonefield.verify.runtime.workers import worker_count
 
-_TITLE = f"{plain.TITLE} {plain.FORMATS[-1]}"
 # By title. Any other text goes to plain.py.
 _CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}
 
@@ -127,23 +127,3 @@ def claim_of_win(table: Table, instance: Instance | GeneralInstance) -> str:
         heavy = plain.PARTS[slopes.index(1)] if 1 in slopes else "stay"
         lines.append("tail {} {} {} {} {} {}".format(z, *table.row(z), heavy))
     return "\n".join([*lines, "claim wins", ""])
-
-
-def certificate_head(
-    instance: Instance | GeneralInstance,
-    table: Table | None,
-    requirements: Sequence[Requirement] = (),
-) -> list[str]:
-    """The lines that state an instance, users' requirements and a table's plain rows."""
-    title = _TITLE if isinstance(instance, Instance) else plain_gliders.TITLE
-    lines = [title, instance.flags.replace("--", "")]
-    for requirement in requirements:
-        lines.append(f"# {requirement}")
-        high = requirement.high or instance.last_s
-        for each in requirement.comparisons:
-            terms = " ".join(map(str, each.coefficients))
-            lines.append(f"require {requirement.low} {high}  {terms} {each.relation} 0")
-    if table:
-        rows = table.array(table.plain).tolist()
-        lines += ("row {} {} {} {} {}".format(z, *rows[z]) for z in range(1, len(rows)))
-    return lines

@@ -12,8 +12,9 @@ from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.models.field.instance import MAX_SIDE, MAX_STONES
 from stonefield.verify.field.general import first_loss, lost_game
 from stonefield.verify.field.gliders.prover import Prover, too_far
+from stonefield.verify.field.gliders.verdict import GliderVerdict
 from stonefield.verify.field.playing import Begun, batches
-from stonefield.verify.field.verdict import Failure, GliderVerdict, Verdict
+from stonefield.verify.field.verdict import Failure, Verdict
 from stonefield.verify.runtime.workers import worker_count
 
 Progress = Callable[[int, int | None], None]

@@ -17,7 +17,7 @@ from stonefield.search.field.proofs.entries import LOSSES, Ending, EntrySearch, 
 from stonefield.search.field.proofs.precheck import Obstacle
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import RowProblem, rising
-from stonefield.verify.field.certificates import certificate_head
+from stonefield.verify.field.heads import certificate_head
 from stonefield.verify.field.kernels.screen import NEXT, ROW, STAGE
 from stonefield.verify.field.plain import TITLE, split_line
 from stonefield.verify.field.playing import play_game

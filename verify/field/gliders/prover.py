@@ -6,7 +6,8 @@ from collections.abc import Callable
 from stonefield.models.field import GeneralInstance, Table
 from stonefield.verify.field.gliders.families import Family, Span, size
 from stonefield.verify.field.gliders.graph import ClusterGraph, End, Outside
-from stonefield.verify.field.verdict import Failure, Glider, GliderVerdict, Reason
+from stonefield.verify.field.gliders.verdict import Glider, GliderVerdict
+from stonefield.verify.field.verdict import Failure, Reason
 
 MAX_STEPS = 1_000_000  # for one S, and for all of a tail that must prove every S
 

@@ -1,0 +1,1 @@
+"""A table problem of the user's own."""

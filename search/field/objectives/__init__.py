@@ -1,0 +1,1 @@
+"""The best table by its lines, its longest game or its total."""

@@ -1,0 +1,1 @@
+"""Replaying a user's function, and checking certificates with it."""
