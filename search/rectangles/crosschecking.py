@@ -34,6 +34,7 @@ from stonefield.verify.rectangles.shrink import shrink
 from stonefield.verify.runtime.workers import worker_count
 
 Progress = Callable[[int, int | None, str], None]
+Solve = Callable[[PointSet], list[int]]
 
 USER = "yours"
 _CPSAT_POINTS = 30
@@ -86,10 +87,9 @@ def crosscheck(
     # competes with it for its time limit.
     found = None
     if callable(solver):
-        found = run.check_user(guarded(solver), jobs=1)
+        found = run.check_function(guarded(solver))
     elif solver is not None:
-        with Program(solver, timeout) as program:
-            found = run.check_user(program, jobs)
+        found = run.check_program(partial(Program, solver, timeout), jobs)
     found = found or run.check_methods(jobs)
     return Report(run.passed, found)
 
@@ -117,24 +117,41 @@ class _Comparer:
     shrink_time: float
     passed: dict[str, Counter[str]] = field(default_factory=dict)
 
-    def check_user(
-        self, solve: Callable[[PointSet], list[int]], jobs: int
-    ) -> Counterexample | None:
-        methods = method_solvers()
-        literal, *_, corners = methods
-        solvers = [literal, corners, RectangleSolver(USER, solve, within_contest_limits)]
+    def check_function(self, solve: Solve) -> Counterexample | None:
+        found = self._users_failure(solve, jobs=1)
+        return found and self._blame(found, solve)
+
+    def check_program(self, start: Callable[[], Program], jobs: int) -> Counterexample | None:
+        """Runs side by side may share a file or a core, so a failure must recur in a run alone."""
+        with start() as program:  # leaving ends the runs that are still going
+            found = self._users_failure(program, jobs)
+        if found is None:
+            return None
+        with start() as program:
+            if jobs == 1 or _compare_on(found.points, _with_user(program)):
+                return self._blame(found, program)
+        _log.warning(
+            "Your program failed on %s beside other runs of itself, but not alone. "
+            "Checking it again, one case at a time.",
+            found.case,
+        )
+        self.passed.clear()
+        return self.check_program(start, jobs=1)
+
+    def _users_failure(self, solve: Solve, jobs: int) -> Counterexample | None:
+        solvers = _with_user(solve)
         tasks = (
             _Assignment(family, batch, solvers)
             for family in self.plan
             if not family.methods_only
             for batch in family.batches(1)
         )
-        found = self._first_failure(tasks, solvers[-1:], jobs, f"{USER}: ")
-        if found is None:
-            return None
-        found = shrink_against(found, solvers, self.shrink_time, self.progress)
-        # Blame the user only where all of our own methods are of one mind.
-        ours = _compare_on(found.points, methods)
+        return self._first_failure(tasks, solvers[-1:], jobs, f"{USER}: ")
+
+    def _blame(self, found: Counterexample, solve: Solve) -> Counterexample:
+        """Shrink it, and blame the user only where all of our own methods are of one mind."""
+        found = shrink_against(found, _with_user(solve), self.shrink_time, self.progress)
+        ours = _compare_on(found.points, method_solvers())
         return replace(ours, case=found.case) if ours else found
 
     def check_methods(self, jobs: int) -> Counterexample | None:
@@ -189,6 +206,11 @@ def shrink_against(
         return size > LITERAL_POINTS and time.monotonic() >= deadline
 
     return shrink(found, partial(_compare_on, solvers=rivals), give_up)
+
+
+def _with_user(solve: Solve) -> list[RectangleSolver]:
+    literal, *_, corners = method_solvers()
+    return [literal, corners, RectangleSolver(USER, solve, within_contest_limits)]
 
 
 def _check(task: _Assignment) -> _Compared:

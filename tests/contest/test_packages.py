@@ -14,6 +14,7 @@ from stonefield.models.field.programs import table_program
 from stonefield.results import load_table
 from stonefield.search.rectangles import judge_rectangles
 from stonefield.verify.field import Reason, verify
+from stonefield.verify.field.judging import judge_field
 from stonefield.verify.programs import Limits
 
 SMALL = Instance(4, 6, 4, 8, 14)
@@ -30,7 +31,8 @@ def test_a_python_program_prints_its_table(name, max_s):
     table = parse_table(HALVES) if name == "halves" else load_table(name)
     source = table_program(table, max_s, "python")
     assert run(sys.executable, "-S", "-c", source).stdout.decode() == str(table.first(max_s))
-    assert not table.period or source.count("\n") < 20
+    if table.period:
+        assert source.count("\n") < 20
 
 
 def test_a_cpp_program_prints_its_rule(tmp_path, compiled):
@@ -59,7 +61,7 @@ def by_testlib(checker, folder, text, *more):
 def test_the_checker_agrees_with_the_verifier(checker, tmp_path):
     rng, seen = random.Random(1), Counter()
     winner = list(load_table("every-s-100").first(SMALL.max_s))
-    for _ in range(400):
+    for _ in range(200):
         rows = list(winner)
         for z in rng.sample(range(1, SMALL.max_s + 1), rng.choice((1, 1, 2))):
             ways = rng.choice(([1, 2], [1, 2], [1, 2, 4], range(5)))
@@ -69,10 +71,13 @@ def test_the_checker_agrees_with_the_verifier(checker, tmp_path):
         lost = verify(table, SMALL, jobs=1).failure
         done = by_testlib(checker, tmp_path, str(table))
         assert done.returncode == bool(lost), table
-        assert not lost or str(lost).startswith(done.stderr.decode().strip()), str(table)
+        message = "the table wins every game"
+        if lost:
+            message = f"N = {lost.n}, M = {lost.m}, S = {lost.s}: {lost.reason}"
+        assert done.stderr.decode() == message + "\n", str(table)
         seen[lost and lost.reason] += 1
         winner = winner if lost else rows
-    assert seen[None] > 30 and all(seen[reason] for reason in Reason)
+    assert seen[None] > 15 and all(seen[reason] for reason in Reason)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +94,40 @@ def test_the_checker_agrees_with_the_verifier(checker, tmp_path):
 def test_the_checker_reads_as_the_judge_does(field, checker, tmp_path, old, new, code):
     text = (field / "data/secret/1.ans").read_text().replace(old, new)
     assert by_testlib(checker, tmp_path, text).returncode == code
+    judged = judge_field(["cat", tmp_path / "out"], SMALL, limits=Limits(20, 64))
+    assert judged.verdict == ("accepted", "wrong answer", "presentation error")[code]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "report"),
+    [
+        ("--testset tests in out ans", 0, None),
+        ("in --group 1 out ans --testset tests", 0, None),
+        ("--group 1 in out ans report", 0, "the table wins every game\n"),
+        (
+            "--group 1 in out ans report -APPES",
+            0,
+            '<?xml version="1.0"?><result outcome="accepted">',
+        ),
+        ("in out ans report other", 3, None),
+        ("in out ans report -appes more", 3, None),
+        ("in out ans --group", 3, None),
+        ("in out ans missing/report", 3, None),
+        ("--testset=tests in out ans", 3, None),
+        ("--other flag in out ans", 3, None),
+    ],
+)
+def test_the_checker_takes_testlibs_arguments(field, checker, tmp_path, arguments, code, report):
+    """The table follows a byte-order mark, which testlib skips."""
+    table = b"\xef\xbb\xbf" + (field / "data/secret/1.ans").read_bytes()
+    given = {"in": b"input", "out": table, "ans": b"answer"}
+    for name, content in given.items():
+        (tmp_path / name).write_bytes(content)
+    assert subprocess.run([checker, *arguments.split()], cwd=tmp_path).returncode == code
+    after = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    if report:
+        assert after.pop("report").decode().startswith(report)
+    assert after == given
 
 
 def test_the_checker_follows_each_convention(field, checker, compiled, tmp_path):

@@ -1,5 +1,7 @@
 """The cross-check catches planted faults, and shrinks them."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from stonefield.models.rectangles.points import PointSet, within_contest_limits
 from stonefield.search.rectangles import cpsat, crosscheck, crosschecking
 from stonefield.verify.rectangles import Fault, compare, count_rectangles
 from stonefield.verify.rectangles.methods import published
+from stonefield.verify.rectangles.program import Program
 from stonefield.verify.rectangles.shapes import SHAPES, hard_shape, random_set
 
 QUICK = {"grid": 2, "cases": 10, "max_points": 40, "jobs": 1}
@@ -119,6 +122,28 @@ def test_the_user_is_not_blamed_for_our_fault(monkeypatch):
         count_rectangles, **QUICK | {"max_points": 120}, shrink_time=0
     ).counterexample
     assert example.solver == "corners"
+
+
+def test_a_program_that_uses_a_fixed_file_is_not_failed_by_its_other_runs(tmp_path, caplog):
+    """It is right on the single points of this plan. Its first run waits until a second fails."""
+    code = """
+import os, sys, time
+os.chdir(sys.argv[1])
+if os.path.exists("clashed"):
+    print(1)
+    sys.exit()
+try:
+    os.mkdir("scratch")
+except FileExistsError:
+    os.mkdir("clashed")
+while not os.path.exists("clashed"):
+    time.sleep(0.01)
+sys.exit(1)
+"""
+    command = [sys.executable, "-S", "-c", code, tmp_path]
+    run = crosschecking._Comparer(crosschecking.families(1, 0, 1, 1)[:2], lambda *_: None, 0)
+    assert run.check_program(lambda: Program(command, 60), jobs=2) is None
+    assert run.passed["subsets of 1 x 1"] == {"yours": 1} and "but not alone" in caplog.text
 
 
 def test_cpsat_takes_part(monkeypatch):

@@ -1,5 +1,6 @@
 """Running a user's program on an input, and naming the way in which it failed."""
 
+import codecs
 import os
 import pickle
 import re
@@ -10,26 +11,30 @@ import sys
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 from stonefield.models import InputError
 from stonefield.verify.programs import supervisor
-from stonefield.verify.programs.judgement import MEGABYTE, Fault, Limits, NoAnswer
+from stonefield.verify.programs.judgement import MEGABYTE, RECTANGLE_LIMITS, Fault, Limits, NoAnswer
 
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,39}")
 _REFUSED_MEMORY = re.compile(r"MemoryError\b|\bstd::bad_alloc\b")  # Python, Java and C++
+_JVM_MEGABYTES = 48  # what Java takes besides its heap
 
 
 class Runner:
     """Runs a command once for each input, without a shell. Several threads may call it at once.
 
     `limit` is a contest's limits, or only seconds by the clock. Leaving the `with` block ends
-    every run, and returns once all their processes are gone.
+    every run, and returns once all their processes are gone. As on a judge, the stack may fill
+    the memory limit. Without one, it is as large as in the rectangle contest.
     """
 
     def __init__(self, command: str | Sequence[str], limit: Limits | float) -> None:
         self.command, self.limit = _arguments(command), limit
         self.seconds = self.megabytes = 0.0
+        self._memory_limit = (limit if isinstance(limit, Limits) else RECTANGLE_LIMITS).megabytes
         self._supervisors: list[subprocess.Popen[bytes]] = []
         self._idle: list[subprocess.Popen[bytes]] = []
         self._lock = threading.Lock()
@@ -56,7 +61,10 @@ class Runner:
         return self.seconds, self.megabytes or None
 
     def output(self, text: str, values: int) -> bytes:
-        """What the program prints on the input `text`, which should be `values` numbers."""
+        """What the program prints on the input `text`, which should be `values` numbers.
+
+        A byte-order mark at its start is dropped, as testlib drops it.
+        """
         max_bytes = 2**16 + 64 * values
         request = supervisor.Request(
             command=self.command, data=text.encode(), max_bytes=max_bytes, clock=0, limits=None
@@ -69,17 +77,38 @@ class Runner:
         outcome = self._run(request)
         self.seconds = max(self.seconds, outcome["seconds"])
         self.megabytes = max(self.megabytes, outcome["memory"] / MEGABYTE)
+        self._require_fair(outcome)
         self._check(request, outcome)
-        return outcome["output"]
+        return outcome["output"].removeprefix(codecs.BOM_UTF8)
+
+    def _require_fair(self, outcome: supervisor.Execution) -> None:
+        """Refuse to judge a run that this system could not start, measure or give its due."""
+        if outcome["end"] == "not started":
+            raise _cannot_start(self.command[0], outcome["errors"].decode(errors="replace"))
+        if outcome["unseen"] > self._memory_limit * MEGABYTE:
+            raise InputError(
+                "--memory-limit {limit} is too small to measure: give {enough} or more",
+                limit=self._memory_limit,
+                enough=2 ** (outcome["unseen"] // MEGABYTE).bit_length(),
+            )
+        stack, peak = outcome["short_stack"], max(outcome["memory"], outcome["unseen"])
+        if stack and peak >= stack and outcome["code"] == -signal.SIGSEGV:
+            raise InputError(
+                "the program may have crashed only for want of stack: it is due {limit} MB, "
+                "and this system allows {stack} MB. Raise `ulimit -Hs`",
+                limit=self._memory_limit,
+                stack=stack // MEGABYTE,
+            )
 
     def _check(self, request: supervisor.Request, outcome: supervisor.Execution) -> None:
         """Raise the first fault that applies. Passing a limit comes before how it then ended."""
         errors = outcome["errors"].decode(errors="replace")
-        if outcome["end"] == "not started":
-            raise _cannot_start(self.command[0], errors)
         if isinstance(limit := self.limit, Limits):
             if outcome["memory"] > limit.megabytes * MEGABYTE:
-                raise NoAnswer(Fault.OUT_OF_MEMORY, f"It used more than {limit.megabytes} MB.")
+                detail = f"It used more than {limit.megabytes} MB."
+                if "java" in outcome["names"] or Path(self.command[0]).stem == "java":
+                    detail += _java_advice(limit.megabytes)
+                raise NoAnswer(Fault.OUT_OF_MEMORY, detail)
             if outcome["end"] == "exited" and outcome["code"] and _REFUSED_MEMORY.search(errors):
                 raise NoAnswer(Fault.OUT_OF_MEMORY, "It was refused memory." + last_lines(errors))
             if outcome["seconds"] > limit.seconds:
@@ -112,8 +141,14 @@ class Runner:
 
     def _start_supervisor(self) -> "subprocess.Popen[bytes]":
         """In a session of its own, so that what ends our process group leaves it to clean up."""
-        script, pipe = [sys.executable, "-P", supervisor.__file__], subprocess.PIPE
-        process = subprocess.Popen(script, stdin=pipe, stdout=pipe, start_new_session=True)
+        script = [sys.executable, "-P", supervisor.__file__, str(self._memory_limit * MEGABYTE)]
+        pipe = subprocess.PIPE
+        # Java takes no notice of the system's stack limit. The user's own options come last.
+        java = f"-Xss{min(self._memory_limit, 1024)}m {os.environ.get('JDK_JAVA_OPTIONS', '')}"
+        environment = os.environ | {"JDK_JAVA_OPTIONS": java}
+        process = subprocess.Popen(
+            script, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
+        )
         self._supervisors.append(process)
         return process
 
@@ -141,6 +176,14 @@ def _cannot_start(name: str, cause: str) -> InputError:
     elif os.path.isfile(name) and not os.path.dirname(name):
         message += ". For the file in this folder, write {path!r}"
     return InputError(message, name=name, cause=cause, path=f"./{name}")
+
+
+def _java_advice(megabytes: int) -> str:
+    heap = max(megabytes - _JVM_MEGABYTES, 8)
+    return (
+        " Java keeps its garbage unless it is told the limit, so run it as judges do:"
+        f" java -XX:+UseSerialGC -Xmx{heap}m"
+    )
 
 
 def integers(words: Iterable[bytes], place: str = "its output") -> list[int]:

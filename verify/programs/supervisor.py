@@ -4,8 +4,9 @@ It is a process of its own for two reasons. It can adopt the program's orphans (
 escapes by leaving its parent or its session. And it sees its owner's pipe close however the owner
 ends, SIGKILL included, and cleans up then too.
 
-It is run as a script and imports nothing of Stonefield. On standard input it takes pickled
-`Request`s, and answers each with a pickled `Execution`.
+It is run as a script and imports nothing of Stonefield. Its argument is the bytes of stack that
+programs should get. On standard input it takes pickled `Request`s, and answers each with a pickled
+`Execution`.
 """
 
 import ctypes
@@ -23,10 +24,14 @@ from typing import IO, Literal, NoReturn, TypedDict
 
 import psutil
 
+if sys.platform != "win32":
+    import resource
+
 _ERROR_BYTES = 2000
 _SWEEPS = 200  # bounded, as another user's process (sudo) cannot be ended
 _TICK = 0.05  # seconds between two looks at a program under a contest's limits
 _PR_SET_CHILD_SUBREAPER = 36
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024  # bytes
 
 
 class Request(TypedDict):
@@ -44,21 +49,36 @@ class Execution(TypedDict):
     errors: bytes  # the end of standard error, or why the program could not start
     seconds: float  # of CPU time
     memory: int  # the most resident bytes that were seen
+    unseen: int  # a peak of up to this many bytes may have been missed
+    short_stack: int | None  # its bytes, if the system allows less than was asked
+    names: set[str]  # of the processes that were seen
 
 
 class Supervisor:
-    def __init__(self) -> None:
+    def __init__(self, stack: int) -> None:
+        self._short_stack = _set_stack(stack)
         self._starting = threading.Lock()
         self._group: int | None = None
 
     def run(self, request: Request) -> Execution:
-        outcome = Execution(end="exited", code=0, output=b"", errors=b"", seconds=0, memory=0)
-        max_bytes, spent = request["max_bytes"], _reaped_seconds()
+        outcome = Execution(
+            end="exited",
+            code=0,
+            output=b"",
+            errors=b"",
+            seconds=0,
+            memory=0,
+            unseen=0,
+            short_stack=self._short_stack,
+            names=set(),
+        )
+        max_bytes, meter = request["max_bytes"], Meter()
         try:
             program = self._start(request["command"], request["data"])
         except OSError as error:
             outcome["end"], outcome["errors"] = "not started", str(error.strerror).encode()
             return outcome
+        outcome["unseen"] = _own_peak()
         stop = threading.Event()
 
         def read_output(pipe: IO[bytes]) -> None:
@@ -71,17 +91,15 @@ class Supervisor:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 outcome["errors"] = (outcome["errors"] + chunk)[-_ERROR_BYTES:]
 
-        peaks = [0]
-
         def wait() -> None:
-            with suppress(ChildProcessError):  # `quit` was first
-                peaks.append(_wait(program))
+            program.wait()
             stop.set()
 
         readers = [_thread(read_output, program.stdout), _thread(read_errors, program.stderr)]
         waiter = _thread(wait)
         if request["limits"]:
-            _watch(stop, request["clock"], *request["limits"], outcome)
+            if passed := _watch(meter, stop, request["clock"], *request["limits"]):
+                outcome["end"] = passed
         elif not stop.wait(request["clock"]):
             outcome["end"] = "timed out"
         if sys.platform == "win32":
@@ -89,9 +107,11 @@ class Supervisor:
         self._end_group()
         waiter.join()
         self._end_descendants()
-        outcome["code"] = program.returncode
-        outcome["seconds"] = max(outcome["seconds"], _reaped_seconds() - spent)
-        outcome["memory"] = max(outcome["memory"], *peaks)
+        with self._starting:  # if `quit` reaped the program, its exit code is unknown: no answer
+            outcome["code"] = program.returncode
+        meter.finish(outcome["unseen"])
+        outcome["seconds"], outcome["memory"] = meter.seconds, meter.memory
+        outcome["names"] = meter.names
         for reader in readers:
             reader.join(10)  # at once, unless a process that we cannot see holds the pipe
         return outcome
@@ -134,66 +154,136 @@ class Supervisor:
             psutil.wait_procs(descendants, timeout=0.05)
 
 
+class Meter:
+    """What one run has used, from the kernel's records and from a look at every tick.
+
+    The kernel forgets the children of a process that ignores SIGCHLD. So each process's own time
+    is kept as it was last seen. What they used between two looks is unknown, so their parent is
+    charged for each tick in which it has waited anew.
+    """
+
+    def __init__(self) -> None:
+        self.seconds = self.asleep = 0.0
+        self.memory = 0
+        self.names: set[str] = set()
+        self._earlier_seconds, self._earlier_peak = _reaped()
+        self._seen: dict[psutil.Process, float] = {}
+        self._waits: dict[psutil.Process, int] = {}
+        self._charged = 0.0
+        self._last_sum = 0
+
+    def look(self) -> None:
+        processes = psutil.Process().children(recursive=True)  # parents first: none counts twice
+        shared = len(processes) > 1 and sys.platform == "linux"
+        recorded, sizes, awake = 0.0, [0], False
+        for process in processes:
+            with suppress(psutil.Error, OSError):
+                times = process.cpu_times()
+                recorded += sum(times[:4])
+                self._seen[process] = times.user + times.system
+                self.names.add(process.name())
+                sizes.append(
+                    process.memory_full_info().pss if shared else process.memory_info().rss
+                )
+                if _ignores_children(process):
+                    self._charge(process)
+                awake = awake or _is_awake(process)
+        used = max(recorded, sum(self._seen.values()) + self._charged)
+        if not awake and used < self.seconds + _TICK / 50:
+            self.asleep += _TICK
+        self.seconds = max(self.seconds, used)
+        # A sum must be seen twice: between vfork and exec, two processes report the same pages.
+        self.memory = max(self.memory, *sizes, min(self._last_sum, sum(sizes)))
+        self._last_sum = sum(sizes)
+
+    def finish(self, unseen: int) -> None:
+        """Add the kernel's records, once every process has ended.
+
+        It keeps one peak for all runs, and a child's starts from ours, which is below `unseen`.
+        """
+        seconds, peak = _reaped()
+        self.seconds = max(self.seconds, seconds - self._earlier_seconds)
+        if peak > max(self._earlier_peak, unseen):
+            self.memory = max(self.memory, peak)
+
+    def _charge(self, parent: psutil.Process) -> None:
+        waits = parent.num_ctx_switches().voluntary
+        if waits > self._waits.get(parent, waits):
+            self._charged += _TICK
+        self._waits[parent] = waits
+
+
 def _watch(
-    stop: threading.Event, clock: float, seconds: float, memory: int, outcome: Execution
-) -> None:
+    meter: Meter, stop: threading.Event, clock: float, seconds: float, memory: int
+) -> Literal["over a limit", "idle", "timed out"] | None:
     """Measure the program until it stops or passes a limit.
 
     A hung program uses no CPU time, so the ticks that it sleeps through are limited too. Waiting
     for a core or a disk is not sleep, so a busy machine fails no program.
     """
-    deadline, asleep, before = time.monotonic() + clock, 0.0, 0
+    deadline = time.monotonic() + clock
     while not stop.wait(_TICK):
-        used, sizes, awake = 0.0, [0], False
-        processes = psutil.Process().children(recursive=True)  # parents first: none counts twice
-        for process in processes:
-            with suppress(psutil.Error):
-                used += sum(process.cpu_times()[:4])
-                shared = len(processes) > 1 and sys.platform == "linux"
-                sizes.append(
-                    process.memory_full_info().pss if shared else process.memory_info().rss
-                )
-                awake = awake or _is_awake(process)
-        if not awake and used <= outcome["seconds"]:
-            asleep += _TICK
-        outcome["seconds"] = max(outcome["seconds"], used)
-        # A sum must be seen twice: between vfork and exec, two processes report the same pages.
-        outcome["memory"] = max(outcome["memory"], *sizes, min(before, sum(sizes)))
-        before = sum(sizes)
-        if used > seconds or outcome["memory"] > memory:
-            outcome["end"] = "over a limit"
-        elif asleep > max(seconds, 1):
-            outcome["end"] = "idle"
-        elif time.monotonic() > deadline:
-            outcome["end"] = "timed out"
-        else:
-            continue
-        return
+        meter.look()
+        if meter.seconds > seconds or meter.memory > memory:
+            return "over a limit"
+        if meter.asleep > max(seconds, 1):
+            return "idle"
+        if time.monotonic() > deadline:
+            return "timed out"
+    return None
 
 
 def _is_awake(process: psutil.Process) -> bool:
+    """Whether it is known to run, or to wait for a core or a disk."""
+    if psutil.Process().status() == psutil.STATUS_RUNNING:
+        return False  # our first thread sleeps, so this system calls everything running: macOS does
     threads = [process]
     if sys.platform == "linux":  # where a process's status is only that of its first thread
         threads = [psutil.Process(thread.id) for thread in process.threads()]
     return any(t.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) for t in threads)
 
 
-def _wait(program: "subprocess.Popen[bytes]") -> int:
-    """Wait for the program. Give the peak of its memory in bytes, or 0 if that is unknown."""
+def _ignores_children(process: psutil.Process) -> bool:
     if sys.platform != "linux":
-        program.wait()
+        return False
+    ignored = int(_status(process.pid, b"SigIgn"), 16)
+    return bool(ignored & (1 << (signal.SIGCHLD - 1)))
+
+
+def _reaped() -> tuple[float, int]:
+    """The CPU time of all the children that have ended, and the highest peak among them."""
+    if sys.platform == "win32":
+        return 0, 0
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT
+
+
+def _own_peak() -> int:
+    """In bytes, with a margin for the kernel's rough count."""
+    if sys.platform == "win32":
         return 0
-    _, status, usage = os.wait4(program.pid, 0)
-    program.returncode = os.waitstatus_to_exitcode(status)
-    # A child's peak starts from its parent's, so it says something only when well above ours.
-    with open("/proc/self/status", "rb") as lines:
-        ours = next(int(line.split()[1]) for line in lines if line.startswith(b"VmHWM"))
-    return usage.ru_maxrss * 1024 if usage.ru_maxrss > ours + 2048 else 0
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if sys.platform == "linux":  # where that starts from our owner's
+        peak = int(_status(os.getpid(), b"VmHWM"))
+    return peak * _RSS_UNIT + 2**21
 
 
-def _reaped_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
+def _status(pid: int, key: bytes) -> bytes:
+    with open(f"/proc/{pid}/status", "rb") as lines:
+        return next(line.split()[1] for line in lines if line.startswith(key))
+
+
+def _set_stack(wanted: int) -> int | None:
+    """Set the stack that programs inherit. Give its size if the system allows only less."""
+    if sys.platform == "win32":  # where the linker sets it
+        return None
+    wanted = min(wanted, psutil.virtual_memory().total // 2)  # each thread reserves as much
+    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    with suppress(ValueError):  # some builds for macOS may not change it
+        resource.setrlimit(resource.RLIMIT_STACK, (allowed, hard))
+    stack, _ = resource.getrlimit(resource.RLIMIT_STACK)
+    return stack if 0 < stack < wanted else None
 
 
 def _has_children() -> bool:
@@ -213,7 +303,11 @@ def _thread(target: Callable[..., object], *arguments: object) -> threading.Thre
 def main() -> NoReturn:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    supervisor = Supervisor()
+    if sys.platform != "win32":
+        # Both are inherited. Where SIGCHLD is ignored, the kernel keeps no exit code and no time.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    supervisor = Supervisor(int(sys.argv[1]))
 
     def answer(request: Request) -> None:
         try:

@@ -18,7 +18,7 @@ class Program(Runner):
     """A command as a solver. It may write its numbers loosely, as in `+04`."""
 
     def __call__(self, points: PointSet) -> list[int]:
-        words = self._answer(points).decode("utf-8-sig", errors="replace").split()
+        words = self._answer(points).decode(errors="replace").split()
         for number, word in enumerate(words, 1):
             if not _INTEGER.fullmatch(word):
                 detail = f"Word {number} of its output is {word[:50]!r}, which is not a count."
