@@ -1,6 +1,5 @@
 """Problem packages in the `legacy` version of the Kattis format."""
 
-import hashlib
 import uuid
 from os import PathLike
 from pathlib import Path
@@ -12,13 +11,13 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.formula import Formula
 from stonefield.models.field.programs import table_program
-from stonefield.models.io.files import make_folder, write_atomically
+from stonefield.models.io.manifest import Manifest
 from stonefield.models.rectangles.formats import format_points
 from stonefield.models.rectangles.points import CONTEST_COORDINATE, CONTEST_POINTS
 from stonefield.verify.programs.judgement import FIELD_LIMITS, RECTANGLE_LIMITS, Limits
 
 SEARCH_SECONDS = 60
-_MANIFEST = "stonefield.sha256"  # tells our files from the setter's, and from those since edited
+_MANIFEST = "stonefield.sha256"
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
     variable_start_string="@{",  # C++ and TeX are full of double braces
@@ -50,7 +49,7 @@ def package_field(
     from stonefield.verify.field.judging import contest_input
 
     test, rows = contest_input(instance), instance.last_s
-    _earlier_files(Path(folder))  # refuses before the work
+    _earlier_package(Path(folder))  # refuses before the work
     none = Formula(0, 0)
     known = {name: load_table(FOLDER / f"{name}.rule") for name in ("published", "every-s-100")}
     known["all-right"] = Table([], [(none, Formula(1, 0), none, none)])
@@ -86,7 +85,7 @@ def package_rectangles(
     from stonefield.search.rectangles.judging import SAMPLES, contest_tests
     from stonefield.verify.rectangles.methods.corners import count_by_corners
 
-    _earlier_files(Path(folder))  # refuses before the work
+    _earlier_package(Path(folder))  # refuses before the work
     largest = 0
     values: dict[str, Any] = {
         "limits": limits,
@@ -141,37 +140,14 @@ def _fill(name: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{name}.jinja").render(values)
 
 
-def _entry(name: str, content: bytes) -> str:
-    """A line as `sha256sum` writes it."""
-    return f"{hashlib.sha256(content).hexdigest()}  {name}\n"
-
-
-def _earlier_files(folder: Path) -> list[Path]:
-    """The files of a package in `folder`, just as they were written. Any other is an error."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError("cannot write a package to {folder}: it is not a folder", folder=folder)
-    manifest = folder / _MANIFEST
-    listed = manifest.read_text("utf-8", "replace").splitlines(True) if manifest.is_file() else []
-    files = []
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if not path.is_symlink() and (path.is_dir() or path == manifest):
-            continue
-        known = not path.is_symlink() and any(line.endswith(f"  {name}\n") for line in listed)
-        if not known or _entry(name, path.read_bytes()) not in listed:
-            cause = "{path} has been edited" if known else "{path} is not from an earlier package"
-            raise InputError(cause + ", so nothing is written. Name a new folder", path=path)
-        files.append(path)
-    return files
+def _earlier_package(folder: Path) -> Manifest:
+    """A judge takes the whole folder, so it may hold nothing but an untouched package."""
+    manifest = Manifest(folder, _MANIFEST, "package")
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    manifest.require_untouched(path.relative_to(folder).as_posix() for path in paths)
+    return manifest
 
 
 def _write(folder: Path, files: dict[str, str]) -> list[str]:
-    """The manifest goes first, so a package that is cut short can be written again."""
-    for path in _earlier_files(folder):
-        path.unlink()
-    manifest = "".join(_entry(name, text.encode()) for name, text in files.items())
-    files = {_MANIFEST: manifest, **files}
-    for name, text in files.items():
-        make_folder((folder / name).parent)
-        write_atomically(folder / name, text)
-    return sorted(files)
+    _earlier_package(folder).write({name: text.encode() for name, text in files.items()})
+    return sorted([_MANIFEST, *files])

@@ -161,7 +161,7 @@ def test_only_an_untouched_package_is_overwritten(tmp_path):
     assert loser in package_field(tmp_path, Instance(4, 6, 4, 8, 10))
     files = package_field(tmp_path, Instance(4, 6, 4, 8, 300))
     assert loser not in files and not (tmp_path / loser).exists()
-    for name, cause in ("data/mine.in", "not from an earlier"), ("problem.yaml", "been edited"):
+    for name, cause in ("data/mine.in", "not from `stonefield"), ("problem.yaml", "been edited"):
         (tmp_path / name).write_text("mine")
         with pytest.raises(InputError, match=cause):
             package_field(tmp_path, SMALL)

@@ -3,6 +3,7 @@
 Pyodide is slow to start, so the tests share one page. All addresses are on the loopback interface.
 """
 
+import os
 import re
 import runpy
 import shutil
@@ -16,7 +17,8 @@ import pytest
 
 from stonefield.cli.exam.page.app.actions import EXAMPLE
 from stonefield.cli.exam.page.server import local_server
-from stonefield.cli.exam.page.site import write_page
+from stonefield.cli.exam.page.site import PYODIDE, PYODIDE_FILES, write_page
+from stonefield.models.io.manifest import checksum
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "node_modules" / "pyodide"
@@ -28,11 +30,18 @@ browser, do_without = views["browser"], views["do_without"]
 
 
 class Mirror(SimpleHTTPRequestHandler):
-    """Stands in for the makers' address: another origin, with the package's own file names."""
+    """A host of static files, which can also stand in for jsDelivr."""
+
+    def log_message(self, *_):
+        pass
 
     def end_headers(self):
         self.send_header("Access-Control-Allow-Origin", "*")
         super().end_headers()
+
+
+def host(folder):
+    return ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=folder))
 
 
 @contextmanager
@@ -55,7 +64,7 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def opened(browser, site, stored_link):
     """The page in a subfolder of its host, and what it showed first when a link opened it."""
-    with serving(local_server(site.parent)) as address, browser.new_context() as context:
+    with serving(host(site.parent)) as address, browser.new_context() as context:
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.set_default_timeout(50_000)
         page, faults, requests = context.new_page(), [], []
@@ -67,7 +76,7 @@ def opened(browser, site, stored_link):
         settle(page)
         yield page, loading, page.inner_text("#view")
         assert faults == []
-        assert [url for url in requests if not url.startswith("http://127.0.0.1:")] == []
+        assert [url for url in requests if not re.match("(blob:)?http://127.0.0.1:", url)] == []
 
 
 @pytest.fixture
@@ -191,17 +200,17 @@ def test_a_long_search_is_cancelled_and_pyodide_loads_again_from_another_origin(
     page.get_by_role("button", name="Узнать ответы").click()
     page.get_by_text("Считаю").wait_for()
     write(page, "statement", EXAMPLE)  # the page still answers
-    mirror = ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=PACKAGE))
-    with serving(mirror) as address:
-        source = {"pyodide": address, "suffix": "mjs"}
-        page.evaluate("source => { Object.assign(document.body.dataset, source) }", source)
+    with serving(host(PACKAGE)) as address:
+        page.evaluate("address => { document.body.dataset.pyodide = address }", address)
         page.get_by_role("button", name="Отменить").click()
         assert "Загружаю" in page.inner_text("#status") and answers(page) == []
         press(page, "Узнать ответы")
     assert answers(page) == ["10", "17 19", "16"]
 
 
-@pytest.mark.parametrize("lost", ["worker.js", "pyodide.js", "pyodide.asm.wasm"])
+@pytest.mark.parametrize(
+    "lost", ["worker.js", pytest.param("stonefield.zip", marks=pytest.mark.slow)]
+)
 def test_a_failed_load_says_so(browser, site, tmp_path, lost):
     shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns(lost))
     with serving(local_server(tmp_path / "site")) as address, browser.new_page() as page:
@@ -209,6 +218,55 @@ def test_a_failed_load_says_so(browser, site, tmp_path, lost):
         settle(page, "failed")
         assert "Решатель не загрузился. Проверьте интернет" in page.inner_text("#status")
         assert page.get_by_role("button", name="Повторить").is_visible()
+
+
+def test_the_pinned_checksums_are_those_of_the_package(site):
+    assert {
+        name: checksum((PACKAGE / name).read_bytes()) for name in PYODIDE_FILES
+    } == PYODIDE_FILES
+
+
+def load_changed(page, site, folder, name, host_name="127.0.0.1"):
+    """Open the site with a line added to a file of Pyodide, and give what was logged."""
+    shutil.copytree(site, folder)
+    with (folder / f"pyodide-{PYODIDE}" / name).open("a") as file:
+        file.write("\nconsole.log('it ran')" if name.endswith(".mjs") else "\n")
+    logged = []
+    page.on("console", lambda message: logged.append(message.text))
+    with serving(host(folder)) as address:
+        page.goto(address.replace("127.0.0.1", host_name))
+        settle(page, "failed")
+    return logged
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name == "pyodide.mjs" else pytest.param(name, marks=pytest.mark.slow)
+        for name in PYODIDE_FILES
+    ],
+)
+def test_a_changed_file_of_pyodide_never_runs(browser, site, tmp_path, name):
+    with browser.new_page() as page:
+        logged = load_changed(page, site, tmp_path / "site", name)
+    assert "it ran" not in logged and any("Failed to fetch" in line for line in logged)
+
+
+@pytest.mark.slow  # another browser, and Pyodide starts again
+def test_on_plain_http_the_page_works_and_still_checks(browser, site, tmp_path):
+    """Browsers trust the loopback address, but not another name for it."""
+    flags = ["--host-resolver-rules=MAP school.test 127.0.0.1", "--no-proxy-server"]
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    options = {"executable_path": program, "chromium_sandbox": os.geteuid() != 0, "args": flags}
+    with browser.browser_type.launch(**options) as other:
+        page = other.new_page()
+        page.set_default_timeout(50_000)
+        with serving(host(site)) as address:
+            page.goto(address.replace("127.0.0.1", "school.test"))
+            settle(page)
+        assert page.evaluate("crypto.subtle") is None
+        logged = load_changed(page, site, tmp_path / "site", "pyodide.mjs", "school.test")
+        assert "it ran" not in logged
 
 
 def test_a_page_opened_as_a_file_says_what_to_do(browser, site):

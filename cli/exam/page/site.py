@@ -1,32 +1,35 @@
 """The files of the pupils' site."""
 
-from hashlib import sha256
+from base64 import b64encode
+from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
 from stonefield.cli.exam.page.app import form
 from stonefield.cli.exam.page.archive import source_archive
+from stonefield.cli.exam.page.unlisted import unlisted_files
 from stonefield.cli.views.pages import page
 from stonefield.models import InputError
-from stonefield.models.io.files import write_atomically
+from stonefield.models.io.manifest import Manifest, checksum
 from stonefield.search.exam.classroom import stylesheet
 
 PYODIDE = "314.0.8"
-
-_MAKERS = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
-# Its files, and their names in the site: many hosts do not know that .mjs is JavaScript.
-_RUNTIME = {
-    "pyodide.mjs": "pyodide.js",
-    "pyodide.asm.mjs": "pyodide.asm.js",
-    "pyodide.asm.wasm": "pyodide.asm.wasm",
-    "python_stdlib.zip": "python_stdlib.zip",
-    "pyodide-lock.json": "pyodide-lock.json",
+# The SHA-256 of each file of that npm package that the page loads.
+PYODIDE_FILES = {
+    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
+    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
+    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
+    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+    "pyodide-lock.json": "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010",
 }
+
+_CDN = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}/"  # the npm package, byte for byte
+_COPY = f"pyodide-{PYODIDE}/"
 _NOTICE = f"""\
-Pyodide {PYODIDE}, unchanged but for two file names, under the Mozilla Public License 2.0.
+Pyodide {PYODIDE}, unchanged, under the Mozilla Public License 2.0.
 Its source and its licences are at https://github.com/pyodide/pyodide
 """
-_SIGNATURE = b'<meta name="generator" content="stonefield page">'
+_LIBRARIES = ("htpy", "lazy_loader", "markupsafe", "snowballstemmer")  # those in the archive
 _STATIC = Path(__file__).with_name("static")
 
 
@@ -34,49 +37,53 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
     """Write the site into `folder`, and return the path of its `index.html`.
 
     `pyodide` is the folder of that npm package, which is then copied. Without it the page loads
-    Pyodide from its makers' address. Only the files of an earlier page are ever replaced.
+    the package from jsDelivr. Only the untouched files of an earlier page are ever replaced.
     """
+    _require_records()
     files = {name: (_STATIC / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
     files["page.css"] = stylesheet().encode() + (_STATIC / "page.css").read_bytes()
     files["stonefield.zip"] = source_archive()
-    index = _index(sha256(b"".join(files.values())).hexdigest()[:12], pyodide is not None)
-    files = {"index.html": index, **files}
+    version = checksum(b"".join(files.values()))[:12]
     if pyodide is not None:
         files |= _runtime(Path(pyodide))
+    files["index.html"] = _index(version, _CDN if pyodide is None else _COPY)  # written last
     site = Path(folder)
     try:
-        _require_ours(site, [site / name for name in files])
-        for name, content in files.items():
-            (site / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(site / name, content)
+        site_manifest(site).write(files)
     except OSError as error:
         raise InputError("cannot write {path}: {cause}", path=site, cause=error.strerror) from None
     return site / "index.html"
 
 
-def _require_ours(site: Path, paths: list[Path]) -> None:
-    index = site / "index.html"
-    if index.is_file() and _SIGNATURE in index.read_bytes():
-        return
-    if taken := [path for path in paths if path.exists()]:
-        raise InputError(
-            "{path} is not from `stonefield page`: choose another folder", path=taken[0]
-        )
+def site_manifest(site: Path) -> Manifest:
+    return Manifest(site, "stonefield-page.sha256", "page", unlisted_files(site))
 
 
-def _index(version: str, own_copy: bool) -> bytes:
+def _require_records() -> None:
+    """The archive finds a library's files in its RECORD, which a system's packages may lack."""
+    for name in _LIBRARIES:
+        if not distribution(name).read_text("RECORD"):
+            raise InputError(
+                "cannot put {name} in the site: it was installed with no list of its files "
+                "(RECORD). Use `python3 run.py page`, or install Stonefield with pipx or uv",
+                name=name,
+            )
+
+
+def _index(version: str, pyodide: str) -> bytes:
     """`version` goes into every address, so that a browser never mixes old files with new."""
-    pyodide = f"pyodide-{PYODIDE}/" if own_copy else _MAKERS
-    suffix = "js" if own_copy else "mjs"
-    return page(
-        "exam/page/static/index.html", version=version, pyodide=pyodide, suffix=suffix, form=form
-    )
+    integrity = {
+        name: "sha256-" + b64encode(bytes.fromhex(digest)).decode()
+        for name, digest in PYODIDE_FILES.items()
+    }
+    template = "exam/page/static/index.html"
+    return page(template, version=version, pyodide=pyodide, integrity=integrity, form=form)
 
 
 def _runtime(source: Path) -> dict[str, bytes]:
     advice = f"run `npm install pyodide@{PYODIDE}`, and give --pyodide node_modules/pyodide"
     try:
-        files = {copy: (source / name).read_bytes() for name, copy in _RUNTIME.items()}
+        files = {name: (source / name).read_bytes() for name in PYODIDE_FILES}
     except OSError as error:
         raise InputError(
             "cannot read {path}: {cause}; {advice}",
@@ -84,9 +91,9 @@ def _runtime(source: Path) -> dict[str, bytes]:
             cause=error.strerror,
             advice=advice,
         ) from None
-    if f'"{PYODIDE}"'.encode() not in files["pyodide.js"]:
-        raise InputError(
-            "{path} is not Pyodide {version}: {advice}", path=source, version=PYODIDE, advice=advice
-        )
+    for name, content in files.items():
+        if checksum(content) != PYODIDE_FILES[name]:
+            message = "{path} is not that of Pyodide {version}: {advice}"
+            raise InputError(message, path=source / name, version=PYODIDE, advice=advice)
     files["NOTICE.txt"] = _NOTICE.encode()
-    return {f"pyodide-{PYODIDE}/{name}": content for name, content in files.items()}
+    return {_COPY + name: content for name, content in files.items()}

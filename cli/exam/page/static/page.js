@@ -18,7 +18,7 @@ function start() {
   ready = false;
   if (location.protocol === "file:") return setStatus("file");
   setStatus(request ? "waiting" : "loading");
-  const { pyodide, suffix, version } = document.body.dataset;
+  const { pyodide, integrity, version } = document.body.dataset;
   const address = (path) => new URL(path, location.href).href;
   const source = address(`stonefield.zip?${version}`);
   worker = new Worker(`worker.js?${version}`, { type: "module" });
@@ -29,7 +29,7 @@ function start() {
     ready = true;
     proceed();
   };
-  worker.postMessage({ pyodide: address(pyodide), suffix, source });
+  worker.postMessage({ pyodide: address(pyodide), integrity: JSON.parse(integrity), source });
 }
 
 function fail(cause) {
