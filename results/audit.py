@@ -1,6 +1,5 @@
 """Rechecking stored results: the files in index.toml, and the evidence of an atlas."""
 
-import itertools
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -19,7 +18,6 @@ from stonefield.verify.field.certificates import refutes
 from stonefield.verify.runtime.workers import parallel_map
 
 _LONG = 1_000_000  # characters
-_MANY = 2_000  # fields
 
 
 @dataclass(frozen=True)
@@ -57,15 +55,8 @@ def recheck(
     for item in items:
         by_file[item.path].append(item)
     groups = [group for path, group in by_file.items() if not (quick and _is_long(path))]
-    # Workers take a file each, the longest first. A table for large fields takes minutes, so
-    # they all share each of those.
-    groups.sort(key=lambda group: -_size(group[0].path))
-    shared = [group for group in groups if not quick and any(map(_has_many_fields, group))]
-    apart = [group for group in groups if group not in shared]
-    outcomes = itertools.chain(
-        parallel_map(partial(_check_all, quick=quick, jobs=1), apart, jobs),
-        (_check_all(group, quick, jobs) for group in shared),
-    )
+    groups.sort(key=lambda group: -_size(group[0].path))  # workers take the longest files first
+    outcomes = parallel_map(partial(_check_all, quick=quick), groups, jobs)
     claims: dict[_Evidence, Claim] = {}
     for done, results in enumerate(outcomes, 1):
         claims.update(results)
@@ -82,13 +73,8 @@ def _size(path: Path | None) -> int:
     return path.stat().st_size if path and path.is_file() else 0
 
 
-def _has_many_fields(item: _Evidence) -> bool:
-    instance = item.instance
-    return item.wins and isinstance(instance, Instance) and instance.max_n * instance.max_m > _MANY
-
-
-def _check_all(items: list[_Evidence], quick: bool, jobs: int | None) -> dict[_Evidence, Claim]:
-    return {item: _check(item, quick, jobs) for item in items}
+def _check_all(items: list[_Evidence], quick: bool) -> dict[_Evidence, Claim]:
+    return {item: _check(item, quick) for item in items}
 
 
 def _indexed() -> Iterator[_Evidence]:
@@ -117,7 +103,7 @@ def _atlas(folder: Path, atlas: Index) -> Iterator[_Evidence]:
             yield _Evidence(f"{name} <= {cell.upper_bound}", folder / str(cell.rule), within, True)
 
 
-def _check(item: _Evidence, quick: bool, jobs: int | None) -> Claim:
+def _check(item: _Evidence, quick: bool) -> Claim:
     instance = item.instance
     if isinstance(instance, str):
         checked = check_certificate(read_text(FOLDER / item.name))
@@ -132,5 +118,5 @@ def _check(item: _Evidence, quick: bool, jobs: int | None) -> Claim:
     verdict = verify(table, instance, jobs=1)
     if quick or not verdict:
         return Claim(item.name, bool(verdict), str(verdict).splitlines()[0])
-    checked = check_certificate(claim_of_win(table, instance), jobs=jobs)
+    checked = check_certificate(claim_of_win(table, instance))
     return Claim(item.name, checked.valid, str(checked))

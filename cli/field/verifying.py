@@ -26,6 +26,7 @@ from stonefield.cli.output import (
     option,
     progress_bar,
     say,
+    switch,
 )
 from stonefield.models import InputError
 from stonefield.models.io.files import check_writable, write_atomically
@@ -124,6 +125,9 @@ def check(
         str | None, option("S|all", "The most stones. [default: every row that it has]")
     ] = None,
     horizon: AnyHorizon = "300",
+    literal: Annotated[
+        bool, switch("--literal", "Play each game of a table move by move. It takes far longer.")
+    ] = False,
     jobs: Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -156,7 +160,7 @@ def check(
     elif (max_n, max_m, min_s, max_s, horizon) != ("50", "50", 4, None, "300"):
         say("The certificate states its own instance, so the flags are not used.")
     with progress_bar("games") as progress:
-        checked = judge(progress, jobs=jobs)
+        checked = judge(progress, jobs=jobs, literal=literal)
     if hint and not checked:
         say(hint)
     finish(Exit.YES if checked else Exit.NO, str(checked), vars(checked), as_json)

@@ -19,6 +19,16 @@ def expect_table(table: object) -> None:
         )
 
 
+def expect_rule(table: Table) -> None:
+    """For a verdict on every S."""
+    if not table.period:
+        raise InputError(
+            "a table of {rows} rows cannot be verified for every S. Use --max-s "
+            "{rows}, or extend it to a rule with `search --from TABLE --max-s all`",
+            rows=table.plain,
+        )
+
+
 def expect_instance(instance: object, *, general: bool = False) -> None:
     """`general` says whether the caller takes a `GeneralInstance` too."""
     if isinstance(instance, GeneralInstance) and not general:

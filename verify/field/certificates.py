@@ -2,21 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from stonefield.models import InputError
 from stonefield.models.field import GeneralInstance, Instance, Table
-from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.arguments import expect_instance, expect_rule, expect_table
 from stonefield.verify.field import plain, plain_gliders, plain_squares
 from stonefield.verify.field.heads import certificate_head
 from stonefield.verify.field.sharing import check_in_shares
-from stonefield.verify.field.verifier import verify
+from stonefield.verify.field.tails import folded
 from stonefield.verify.runtime.workers import worker_count
 
 # By title. Any other text goes to plain.py.
 _CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}
+_FEW_GAMES = 500_000  # the plain checker's sweep plays these in seconds
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,34 @@ class Checked:
 
 
 def check_certificate(
-    text: str, progress: Callable[[int], None] | None = None, *, jobs: int | None = 1
+    text: str,
+    progress: Callable[[int], None] | None = None,
+    *,
+    jobs: int | None = 1,
+    literal: bool = False,
 ) -> Checked:
     """Check a certificate with the plain checker, which uses no solver and no kernel.
 
-    A long check is shared by `jobs` processes, or with None by one for each core.
+    A long check is shared by `jobs` processes, or with None by one for each core. A `literal` check
+    of a claim to win plays each game move by move, and not each cell once for all fields.
     """
     try:
-        return Checked(True, _proved(text, progress, jobs))
+        return Checked(True, _proved(text, progress, jobs, literal))
     except (plain.Invalid, plain_gliders.Invalid, plain_squares.Invalid) as fault:
         return Checked(False, str(fault))
 
 
-def _proved(text: str, progress: Callable[[int], None] | None, jobs: int | None) -> str:
+def _proved(
+    text: str, progress: Callable[[int], None] | None, jobs: int | None, literal: bool
+) -> str:
     """What the checker for its format finds that a certificate proves."""
-    title = next(filter(None, map(plain.split_line, text.split("\n"))), ())
-    check = _CHECKERS.get(" ".join(title), partial(check_in_shares, jobs=worker_count(jobs)))
+    in_shares = partial(check_in_shares, jobs=worker_count(jobs), literal=literal)
+    check = _CHECKERS.get(" ".join(next(_words(text), ())), in_shares)
     return str(check(text, progress or (lambda done: None)))
+
+
+def _words(text: str) -> Iterator[list[str]]:
+    return filter(None, map(plain.split_line, text.split("\n")))
 
 
 def check_table(
@@ -59,21 +71,48 @@ def check_table(
     progress: Callable[[int], None] | None = None,
     *,
     jobs: int | None = 1,
+    literal: bool = False,
 ) -> Checked:
-    """Have the plain checker judge a table or a rule.
+    """Have the plain checker judge a table or a rule. See `check_certificate`.
 
-    It could take hours to reach a late loss, so it first tries the S that the fast verifier
-    suspects. The answer is the plain checker's either way.
+    Unless the check is `literal`, a long table that ends in a periodic tail is checked as that
+    rule, once each of its rows is seen to be the checker's row of the rule.
     """
+    claim = _claim(table, instance, fold=not literal)
     try:
-        if lost := verify(table, instance).failure:
-            suspect = replace(instance, min_s=lost.s, max_s=lost.s)
-            if isinstance(suspect, Instance):
-                suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
-            _proved(claim_of_win(table, suspect), None, 1)
-        return Checked(True, _proved(claim_of_win(table, instance), progress, jobs))
+        if isinstance(instance, Instance) and table.heavy_loss is None:
+            _compare_rows(table, claim, instance.last_s)
+        if literal or not _is_soon_played(table, instance):
+            _try_suspect(table, instance, literal)
+        return Checked(True, _proved(claim, progress, jobs, literal))
     except (plain.Invalid, plain_gliders.Invalid) as fault:
         return Checked(False, fault.cause)  # its line is in a certificate that the user never sees
+
+
+def _compare_rows(table: Table, text: str, max_s: int) -> None:
+    claim, _ = plain.read_claim(_words(text))
+    rows = zip(*table.array(max_s)[1:].T.tolist(), strict=True)
+    if not all(row == claim.row(z) for z, row in enumerate(rows, 1)):
+        raise RuntimeError("the rule that was found in a table differs from it")
+
+
+def _is_soon_played(table: Table, instance: Instance | GeneralInstance) -> bool:
+    if not isinstance(instance, Instance) or (instance.games or math.inf) > _FEW_GAMES:
+        return False
+    ups, _, _, lefts = table.array(instance.last_s).T
+    return not (ups.any() or lefts.any())
+
+
+def _try_suspect(table: Table, instance: Instance | GeneralInstance, literal: bool) -> None:
+    """The checker could take hours to reach a late loss, so it first tries the S that the fast
+    verifier suspects. The answer is the plain checker's either way."""
+    from stonefield.verify.field.verifier import verify
+
+    if lost := verify(table, instance).failure:
+        suspect = replace(instance, min_s=lost.s, max_s=lost.s)
+        if isinstance(suspect, Instance):
+            suspect = replace(suspect, max_n=lost.n, max_m=lost.m)
+        _proved(_claim(table, suspect, fold=False), None, 1, literal)
 
 
 def refutes(text: str, instance: Instance) -> Checked:
@@ -81,7 +120,7 @@ def refutes(text: str, instance: Instance) -> Checked:
     if not (checked := _check_once(text)):
         return checked
     try:
-        claim, kind = plain.read_claim(filter(None, map(plain.split_line, text.split("\n"))))
+        claim, kind = plain.read_claim(_words(text))
     except plain.Invalid:  # it is for another checker
         return Checked(False, f"it does not refute {instance}")
     fields = zip(
@@ -114,13 +153,24 @@ def is_certificate(text: str, source: str) -> bool:
 
 
 def claim_of_win(table: Table, instance: Instance | GeneralInstance) -> str:
-    """A certificate that says `table` wins `instance`, for `check_certificate` to judge."""
+    """A certificate that says `table` wins `instance`, for `check_certificate` to judge.
+
+    A long table that ends in a periodic tail is written as the rule with the same rows.
+    """
+    return _claim(table, instance, fold=True)
+
+
+def _claim(table: Table, instance: Instance | GeneralInstance, fold: bool) -> str:
     expect_table(table)
     expect_instance(instance, general=True)
-    if instance.max_s is not None and (not table.period or table.heavy_loss is None):
+    if instance.max_s is None:
+        expect_rule(table)
+        if table.heavy_loss is None:
+            raise InputError("only a rule with a heavy pile in its tail can be checked for every S")
+    elif table.heavy_loss is None:
         table = table.first(instance.max_s)
-    if instance.max_s is None and table.heavy_loss is None:
-        raise InputError("only a rule with a heavy pile in its tail can be checked for every S")
+        if fold and isinstance(instance, Instance):
+            table = folded(table, instance.max_s)
     lines = certificate_head(instance, table)
     for z, formulas in enumerate(table.tail, table.plain + 1):
         slopes = [entry.slope for entry in formulas]

@@ -1,13 +1,16 @@
-"""The plain checker: the rules played literally, with the standard library alone.
+"""The plain checker: the rules in plain Python, with the standard library alone.
 
 It shares no code with the rest of Stonefield, so it can be copied out and run by itself:
 
-    python3 plain.py CERTIFICATE
+    python3 plain.py [--literal] CERTIFICATE
 
 A *position* maps each occupied cell (i, j), from (1, 1), to its pile. A *row* is (up, right, down,
 left), and an entry that is not known yet is None. A *table* is a function from a pile's size to its
 row. A *certificate* claims that a table wins an instance or that none does. docs/formats.md
 describes its text, and docs/proofs.md says why a valid one is a proof.
+
+Where stones move only right and down, a claim to win is checked by playing each cell once for all
+fields. With `--literal`, and for any other table, every game is played move by move.
 """
 
 import functools
@@ -15,7 +18,8 @@ import itertools
 import math
 import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 Cell = tuple[int, int]
@@ -24,7 +28,9 @@ Row = tuple[int, ...]
 Partial = tuple[int | None, ...]
 Table = Callable[[int], Partial]
 Progress = Callable[[int], None]
-Stream = list[int]  # how many stones cross a border after 0, 1, 2, ... moves spent waiting
+Stream = Sequence[int]  # how many stones cross a border at each delay: the moves spent waiting
+Ways = tuple[int, ...]
+Outcome = tuple[int | str, bool]  # a game's length or why it is lost, and whether it is steady
 
 TITLE, FORMATS = "stonefield certificate", ("1", "2")
 MAX_WORD = 250  # characters
@@ -115,6 +121,13 @@ class CertificateClaim:
         growth = turns * len(self.tail)
         return tuple(part + growth if k == heavy else part for k, part in enumerate(row))
 
+    def heavy_way(self, z: int) -> int | None:
+        """Which part of a pile takes "all the rest". None if it is empty, or the row is plain."""
+        if z <= len(self.rows):
+            return None
+        heavy, row = self.tail[(z - len(self.rows) - 1) % len(self.tail)][0], self.row(z)
+        return heavy if (*row, z - sum(row))[heavy] else None
+
 
 @dataclass(frozen=True)
 class Proved:
@@ -135,41 +148,132 @@ class Proved:
         )
 
 
-def check_wins(claim: CertificateClaim, progress: Progress, share: slice) -> Proved:
-    """Play S upwards, until the last S or until a whole period of them keeps the heavy pile."""
+def check_wins(claim: CertificateClaim, progress: Progress, share: slice, literal: bool) -> Proved:
+    """Play S upwards. Once an S is steady on every field, S plus any number of periods plays as it
+    does. A game is *steady* if its heavy pile always reads the tail and has a heavy part."""
     need(claim.tail or (claim.max_s and claim.max_s <= len(claim.rows)), "rows are missing")
     need(not claim.requirements, "a claim to win takes no `require` lines")
-    fields = list(itertools.product(range(1, claim.max_n + 1), range(1, claim.max_m + 1)))[share]
-    worst = streak = games = 0
-    for s in itertools.count(claim.min_s):
-        streak += 1
-        for n, m in fields:
-            length = play(claim.row, n, m, s, claim.horizon)
+    plain, period, max_s = len(claim.rows), len(claim.tail), claim.max_s or math.inf
+    rows = enumerate(map(claim.row, range(1, plain + 2 * period + 1)), 1)
+    first_back = next((z for z, row in rows if row[UP] or row[LEFT]), math.inf)
+    sweep = Sweep(claim)
+    last = max(plain, claim.min_s - 1) + period
+    due = deque(range(claim.min_s, min(last, claim.max_s or last) + 1)[share])
+    worst = games = s = 0
+    while due:
+        s = due.popleft()
+        all_steady = s > plain
+        outcomes = play_each(claim, s) if literal or s >= first_back else sweep.play_all(s)
+        for (n, m), (length, steady) in zip(fields(claim), outcomes, strict=True):
             if isinstance(length, str):
                 raise Invalid(f"game N = {n}, M = {m}, S = {s} is lost: {length}")
-            worst, games = max(worst, length), games + 1
-            if not (claim.tail and streak and keeps_heavy_pile(claim, n, m, s, length)):
-                streak = 0
-            progress(games)
-        if s == claim.max_s or streak == len(claim.tail) > 0:
-            break
+            worst, all_steady, games = max(worst, length), all_steady and steady, games + 1
+            if m == claim.max_m:
+                progress(games)
+        if s > plain and not all_steady and s + period <= max_s:
+            due.append(s + period)
     return Proved(claim, "wins", games, worst, s)
 
 
-def keeps_heavy_pile(claim: CertificateClaim, n: int, m: int, s: int, length: int) -> bool:
-    """Whether the pile that takes "all the rest" always reads the tail and is never empty. Then
-    the game with one more period of stones is this game with the extra stones in that pile."""
+def fields(claim: CertificateClaim) -> Iterator[Cell]:
+    return itertools.product(range(1, claim.max_n + 1), range(1, claim.max_m + 1))
+
+
+def play_each(claim: CertificateClaim, s: int) -> Iterator[Outcome]:
+    """The games with s stones, move by move. Once one is not steady, none is said to be."""
+    steady = True
+    for n, m in fields(claim):
+        length = play(claim.row, n, m, s, claim.horizon)
+        steady = steady and isinstance(length, int) and is_steady(claim, n, m, s, length)
+        yield length, steady
+
+
+def is_steady(claim: CertificateClaim, n: int, m: int, s: int, length: int) -> bool:
     position, cell = {(1, 1): s}, (1, 1)
     for _ in range(length + 1):
-        z = position[cell]
-        if z <= len(claim.rows):
-            return False
-        heavy, row = claim.tail[(z - len(claim.rows) - 1) % len(claim.tail)][0], claim.row(z)
-        if not (*row, z - sum(row))[heavy]:
+        if (heavy := claim.heavy_way(position[cell])) is None:
             return False
         cell = target(cell, STEPS[heavy], n, m)
         position, _moved = move(position, claim.row, n, m)
     return True
+
+
+@dataclass(eq=False)  # compared by identity, which is quick
+class Feed:
+    """A stream, and the delay at which it holds the heavy part of a game that is steady so far."""
+
+    stream: Stream = ()
+    heavy: int = -1
+
+
+class Sweep:
+    """`play_each` for piles that move only right and down: each cell is played for a whole game.
+
+    A cell then depends only on the cells above it and to its left, and on which ways out it has.
+    So it plays alike in all fields that have it inside, in the last column, or in the last row.
+    """
+
+    def __init__(self, claim: CertificateClaim) -> None:
+        self.claim = claim
+        self.sent = {RIGHT: [0], DOWN: [0]}  # by a pile of each size
+        self.kept: dict[Ways, list[int]] = {(RIGHT,): [0], (DOWN,): [0], (RIGHT, DOWN): [0]}
+        remembered = functools.lru_cache(10**7 // (claim.horizon + 100))
+        self.crossed, self.feed = remembered(self.cross), remembered(Feed)
+        self.too_long = Feed([0] * (claim.horizon + 2))  # makes every game that it feeds late
+
+    def play_all(self, s: int) -> Iterator[Outcome]:
+        claim, steady, nothing = self.claim, True, self.feed((), -1)
+        for z in range(len(self.sent[RIGHT]), s + 1):
+            row = claim.row(z)
+            for way, sent in self.sent.items():
+                sent.append(row[way])
+            for ways, kept in self.kept.items():
+                kept.append(z - sum(row[way] for way in ways))
+        inner = [Feed([s], 0), *[nothing] * (claim.max_m - 1)]  # from above, into the inner cells
+        column = inner.copy()  # and into each cell as one of a last column
+        for i in range(claim.max_n):
+            left = last_row = nothing  # from the left, into an inner cell and one of the last row
+            for j in range(claim.max_m):
+                length = i + j + max(len(column[j].stream), len(last_row.stream)) - 1
+                if length > claim.horizon:
+                    steady = False
+                    yield play(claim.row, i + 1, j + 1, s, claim.horizon), steady
+                else:
+                    steady = steady and self.stays_heavy(column[j], last_row)
+                    yield length, steady
+                (last_row,) = self.crossed(inner[j], last_row, (RIGHT,))
+                (column[j],) = self.crossed(column[j], left, (DOWN,))
+                left, inner[j] = self.crossed(inner[j], left, (RIGHT, DOWN))
+
+    def cross(self, above: Feed, left: Feed, ways: Ways) -> list[Feed]:
+        """What leaves a cell by each of its ways out."""
+        kept, horizon, pile = self.kept[ways], self.claim.horizon, 0
+        piles = [pile := kept[pile] + arriving for arriving in merged(above.stream, left.stream)]
+        while kept[pile] and len(piles) <= horizon:
+            piles.append(pile := kept[pile])
+        if kept[pile] or len(piles) > horizon + 1:
+            return [self.too_long] * len(ways)
+        heavy_way, delay = None, max(above.heavy, left.heavy)
+        while delay >= 0 and (heavy_way := self.claim.heavy_way(piles[delay])) not in (None, *ways):
+            delay += 1  # the heavy part stays
+        feeds = []
+        for way in ways:
+            sent = self.sent[way]
+            outflow = [sent[z] for z in piles]
+            while outflow and not outflow[-1]:
+                outflow.pop()
+            feeds.append(self.feed(tuple(outflow), delay if way == heavy_way else -1))
+        return feeds
+
+    def stays_heavy(self, above: Feed, left: Feed) -> bool:
+        """Whether the heavy part reaches a goal, and the pile there has one from then on."""
+        piles = list(itertools.accumulate(merged(above.stream, left.stream)))
+        delay = max(above.heavy, left.heavy)
+        return delay >= 0 and None not in map(self.claim.heavy_way, piles[delay:])
+
+
+def merged(a: Stream, b: Stream) -> Stream:
+    return [*map(operator.add, a, b), *a[len(b) :], *b[len(a) :]] if a and b else a or b
 
 
 def possible_parts(claim: CertificateClaim, z: int, way: int) -> range:
@@ -182,13 +286,21 @@ def possible_parts(claim: CertificateClaim, z: int, way: int) -> range:
     return range(1, z + 1) if way in (RIGHT, DOWN) else range(1)
 
 
-class Cases:
-    """The tables that are left at one place in a case split."""
+class Cases(dict[int, Partial]):
+    """The tables left at one place in a case split. `cases[z]` is what is known of row z."""
 
     def __init__(self, claim: CertificateClaim) -> None:
         self.claim = claim
         self.chosen: dict[int, Partial] = dict(claim.rows)
         self.narrowed = functools.lru_cache(100_000)(self.narrow)
+        self.whole: dict[tuple[int, int, Partial], bool] = {}  # may such a row go wholly that way?
+
+    def __missing__(self, z: int) -> Partial:
+        self[z] = self.narrowed(z, self.chosen.get(z, UNSET))[1]
+        return self[z]
+
+    def choose(self, z: int, row: Partial) -> None:
+        self.chosen[z], self[z] = row, self.narrowed(z, row)[1]
 
     def narrow(self, z: int, chosen: Partial) -> tuple[list[range], Partial]:
         """The values that each entry of a row may take, and the entries that have only one."""
@@ -203,9 +315,6 @@ class Cases:
 
     def ranges(self, z: int) -> list[range]:
         return self.narrowed(z, self.chosen.get(z, UNSET))[0]
-
-    def row(self, z: int) -> Partial:
-        return self.narrowed(z, self.chosen.get(z, UNSET))[1]
 
     def breaks(self, z: int, row: Partial) -> bool:
         """Whether the known entries of `row` break a requirement."""
@@ -231,7 +340,9 @@ class Cases:
         if min(self.claim.max_n, self.claim.max_m) > 1:  # from MINS on a row sends stones both ways
             s = min(s, self.claim.min_s - 1)
         for z in range(s, 0, -1):
-            if self.allows(z, tuple(z if k == way else 0 for k in range(4))):
+            if (key := (z, way, self.chosen.get(z, UNSET))) not in self.whole:
+                self.whole[key] = self.allows(z, tuple(z if k == way else 0 for k in range(4)))
+            if self.whole[key]:
                 return z
         return 0
 
@@ -249,8 +360,8 @@ def envelope(inflow: Stream, c: int) -> Stream:
 def delays_allowed(claim: CertificateClaim, n: int, m: int) -> int:
     """A stone that waits so many times is late."""
     delays = max(claim.horizon - (n + m - 2) + 1, 0)
-    few = n * m * delays <= MAX_DELAYS_TO_PLAY
-    need(few, f"this is past the limit of {MAX_DELAYS_TO_PLAY:,} cells times delays")
+    if n * m * delays > MAX_DELAYS_TO_PLAY:
+        raise Invalid(f"this is past the limit of {MAX_DELAYS_TO_PLAY:,} cells times delays")
     return delays
 
 
@@ -263,29 +374,35 @@ def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
     """
     delays = delays_allowed(cases.claim, n, m)
     back = [k for k, side in ((UP, n), (LEFT, m)) if side > 1]  # from MINS on, no row goes back
-    exact = all(cases.row(z)[k] == 0 for z in range(1, cases.claim.min_s) for k in back)
+    exact = all(cases[z][k] == 0 for z in range(1, cases.claim.min_s) for k in back)
     n, m, across = (n, m, RIGHT) if way == DOWN else (m, n, DOWN)
-    c, nothing = cases.widest(way, s), [0] * delays
-    above = [[s, *nothing][:delays], *[nothing] * (m - 1)]
-    beside = nothing
+    c = cases.widest(way, s)
+    above: list[Stream] = [[s], *[()] * (m - 1)]
+    beside: Stream = ()
     for i, j in itertools.islice(itertools.product(range(n), range(m)), n * m - 1):  # not the goal
-        inflow = list(map(operator.add, above[j], beside))  # nothing leaves the last column aside
-        above[j], beside, pile = nothing.copy(), nothing.copy(), 0
-        for delay in range(delays if exact else 0):
-            if pile := pile + inflow[delay]:
-                row = cases.row(pile)
-                onward, aside = row[way] if i < n - 1 else 0, row[across] if j < m - 1 else 0
-                if onward is None or aside is None:
-                    exact, inflow = False, [0] * delay + [pile] + inflow[delay + 1 :]
-                    break
-                above[j][delay], beside[delay], pile = onward, aside, pile - onward - aside
-        if exact and pile:
-            return True
+        inflow = merged(above[j], beside)
+        above[j] = beside = ()
+        if not any(inflow):
+            continue
+        inflow = [*inflow, *[0] * delays][:delays]
+        if exact:
+            onwards, asides, pile = [0] * delays, [0] * delays, 0
+            for delay, arriving in enumerate(inflow):
+                if pile := pile + arriving:
+                    row = cases[pile]
+                    onward, aside = row[way] if i < n - 1 else 0, row[across] if j < m - 1 else 0
+                    if onward is None or aside is None:
+                        exact, inflow = False, [0] * delay + [pile] + inflow[delay + 1 :]
+                        break
+                    onwards[delay], asides[delay], pile = onward, aside, pile - onward - aside
+            if exact and pile:
+                return True
+            above[j], beside = onwards, asides if any(asides) else ()
         if not exact and j == m - 1:
             outflow = envelope(inflow, c)
             if sum(outflow) < sum(inflow):
                 return True
-            above[j] = list(map(operator.add, above[j], outflow))
+            above[j] = merged(above[j], outflow)
     return not delays
 
 
@@ -298,7 +415,7 @@ def is_slower(cases: Cases, way: int, k: int) -> bool:
     enough = claim.max_s is None or claim.max_s > claim.horizon * (k - 1)
     need(min(claim.max_n, claim.max_m) > 1 and k >= claim.min_s and enough, "no such pile")
     n = claim.max_n if way == DOWN else claim.max_m
-    stream = [0, k, *[0] * claim.horizon][: delays_allowed(claim, n, 1)]
+    stream: Stream = [0, k, *[0] * claim.horizon][: delays_allowed(claim, n, 1)]
     c = cases.widest(way, claim.min_s)
     for _ in range(n - 1):
         stream = envelope(stream, c)
@@ -317,7 +434,7 @@ def check_leaf(cases: Cases, words: list[str]) -> None:
 
     match words:
         case [("stuck" | "late" | "leaves") as reason, n, m, s]:
-            result = play(cases.row, *game(n, m, s), claim.horizon, hasty=True)
+            result = play(cases.__getitem__, *game(n, m, s), claim.horizon, hasty=True)
             need(result == reason, f"game {n} {m} {s} does not end as `{reason}`")
         case ["slow", ("down" | "right") as way, n, m, s] if claim.format > 1:
             late = is_slow(cases, PARTS.index(way), *game(n, m, s))
@@ -326,7 +443,7 @@ def check_leaf(cases: Cases, words: list[str]) -> None:
             need(is_slower(cases, PARTS.index(way), int(k)), f"the envelope is not late with {k}")
         case ["barred", size] if claim.format > 1:
             z = row_number(claim, size)
-            need(cases.breaks(z, cases.row(z)), f"row {z} breaks no requirement")
+            need(cases.breaks(z, cases[z]), f"row {z} breaks no requirement")
         case _:
             raise Invalid("expected `split Z`, `end` or a lost game")
 
@@ -350,14 +467,14 @@ def check_cases(
     for count, words in enumerate(lines, 1):
         if splits:
             z, way, before, seen = splits[-1]
-            cases.chosen[z] = before
+            cases.choose(z, before)
         if splits and words != ["end"]:
             width = 4 if way is None else 1
             case, words = tuple(map(int, words[:width])), words[width:]
             fits = cases.allows(z, case) if way is None else case[0] in cases.ranges(z)[way]
             need(fits and case not in seen and words != ["end"], f"no such case of row {z} is due")
             seen.add(case)
-            cases.chosen[z] = case if way is None else (*before[:way], *case, *before[way + 1 :])
+            cases.choose(z, case if way is None else (*before[:way], *case, *before[way + 1 :]))
         match words:
             case ["split", size, *part] if not part or (claim.format > 1 and part in ENTRIES):
                 z, way = row_number(claim, size), ENTRIES.index(part) if part else None
@@ -422,10 +539,15 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[CertificateClaim, str]:
     raise Invalid("the claim is missing")
 
 
-def check(text: str, progress: Progress = lambda done: None, share: slice = EVERYTHING) -> Proved:
+def check(
+    text: str,
+    progress: Progress = lambda done: None,
+    share: slice = EVERYTHING,
+    literal: bool = False,
+) -> Proved:
     """What a certificate proves. If it proves nothing, `Invalid` says why and on which line.
 
-    To divide the work by k, check each `share` from [0::k] to [k - 1::k] of the fields or lines.
+    To divide the work by k, check each `share` from [0::k] to [k - 1::k] of the S or the lines.
     """
     number = 0
 
@@ -442,7 +564,7 @@ def check(text: str, progress: Progress = lambda done: None, share: slice = EVER
     try:
         claim, kind = read_claim(lines)
         if kind == "wins":
-            proved = check_wins(claim, progress, share)
+            proved = check_wins(claim, progress, share, literal)
         else:
             proved = check_cases(claim, lines, progress, share)
         need(next(lines, None) is None, "the proof is over before this line")
@@ -465,10 +587,11 @@ def scope(claim: CertificateClaim, kind: str) -> str:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("Usage: python3 plain.py CERTIFICATE")
-    with open(sys.argv[1], encoding="utf-8-sig", errors="replace") as file:
+    *flags, path = sys.argv[1:] or ["-"]
+    if flags not in ([], ["--literal"]) or path.startswith("-"):
+        sys.exit("Usage: python3 plain.py [--literal] CERTIFICATE")
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
         try:
-            print("Valid:", check(file.read()))
+            print("Valid:", check(file.read(), literal=bool(flags)))
         except Invalid as fault:
             sys.exit(f"Invalid: {fault}")

@@ -6,9 +6,8 @@ from typing import overload
 
 import numpy as np
 
-from stonefield.models import InputError
 from stonefield.models.field import GeneralInstance, Instance, Table
-from stonefield.models.field.arguments import expect_instance, expect_table
+from stonefield.models.field.arguments import expect_instance, expect_rule, expect_table
 from stonefield.models.field.instance import MAX_SIDE, MAX_STONES
 from stonefield.verify.field.general import first_loss, lost_game
 from stonefield.verify.field.gliders.prover import Prover, too_far
@@ -52,12 +51,8 @@ def verify(
     expect_instance(instance, general=True)
     if jobs is not None:
         worker_count(jobs)
-    if instance.max_s is None and not table.period:
-        raise InputError(
-            "a table of {rows} rows cannot be verified for every S. Use --max-s "
-            "{rows}, or extend it to a rule with `search --from TABLE --max-s all`",
-            rows=table.plain,
-        )
+    if instance.max_s is None:
+        expect_rule(table)
     finite = table if instance.max_s is None else table.first(instance.max_s)
     if isinstance(instance, Instance):
         return settle(finite, instance, jobs, progress)[0]
