@@ -1,26 +1,32 @@
 """Measure the rectangle solvers. Run it with the project's Python, on an idle machine.
 
-    python benchmarks/rectangles.py [contest] [growth] [largest] [crosscheck]
+    python benchmarks/rectangles.py [contest] [growth] [largest] [cpp] [crosscheck]
 
 contest     the whole `stonefield rectangles` process on every hard shape at n = 10^5
 growth      the three fast methods side by side, without reading and printing
 largest     the whole process at n = 10^6 and at the limit
+cpp         the whole process against the package's C++ at n = 10^6, shuffled and sorted; needs g++
 crosscheck  `stonefield crosscheck rectangles` with its defaults
 
-Without arguments it runs all four. Exit code 1 means that a promised limit was broken.
+Without arguments it runs them all. Exit code 1 means that a promised limit was broken.
 """
 
+import subprocess
 import time
-from math import log
+from collections.abc import Iterator
+from math import isqrt, log
 from pathlib import Path
 
-from measuring import main, whole_process
+import numpy as np
+from measuring import main, measure, whole_process
 
+from stonefield.cli.contest import package_rectangles
 from stonefield.models.rectangles import MAX_POINTS, PointSet, format_points
 from stonefield.verify.rectangles import count_rectangles
 from stonefield.verify.rectangles.shapes import SHAPES, hard_shape
 
 SECONDS, MEGABYTES = 3, 256
+TIMES_CPP = 1.5
 GROWTH_SIZES = (1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 GROWTH_PATIENCE = 3  # a method that took this many seconds sits out the larger sizes
 
@@ -87,6 +93,44 @@ def largest(folder: Path) -> bool:
     return True
 
 
+def large_sets(n: int) -> Iterator[tuple[str, np.ndarray]]:
+    """Random sets and the hard shapes, shuffled, with coordinates that the C++ can read."""
+    rng, side = np.random.default_rng(1), isqrt(2 * n)
+    grids = {
+        "half of a square": rng.random((side, side)) < 0.5,
+        "99 in 100": rng.random((isqrt(n), isqrt(n))) < 0.99,
+        "skyline": np.arange(side) < rng.integers(side, size=(side, 1)),
+    }
+    for name, grid in grids.items():
+        yield name, rng.permutation(np.argwhere(grid))
+    yield "scattered", rng.integers(-(10**9), 10**9, (n, 2))
+    yield from ((name, hard_shape(name, n)) for name in SHAPES if name != "far coordinates")
+
+
+def cpp(folder: Path) -> bool:
+    package_rectangles(folder / "package", max_points=8)
+    source, program = folder / "package/submissions/accepted/corners.cpp", folder / "corners"
+    subprocess.run(["g++", "-O2", "-o", program, source], check=True)
+    path, output = folder / "input", folder / "output"
+    theirs = ["sh", "-c", 'exec "$0" < "$1"', str(program), str(path)]
+    print("Seconds by the clock, the best of 3")
+    print(f"{'shape':<18}{'order':<10}{'C++':>6}{'ours':>6}{'ratio':>7}")
+    worst, right = {"shuffled": 0.0, "sorted": 0.0}, True
+    for shape, points in large_sets(10**6):
+        for order, listed in ("shuffled", points), ("sorted", points[np.lexsort(points.T[::-1])]):
+            path.write_text(format_points(PointSet(listed)))
+            reference = min(measure(folder, theirs)[0] for _ in range(3))
+            expected = output.read_bytes()
+            ours = min(whole_process(folder, "rectangles", str(path))[0] for _ in range(3))
+            verdict = "" if output.read_bytes() == expected else "  WRONG"
+            right &= not verdict
+            worst[order] = max(worst[order], ratio := ours / reference)
+            print(f"{shape:<18}{order:<10}{reference:>6.2f}{ours:>6.2f}{ratio:>7.2f}{verdict}")
+    for order, ratio in worst.items():
+        print(f"At worst {ratio:.2f} times the C++ on {order} points (target: {TIMES_CPP})")
+    return right and max(worst.values()) <= TIMES_CPP
+
+
 def crosscheck(folder: Path) -> bool:
     seconds, _ = whole_process(folder, "crosscheck", "rectangles")
     print(f"The default cross-check took {seconds:.1f} s (limit: 60 s)")
@@ -94,4 +138,4 @@ def crosscheck(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    main(__doc__, (contest, growth, largest, crosscheck))
+    main(__doc__, (contest, growth, largest, cpp, crosscheck))

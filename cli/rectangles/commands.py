@@ -1,5 +1,6 @@
 """The flags of the two commands, and their results as exit codes and JSON."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -49,6 +50,7 @@ def rectangles(
     and prints one count a line, in input order. Takes up to 5,000,000 points, with coordinates
     from -10^18 to 10^18.
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else NumPy starts threads that only spin
     from stonefield.models.rectangles import read_points
     from stonefield.verify.rectangles.methods.registry import check_method, count_rectangles
 
@@ -56,8 +58,16 @@ def rectangles(
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Type the count n, then n lines `x y`. End with {end_of_input()}.")
     answers = count_rectangles(read_points(file), method)
-    text = "" if as_json else "\n".join(map(str, answers))
+    text = "" if as_json else _one_a_line(answers)
     finish(Exit.YES, text, {"answers": answers}, as_json)
+
+
+def _one_a_line(answers: list[int]) -> str:
+    if len(answers) <= 10**5:
+        return "\n".join(map(str, answers))
+    import msgspec  # writes numbers several times as fast, which now repays its import
+
+    return msgspec.json.encode(answers)[1:-1].replace(b",", b"\n").decode()
 
 
 def crosscheck_rectangles(

@@ -6,8 +6,7 @@ refused even if the total happens to match the count.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from os import PathLike
 
 import numpy as np
@@ -25,11 +24,11 @@ from stonefield.models.rectangles.points import (
 from stonefield.models.signs import DASHES
 
 _SEPARATORS = ',;|()[]"\ufeff'
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "")
 _MOST_WORDS = 1 + 2 * MAX_POINTS
-_PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(DASHES, "-"))
+_PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS + _SPACES, " ") | dict.fromkeys(DASHES, "-"))
 _COMMENT = re.compile(r"(?<!\S)#(?![A-ZА-Я/]{3}).*")  # but not a spreadsheet's #REF! or #N/A
 _WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
-_INTEGER = re.compile(r"[+-]?([0-9]+)")
 
 
 def read_points(path: str | PathLike[str]) -> PointSet:
@@ -66,42 +65,48 @@ def format_points(points: Iterable[Point]) -> str:
 
 
 class _Words:
-    """The words of a text, with separators and comments dropped and minus signs made plain."""
+    """The words of a text, with separators and comments dropped and minus signs made plain.
+
+    `widths` holds the number of words on each line, so line k has the index k - 1.
+    """
 
     def __init__(self, text: str, source: str) -> None:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").translate(_PLAIN)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.translate(_PLAIN)
         self.text = _COMMENT.sub("", text) if "#" in text else text
         self.source = source
-
-    def integers(self) -> Integers:
-        """Every word as a number. `int` alone would also take 1_000 and other scripts' digits."""
-        words = self.text.split(maxsplit=_MOST_WORDS)
-        if len(words) > _MOST_WORDS:
+        # One byte for each character, and one at either end.
+        self._bytes = b" %b\n" % self.text.encode("ascii", "replace")
+        self._codes = np.frombuffer(self._bytes, np.uint8)
+        ends_line = self._codes == ord("\n")
+        self._blank = ends_line | (self._codes == ord(" "))
+        self._starts_word = np.zeros_like(self._blank)
+        self._starts_word[1:] = self._blank[:-1] > self._blank[1:]
+        self._count = np.count_nonzero(self._starts_word)
+        if self._count > _MOST_WORDS:
             raise InputError(
                 "{source} holds more than {most:,} points, the limit",
-                source=self.source,
+                source=source,
                 most=MAX_POINTS,
             )
-        if "_" not in self.text and (self.text.isascii() or all(map(str.isascii, words))):
-            with suppress(ValueError, OverflowError):
-                numbers = np.fromiter(map(int, words), np.int64, len(words))
-                if ((numbers >= -MAX_COORDINATE) & (numbers <= MAX_COORDINATE)).all():
-                    return numbers
-        checked = (self._integer(word, line) for line, row in self.lines() for word in row)
-        return np.fromiter(checked, np.int64)
+        words_and_ends = ends_line.compress(self._starts_word | ends_line)
+        self.widths = np.diff(np.flatnonzero(words_and_ends), prepend=-1) - 1
 
-    def lines(self) -> Iterator[tuple[int, list[str]]]:
-        """The number and the words of each line that has any."""
-        rows = enumerate(map(str.split, self.text.split("\n")), 1)
-        return ((line, row) for line, row in rows if row)
+    def integers(self) -> Integers:
+        """Every word as a number. NumPy reads one that is too long as the largest there is."""
+        self._require_integers()
+        numbers = np.fromstring(self._bytes, np.int64, self._count, sep=" ")
+        outside = (numbers < -MAX_COORDINATE) | (numbers > MAX_COORDINATE)
+        if outside.any():
+            message = "{word!r} is outside the limits, -10^18 to 10^18"
+            index = int(outside.argmax())
+            raise self.error(self.line_of(index), message, word=_shown(self._word(index)))
+        return numbers
 
     def line_of(self, index: int) -> int:
         """The line of the word with this index."""
-        for line, row in self.lines():
-            index -= len(row)
-            if index < 0:
-                return line
-        raise IndexError(index)
+        return int(self.widths.cumsum().searchsorted(index, "right")) + 1
 
     def error(self, line: int, id: str, /, **values: object) -> InputError:
         cause = InputError(id, **values)
@@ -109,38 +114,50 @@ class _Words:
             "{source}, line {line}: {cause}", source=self.source, line=line, cause=cause
         )
 
-    def _integer(self, word: str, line: int) -> int:
-        shown = word if len(word) <= 30 else word[:27] + "..."
-        match = _INTEGER.fullmatch(word)
-        if not match:
-            message = "{word!r} is not an integer"
-            if _WHOLE.fullmatch(word):
-                message += ": write it in digits, with no point or exponent"
-            raise self.error(line, message, word=shown)
-        digits = match[1].lstrip("0") or "0"
-        if len(digits) > len(str(MAX_COORDINATE)) or int(digits) > MAX_COORDINATE:
-            raise self.error(line, "{word!r} is outside the limits, -10^18 to 10^18", word=shown)
-        return -int(digits) if word.startswith("-") else int(digits)
+    def _require_integers(self) -> None:
+        """A word is digits, with perhaps a sign before them."""
+        codes = self._codes
+        digit = (codes >= ord("0")) & (codes <= ord("9"))
+        sign = ((codes == ord("-")) | (codes == ord("+"))) & self._starts_word
+        sign[:-1] &= digit[1:]
+        allowed = digit | sign | self._blank
+        if allowed.all():
+            return
+        index = int(np.count_nonzero(self._starts_word[: allowed.argmin() + 1])) - 1
+        word = self._word(index)
+        message = "{word!r} is not an integer"
+        if _WHOLE.fullmatch(word):
+            message += ": write it in digits, with no point or exponent"
+        raise self.error(self.line_of(index), message, word=_shown(word))
+
+    def _word(self, index: int) -> str:
+        start = np.flatnonzero(self._starts_word)[index]
+        length = self._blank[start:].argmax()
+        return self.text[start - 1 : start - 1 + length]
+
+
+def _shown(word: str) -> str:
+    return word if len(word) <= 30 else word[:27] + "..."
 
 
 def _reject_triples(words: _Words) -> None:
-    widths = list(map(len, filter(None, map(str.split, words.text.split("\n")))))
-    if widths[0] == 1 and max(widths) == 3:
-        line = next(line for line, row in words.lines() if len(row) == 3)
-        raise words.error(line, "expected 2 numbers, x and y, but found 3")
+    widths = words.widths
+    if widths.max() == 3 and widths[words.line_of(0) - 1] == 1:
+        raise words.error(int(widths.argmax()) + 1, "expected 2 numbers, x and y, but found 3")
 
 
 def _wrong_count(words: _Words, count: int, coordinates: int) -> InputError:
     """Blame the line that most likely made the count and the coordinates disagree."""
-    (start, header), *rest = words.lines()
-    if len(header) == 2 and all(len(row) == 2 for _, row in rest):
+    start = words.line_of(0)
+    header, rest = words.widths[start - 1], words.widths[start:]
+    lines, odd = np.count_nonzero(rest), np.flatnonzero((rest != 0) & (rest != 2))
+    if header == 2 and not len(odd):
         return words.error(start, "expected the count n alone, before the points; found 2 numbers")
     if not 1 <= count <= MAX_POINTS:
         message = "the count must be from 1 to {most:,}, not {count}"
         return words.error(start, message, most=MAX_POINTS, count=count)
-    odd = [(line, len(row)) for line, row in rest if len(row) != 2]
-    if odd and len(header) == 1 and (len(rest) == count or 2 * len(odd) <= len(rest)):
-        line, found = odd[0]
+    if len(odd) and header == 1 and (lines == count or 2 * len(odd) <= lines):
+        line, found = start + 1 + int(odd[0]), int(rest[odd[0]])
         message = (
             "expected 2 numbers, x and y, but found {found} (the count on line {start} is {count})"
         )

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stonefield.models.errors import InputError
+from stonefield.models.rectangles.sorting import Integers as Integers
+from stonefield.models.rectangles.sorting import stable_order_of_pairs
 
 Point: TypeAlias = tuple[int, int]
-Integers: TypeAlias = NDArray[np.int64]
 
 CONTEST_POINTS = 10**5
 CONTEST_COORDINATE = 10**5
@@ -41,17 +41,21 @@ class RepeatedPoint(InputError):
 class PointSet:
     """From 1 to `MAX_POINTS` distinct points, given as pairs or as an n x 2 array of integers.
 
-    Iterating gives `(x, y)` pairs in input order. `x` and `y` are read-only arrays.
+    Iterating gives `(x, y)` pairs in input order. `x` and `y` are read-only arrays, and so is
+    `row_order`, the points' indexes by y and then by x.
     """
 
-    __slots__ = ("x", "y")
+    __slots__ = ("row_order", "x", "y")
     x: Integers
     y: Integers
+    row_order: Integers
 
     def __init__(self, points: Iterable[Iterable[int]]) -> None:
         columns = _coordinates(points).T.copy()
         columns.flags.writeable = False
         self.x, self.y = columns
+        self.row_order = stable_order_of_pairs(self.y, self.x)
+        self.row_order.flags.writeable = False
         self._reject_repeats()
 
     def __len__(self) -> int:
@@ -67,7 +71,7 @@ class PointSet:
         return f"PointSet({list(self)})" if len(self) <= 20 else f"<PointSet of {len(self)} points>"
 
     def _reject_repeats(self) -> None:
-        order = np.lexsort((self.x, self.y))  # stable: equal points stay in input order
+        order = self.row_order  # equal points stay in input order
         x, y = self.x[order], self.y[order]
         (repeats,) = ((x[1:] == x[:-1]) & (y[1:] == y[:-1])).nonzero()
         if len(repeats):

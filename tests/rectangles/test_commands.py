@@ -19,6 +19,12 @@ def test_standard_input_to_one_answer_a_line(stonefield):
     assert (done.returncode, done.stdout, done.stderr) == (0, "5\n4\n5\n4\n4\n5\n4\n5\n", "")
 
 
+def test_a_long_answer_is_written_alike(stonefield):
+    n = 10**5 + 1
+    done = stonefield("rectangles", stdin=f"{n}\n" + "".join(f"{x} 0\n" for x in range(n)))
+    assert done.stdout.split("\n") == [*(str((x + 1) * (n - x)) for x in range(n)), ""]
+
+
 def test_a_file_to_json_by_another_method(stonefield, tmp_path):
     (tmp_path / "ring").write_text(RING)
     done = stonefield("rectangles", "ring", "--method", "sqrt", "--json")

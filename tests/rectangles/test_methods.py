@@ -13,8 +13,10 @@ from stonefield.models.rectangles import MAX_COORDINATE, PointSet
 from stonefield.search.rectangles import Rectangle, good_rectangles, grid_subsets
 from stonefield.search.rectangles.cpsat import count_with_cpsat
 from stonefield.verify.rectangles import METHODS, count_rectangles
+from stonefield.verify.rectangles.methods import corners
 from stonefield.verify.rectangles.methods.literal import count_literally
 from stonefield.verify.rectangles.methods.published import _pair_counter
+from stonefield.verify.rectangles.shapes import SHAPES, hard_shape
 
 FAST = ["quadratic", "sqrt", "corners"]
 small_sets = st.lists(
@@ -81,6 +83,14 @@ def test_answers_past_32_bits_on_a_line(method, width, height):
 def test_the_fast_methods_equal_the_definition(points):
     expected = count_rectangles(points, "literal")
     assert {m: count_rectangles(points, m) for m in FAST} == dict.fromkeys(FAST, expected)
+
+
+@pytest.mark.parametrize("size", [1, 7, 300])
+def test_corners_does_not_depend_on_its_blocks(monkeypatch, size):
+    monkeypatch.setattr(corners, "_BLOCK", size)
+    for name in SHAPES:
+        points = hard_shape(name, 60 if size == 1 else 700)
+        assert count_rectangles(points) == count_rectangles(points, "sqrt"), name
 
 
 @given(small_sets)

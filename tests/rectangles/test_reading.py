@@ -15,6 +15,7 @@ from stonefield.models.rectangles import (
     parse_points,
     read_points,
 )
+from stonefield.models.rectangles.sorting import stable_order
 
 POINTS = [(1, -2), (3, 4), (-5, 0)]
 CLEAN = "3\n1 -2\n3 4\n-5 0\n"
@@ -81,13 +82,31 @@ def test_files_in_any_usual_encoding(tmp_path, encoding):
         ("1\n1 \x1b[2J\n", r"line 2: '\x1b' is not an integer"),
         (f"1\n{10**18 + 1} 0\n", "line 2: '1000000000000000001' is outside the limits"),
         (f"1\n0 {-(2**63)}\n", "line 2: '-9223372036854775808' is outside the limits"),
-        (f"1\n0 {'9' * 5000}\n", "9...' is outside the limits"),
+        (f"1\n0 {2**64 + 5}\n", "line 2: '18446744073709551621' is outside the limits"),
+        ("1\n1-2\n", "line 2: '1-2' is not an integer"),
+        ("1\n1 +-2\n", "line 2: '+-2' is not an integer"),
+        ("1\n1 2\n-", "line 3: '-' is not an integer"),
     ],
 )
 def test_bad_input_names_the_cause_and_the_line(text, message):
     with pytest.raises(InputError) as error:
         parse_points(text)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_two_million_digits_are_not_converted(stonefield, sign):
+    """The command lifts Python's limit on digits, so `int` would take minutes."""
+    done = stonefield("rectangles", stdin=f"1\n0 {sign}{'9' * 2_000_000}\n")
+    assert done.returncode == 2 and "9...' is outside the limits" in done.stderr
+    assert list(parse_points(f"1\n0 {sign}{'0' * 2_000_000}7")) == [(0, int(f"{sign}7"))]
+
+
+@pytest.mark.parametrize("span", [1, 10, 2**51, 2**53, MAX_COORDINATE])
+def test_the_quick_sort_is_the_stable_one(span):
+    rng = np.random.default_rng(0)
+    values = rng.choice(rng.integers(-span, span + 1, 300), 2000)
+    assert (stable_order(values) == values.argsort(kind="stable")).all()
 
 
 coordinates = st.integers(-MAX_COORDINATE, MAX_COORDINATE)

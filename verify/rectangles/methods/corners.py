@@ -1,60 +1,95 @@
 """The corner-count method: linear time after sorting.
 
-A monotone stack counts, for every point, the good rectangles that have it as each of their four
-corners. Those counts are a two-dimensional difference array of the answers. Summing them along
-rows gives the rectangles whose bottom or top side holds a point, and summing those along columns
-gives the rectangles that hold it at all.
+It counts the good rectangles whose bottom side holds each point, and those whose top side does.
+Along a column these two are a difference array of the answers.
+
+The rectangles on one row lie under its histogram, whose bars are the points' columns. Cut that
+into *slabs*, at each level where its width changes. A slab of thickness t between the places l and
+r, both outside it, holds the far sides of t (p - l) (r - p) rectangles over each place p. That is a
+parabola, so its second differences are -2t inside and t (r - l - 1) at the slab's two corners.
 """
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from stonefield.models.rectangles.points import Integers, PointSet
 from stonefield.verify.rectangles.methods.runs import Runs, extents, rows_and_columns
 
+_BLOCK = 2**14  # points at a time: fresh memory costs more than the arithmetic in it
+
+
+class _Columns(NamedTuple):
+    """The points, column by column. The rows lie on one line, with an empty place around each."""
+
+    column: Integers  # its number, which never falls
+    place: Integers  # on that line
+    left: Integers  # the distances to the row's empty places
+    right: Integers
+    height: Integers  # the column's points so far
+
+    def upside_down(self, height: Integers) -> "_Columns":
+        turned = (-self.column, self.place, self.left, self.right, height)
+        return _Columns(*(values[::-1] for values in turned))
+
 
 def count_by_corners(points: PointSet) -> list[int]:
     rows, columns = rows_and_columns(points)
-    down, up = (columns.in_input_order(height) for height in extents(columns.label))
-    bottoms, tops = _on_base(rows, up), _on_base(rows, down)
-    answers = _open_at(bottoms[columns.order], tops[columns.order])
-    return columns.in_input_order(answers).tolist()
+    return columns.in_input_order(_count(rows, columns)).tolist()
 
 
-def _open_at(opening: Integers, closing: Integers) -> Integers:
-    """How many intervals hold each place, given how many open and how many close there.
+def _count(rows: Runs, columns: Runs) -> Integers:
+    down, up = extents(columns.label)
+    upwards = _Columns(columns.label, *_on_the_line(rows, columns), down)
+    tops = _on_base(upwards)
+    counts = _on_base(upwards.upside_down(up))[::-1]
+    # Every rectangle closes in the column where it opened, so one sum serves all the columns.
+    counts -= tops
+    counts.cumsum(out=counts)
+    counts += tops
+    return counts
 
-    Every interval closes in the run where it opened, so one sum serves all the runs.
-    """
-    return (opening - closing).cumsum() + closing
+
+def _on_the_line(rows: Runs, columns: Runs) -> tuple[Integers, Integers, Integers]:
+    index = rows.in_input_order(np.arange(len(rows.order)))[columns.order]
+    left, right = extents(rows.label)
+    return index + rows.label[index] + 1, left[index], right[index]
 
 
-def _on_base(rows: Runs, heights: Integers) -> Integers:
+def _on_base(points: _Columns) -> Integers:
     """For each point, the rectangles under its row's histogram whose base holds the point."""
-    places = np.arange(len(heights)) + rows.label  # a bar of height 0 stands between runs
-    bars = np.zeros(places[-1] + 1, np.int64)
-    bars[places] = heights[rows.order]
-    histogram = bars.tolist()
-    closing = _corner_counts(histogram)
-    opening = _corner_counts(histogram[::-1])[::-1]
-    return rows.in_input_order(_open_at(opening, closing)[places])
+    bars = np.zeros(points.place.max() + 2, np.int32)
+    bars[points.place] = points.height
+    differences = np.multiply(bars, -2, dtype=np.int64)
+    owners = np.zeros(2 * len(bars), np.int32)
+    for place, height, start, end in _slabs(points):
+        before, after = bars[start], bars[end]
+        area = (height - np.maximum(before, after)) * (end - start - 1)
+        # Bars of equal height may share a slab, so one of them is made its owner. A slab is
+        # known by the side of the higher neighbour, which no other slab rests on.
+        side = np.where(before >= after, start, ~end)  # left sides are counted from the back
+        area *= owners[side] == 0
+        owners[side] = place
+        area *= owners[side] == place
+        np.add.at(differences, start, area)
+        np.add.at(differences, end, area)
+    differences.cumsum(out=differences)
+    differences.cumsum(out=differences)
+    return differences[points.place - 1]
 
 
-def _corner_counts(histogram: list[int]) -> Integers:
-    """For each bar, the rectangles on the histogram's base whose right side is in that bar.
+def _slabs(points: _Columns) -> Iterator[tuple[Integers, Integers, Integers, Integers]]:
+    """For a block of bars: their places and heights, and the l and r of the slabs at their ends.
 
-    Those that reach back to the nearest lower bar are the ones that ended there, made longer.
-    The others can start at any bar after that one and have any height up to this bar's.
+    Such a slab reaches as far each way as the shortest row that its bar crosses.
     """
-    counts = []
-    # Ever higher bars, each with its place and its count. The top one is kept unpacked.
-    stack: list[tuple[int, int, int]] = []
-    lower, lower_place, lower_count = -1, -1, 0
-    for place, height in enumerate(histogram):
-        while lower > height:
-            lower, lower_place, lower_count = stack.pop()
-        count = lower_count + height * (place - lower_place)
-        counts.append(count)
-        if lower < height:  # an equal bar serves as well as a lower one, and is replaced
-            stack.append((lower, lower_place, lower_count))
-        lower, lower_place, lower_count = height, place, count
-    return np.array(counts, np.int64)
+    count = len(points.place)
+    least_left = least_right = 2**62
+    for first in range(0, count, _BLOCK):
+        column, place, left, right, height = (values[first : first + _BLOCK] for values in points)
+        offset = column * count  # makes a running minimum start afresh in each column
+        left = np.minimum.accumulate(np.minimum(left - offset, least_left))
+        right = np.minimum.accumulate(np.minimum(right - offset, least_right))
+        least_left, least_right = left[-1], right[-1]
+        yield place, height, place - offset - left, place + offset + right

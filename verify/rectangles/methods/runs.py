@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stonefield.models.rectangles.points import Integers, PointSet
+from stonefield.models.rectangles.sorting import stable_order
 
 
 class Runs(NamedTuple):
@@ -21,19 +22,23 @@ class Runs(NamedTuple):
 
 def rows_and_columns(points: PointSet) -> tuple[Runs, Runs]:
     """The horizontal runs, each from left to right, and the vertical ones, each upwards."""
-    return _runs(points.x, points.y), _runs(points.y, points.x)
+    by_rows = points.row_order
+    by_columns = by_rows[stable_order(points.x[by_rows])]
+    return _runs(by_rows, points.x, points.y), _runs(by_columns, points.y, points.x)
 
 
 def extents(label: Integers) -> tuple[Integers, Integers]:
     """For each place, how far its run goes back and how far forward, itself included in both."""
     sizes = np.bincount(label)
-    forward = sizes.cumsum()[label] - np.arange(len(label))
-    return sizes[label] - forward + 1, forward
+    forward = sizes.cumsum()[label]
+    forward -= np.arange(len(label))
+    back = (sizes + 1)[label]
+    back -= forward
+    return back, forward
 
 
-def _runs(along: Integers, across: Integers) -> Runs:
-    order = np.lexsort((along, across))
+def _runs(order: Integers, along: Integers, across: Integers) -> Runs:
     along, across = along[order], across[order]
     label = np.zeros(len(order), np.int64)
     label[1:] = (along[1:] - along[:-1] != 1) | (across[1:] != across[:-1])
-    return Runs(order, label.cumsum())
+    return Runs(order, label.cumsum(out=label))
