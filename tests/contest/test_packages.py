@@ -173,11 +173,17 @@ def test_only_an_untouched_package_is_overwritten(tmp_path):
 def test_no_package_is_written_without_a_winning_table(tmp_path):
     with pytest.raises(InputError, match="must win"):
         package_field(tmp_path / "a", SMALL, table=Table([(0, 0, 0, 0)] * 8))
+    assert not (tmp_path / "a").exists()
+
+
+@pytest.mark.slow  # compiles the search
+def test_no_package_is_written_for_an_impossible_instance(tmp_path):
     with pytest.raises(Unsolved) as unsolved:
         package_field(tmp_path / "a", Instance(4, 6, 4, 8, 7))
     assert unsolved.value.impossible and not (tmp_path / "a").exists()
 
 
+@pytest.mark.slow
 def test_the_command_searches_when_no_shipped_rule_wins(stonefield, tmp_path):
     done = stonefield("package", "field", "a", "--max-n=2", "--max-m=2", "--max-s=4", "--horizon=2")
     assert done.returncode == 0
