@@ -111,8 +111,10 @@ def _verdict_data(verdict: "Verdict | GliderVerdict") -> dict[str, Any]:
         return {**data, "glider": vars(verdict.glider)} if verdict.glider else data
     if verdict.wins:
         data["worst_moves"] = verdict.worst_moves
+    if verdict.argument:
+        data |= {"played_to": verdict.played_to, "argument": verdict.argument}
     if verdict.instance.max_s is None:
-        return {**data, "played_to": verdict.played_to, "argument": verdict.argument}
+        return data
     return {**data, "games": verdict.instance.games, "total_moves": verdict.total_moves}
 
 

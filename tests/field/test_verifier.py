@@ -2,13 +2,14 @@
 
 import itertools
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from stonefield.models import InputError
-from stonefield.models.field import Instance, Table, parse_table
+from stonefield.models.field import GeneralInstance, Instance, Table, parse_table
 from stonefield.results import load_table
 from stonefield.verify.field import (
     Failure,
@@ -22,8 +23,9 @@ from stonefield.verify.field import (
     winning_rows,
 )
 from stonefield.verify.field.kernels import streams, sweep
+from stonefield.verify.field.verifier import settle
 
-PUBLISHED = load_table("published")
+PUBLISHED, EVERY_S = load_table("published"), load_table("every-s-100")
 
 
 def plain_length(table, n, m, s, horizon):
@@ -68,6 +70,36 @@ def test_the_published_rule_first_loses_at_505(jobs):
 )
 def test_a_loss_names_the_first_game_and_why(row, horizon, failure):
     assert verify(Table([(0, 1, 0, 0), row]), Instance(2, 2, 2, 2, horizon)).failure == failure
+
+
+def test_a_long_table_gets_the_figures_and_the_loss_that_playing_it_gives():
+    rng, seen = random.Random(4), Counter()
+    for _ in range(120):
+        period, lines = rng.randint(1, 4), [f"0 {z} 0 0" for z in range(1, 8)]
+        for z in range(8, 8 + period):
+            lines.append(f"{z}, {z + period}, ...: 0 z-{rng.randint(1, 6)} {rng.randint(0, 1)} 0")
+        rule = rng.choice((PUBLISHED, EVERY_S, *[parse_table("\n".join(lines))] * 3))
+        max_n, max_s = 3 if rule in (PUBLISHED, EVERY_S) else 1, rng.randint(256, 500)
+        rows = rule.array(max_s)
+        if changed := rng.random() < 0.3:
+            rows[rng.randint(8, max_s), 1:3] = rng.choice(((1, 1), (0, 0), (4, 3)))
+        table = Table(rows[1:])
+        instance = Instance(max_n, 3, rng.choice((4, 250)), max_s, rng.choice((9, 40)))
+        played, proved = settle(table, instance)[0], verify(table, instance, jobs=1)
+        assert replace(proved, played_to=played.played_to, argument="") == played
+        assert changed or verify(rule, instance, jobs=1).total_moves == played.total_moves
+        seen[proved.wins, bool(proved.argument)] += 1
+    assert min(seen[True, True], seen[False, False]) > 20 and seen[True, False], seen
+
+
+def test_a_million_rows_are_proved_by_their_rule():
+    verdict = verify(EVERY_S.first(10**6), Instance(2, 2, 4, 10**6, 4), jobs=1)
+    period = sum(game_lengths(EVERY_S, Instance(2, 2), s).sum() for s in range(100, 104))
+    before = verify(EVERY_S, Instance(2, 2, 4, 100), jobs=1).total_moves
+    assert verdict.total_moves == before + period * (10**6 - 100) // 4
+    assert verdict.played_to < 100 and "Rows 4 on are a tail of period 4." in str(verdict)
+    general = verify(EVERY_S, GeneralInstance(2, 2, 4, 10**6, "2*max(N,M)"), jobs=1)
+    assert general and general.total_moves == verdict.total_moves
 
 
 def test_the_one_cell_field_is_won_in_no_moves_by_any_table():

@@ -11,13 +11,13 @@ _LONGEST_PERIOD = 1_000
 
 
 def folded(table: Table, max_s: int) -> Table:
-    """A table with the same rows up to `max_s`: a rule with a heavy pile if they end in the tail
-    of one, and otherwise just those rows. Every row is compared with the rule's."""
+    """A table with the same rows up to `max_s`: a rule with a heavy pile if they are many and end
+    in its tail, and otherwise just those rows. Every row is compared with the rule's."""
+    if max_s < _FEWEST_ROWS:
+        return table.first(max_s)
     if table.heavy_loss is not None and table.plain < max_s:
         return table
     finite = table.first(max_s)
-    if max_s < _FEWEST_ROWS:
-        return finite
     rows = finite.array(max_s)
     tail = _last_period(rows)
     if not tail:

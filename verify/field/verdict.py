@@ -30,8 +30,9 @@ class Failure:
 class Verdict:
     """`wins` is None when a rule's fate for every S is undecided.
 
-    Every game up to S = `played_to` was played and won; `worst_moves` and `total_moves` are over
-    those. `argument` says why that settles every S, or why it does not.
+    Every game up to S = `played_to` was played and won. `argument` says why that settles the larger
+    S, or why it does not. `worst_moves` and `total_moves` are over all the games of a finite
+    instance that is won, and otherwise over those up to `played_to`.
     """
 
     instance: Instance | GeneralInstance
@@ -55,7 +56,8 @@ class Verdict:
                 f"Wins for every S >= {self.instance.min_s}. The longest game takes "
                 f"{self.worst_moves} moves.\n{self.argument}"
             )
-        return (
+        figures = (
             f"Wins all {self.instance.games:,} games. The longest takes {self.worst_moves} moves, "
             f"and the lengths sum to {self.total_moves:,}."
         )
+        return f"{figures}\n{self.argument}" if self.argument else figures

@@ -13,6 +13,7 @@ from stonefield.verify.field.general import first_loss, lost_game
 from stonefield.verify.field.gliders.prover import Prover, too_far
 from stonefield.verify.field.gliders.verdict import GliderVerdict
 from stonefield.verify.field.playing import Begun, batches
+from stonefield.verify.field.tails import folded
 from stonefield.verify.field.verdict import Failure, Verdict
 from stonefield.verify.runtime.workers import worker_count
 
@@ -42,7 +43,8 @@ def verify(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Verdict | GliderVerdict:
-    """Play every game of `instance`. Where there is no end to them, play those that prove the rest.
+    """Play every game of `instance`, or else those that prove the rest: for a rule, for a long
+    table that ends in a periodic tail, and on fields of any size.
 
     `progress` is given the games played so far and, if it is known, how many there are. On fields
     of any size it is given the values of S instead, and the result is a `GliderVerdict`.
@@ -53,16 +55,39 @@ def verify(
         worker_count(jobs)
     if instance.max_s is None:
         expect_rule(table)
-    finite = table if instance.max_s is None else table.first(instance.max_s)
     if isinstance(instance, Instance):
-        return settle(finite, instance, jobs, progress)[0]
+        return _whole(table, instance, jobs, progress)
     if instance.max_n and instance.max_m:
-        return _bounded(finite, instance, jobs, progress)
+        return _bounded(table, instance, jobs, progress)
+    if instance.max_s is not None:
+        table.array(instance.max_s)  # refuses a table that is too short
     report = progress or (lambda done, total: None)
     verdict = Prover(table, instance).verdict(lambda done: report(done, None))
     if verdict.wins is None and (lost := _any_loss(table, instance, verdict.played_to + 1)):
         return GliderVerdict(instance, False, verdict.played_to, lost)
     return verdict
+
+
+def _whole(
+    table: Table, instance: Instance, jobs: int | None, progress: Progress | None = None
+) -> Verdict:
+    """`settle`, by the rule behind the table if it has one, with figures for all the games."""
+    if instance.max_s is None:
+        return settle(table, instance, jobs, progress)[0]
+    rule = folded(table, instance.max_s)
+    verdict = settle(rule, instance, jobs, progress)[0]
+    if not verdict or verdict.played_to == instance.max_s:
+        return replace(verdict, argument="")
+    last, total = verdict.played_to, verdict.total_moves
+    for batch in batches(rule.array(last), instance, last - rule.period + 1, last, jobs):
+        for s, lengths in enumerate(batch.total.tolist(), batch.first):
+            total += lengths * ((instance.max_s - s) // rule.period)
+    if progress and instance.games:
+        progress(instance.games, instance.games)
+    argument = verdict.argument
+    if not table.period:
+        argument = f"Rows {rule.plain + 1} on are a tail of period {rule.period}. {argument}"
+    return replace(verdict, total_moves=total, argument=argument)
 
 
 def _bounded(
@@ -71,13 +96,13 @@ def _bounded(
     """The verdict under the longest of the horizons, and then under each field's own."""
     corner = instance.corner(MAX_SIDE, MAX_SIDE)
     assert corner
-    verdict = settle(table, corner, jobs, progress)[0]
+    verdict = _whole(table, corner, jobs, progress)
     if not (lost := first_loss(table, instance, verdict)):
         return replace(verdict, instance=instance)
     if lost.s <= verdict.played_to:  # its figures must cover only the games before the loss
         verdict = Verdict(corner, True, lost.s - 1, 0, 0)
         if lost.s > corner.min_s:
-            verdict = settle(table.first(lost.s - 1), replace(corner, max_s=lost.s - 1), jobs)[0]
+            verdict = _whole(table, replace(corner, max_s=lost.s - 1), jobs)
     return replace(verdict, instance=instance, wins=False, failure=lost, argument="")
 
 
