@@ -101,6 +101,7 @@ def test_answers_sum_to_the_area_of_the_rectangles_that_cpsat_lists(points):
     assert sum(count_rectangles(points)) == sum(areas)
 
 
+@pytest.mark.slow
 def test_every_subset_of_4_by_4_side_by_side():
     """One set of all 65,535, a gap apart. The cross-check solves each alone, which is slower."""
     subsets = list(grid_subsets(4, 4))
