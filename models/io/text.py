@@ -14,7 +14,12 @@ _DOS_END = b"\x1a"
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    """The decoded text of a file, or of standard input for `-`. An `.xz` file is unpacked."""
+    """The decoded text of a file, or of standard input for `-`."""
+    return decode(read_bytes(path), source_name(path))
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    """What a file or standard input holds. An `.xz` file is unpacked."""
     import lzma  # Pyodide, which reads no files, may lack it
 
     source = source_name(path)
@@ -23,14 +28,13 @@ def read_text(path: str | PathLike[str]) -> str:
     opener: Any = lzma.open if source.endswith(".xz") else open
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else opener(path, "rb") as file:
-            data = _within_limit(file, source)
+            return _within_limit(file, source)
     except OSError as error:
         raise InputError(
             "cannot read {source}: {cause}", source=source, cause=error.strerror
         ) from None
     except (lzma.LZMAError, EOFError):
         raise InputError("{source} is damaged: `xz` cannot unpack it", source=source) from None
-    return decode(data, source)
 
 
 def source_name(path: str | PathLike[str]) -> str:

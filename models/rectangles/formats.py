@@ -12,7 +12,7 @@ from os import PathLike
 import numpy as np
 
 from stonefield.models.errors import InputError
-from stonefield.models.io.text import read_text, source_name
+from stonefield.models.io.text import decode, read_bytes, source_name
 from stonefield.models.rectangles.points import (
     MAX_COORDINATE,
     MAX_POINTS,
@@ -23,6 +23,7 @@ from stonefield.models.rectangles.points import (
 )
 from stonefield.models.signs import DASHES
 
+_CONTEST_BYTES = b"0123456789- \n"
 _SEPARATORS = ',;|()[]"\ufeff'
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "")
 _MOST_WORDS = 1 + 2 * MAX_POINTS
@@ -33,16 +34,30 @@ _WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
 
 def read_points(path: str | PathLike[str]) -> PointSet:
     """The points in a file, or in standard input for `-`."""
-    return parse_points(read_text(path), source_name(path))
+    data, source = read_bytes(path), source_name(path)
+    if data.translate(None, _CONTEST_BYTES):
+        return parse_points(decode(data, source), source)
+    return _points(_Words(data.decode(), source))  # the contest's own format needs no cleaning
 
 
 def parse_points(text: str, source: str = "the input") -> PointSet:
     """The points in `text`. Messages call it `source`."""
-    words = _Words(text, source)
+    return _points(_Words(_cleaned(text), source))
+
+
+def _cleaned(text: str) -> str:
+    """The text with separators and comments dropped, and minus signs made plain."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.translate(_PLAIN)
+    return _COMMENT.sub("", text) if "#" in text else text
+
+
+def _points(words: "_Words") -> PointSet:
     numbers = words.integers()
     if not len(numbers):
         raise InputError(
-            "{source} is empty: expected the count n, then n lines `x y`", source=source
+            "{source} is empty: expected the count n, then n lines `x y`", source=words.source
         )
     count = int(numbers[0])
     if len(numbers) != 1 + 2 * count or not 1 <= count <= MAX_POINTS:
@@ -65,17 +80,13 @@ def format_points(points: Iterable[Point]) -> str:
 
 
 class _Words:
-    """The words of a text, with separators and comments dropped and minus signs made plain.
+    """The words of a cleaned text.
 
     `widths` holds the number of words on each line, so line k has the index k - 1.
     """
 
     def __init__(self, text: str, source: str) -> None:
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        text = text.translate(_PLAIN)
-        self.text = _COMMENT.sub("", text) if "#" in text else text
-        self.source = source
+        self.text, self.source = text, source
         # One byte for each character, and one at either end.
         self._bytes = b" %b\n" % self.text.encode("ascii", "replace")
         self._codes = np.frombuffer(self._bytes, np.uint8)
