@@ -78,7 +78,7 @@ class Question:
         instance = self.instance
         return replace(
             self.changed(max_n=instance.max_m, max_m=instance.max_n),
-            requirements=tuple(map(_transposed, self.requirements)),
+            requirements=tuple(each.transposed() for each in self.requirements),
             kept=self.kept and self.kept.transposed(),
             hints=tuple(hint.transposed() for hint in self.hints),
         )
@@ -86,11 +86,3 @@ class Question:
     def changed(self, **instance: int | None) -> "Question":
         """The same question about another instance."""
         return replace(self, instance=replace(self.instance, **instance))  # type: ignore[arg-type]
-
-
-def _transposed(requirement: Requirement) -> Requirement:
-    comparisons = (
-        replace(each, coefficients=(*each.coefficients[3::-1], *each.coefficients[4:]))
-        for each in requirement.comparisons
-    )
-    return replace(requirement, comparisons=tuple(comparisons))

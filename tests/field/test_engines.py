@@ -2,9 +2,7 @@
 
 import functools
 import gc
-import itertools
 import operator
-import random
 from dataclasses import replace
 
 import pytest
@@ -14,7 +12,8 @@ from stonefield.models.field import Instance, Table, parse_requirement
 from stonefield.results import load_table
 from stonefield.search.field import certify, count, engines, search
 from stonefield.search.field.question import Question
-from stonefield.verify.field import check_certificate, claim_of_win, plain, verify
+from stonefield.verify.field import check_certificate, claim_of_win, verify
+from tests.field.brute import every_row, random_question
 
 COMPLETE = [name for name in engines.ENGINES if engines.engine_class(name).complete]
 INCOMPLETE = [name for name in engines.ENGINES if name not in COMPLETE]
@@ -42,74 +41,6 @@ COUNTS = {
     (4, 6, 4, 7, 12): 21,
     (1, 6, 4, 4, 6): 3879,
 }
-
-SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
-SIGNS |= {">": operator.gt, ">=": operator.ge}
-NAMES = ("up", "right", "down", "left", "stay", "z")
-
-
-def every_row(z):
-    return [row for row in itertools.product(range(z + 1), repeat=4) if sum(row) <= z]
-
-
-def random_requirement(rng, max_s):
-    """A requirement's text, and its meaning as a function that owes nothing to the parser."""
-    low = rng.randint(1, max_s)
-    high = rng.choice((low, max_s, max_s + 3))
-    terms = {name: rng.choice((1, 1, 2, -1)) for name in rng.sample(NAMES, rng.randint(1, 2))}
-    sign, bound = rng.choice([*SIGNS, "<=", "!="]), rng.randint(0, 3)
-
-    def allows(row, z):
-        values = dict(zip(NAMES, (*row, z - sum(row), z), strict=True))
-        total = sum(c * values[name] for name, c in terms.items())
-        return not low <= z <= high or SIGNS[sign](total, bound)
-
-    left = " + ".join(f"{c}*{name}" for name, c in terms.items())
-    return f"z={low}..{high}: {left} {sign} {bound}", allows
-
-
-@functools.cache
-def random_question(seed):
-    """(instance, keywords, the longest game of each winning table). Nothing is derived or pruned,
-    except that a table is dropped at the first S that it loses."""
-    rng = random.Random(seed)
-    kept = rng.choice((0, 0, 1, 2, 3, 4))
-    max_s = rng.randint(max(kept, 1), (3, 4, 4, 5, 6)[kept])
-    n, m = rng.randint(1, 3), rng.randint(1, 4)
-    if 1 in (n, m):  # there nearly every table wins
-        max_s = min(max_s, kept + 2)
-    min_s = max(1, max_s - rng.choice((0, 0, 1, 2)))
-    if kept == 4:
-        min_s = min(min_s, 5)
-    instance = Instance(n, m, min_s, max_s, max(0, n + m - 2 + rng.choice((-1, 0, 1, 2, 3, 5, 8))))
-    start = [
-        PUBLISHED.row(z) if rng.random() < 0.85 else rng.choice(every_row(z))
-        for z in range(1, kept + 1)
-    ]
-    rules = [random_requirement(rng, max_s) for _ in range(rng.choice((0, 0, 1, 1, 2)))]
-    fields = list(itertools.product(range(1, n + 1), range(1, m + 1)))
-
-    def longest(rows):
-        worst, s = 0, len(rows)
-        for field in fields if s >= min_s else ():
-            length = plain.play((None, *rows).__getitem__, *field, s, instance.horizon)
-            if isinstance(length, str):
-                return None
-            worst = max(worst, length)
-        return worst
-
-    winners = {(): 0}
-    for z in range(1, max_s + 1):
-        offered = [start[z - 1]] if z <= kept else every_row(z)
-        allowed = [row for row in offered if all(allows(row, z) for _, allows in rules)]
-        winners = {
-            (*rows, row): max(worst, length)
-            for rows, worst in winners.items()
-            for row in allowed
-            if (length := longest((*rows, row))) is not None
-        }
-    keywords = {"require": [text for text, _ in rules], "keep": Table(start), "seed": seed % 3}
-    return instance, {**keywords, "jobs": 1}, {Table(rows): w for rows, w in winners.items()}
 
 
 @pytest.mark.parametrize("engine", COMPLETE)

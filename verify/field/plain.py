@@ -13,6 +13,7 @@ Where stones move only right and down, a claim to win is checked by playing each
 fields. With `--literal`, and for any other table, every game is played move by move.
 """
 
+import ast
 import functools
 import itertools
 import math
@@ -32,8 +33,8 @@ Stream = Sequence[int]  # how many stones cross a border at each delay: the move
 Ways = tuple[int, ...]
 Outcome = tuple[int | str, bool]  # a game's length or why it is lost, and whether it is steady
 
-TITLE, FORMATS = "stonefield certificate", ("1", "2")
-MAX_WORD = 250  # characters
+TITLE, FORMATS = "stonefield certificate", ("1", "2", "5")
+MAX_WORD, MAX_CONDITION = 250, 10_000  # characters
 MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_REQUIREMENTS = 1_000, 1_000_000, 100_000, 1_000
 MAX_ROWS_TO_TRY, MAX_DELAYS_TO_PLAY = 6_000_000, 20_000_000  # in one split, and in one leaf
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -43,6 +44,10 @@ PARTS = ("up", "right", "down", "left", "stay")
 ENTRIES = [[name] for name in PARTS[:4]]
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
 RELATIONS = {"=": operator.eq, "<=": operator.le, "!=": operator.ne}
+SIGNS = {ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le}
+SIGNS |= {ast.Gt: operator.gt, ast.GtE: operator.ge}
+ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
+ARITHMETIC |= {ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod}
 
 
 class Invalid(Exception):
@@ -99,6 +104,75 @@ def play(table: Table, n: int, m: int, s: int, horizon: int, hasty: bool = False
     return "late"
 
 
+class Sum:
+    """What a `require` line asks of some rows."""
+
+    def __init__(self, low: int, high: int, terms: Row, sign: str) -> None:
+        self.low, self.high, self.terms, self.sign = low, high, terms, sign
+
+    def is_broken(self, z: int, row: Partial) -> bool:
+        """Never, while it uses an entry that is not known."""
+        used = [(c, x) for c, x in zip(self.terms, (*row, z, 1), strict=True) if c]
+        known = [c * x for c, x in used if x is not None]
+        judged = self.low <= z <= self.high and len(known) == len(used)
+        return judged and not RELATIONS[self.sign](sum(known), 0)
+
+    def __str__(self) -> str:
+        names = (*(f"*{name}" for name in PARTS[:4]), "*z", "")
+        total = "".join(f"{c:+}{name}" for c, name in zip(self.terms, names, strict=True) if c)
+        return f"{total.lstrip('+') or 0} {self.sign} 0 for z = {self.low} to {self.high}"
+
+
+class Condition:
+    """What a `condition` line asks of some rows. Python's parser reads it, but never runs it."""
+
+    def __init__(self, low: int, high: int, step: int, text: str) -> None:
+        need(1 <= low <= high <= MAX_STONES and step >= 1, "these are no sizes")
+        need(len(text) <= MAX_CONDITION, f"a condition has up to {MAX_CONDITION:,} characters")
+        need(text.isascii(), "a condition is written in ASCII")
+        self.sizes, self.text = range(low, high + 1, step), text
+        self.tree = ast.parse(text, mode="eval").body
+        self.names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
+        holds(self.tree, dict.fromkeys((*PARTS, "z"), 0))  # refuses all that it cannot judge
+
+    def is_broken(self, z: int, row: Partial) -> bool:
+        """Never, while it names a part that is not known."""
+        known = {name: part for name, part in zip(PARTS, row, strict=False) if part is not None}
+        if len(known) == 4:
+            known["stay"] = z - sum(known.values())
+        judged = z in self.sizes and self.names.intersection(PARTS) <= known.keys()
+        return judged and not holds(self.tree, {**known, "z": z})
+
+    def __str__(self) -> str:
+        steps = f" in steps of {self.sizes.step}" if self.sizes.step > 1 else ""
+        return f"{self.text} for z = {self.sizes[0]} to {self.sizes[-1]}{steps}"
+
+
+def holds(node: ast.expr, values: dict[str, int]) -> bool:
+    match node:
+        case ast.BoolOp(joint, parts):
+            verdicts = [holds(part, values) for part in parts]
+            return all(verdicts) if isinstance(joint, ast.And) else any(verdicts)
+        case ast.Compare(left, [sign], [right]) if type(sign) in SIGNS:
+            return bool(SIGNS[type(sign)](value_of(left, values), value_of(right, values)))
+    raise Invalid("expected comparisons, joined by `and` or `or`")
+
+
+def value_of(node: ast.expr, values: dict[str, int]) -> int:
+    match node:
+        case ast.Constant(value) if type(value) is int:
+            return value
+        case ast.Name(name) if name in values:
+            return values[name]
+        case ast.UnaryOp(ast.USub(), operand):
+            return -value_of(operand, values)
+        case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
+            return int(ARITHMETIC[type(sign)](value_of(left, values), value_of(right, values)))
+        case ast.Call(ast.Name(("min" | "max") as name), [_, _, *_] as operands, []):
+            return (min if name == "min" else max)(value_of(each, values) for each in operands)
+    raise Invalid("expected numbers, parts and z, with + - * // % min and max")
+
+
 @dataclass
 class CertificateClaim:
     """An instance, and what a certificate takes as given about rows."""
@@ -111,7 +185,7 @@ class CertificateClaim:
     format: int = 1
     rows: dict[int, Row] = field(default_factory=dict)
     tail: list[tuple[int, Row]] = field(default_factory=list)  # (which part grows, first row)
-    requirements: list[tuple[int, int, Row, str]] = field(default_factory=list)
+    requirements: list[Sum | Condition] = field(default_factory=list)
 
     def row(self, z: int) -> Row:
         if z in self.rows or not self.tail:
@@ -152,7 +226,7 @@ def check_wins(claim: CertificateClaim, progress: Progress, share: slice, litera
     """Play S upwards. Once an S is steady on every field, S plus any number of periods plays as it
     does. A game is *steady* if its heavy pile always reads the tail and has a heavy part."""
     need(claim.tail or (claim.max_s and claim.max_s <= len(claim.rows)), "rows are missing")
-    need(not claim.requirements, "a claim to win takes no `require` lines")
+    need(not claim.requirements, "a claim to win takes no `require` or `condition` lines")
     plain, period, max_s = len(claim.rows), len(claim.tail), claim.max_s or math.inf
     rows = enumerate(map(claim.row, range(1, plain + 2 * period + 1)), 1)
     first_back = next((z for z, row in rows if row[UP] or row[LEFT]), math.inf)
@@ -318,12 +392,7 @@ class Cases(dict[int, Partial]):
 
     def breaks(self, z: int, row: Partial) -> bool:
         """Whether the known entries of `row` break a requirement."""
-        for low, high, terms, sign in self.claim.requirements:
-            used = [(c, x) for c, x in zip(terms, (*row, z, 1), strict=True) if c]
-            known = [c * x for c, x in used if x is not None]
-            if low <= z <= high and len(known) == len(used) and not RELATIONS[sign](sum(known), 0):
-                return True
-        return False
+        return any(each.is_broken(z, row) for each in self.claim.requirements)
 
     def allows(self, z: int, row: Row) -> bool:
         inside = len(row) == 4 and all(map(operator.contains, self.ranges(z), row))
@@ -506,7 +575,8 @@ def split_line(line: str) -> list[str]:
 def read_claim(lines: Iterator[list[str]]) -> tuple[CertificateClaim, str]:
     """The head of a certificate, and its last word: `wins` or `impossible`."""
     *title, version = next(lines, [""])
-    need(title == TITLE.split() and version in FORMATS, f"the first line must be `{TITLE} 1` or 2")
+    is_ours = title == TITLE.split() and version in FORMATS
+    need(is_ours, f"the first line must be `{TITLE} 1`, 2 or 5")
     match next(lines, None):
         case ["max-n", n, "max-m", m, "min-s", low, "max-s", high, "horizon", h]:
             claim = CertificateClaim(
@@ -521,6 +591,7 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[CertificateClaim, str]:
     need(claim.horizon <= MAX_HORIZON, f"horizons go up to {MAX_HORIZON:,}")
     claim.format = int(version)
     for words in lines:
+        need(len(claim.requirements) <= MAX_REQUIREMENTS, "too many `require` or `condition` lines")
         z = len(claim.rows) + len(claim.tail) + 1
         match words:
             case ["row", size, *parts] if int(size) == z and len(parts) == 4 and not claim.tail:
@@ -528,8 +599,10 @@ def read_claim(lines: Iterator[list[str]]) -> tuple[CertificateClaim, str]:
             case ["tail", size, *parts, heavy] if int(size) == z and len(parts) == 4:
                 claim.tail.append((PARTS.index(heavy), tuple(map(int, parts))))
             case ["require", low, high, *terms, sign, "0"] if len(terms) == 6 and sign in RELATIONS:
-                claim.requirements.append((int(low), int(high), tuple(map(int, terms)), sign))
-                need(len(claim.requirements) <= MAX_REQUIREMENTS, "too many `require` lines")
+                claim.requirements.append(Sum(int(low), int(high), tuple(map(int, terms)), sign))
+                continue
+            case ["condition", low, high, step, *text] if claim.format == 5:
+                claim.requirements.append(Condition(int(low), int(high), int(step), " ".join(text)))
                 continue
             case ["claim", ("wins" | "impossible") as kind]:
                 return claim, kind
@@ -568,7 +641,7 @@ def check(
         else:
             proved = check_cases(claim, lines, progress, share)
         need(next(lines, None) is None, "the proof is over before this line")
-    except (Invalid, ValueError) as error:
+    except (Invalid, ValueError, SyntaxError, ZeroDivisionError, RecursionError) as error:
         raise Invalid(str(error), number) from None
     return proved
 
@@ -579,11 +652,7 @@ def scope(claim: CertificateClaim, kind: str) -> str:
     words = [f"on fields up to {claim.max_n} x {claim.max_m}", stones, f"H = {claim.horizon}"]
     if claim.rows and kind == "impossible":
         words.append(f"with rows 1 to {len(claim.rows)} as given")
-    for low, high, terms, sign in claim.requirements:
-        names = (*(f"*{name}" for name in PARTS[:4]), "*z", "")
-        total = "".join(f"{c:+}{name}" for c, name in zip(terms, names, strict=True) if c)
-        words.append(f"with {total.lstrip('+') or 0} {sign} 0 for z = {low} to {high}")
-    return ", ".join(words)
+    return ", ".join([*words, *(f"with {each}" for each in claim.requirements)])
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from stonefield.search.field.annealing.cost import new_evaluator
 from stonefield.search.field.annealing.moves import COST, NEW_READ, SPENT, WEIGHT, S, Walk, anneal
 from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
 from stonefield.search.field.question import Question
-from stonefield.search.field.rows.candidates import Candidates
+from stonefield.search.field.rows.allowing import new_constraints
 from stonefield.verify.field import Failure
 from stonefield.verify.field.kernels.codes import LEFT, UP
 from stonefield.verify.field.kernels.simulator import WORK
@@ -62,7 +62,7 @@ class Cooling:
             most=self.most,
             heat=self.heat,
             length=self.length * (1 + self.retries),
-            constraints=Candidates(question).constraints,
+            constraints=new_constraints(question.constraints),
             variables=np.array(self.variables, np.int64),
             sample=np.array(self.sample, np.int64),
             tally=np.array(self.tally, np.int64),

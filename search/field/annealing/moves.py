@@ -10,7 +10,7 @@ import numpy as np
 
 from stonefield.search.field.annealing.cost import Evaluator, cost, set_row
 from stonefield.search.field.annealing.tuning import NO_CAP, TUNING
-from stonefield.search.field.rows.candidates import allows
+from stonefield.search.field.rows.allowing import Constraints, allows
 from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, Integers, signed
 from stonefield.verify.field.kernels.simulator import WORK
 from stonefield.verify.runtime.compiler import ZERO, inline, kernel, part
@@ -37,7 +37,7 @@ class Walk(NamedTuple):
     most: int  # the most that a class sends down when its heavy part goes right
     heat: int  # the first temperature
     length: int  # of the cooling schedule, in work
-    constraints: Integers
+    constraints: Constraints
     variables: Integers  # the plain rows, then the classes by z modulo the period
     sample: Integers
     tally: Integers

@@ -131,7 +131,7 @@ def _allowed(question: Question, row: Row, z: int) -> bool:
 
 def _first(candidates: Candidates, z: int) -> tuple[int, ...]:
     """An allowed row. If there is none, the confirmation will refuse every table."""
-    return next(candidates.rows(z), (0, 0, z, 0))
+    return candidates.first(z) or (0, 0, z, 0)
 
 
 @lru_cache(maxsize=64)

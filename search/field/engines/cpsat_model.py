@@ -5,6 +5,7 @@ from typing import Any
 
 from stonefield.models.field.table import Rows
 from stonefield.search.field.question import Question
+from stonefield.search.field.rows.modelling import add_comparison
 
 Entries = tuple[int, ...]  # one row
 Cut = tuple[tuple[int, int, int], ...]  # (z, direction, stones): not all of these at once
@@ -71,7 +72,7 @@ class Master:
         for requirement in self.question.constraints:
             if requirement.covers(z):
                 for comparison in requirement.comparisons:
-                    model.add(comparison.holds(self.rows[z], z))
+                    add_comparison(model, comparison, self.rows[z], z)
         return [up, left, few, stay, down if self.window.seed >> z % 31 & 1 else right]
 
     def forbid(self, cut: Cut) -> None:

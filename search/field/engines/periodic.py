@@ -6,21 +6,20 @@ a field that is lost there joins those few. Shapes take turns, and simple ones g
 """
 
 import itertools
-import math
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from stonefield.models.field import Requirement, Table
+from stonefield.models.field import Table
 from stonefield.models.field.formula import Formula
 from stonefield.search.field.engines.backtrack import Tree
 from stonefield.search.field.engines.base import Engine, TaskResult, unpack
-from stonefield.search.field.proofs.conditions import holds_along
+from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer
 from stonefield.search.field.question import Question
+from stonefield.search.field.rows.allowing import allowed
 from stonefield.search.field.rows.candidates import START, Candidates
 from stonefield.search.field.rows.descent import EVERYTHING, Descent, Path, learn
 from stonefield.search.runs.job import WorkerTask
@@ -132,7 +131,7 @@ def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | N
     while not found and (left := budget - steps - descent.steps) > 0:
         if not descent.advance(shape.path, left):
             break
-        if rule := _rule(menus.candidates, descent):
+        if (rule := _rule(menus.candidates, descent)) and not breach(rule, question):
             cost, outcome = Confirmation(rule).advance(question.instance)
             steps += cost
             if isinstance(outcome, Failure):
@@ -196,25 +195,4 @@ class _Menus:
         menu[:, Z] = z
         menu[np.arange(len(menu)), ROW.start + menu[:, HEAVY]] -= far - z
         menu = menu[menu[:, ROW].min(axis=1) >= 0]
-        for requirement in question.constraints:
-            menu = menu[_meets(requirement, z, menu, period, last)]
-        return menu
-
-
-def _meets(
-    requirement: Requirement, z: int, menu: Integers, period: int, last: int | None
-) -> NDArray[np.bool_]:
-    """Whether each tail row meets a requirement at each of z, z + period, ... up to `last`."""
-    high = min(requirement.high or math.inf, last or math.inf)
-    first = max(0, -((z - requirement.low) // period))
-    turns = math.inf if high == math.inf else (high - z) // period - first
-    holds = np.ones(len(menu), bool)
-    if turns < 0:  # none of those sizes is in its range
-        return holds
-    for comparison in requirement.comparisons:
-        weights = np.array(comparison.coefficients)
-        slope = (weights[menu[:, HEAVY]] + weights[4]) * period
-        value = comparison.value(menu[:, ROW].T, z) + slope * first
-        pairs = zip(value.tolist(), slope.tolist(), strict=True)
-        holds &= np.array([holds_along(comparison.relation, *p, turns) for p in pairs], bool)
-    return holds
+        return menu[allowed(self.candidates.constraints, menu, period, question.instance.last_s)]

@@ -19,7 +19,7 @@ from stonefield.search.field.question import Question
 from stonefield.search.field.rows.problem import RowProblem, rising
 from stonefield.verify.field.heads import certificate_head
 from stonefield.verify.field.kernels.screen import NEXT, ROW, STAGE
-from stonefield.verify.field.plain import TITLE, split_line
+from stonefield.verify.field.plain import MAX_REQUIREMENTS, TITLE, split_line
 from stonefield.verify.field.playing import play_game
 
 MOST_CASES = 1_500_000
@@ -66,7 +66,10 @@ def certificate(refutation: Refutation) -> str:
         except TooLargeToCertify:
             proof = _by_entries(question) or _by_rows(question, _MOST_ROW_CASES)
     top = proof.top and max(proof.top, instance.min_s)
-    return "\n".join([*_head(question, top), *proof.lines, ""])
+    head = _head(question, top)
+    if sum(line.startswith(("require", "condition")) for line in head) > MAX_REQUIREMENTS:
+        raise TooLargeToCertify(f"its requirements take more than {MAX_REQUIREMENTS:,} lines")
+    return "\n".join([*head, *proof.lines, ""])
 
 
 def states(path: Path, refutation: Refutation) -> bool:

@@ -7,13 +7,14 @@ It either shows that every table loses one of them, or meets one that does not a
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
 
 from stonefield.search.field.proofs import entry_kernel
 from stonefield.search.field.proofs.slow import WAYS, may_go_wholly, slow_bound
 from stonefield.search.field.question import Question
-from stonefield.search.field.rows.candidates import Candidates
+from stonefield.search.field.rows.allowing import new_constraints
 from stonefield.verify.field.kernels.codes import (
     BARRED,
     BOUND,
@@ -106,7 +107,7 @@ class EntrySearch:
             high,
             whole,
             slow_up_to,
-            Candidates(question).constraints,
+            new_constraints(question.constraints),
             self.games,
             TUNING.most_depth,
             room,
@@ -187,10 +188,7 @@ def _whole_piles(question: Question, low: Integers, high: Integers) -> Integers:
     """For each entry: 1 if it may take the whole pile."""
     sizes = np.arange(len(low))
     whole = (high == sizes[:, None]) & (low == low.sum(1, keepdims=True))
-    for requirement in question.requirements:
-        free = (sizes < requirement.low) | (sizes > (requirement.high or len(sizes)))
-        for way in (RIGHT, DOWN):
-            row = [sizes if other == way else np.zeros_like(sizes) for other in range(4)]
-            for comparison in requirement.comparisons:
-                whole[:, way] &= free | comparison.holds(row, sizes)
+    for requirement, way in product(question.requirements, (RIGHT, DOWN)):
+        for z in requirement.sizes(1, len(low) - 1):
+            whole[z, way] &= requirement.allows([z if k == way else 0 for k in range(4)], z)
     return np.asarray(whole, np.int64)

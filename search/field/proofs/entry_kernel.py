@@ -15,6 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from stonefield.models.field.evaluator import MET, WAYS
+from stonefield.search.field.rows.allowing import Constraints, judge, place_row
 from stonefield.verify.field.kernels.codes import (
     BARRED,
     BOUND,
@@ -53,7 +55,7 @@ class Space(NamedTuple):
     high: Integers
     whole: Integers  # for each entry: it may take the whole pile
     slow_up_to: Integers  # for each way, the c of its slow-column bound, or -1
-    constraints: Integers  # as in `Candidates`
+    constraints: Constraints
     games: Integers
     chosen_at: Integers  # for each entry, the depth of its choice, or -1
     value: Integers  # chosen, or the only one left, or _UNKNOWN
@@ -79,7 +81,7 @@ def new_space(
     high: Integers,
     whole: Integers,
     slow_up_to: Integers,
-    constraints: Integers,
+    constraints: Constraints,
     games: Integers,
     depth: int,
     room: int,
@@ -278,16 +280,16 @@ def _most_wanted(space: Space, depth: int) -> int:
 @part
 def _breaks(space: Space, z: int) -> tuple[bool, int]:
     """Whether the known entries of row z break a requirement, and the blame."""
-    for c in space.constraints:
-        total, blame, known = c[4] * z + c[5], 0, c[7] <= z <= c[8]
-        for way in range(4):
-            if c[way]:
-                known &= space.value[4 * z + way] >= 0
-                total += c[way] * space.value[4 * z + way]
-                blame |= space.reason[4 * z + way]
-        if known and not (total == 0, total <= 0, total != 0)[c[6]]:
-            return True, blame
-    return False, 0
+    row, known, blame = space.value[4 * z : 4 * z + 4], 0, 0
+    for way in range(4):
+        if row[way] >= 0:
+            known |= 1 << way
+    place_row(space.constraints, z, row[0], row[1], row[2], row[3])
+    broken, _ = judge(space.constraints, known)
+    for way in range(4):
+        if broken != MET and space.constraints.lines[broken, WAYS] >> way & 1:
+            blame |= space.reason[4 * z + way]
+    return broken != MET, blame
 
 
 @part

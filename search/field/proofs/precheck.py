@@ -70,12 +70,12 @@ def _barred_row(question: Question) -> Obstacle | None:
     instance, kept = question.instance, question.kept
     candidates = Candidates(question)
     for requirement in question.requirements:
-        high = min(requirement.high or instance.last_s, instance.last_s)
-        if kept and (z := broken_row(kept, requirement, high)):
+        if kept and (z := broken_row(kept, requirement, instance.last_s)):
             return Obstacle(f'the given row {z} breaks "{requirement}"', z)
-        free = range(max(requirement.low, question.first_free), high + 1)
         # No game need read a row below MINS, so a search might never notice that it is barred.
-        for z in (*free[: max(instance.min_s - free.start, 0) + _NEAR], *free[-2:]):
+        low = requirement.sizes(question.first_free, instance.min_s - 1)
+        rest = requirement.sizes(question.first_s, instance.last_s)
+        for z in (*low, *rest[:_NEAR], *rest[-2:]):
             if _is_barred(candidates, z, math.inf if z < instance.min_s else _PAGES):
                 rules = " and ".join(f'"{r}"' for r in question.constraints if r.covers(z))
                 return Obstacle(f"no row for z = {z} meets {rules}", z)

@@ -11,19 +11,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from stonefield.models.field import Table
-from stonefield.models.field.requirements import RELATIONS
+from stonefield.models.field.evaluator import MET
 from stonefield.models.field.table import Rows
 from stonefield.search.backtrack import Cursor
 from stonefield.search.field.question import Question
+from stonefield.search.field.rows.allowing import (
+    EVERY_WAY,
+    Constraints,
+    judge,
+    new_constraints,
+    place_row,
+)
 from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, Integers
 from stonefield.verify.field.kernels.screen import HEAVY, ROW, WIDTH
 from stonefield.verify.field.kernels.simulator import OPEN
-from stonefield.verify.runtime.compiler import ZERO, kernel, part
+from stonefield.verify.runtime.compiler import ZERO, kernel, opaque, part
 
 START: Cursor = (0, 0, 0, 0, 0)  # up, left, few, which way is heavy, stones that stay
 
-_EQUAL, _AT_MOST, _UNEQUAL = range(len(RELATIONS))
 _PATIENCE = 1_000_000  # turns of the loop in one call
+_RISING, _FALLING = opaque(1), opaque(-1)
+_BACK = 1 << UP | 1 << LEFT  # as bits
 
 
 class Candidates:
@@ -31,16 +39,7 @@ class Candidates:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        # A line is the weights of up, right, down, left, z and 1, the relation, and the range of z.
-        self.constraints = np.array(
-            [
-                (*each.coefficients, list(RELATIONS).index(each.relation), r.low, r.high or 2**62)
-                for r in question.constraints
-                for each in r.comparisons
-            ],
-            np.int64,
-        ).reshape(-1, 9)
-        self.unequal = self.constraints[self.constraints[:, 6] == _UNEQUAL]
+        self.constraints = new_constraints(question.constraints)
 
     def page(self, z: int, cursor: Cursor, size: int) -> tuple[Integers, Integers]:
         """Up to `size` candidates from `cursor` on, with the cursor of each and then the next.
@@ -51,7 +50,7 @@ class Candidates:
         cursors[0] = cursor
         seed = self.question.seed  # it says for each z whether right or down is tried first
         flipped = zlib.crc32(b"%d %d" % (seed, z)) >> 8 & 1 if seed else 0
-        count = _propose(self.constraints, self.unequal, z, flipped, batch, cursors)
+        count = _propose(self.constraints, z, flipped, batch, cursors)
         return batch[:count], cursors[: count + 1]
 
     def pages(self, z: int, size: int = 1024) -> Iterator[Integers]:
@@ -65,6 +64,9 @@ class Candidates:
         for batch in self.pages(z, 64):
             yield from map(tuple, batch[:, ROW].tolist())
 
+    def first(self, z: int) -> tuple[int, ...] | None:
+        return next((tuple(page[0, ROW].tolist()) for page in self.pages(z, 1) if len(page)), None)
+
     def completed(self, rows: Rows) -> Table | None:
         """The table with each open row set to its first candidate, or None if one has none."""
         rows, unread = rows.copy(), np.flatnonzero(rows[:, 0] == OPEN)
@@ -74,8 +76,7 @@ class Candidates:
         for requirement in self.question.constraints:
             barred |= (requirement.low <= unread) & (unread <= (requirement.high or len(rows)))
         for z in unread[barred].tolist():
-            row = next(self.rows(z), None)
-            if row is None:
+            if (row := self.first(z)) is None:
                 return None
             rows[z] = row
         return Table(rows[1:])
@@ -88,95 +89,76 @@ class Candidates:
 
 @kernel
 def _propose(
-    constraints: Integers,
-    unequal: Integers,
-    z: int,
-    flipped: int,
-    batch: Integers,
-    cursors: Integers,
+    constraints: Constraints, z: int, flipped: int, batch: Integers, cursors: Integers
 ) -> int:
     """Fill `batch` from the cursor in `cursors[0]`, and say how far.
 
-    With the rest fixed, each constraint bounds the light part to an interval, so rows that it
-    forbids are skipped and not tried one by one. Only the `unequal` ones are tried on each row.
+    Entries are fixed in the order up, left, the heavy part, the light one. The evaluator says how
+    many values of each in a row are barred or allowed, so they are not tried one by one.
     """
     up, left = cursors[0, 0], cursors[0, 1]
     few, side, stay = cursors[0, 2], cursors[0, 3], cursors[0, 4]
     count = 0
-    least_up, most_up = _interval(constraints, z, ZERO, ZERO, ZERO, ZERO, UP, z)
-    up = max(up, least_up)
     for _ in range(_PATIENCE):
-        if up > most_up or count == len(batch):
+        if up > z or count == len(batch):
             break
-        least_left, most_left = _interval(constraints, z, up, ZERO, ZERO, ZERO, LEFT, z - up)
-        left = max(left, least_left)
-        if left > most_left:
+        heavy = z - up - left - few
+        if up + left > z:
             up, left = up + 1, 0
             continue
-        heavy = z - up - left - few
         if heavy < 0:
             left, few = left + 1, 0
             continue
+        if not few:
+            place_row(constraints, z, up, ZERO, ZERO, left)
+            barred = _barred(constraints, UP, _RISING, ZERO)
+            if barred:
+                up, left = min(up + barred, z + 1), 0
+                continue
+            barred = _barred(constraints, LEFT, _RISING, 1 << UP)
+            if barred:
+                left = min(left + barred, z + 1)
+                continue
         downwards = side == flipped
-        right, down = (ZERO, heavy) if downwards else (heavy, ZERO)
-        axis = RIGHT if downwards else DOWN
-        least, most = _interval(constraints, z, up, right, down, left, axis, min(few, heavy - side))
-        stay = max(stay, few - most)
-        while few - stay >= least and count < len(batch):
-            right, down = (few - stay, heavy) if downwards else (heavy, few - stay)
-            if allows(unequal, z, up, right, down, left):
+        along, across = (DOWN, RIGHT) if downwards else (RIGHT, DOWN)
+        stay = max(stay, few - heavy + side)  # the light part is the smaller, and ties go to side 0
+        place_row(constraints, z, up, heavy, heavy, left)
+        barred = _barred(constraints, along, _FALLING, _BACK)
+        if barred:
+            barred = min(barred, _barred(constraints, across, _FALLING, _BACK), heavy + 1)
+            if barred:  # with either way as the heavy one
+                few, side, stay = few + barred, 0, 0
+                continue
+            stay = few + 1
+        constraints.slopes[across] = -1
+        while stay <= few and count < len(batch):
+            constraints.values[across] = few - stay
+            broken, turns = judge(constraints, EVERY_WAY)
+            end = stay + min(turns, few + 1 - stay)
+            while broken == MET and stay < end and count < len(batch):
                 row = batch[count]
-                row[0], row[1], row[2], row[3], row[4] = z, up, right, down, left
-                row[HEAVY] = DOWN if downwards else RIGHT
+                row[0], row[1], row[4], row[HEAVY] = z, up, left, along
+                row[1 + along], row[1 + across] = heavy, few - stay
                 _store(cursors[count], up, left, few, side, stay)
-                count += 1
-            stay += 1
-        if few - stay < least:
+                count, stay = count + 1, stay + 1
+            if broken != MET:
+                stay = end
+        if stay > few:
             few, side, stay = few + side, 1 - side, 0
-    _store(cursors[count], up if up <= most_up else -1, left, few, side, stay)
+    _store(cursors[count], up if up <= z else -1, left, few, side, stay)
     return count
+
+
+@part
+def _barred(constraints: Constraints, way: int, slope: int, known: int) -> int:
+    """How many values of one entry in a row are barred, from the placed one on, by what reads only
+    that entry and the `known` ones."""
+    constraints.slopes[way] = slope
+    broken, turns = judge(constraints, known | 1 << way)
+    constraints.slopes[way] = 0
+    return 0 if broken == MET else turns
 
 
 @part
 def _store(cursor: Integers, up: int, left: int, few: int, side: int, stay: int) -> None:
     cursor[0], cursor[1], cursor[2], cursor[3], cursor[4] = up, left, few, side, stay
-
-
-@part
-def _value(c: Integers, z: int, up: int, right: int, down: int, left: int) -> int:
-    return c[0] * up + c[1] * right + c[2] * down + c[3] * left + c[4] * z + c[5]
-
-
-@part
-def _interval(
-    constraints: Integers, z: int, up: int, right: int, down: int, left: int, axis: int, most: int
-) -> tuple[int, int]:
-    """The values from 0 to `most` that entry `axis`, passed as 0, may take.
-
-    Entries are fixed in the order up, left, the other two. Constraints on later ones wait.
-    """
-    least, goes_back = 0, axis != RIGHT and axis != DOWN
-    for c in constraints:
-        waits = (axis == UP and c[LEFT] != 0) or (goes_back and c[RIGHT] | c[DOWN] != 0)
-        if waits or c[6] == _UNEQUAL or not c[7] <= z <= c[8]:
-            continue
-        slope, rest = c[axis], _value(c, z, up, right, down, left)
-        for _ in range(2 if c[6] == _EQUAL else 1):  # slope * x + rest <= 0, then >= 0
-            if slope > 0:
-                most = min(most, -rest // slope)
-            elif slope < 0:
-                least = max(least, -(rest // slope))
-            elif rest > 0:
-                most = -1
-            slope, rest = -slope, -rest
-    return least, most
-
-
-@part
-def allows(constraints: Integers, z: int, up: int, right: int, down: int, left: int) -> bool:
-    """Whether this is a row for z that meets `constraints`, as `Candidates` lays them out."""
-    for c in constraints:
-        value = _value(c, z, up, right, down, left)
-        if c[7] <= z <= c[8] and not (value == 0, value <= 0, value != 0)[c[6]]:
-            return False
-    return min(right, down) >= 0 and up + right + down + left <= z
