@@ -1,6 +1,6 @@
 """Fields of any size, as whole processes with the kernels compiled.
 
-proving    the shipped glider, by the verifier and by the plain checker
+proving    the shipped glider and the formula, by the verifier and by the plain checkers
 searching  a glider from nothing, for three seeds
 giving_up  rules that are outside the argument
 """
@@ -11,10 +11,9 @@ from pathlib import Path
 
 from measuring import COMMAND, main, whole_process
 
-from stonefield.results.shipped import FOLDER
-
-EVERY_FIELD = ("--max-n", "all", "--max-m", "all")
-EVERYTHING = (*EVERY_FIELD, "--max-s", "all", "--horizon", "2*max(N,M)")
+EVERY_GAME = ("--max-n", "all", "--max-m", "all", "--max-s", "all")
+EVERYTHING = (*EVERY_GAME, "--horizon", "2*max(N,M)")
+MIDDLE = "max((3*n+6)//2, n+2*m-1, 78, 2*m+49, 4*m)"
 
 
 def within(limit: float, name: str, seconds: float) -> bool:
@@ -25,11 +24,13 @@ def within(limit: float, name: str, seconds: float) -> bool:
 
 def proving(folder: Path) -> bool:
     claim = str(folder / "glider.cert")
-    commands = {
+    commands: dict[str, tuple[str, ...]] = {
         "verify": ("verify", "every-s-100", *EVERYTHING, "--certificate", claim),
         "check its certificate": ("check", claim),
-        "check not-2n-1": ("check", "not-2n-1"),
+        "verify middle": ("verify", "middle", *EVERY_GAME, "--horizon", MIDDLE),
     }
+    for name in ("upper-middle", "upper-narrow", "lower-middle", "lower-wide", "not-2n-1"):
+        commands[f"check {name}"] = ("check", name)
     met = [within(3, name, whole_process(folder, *words)[0]) for name, words in commands.items()]
     return all(met)
 
@@ -46,14 +47,12 @@ def searching(folder: Path) -> bool:
 
 def giving_up(folder: Path) -> bool:
     met = []
-    for rule in ("published", *map(str, sorted(FOLDER.glob("narrow/2x50-*.rule")))):
-        command = [*COMMAND, "verify", rule, *EVERY_FIELD, "--horizon", "100*(N+M)"]
+    for rule in ("50x11-in-75", "50x25-in-98"):  # two gliders; a heavy pile that sheds for ever
+        command = [*COMMAND, "verify", rule, *EVERY_GAME, "--horizon", "100*(N+M)"]
         subprocess.run(command, capture_output=True)  # compiles
         started = time.perf_counter()
         code = subprocess.run(command, capture_output=True).returncode
-        met.append(
-            within(10, f"{Path(rule).stem}, exit code {code}", time.perf_counter() - started)
-        )
+        met.append(within(10, f"{rule}, exit code {code}", time.perf_counter() - started))
     return all(met)
 
 

@@ -7,9 +7,9 @@ from functools import partial
 
 from stonefield.models.field import GeneralInstance, Instance, Row, Table, derived_requirements
 from stonefield.models.io.columns import aligned
+from stonefield.results.formula import REFUTATIONS, RULES
 from stonefield.results.shipped import Claim, load_table
-from stonefield.search.field import Status, certify, count, search
-from stonefield.search.field.proofs.squares import refute_squares
+from stonefield.search.field import Status, certify, count, refute_fields, refute_squares, search
 from stonefield.verify.field import check_certificate, claim_of_win, game_lengths, plain, verify
 
 CONTEST = Instance()
@@ -20,7 +20,7 @@ Finding = tuple[bool, str]
 
 
 def reproduce(progress: Callable[[int, int], None] | None = None) -> list[Claim]:
-    """Test every claim. The only stored input is the published table."""
+    """Test every claim. The only stored inputs are the published table and the formula's rules."""
     published, claims = load_table("published"), []
     for name, test in _TESTS.items():
         claims.append(Claim(name, *test(published)))
@@ -125,6 +125,21 @@ def _every_square(published: Table) -> Finding:
     return _checked("certificate", refute_squares() or "")
 
 
+def _formula_upper(published: Table) -> Finding:
+    for name, instance in RULES.items():
+        rule = load_table(name)
+        if not (verdict := verify(rule, instance, jobs=1)):
+            return False, f"{name}: {verdict}"
+        if not instance.max_n and not (checked := check_certificate(claim_of_win(rule, instance))):
+            return False, f"{name}: {checked}"
+    return True, "; ".join(f"{name} wins on {instance}" for name, instance in RULES.items()) + "."
+
+
+def _formula_lower(published: Table) -> Finding:
+    checks = [check_certificate(refute_fields(*claim) or "") for claim in REFUTATIONS.values()]
+    return all(checks), f"New certificates, by the plain checker. {' '.join(map(str, checks))}"
+
+
 def _impossible(instance: Instance, published: Table) -> Finding:
     result = search(instance, engine="backtrack", jobs=1)
     if result.status != Status.IMPOSSIBLE:
@@ -150,4 +165,6 @@ _TESTS: dict[str, Callable[[Table], Finding]] = {
     "not-3-stones": partial(_impossible, replace(CONTEST, min_s=3)),
     "every-field": _every_field,
     "not-2n-1": _every_square,
+    "formula-upper": _formula_upper,
+    "formula-lower": _formula_lower,
 }

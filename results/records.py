@@ -1,18 +1,35 @@
 """The shipped bounds on the least horizon, to show beside a user's own. No engine reads them."""
 
 import tomllib
+from dataclasses import dataclass
 
 from stonefield.models.field import Instance
 from stonefield.models.io.text import read_text
+from stonefield.results.formula import MIN_S, formula_bounds
 from stonefield.results.shipped import ATLASES, FOLDER
 from stonefield.search.field.evidence import INDEX, read_index
 
+Field = tuple[int, int]  # the rows and the columns of the largest
 Record = tuple[int, int | None]  # the lower and the upper bound
 
 
-def records(min_s: int, max_s: int | None) -> dict[tuple[int, int], Record]:
-    """The bounds for these S, by the rows and the columns of the largest field."""
-    found: dict[tuple[int, int], Record] = {}
+@dataclass(frozen=True)
+class Records:
+    """The bounds for one range of S: those `listed`, and for other fields perhaps the formula's."""
+
+    listed: dict[Field, Record]
+    has_formula: bool
+
+    def get(self, field: Field) -> Record | None:
+        listed = self.listed.get(field) or self.listed.get((field[1], field[0]))
+        if listed or not self.has_formula or min(field) < 2:
+            return listed
+        return formula_bounds(*field)
+
+
+def records(min_s: int, max_s: int | None) -> Records:
+    """The bounds for these S."""
+    found: dict[Field, Record] = {}
     atlases = ATLASES if max_s is None else ()  # they are about every S
     for index in (read_index(folder / INDEX) for folder in atlases):
         if index.min_s == min_s:
@@ -22,4 +39,4 @@ def records(min_s: int, max_s: int | None) -> dict[tuple[int, int], Record]:
             games = Instance(**entry["instance"])
             if (games.min_s, games.max_s) == (min_s, max_s):
                 found[games.max_n, games.max_m] = games.horizon, games.horizon
-    return {(m, n): record for (n, m), record in found.items()} | found
+    return Records(found, (min_s, max_s) == (MIN_S, None))

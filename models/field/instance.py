@@ -1,7 +1,6 @@
 """Which games a table must win."""
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,12 +117,7 @@ class GeneralInstance(_InstanceBase):
 
     def horizons(self, max_n: int, max_m: int) -> NDArray[np.int64]:
         """The horizon of the n x m field at [n - 1, m - 1]."""
-        n, m = np.arange(1, max_n + 1, dtype=np.int64), np.arange(1, max_m + 1, dtype=np.int64)
-        largest = (
-            reduce(np.maximum, (a * n[:, None] + b * m + c for a, b, c in group))
-            for group in parse_horizon(self.horizon).groups
-        )
-        return reduce(np.minimum, largest)
+        return parse_horizon(self.horizon).on_fields(max_n, max_m)
 
     def corner(self, max_n: int, max_m: int) -> Instance | None:
         """Its games on fields up to max_n x max_m, each with the longest of their horizons. What

@@ -6,7 +6,8 @@ from .api import saved_result as saved_result
 from .api import search as search
 from .evidence import write_evidence as write_evidence
 from .proofs.certificate import TooLargeToCertify as TooLargeToCertify
-from .proofs.squares import refute_squares as refute_squares
+from .proofs.lower_bounds import refute_fields as refute_fields
+from .proofs.lower_bounds import refute_squares as refute_squares
 from .question import Conditions as Conditions
 from .results import AtlasResult as AtlasResult
 from .results import Cell as Cell

@@ -38,6 +38,12 @@ def test_a_refuted_corner_gives_the_certificate(horizon, corner):
     assert result.status == Status.IMPOSSIBLE and checked.valid and corner in checked.message
 
 
+def test_a_table_is_found_whose_stones_drift_apart_under_a_horizon_that_divides():
+    instance = GeneralInstance(None, 3, 4, 8, "3*N/2+8")
+    found = search(instance, keep=load_table("middle").first(6), jobs=1)
+    assert verify(found.table, instance) and check_certificate(claim_of_win(found.table, instance))
+
+
 def test_conditions_are_kept():
     instance = GeneralInstance(max_s=8)
     found = search(instance, require="z=1: right=1", jobs=1)
@@ -60,7 +66,7 @@ def test_with_both_sides_bounded_the_search_agrees_with_trying_every_table():
     }
     statuses = set()
     for a, b, c in itertools.product((1, 2), (1, 2, 3), (-3, -2, -1)):
-        instance = GeneralInstance(3, 3, 4, 4, f"max(0,min(8,{a}*N+{b}*M{c}))")
+        instance = GeneralInstance(3, 3, 4, 4, f"max(0,min(8,({2 * a + 1}*N)/2+{b}*M{c - 1}))")
         horizons = [instance.horizon_at(*field) for field in fields]
         possible = any(
             all(isinstance(x, int) and x <= h for x, h in zip(each, horizons, strict=True))
@@ -99,6 +105,9 @@ def test_the_commands_prove_name_a_loss_or_give_up(stonefield):
         1,
         152,
     )
+    horizon = "max((3*n+6)//2, n+2*m-1, 78, 2*m+49, 4*m)"
+    drifting = stonefield("verify", "middle", *flags, horizon)
+    assert drifting.returncode == 0 and drifting.json["glider"]["width"] is None
     wide = "1: 0 1 0 0\n2: 0 1 0 1\nz>=3: 0 z-1 0 0"
     flags = ("--max-n", 1, "--max-m", "all", "--min-s", 3, "--max-s", 3, "--horizon", "100000*M")
     assert stonefield("check", "-", *flags, stdin=wide).returncode == 3

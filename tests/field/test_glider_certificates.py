@@ -1,39 +1,33 @@
-"""Certificates of formats 3 and 4: the true ones hold, and forged ones do not."""
+"""Claims to win on fields of any size, in formats 3 and 6: true ones hold, forged ones do not."""
 
-import random
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from stonefield.models import InputError
 from stonefield.models.field import Instance
-from stonefield.results import load_table
-from stonefield.search.field.proofs.squares import refute_squares
-from stonefield.verify.field import check_certificate, plain, plain_gliders, plain_squares
+from stonefield.verify.field import check_certificate, plain_gliders
 from stonefield.verify.field.certificates import refutes
 
-GLIDER = (Path(__file__).parent.parent / "data/format-3.cert").read_text()
+DATA = Path(__file__).parent.parent / "data"
+GLIDER = (DATA / "format-3.cert").read_text()
+DRIFTING = (DATA / "certificates/format-6.cert").read_text()
 
 
-@pytest.fixture(scope="module")
-def squares():
-    return refute_squares()
-
-
-def test_each_checker_runs_alone(squares, tmp_path):
-    for checker, text, words in (
-        (plain_gliders, GLIDER, "on every field, every S >= 4, H = 2*max(N,M): the table wins"),
-        (plain_squares, squares, "for every n >= 4, on fields up to n x n, S = 4 to 7, H = 2n-1"),
-    ):
-        (tmp_path / "claim").write_text(text, "utf-8-sig", newline="\r\n")
-        command = [sys.executable, "-I", "-S", shutil.copy(checker.__file__, tmp_path), "claim"]
-        assert subprocess.check_output(command, cwd=tmp_path, text=True).startswith(
-            f"Valid: {words}"
-        )
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (GLIDER, "on every field, every S >= 4, H = 2*max(N,M): the table wins"),
+        (DRIFTING, "on every field with M <= 11, every S >= 4, H = max((3*N+1)/2,75): the table"),
+    ],
+    ids=["format 3", "format 6"],
+)
+def test_the_checker_runs_alone_on_the_stored_samples(text, words, tmp_path):
+    (tmp_path / "claim").write_text(text, "utf-8-sig", newline="\r\n")
+    command = [sys.executable, "-I", "-S", shutil.copy(plain_gliders.__file__, tmp_path), "claim"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).startswith(f"Valid: {words}")
 
 
 def test_a_claim_to_win_refutes_nothing():
@@ -46,12 +40,16 @@ def test_a_claim_to_win_refutes_nothing():
         ("2*max(N,M)", "2*max(N,M)-1", "is late"),
         ("2*max(N,M)", "2*min(N,M)", "is late"),
         ("2*max(N,M)", "0-2*min(0-N,0-M)-1", "is late"),
-        ("2*max(N,M)", "min(2*max(N,M),1000000000000)", "M = 500000000002, S = 4 is late"),
+        ("2*max(N,M)", "min(2*max(N,M),1000000000000)", "N = 500000000002, M = 1, S = 4"),
         ("2*max(N,M)", "N*M*9", "not linear"),
         ("2*max(N,M)", "2**N", "a horizon is made of"),
         ("2*max(N,M)", "max(N,M", "line 2"),
         ("2*max(N,M)", "exit()", "this is no horizon"),
         ("2*max(N,M)", "+".join(f"min({3**k}*N,M)" for k in range(14)), "too many terms"),
+        ("2*max(N,M)", "4*max(N,M)/2", "format 3 has no `/`"),
+        ("2*max(N,M)", "0x2*max(N,M)", "this is no horizon"),
+        ("min-s 4", "min-s 0_4", "expected a whole number"),
+        ("min-s 4", "min-s ٤", "expected a whole number"),
         ("min-s 4", "min-s 3", "S = 3 is stuck"),
         ("min-s 4", "min-s 0", "min-s and max-s"),
         ("max-s all", "max-s 3", "min-s and max-s"),
@@ -60,10 +58,10 @@ def test_a_claim_to_win_refutes_nothing():
         ("row 1 0 0 1 0", "row 1 0 0 0 0", "S = 4"),
         ("row 2 0 1 1 0", "row 2 1 1 0 0", "row 2 sends stones up or left"),
         ("row 2 0 1 1 0", "row 2 0 2 1 0", "line 4: this is no row"),
-        ("row 2 0 1 1 0", "row 2 0 3 -1 0", "line 4: this is no row"),
+        ("row 2 0 1 1 0", "row 2 0 3 -1 0", "line 4: expected a whole number"),
         ("row 2 0 1 1 0\n", "", "expected `row 2`"),
         # These first lose past the rows that are written out.
-        ("tail 4 0 1 3 0 right", "tail 4 0 1 3 0 stay", "S = 10 is late"),
+        ("tail 4 0 1 3 0 right", "tail 4 0 1 3 0 stay", "S = 10 is stuck"),
         ("tail 7 0 4 3 0 right\n", "", "S = 10 is late"),
         ("claim wins", "", "`claim wins`"),
         ("claim wins", "claim impossible", "`claim wins`"),
@@ -84,81 +82,47 @@ def test_a_table_is_not_taken_for_a_rule():
 @pytest.mark.parametrize(
     ("true", "forged", "cause"),
     [
-        ("2*n-1", "2*n+0", "not seen to lose"),
-        ("n >= 4", "n >= 3", "not seen to lose"),
-        ("n >= 4", "n >= 1", "no instance"),
-        ("n >= 4", "n >= 4000000", "go up to 20"),
-        ("max-s 7", "max-s 6", "cannot be split"),
-        ("min-s 4", "min-s 5", "not seen to lose"),
-        ("lost n n 4", "lost 1 1 4", "not seen to lose"),
-        ("lost n n 4", "lost n 2 4", "not seen to lose"),
-        ("lost n n 4", "lost n n 7", "reads row 7"),
-        ("    0 0 0 0  lost 1 2 4\n", "", "lacks the case (0, 0, 0, 0)"),
-        ("\nend\n", "\n", "cut short"),
-        ("\nend\n", "\nend\nend\n", "is over before"),
+        ("certificate 6", "certificate 3", "format 3 has no `/`"),
+        ("certificate 6", "certificate 7", "line 2"),
+        ("max-m 11", "max-m 12", "M = 12"),
+        ("max-m 11", "max-m all", "is late"),
+        ("max-n all max-m 11", "max-n 11 max-m all", "is late"),
+        ("max-m 11", "max-m +11", "expected a whole number"),
+        ("max-m 11", "max-m 11 max-m 1", "expected `max-n"),
+        ("(3*N+1)/2", "3*N/2", "is late"),
+        ("(3*N+1)/2", "3*(N/2)+1", "is late"),
+        ("(3*N+1)/2", "3/2*N+1", "is late"),
+        ("(3*N+1)/2", "2*N-(N+1)/2", "is late"),
+        ("(3*N+1)/2", "min((3*N+1)/2,1499*N/1000+9)", "is late"),
+        ("(3*N+1)/2", "(3*N+1)/0", "a divisor must be positive"),
+        ("(3*N+1)/2", "(0-3*N)/(0-2)", "a divisor must be positive"),
+        ("(3*N+1)/2", "N+4/0", "a divisor must be positive"),
+        ("(3*N+1)/2", "9*N/M", "not linear"),
+        ("(3*N+1)/2", "(3*N+1)//2", "a horizon is made of"),
+        ("(3*N+1)/2", "1.5*N+1", "this is no horizon"),
+        (",75)", ",60)", "is late"),
+        (",75)", ",)", "a horizon is made of"),
+        ("row 3 0 3 0 0", "row 3 0 2 0 0", "S = 4"),
+        ("row 2 0 0 2 0", "row 2 0 0 1 1", "row 2 sends stones up or left"),
+        ("row 30 0 3 3 0", "row 30 1 3 3 0", "row 30 sends stones up"),
+        ("row 30 0 3 3 0", "row 30 0 3 28 0", "this is no row"),
+        ("row 30 0 3 3 0", "row 30 0 3 3 0 0", "expected `row 30`"),
+        ("row 30 0 3 3 0", "row 30 0 3 3 0\nrow 30 0 3 3 0", "expected `row 31`"),
+        ("tail 35 0 1 34 0 down", "tail 35 0 1 34 0 right", "S = 39 is stuck"),
+        ("tail 35 0 1 34 0 down", "tail 35 0 1 34 0 up", "spreads over 200 cells"),
+        ("tail 35 0 1 34 0 down", "tail 35 0 1 34 0", "expected `row 35`"),
+        ("tail 36 0 21 15 0 right\n", "", "expected `row 36`"),
+        ("tail 38 0 35 3 0 right\n", "", "is late"),
+        ("claim wins", "row 39 0 1 38 0\nclaim wins", "expected `row 39`"),
     ],
 )
-def test_a_forged_refutation_of_squares_is_refused(squares, true, forged, cause):
-    assert true in squares
-    checked = check_certificate(squares.replace(true, forged, 1))
+def test_a_forged_proof_for_stones_that_drift_apart_is_refused(true, forged, cause):
+    assert true in DRIFTING
+    checked = check_certificate(DRIFTING.replace(true, forged))
     assert not checked.valid and cause in checked.message
 
 
-def test_no_certificate_is_made_for_a_horizon_that_can_be_met():
-    assert refute_squares(extra=0) is None
-
-
-@pytest.mark.parametrize(
-    "bad", [{"min_s": 0}, {"max_s": 3}, {"max_s": None}, {"extra": -21}, {"least": 1}], ids=str
-)
-def test_no_certificate_is_made_for_a_claim_that_the_checker_would_refuse(bad):
-    with pytest.raises(InputError, match=f"{next(iter(bad))} must be a whole number"):
-        refute_squares(**bad)
-
-
-def test_a_game_that_is_lost_for_every_n_is_lost_in_direct_play():
-    rng, seen = random.Random(0), Counter()
-    for _ in range(400):
-        table = dict(enumerate(load_table("every-s-100").first(6), 1))
-        for z in rng.sample(range(1, 7), rng.randint(0, 3)):
-            sent = z - (rng.random() < 0.1)
-            right = rng.choice((0, sent, rng.randint(0, sent)))
-            table[z] = (0, right, sent - right, 0) if rng.random() < 0.97 else (1, z - 1, 0, 0)
-        claim, s = plain_squares.CertificateClaim(1, 6, rng.randint(-4, 1), 4), rng.randint(3, 6)
-        for rows, columns in (("n", "n"), ("1", "n"), ("n", "1")):
-            lost = plain_squares.refutes(claim, table, rows, columns, s)
-            seen[rows, columns, lost] += 1
-            for n in (4, 5, rng.randint(6, 40)) if lost else ():
-                field = (n if side == "n" else 1 for side in (rows, columns))
-                end = plain.play(table.get, *field, s, 2 * n + claim.extra, hasty=True)
-                assert isinstance(end, str), (table, claim, rows, columns, s, n)
-    assert len(seen) == 6 and min(seen.values()) > 10, seen
-
-
-def test_a_recurring_loss_holds_whatever_the_rows_that_are_not_set():
-    """Those rows may send stones up or left, which the rows that are set may not."""
-    rng, seen = random.Random(1), Counter()
-    rule = dict(enumerate(load_table("every-s-100").first(7), 1))
-    rows = {
-        z: sorted(plain_squares.possible_rows(plain_squares.CertificateClaim(8, 8, 0, 2), z))
-        for z in rule
-    }
-    for _ in range(1200):
-        s, table = rng.randint(2, 7), {}
-        claim = plain_squares.CertificateClaim(1, 7, rng.randint(-4, 2), rng.randint(2, 6))
-        sides = rng.choice(("nn", "n1", "1n"))
-        while True:
-            try:
-                lost = plain_squares.refutes(claim, table, *sides, s)
-                break
-            except KeyError as unset:
-                z = unset.args[0]
-                right = rng.randint(0, z)
-                table[z] = rule[z] if rng.random() < 0.7 else (0, right, z - right, 0)
-        seen[sides] += lost and len(table) < s
-        for n in (claim.least, rng.randint(claim.least, 25)) if lost else ():
-            whole = {z: table.get(z) or rng.choice(rows[z]) for z in rule}
-            field = (n if side == "n" else 1 for side in sides)
-            end = plain.play(whole.get, *field, s, 2 * n + claim.extra, hasty=True)
-            assert isinstance(end, str), (table, whole, claim, sides, s, n)
-    assert min(seen.values()) > 3, seen
+@pytest.mark.parametrize("same", ["2*N-N/2", "N+(N+1)/2", "3*(N/2)+2*(N-2*(N/2))", "(6*N+3)/2/2"])
+def test_a_horizon_may_be_written_in_any_way(same):
+    claim = DRIFTING.replace("(3*N+1)/2", same).replace("max-s all", "max-s 40")
+    assert check_certificate(claim)

@@ -16,7 +16,8 @@ from stonefield.verify.field.tails import folded
 from stonefield.verify.runtime.workers import worker_count
 
 # By title. Any other text goes to plain.py.
-_CHECKERS = {plain_gliders.TITLE: plain_gliders.check, plain_squares.TITLE: plain_squares.check}
+_CHECKERS = {title: each.check for each in (plain_gliders, plain_squares) for title in each.TITLES}
+_NEWEST = max(int(title.split()[-1]) for title in _CHECKERS)
 _FEW_GAMES = 500_000  # the plain checker's sweep plays these in seconds
 
 
@@ -143,7 +144,7 @@ _check_once = lru_cache(maxsize=1)(check_certificate)  # one certificate often s
 def is_certificate(text: str, source: str) -> bool:
     """Whether `text` is meant as a certificate, sound or not."""
     title = re.search(r"^[^\S\n]*stonefield\s+certificate\s+([0-9]{1,9})\b", text, re.MULTILINE)
-    if title and int(title[1]) > int(plain_squares.TITLE.split()[-1]):
+    if title and int(title[1]) > _NEWEST:
         raise InputError(
             "{source}: certificate format {version} needs a newer Stonefield",
             source=source,

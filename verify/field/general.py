@@ -31,9 +31,10 @@ def first_loss(table: Table, instance: GeneralInstance, verdict: Verdict) -> Fai
 def lost_game(table: Table, instance: GeneralInstance, n: int, m: int, s: int) -> Failure:
     """How a game that is not won in time is lost. One too large to play is just called late."""
     horizon = instance.horizon_at(n, m)
-    if max(n, m) > MAX_SIDE or not 0 <= horizon <= MAX_HORIZON:
-        return Failure(n, m, s, Reason.HORIZON, max(horizon, 0))
-    game = replay(table, n, m, s, horizon, frames=2)
-    if game.reason is None:
-        raise RuntimeError(f"game {n} {m} {s} was taken for lost, and is won")
-    return Failure(n, m, s, game.reason, game.moves)
+    if max(n, m) <= MAX_SIDE and horizon >= 0:
+        game = replay(table, n, m, s, min(horizon, MAX_HORIZON), frames=2)
+        if game.reason is None:
+            raise RuntimeError(f"game {n} {m} {s} was taken for lost, and is won")
+        if game.reason != Reason.HORIZON:
+            return Failure(n, m, s, game.reason, game.moves)
+    return Failure(n, m, s, Reason.HORIZON, max(horizon, 0))

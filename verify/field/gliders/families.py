@@ -2,11 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from stonefield.models.field import GeneralInstance
-from stonefield.models.field.horizon import Term, parse_horizon
+from stonefield.models.field.horizon import Groups, Term, exact_terms, parse_horizon
 
 
 class Span(NamedTuple):
@@ -19,6 +19,9 @@ class Span(NamedTuple):
     def plus(self, other: "Span", times: int = 1) -> "Span":
         return Span(*(mine + times * its for mine, its in zip(self, other, strict=True)))
 
+    def mirrored(self) -> "Span":
+        return Span(self.right, self.down, self.moves)
+
 
 NOTHING = Span(0, 0, 0)
 
@@ -30,8 +33,28 @@ class Family(NamedTuple):
     one: Span = NOTHING
     other: Span = NOTHING
 
+    def mirrored(self) -> "Family":
+        return Family(self.first.mirrored(), self.one.mirrored(), self.other.mirrored())
+
     def late_game(self, instance: GeneralInstance, spend: Callable[[int], None]) -> Span | None:
-        """One of its games that is in the instance and takes longer than its horizon, if any."""
+        """One of its games that is in the instance and takes longer than its horizon, if any.
+
+        It first takes each rounding in the horizon at its worst, which nearly always settles it.
+        """
+        horizon = parse_horizon(instance.horizon)
+        game = self._above(horizon.at_least, horizon.period, instance, spend)
+        if game is None or game.moves > horizon(game.down, game.right):
+            return game
+        for part in self._by_remainders(horizon.period):
+            exact = exact_terms(horizon.text, *(side % horizon.period for side in part.first[:2]))
+            if game := part._above(exact, horizon.period, instance, spend):
+                return game
+        return None
+
+    def _above(
+        self, groups: Groups, scale: int, instance: GeneralInstance, spend: Callable[[int], None]
+    ) -> Span | None:
+        """A game in the instance whose length less 1, times `scale`, is at least `groups`."""
 
         def positive(a: int, b: int, c: int, moves: int) -> Term:
             """a*N + b*M + c + moves * length >= 0, as the same about i and j."""
@@ -40,12 +63,22 @@ class Family(NamedTuple):
 
         bounds = [positive(-1, 0, instance.max_n, 0)] if instance.max_n else []
         bounds += [positive(0, -1, instance.max_m, 0)] if instance.max_m else []
-        points = (
-            least_point([*bounds, *(positive(-a, -b, -c - 1, 1) for a, b, c in group)], spend)
-            for group in parse_horizon(instance.horizon).groups
+        systems = (
+            [*bounds, *(positive(-a, -b, -c - scale, scale) for a, b, c in group)]
+            for group in groups
         )
-        games = [self.first.plus(self.one, i).plus(self.other, j) for i, j in filter(None, points)]
+        points = filter(None, (least_point(system, spend) for system in systems))
+        games = [self.first.plus(self.one, i).plus(self.other, j) for i, j in points]
         return min(games, key=size, default=None)
+
+    def _by_remainders(self, period: int) -> Iterator["Family"]:
+        """Its games as families, in each of which the sides differ by multiples of `period`."""
+        first, one, other = self
+        ones, others = (period // math.gcd(period, s.down, s.right) for s in (one, other))
+        steps = NOTHING.plus(one, ones), NOTHING.plus(other, others)
+        for i in range(ones):
+            for j in range(others):
+                yield Family(first.plus(one, i).plus(other, j), *steps)
 
 
 def size(game: Span) -> tuple[int, int]:

@@ -9,13 +9,14 @@ from stonefield.verify.field.verdict import Failure
 
 @dataclass(frozen=True)
 class Glider:
-    """How the stones travel: as a cluster of at most `width` rows and columns.
+    """How the stones travel. They span at most `width` rows and columns, which is None if they are
+    not seen to stay together.
 
-    Each speed is (cells down, cells right, moves). They differ with S, and on an edge with the way
-    that the cluster met it. Only cycles that are met within the instance's bounds are listed.
+    Each speed is (cells down, cells right, moves). They differ with S, and between stones that
+    drift apart. Only those that are met within the instance's bounds are listed.
     """
 
-    width: int
+    width: int | None
     inside: tuple[tuple[int, int, int], ...]
     last_row: tuple[tuple[int, int, int], ...]
     last_column: tuple[tuple[int, int, int], ...]
@@ -31,11 +32,11 @@ class Glider:
             if rates := sorted({Fraction(down + right, moves) for down, right, moves in cycles}):
                 speed = f"{rates[0]} to {rates[-1]}" if len(rates) > 1 else f"{rates[0]}"
                 speeds.append(f"{speed} {place}")
+        in_words = f"speed in cells a move is {', '.join(speeds)}."
+        if self.width is None:
+            return f"The stones' {in_words}"
         cells = "cells" if self.width > 1 else "cell"
-        return (
-            f"The cluster is at most {self.width} {cells} wide. "
-            f"Its speed in cells a move is {', '.join(speeds)}."
-        )
+        return f"The cluster is at most {self.width} {cells} wide. Its {in_words}"
 
 
 @dataclass(frozen=True)
