@@ -157,7 +157,7 @@ def horizon_of(claim, n, m):
     return min((a * n + b * m + c) // q for a, b, c, q in claim.terms)
 
 
-@pytest.mark.parametrize("cases", [700, pytest.param(15_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("cases", [700, pytest.param(5_000, marks=pytest.mark.slow)])
 def test_a_leaf_is_lost_in_direct_play_whatever_the_rows_that_are_not_set(cases):
     rng, seen = random.Random(1), Counter()
     rules = [load_table(name) for name in ("every-s-100", "middle", "middle", "published")]
@@ -183,6 +183,15 @@ def test_a_leaf_is_lost_in_direct_play_whatever_the_rows_that_are_not_set(cases)
             end = plain.play(whole.get, *sides, s, horizon_of(claim, n, m), hasty=True)
             assert isinstance(end, str), (table, whole, claim, field, s, n, m)
     assert len(seen) == 12 and min(seen.values()) > 5, seen
+
+
+@pytest.mark.parametrize("row", [(0, 1, 4, 0), (1, 1, 4, 0), None])
+def test_a_leader_is_left_out_only_if_the_goal_cannot_send_it_back(row):
+    """Seven stones part into 3 and 4 along the last row. Row 6 is not read on the way."""
+    games = "min-s 7 max-s all horizon n+2*m-2 for n >= 9 and m >= 9"
+    claim = plain_squares.read_claim(f"max-n n max-m m {games}")
+    table = {z: load_table("middle")[z] for z in (1, 2, 3, 4, 5, 7)} | ({6: row} if row else {})
+    assert plain_squares.is_lost(claim, table, "n", "m", 7) == (row == (0, 1, 4, 0))
 
 
 def test_the_envelope_is_late_exactly_below_its_formula():

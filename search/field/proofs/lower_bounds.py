@@ -1,6 +1,7 @@
 """One certificate for all large fields: a case split whose leaves are lost whatever the size is."""
 
 import itertools
+import re
 import statistics
 from collections.abc import Iterator
 
@@ -45,7 +46,7 @@ def refute_squares(min_s: int = 4, max_s: int = 7, extra: int = -1, least: int =
 
 def _as_terms(horizon: str) -> str:
     """A horizon as the certificate spells it."""
-    text = parse_horizon(horizon).text.lower()
+    text = re.sub(r"((?:[0-9]+\*)?[nm])/", r"(\1)/", parse_horizon(horizon).text.lower())
     try:
         plain_squares.read_horizon(text)
     except plain_squares.Invalid as cause:

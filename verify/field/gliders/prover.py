@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 from stonefield.models.field import GeneralInstance, Table
 from stonefield.verify.field.general import lost_game
@@ -15,6 +14,7 @@ from stonefield.verify.field.verdict import Failure, Reason
 
 MAX_STEPS = 3_000_000  # for one S, and for all of a tail that must prove every S
 
+_HORIZON_STEPS = 8  # what working out one field's horizon is worth
 _ONE_CELL = Span(1, 1, 0)
 
 
@@ -42,8 +42,7 @@ class Prover(_Allowance):
         self.steady = True
         self.parts = Parts(table)
         self.goes_back = _goes_back(table, instance)
-        self.horizon_at = cache(instance.horizon_at)
-        self.in_time: dict[object, int] = {}  # by a family's fields, the most moves seen to do
+        self.in_time: dict[object, int] = {}  # by a family's fields, moves that are in time
         self.inside: set[Span] = set()
         self.last_row: set[Span] = set()
         self.last_column: set[Span] = set()
@@ -75,7 +74,7 @@ class Prover(_Allowance):
     def lost_game(self, s: int) -> Failure | None:
         """A loss stands even if other games with that S are outside the argument."""
         self.steady = not self.goes_back or self.is_blocked(s)
-        late = [_ONE_CELL] if self.horizon_at(1, 1) < 0 else []
+        late = [_ONE_CELL] if self.instance.horizon_at(1, 1) < 0 else []
         stuck: list[Span] = []
         outside = None
         for mirrored in (False, True):
@@ -93,7 +92,7 @@ class Prover(_Allowance):
             return None
         n, m, _ = game = min(late + stuck, key=size)
         if game in late:
-            return Failure(n, m, s, Reason.HORIZON, max(self.horizon_at(n, m), 0))
+            return Failure(n, m, s, Reason.HORIZON, max(self.instance.horizon_at(n, m), 0))
         return lost_game(self.table, self.instance, n, m, s)
 
     def is_blocked(self, s: int) -> bool:
@@ -121,10 +120,12 @@ class Prover(_Allowance):
 
     def late_game(self, family: Family) -> Span | None:
         (n, m, moves), one, other = family
-        if one == other == NOTHING:
-            return family.first if moves > self.horizon_at(n, m) else None
         if moves <= self.in_time.get((n, m, one, other), -1):
             return None
+        if one == other == NOTHING:
+            self.spend(_HORIZON_STEPS)
+            horizon = self.in_time[n, m, one, other] = self.instance.horizon_at(n, m)
+            return family.first if moves > horizon else None
         if not (game := family.late_game(self.instance, self.spend)):
             self.in_time[n, m, one, other] = moves
         return game
