@@ -168,6 +168,8 @@ class RunFlags:
 
 
 def _why_no_certificate(result: "SearchResult") -> str:
+    if result.objective in ("lines", "total"):
+        return f"a bound on the {result.objective} rests on the search alone."
     if not result.table:
         return "nothing is refuted."
     flags = result.instance.flags.split()
@@ -190,6 +192,8 @@ def _search(result: "SearchResult") -> Shown:
         data |= {"worst_moves": result.worst_moves, "table": str(result.table)}
     if result.lower_bound is not None:
         data["lower_bound"] = result.lower_bound
+    if result.objective:
+        data |= {"objective": result.objective, "value": result.value, "bound": result.bound}
     if result.reason:
         data["reason"] = result.reason
     codes = {"impossible": Exit.NO, "undecided": Exit.UNDECIDED}

@@ -21,6 +21,10 @@ def search(
     keep: flag.From = None,
     hint: Annotated[str | None, option("TABLE", "Start from this table, but fix no row.")] = None,
     minimize: Annotated[bool, switch("--minimize", "Shorten the longest game.")] = False,
+    objective: Annotated[
+        str | None,
+        option("lines|total|longest", "The least lines of a rule, sum of lengths or longest game."),
+    ] = None,
     out: flag.Out = None,
     certificate: flag.Certificate = None,
     run: flag.Run = None,
@@ -37,7 +41,7 @@ def search(
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(engine, require, kept, seed)
     hinted = None if hint is None else load_table(hint)
-    flags.run("search", instance, minimize=minimize, hint=hinted, **question)
+    flags.run("search", instance, minimize=minimize, objective=objective, hint=hinted, **question)
 
 
 def count(

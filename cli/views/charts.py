@@ -21,6 +21,7 @@ from stonefield.models import InputError
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.search.field import AtlasResult, CountResult, SearchResult, saved_result
+from stonefield.search.field.results import WORDS
 from stonefield.search.runs import RunStatus, status
 from stonefield.verify.field import game_lengths
 
@@ -100,19 +101,22 @@ def draw_curves(curves: Mapping[str, Curve], instance: Instance) -> Figure:
 
 
 def plot_bounds(folder: str | PathLike[str]) -> Figure:
-    """How the bounds of a `search --minimize` or `atlas` run have closed in."""
+    """How the bounds of a search for an objective, or of an atlas, have closed in."""
     run = status(folder)
     if not run.history:
         raise InputError(
-            "{folder} has no bounds: only `search --minimize` and `atlas` keep them", folder=folder
+            "{folder} has no bounds: only `search --minimize`, `--objective` and `atlas` keep them",
+            folder=folder,
         )
     return draw_history(run, saved_result(folder))
 
 
 def draw_history(run: RunStatus, result: SearchResult | CountResult | AtlasResult) -> Figure:
-    what = "H* summed over all cells" if isinstance(result, AtlasResult) else "longest game"
+    what = "H* summed over all cells, moves"
+    if isinstance(result, SearchResult):
+        what = WORDS[result.objective or "longest"].axis
     given = "" if isinstance(result, AtlasResult) else result.conditions
-    figure, axes = style.new_figure("seconds of work", f"{what}, moves", _WIDE)
+    figure, axes = style.new_figure("seconds of work", what, _WIDE)
     axes.set_title(textwrap.fill(f"Bounds over time{given}", 70))
     marks = [*run.history, run.history[-1]]
     times = [*(mark.seconds for mark in run.history), run.seconds]

@@ -161,7 +161,7 @@ def longest(
 
 
 def bounds(folder: Folder, out: Picture = Path("bounds.png"), as_json: JsonFlag = False) -> None:
-    """The bounds of a `search --minimize` or `atlas` run, over time."""
+    """The bounds of a search for an objective, or of an atlas, over time."""
     check_output(out, PICTURES)
     from stonefield.cli.views.charts import plot_bounds
 

@@ -6,9 +6,16 @@ from pathlib import Path
 from stonefield.models.field import Instance
 from stonefield.models.io.shell import command_line
 from stonefield.search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
+from stonefield.search.field.results import WORDS
 from stonefield.search.runs import RunStatus
 
 _MOST_NAMED_CELLS = 12
+_GOALS = {"longest": "shortest longest game", "total": "least total", "lines": "fewest lines"}
+_NONE_BETTER = {
+    "longest": "No table{} wins every game in fewer than {:,} moves.",
+    "total": "No table{} wins with lengths that sum to less than {:,}.",
+    "lines": "No rule{} wins with fewer than {:,} lines and a heavy part in each tail row.",
+}
 
 
 @dataclass
@@ -52,30 +59,36 @@ def _conditions(given: Conditions) -> list[str]:
 
 
 def _search(result: SearchResult, folder: Path) -> Findings:
-    instance, lower, best = result.instance, result.lower_bound, result.worst_moves
-    kind = "rule" if instance.max_s is None else "table"
-    goal = f"Find a {kind}" if lower is None else f"Find the {kind} with the shortest longest game"
+    instance, lower, best = result.instance, result.bound, result.worst_moves
+    kind = "rule" if instance.max_s is None or result.objective == "lines" else "table"
+    goal = (
+        f"Find the {kind} with the {_GOALS[result.objective]}"
+        if result.objective
+        else f"Find a {kind}"
+    )
     tone = {Status.IMPOSSIBLE: "no", Status.UNDECIDED: "open"}.get(result.status, "yes")
     said = Findings(
         result.status.capitalize(), tone, f"{goal} for {instance}.", _conditions(result.conditions)
     )
-    no_table = "No table that meets the conditions above" if said.conditions else "No table"
+    meeting = " that meets the conditions above" if said.conditions else ""
     if result.table and result.table_file:
         said.found.append(
             str(result) if best is None else f"A {kind} whose longest game takes {best:,} moves."
         )
+        if result.objective in ("lines", "total"):
+            said.found[-1] += f" Its {WORDS[result.objective].value.format(result.value)}."
         endless = "for every S" if best is not None else "every one of these games"
         games = f"all {instance.games:,} games" if instance.games else endless
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
         _offer_table_checks(said, result, result.table_file)
     if result.status == Status.IMPOSSIBLE:
         reason = f": {result.reason}" if result.reason else ""
-        said.proved.append(f"{no_table} wins{reason}.")
+        said.proved.append(f"No table{meeting} wins{reason}.")
         _offer_certificate(said, result, folder)
-    elif lower:
-        said.proved.append(f"{no_table} wins every game in fewer than {lower:,} moves.")
+    elif lower and result.objective:
+        said.proved.append(_NONE_BETTER[result.objective].format(meeting, lower))
         if result.status == Status.OPTIMAL:
-            said.proved[-1] += f" So {best:,} is the least possible{result.conditions}."
+            said.proved[-1] += f" So {result.value:,} is the least possible{result.conditions}."
         _offer_certificate(said, result, folder)
     if result.status == Status.UNDECIDED:
         said.unsettled.append(
@@ -83,8 +96,9 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         )
         if result.reason:
             said.unsettled.append(f"The search gave up: {result.reason}.")
-    elif result.status == Status.FOUND and lower is not None:
-        said.unsettled.append(f"The shortest longest game: it takes {lower:,} to {best:,} moves.")
+    elif result.status == Status.FOUND and result.objective:
+        between = f"{lower:,} to {result.value:,} {WORDS[result.objective].unit}"
+        said.unsettled.append(f"The {_GOALS[result.objective]}: it takes {between}.")
     if result.finished and said.unsettled:
         said.unsettled.append("More time would not help: the engines have nothing left to try.")
     return said
@@ -110,6 +124,8 @@ def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> No
         said.offer("Check the certificate", "check", proof)
     elif isinstance(result.instance, Instance) and result.lower_bound == result.instance.distance:
         said.proved[-1] += " That is the distance to the goal."
+    elif result.objective in ("lines", "total") and not result._refutation:
+        said.proved[-1] += " This rests on the search alone: such a bound has no certificate."
     else:
         said.proved[-1] += " This rests on the search alone: the folder holds no certificate of it."
         purpose = "Write the certificate, unless it is too large"

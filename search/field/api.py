@@ -23,7 +23,13 @@ from stonefield.models.limits import within
 from stonefield.search.field.jobs.atlas import Atlas
 from stonefield.search.field.jobs.count import Count
 from stonefield.search.field.jobs.general import GeneralFind
-from stonefield.search.field.jobs.search import Find, Minimize
+from stonefield.search.field.jobs.search import (
+    Find,
+    MinimizeLines,
+    MinimizeLongest,
+    MinimizeTotal,
+    minimizing,
+)
 from stonefield.search.field.proofs.certificate import certificate
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import FILES, AtlasResult, CountResult, SearchResult
@@ -44,19 +50,29 @@ def search(
     keep: Table | None = None,
     hint: Table | None = None,
     minimize: bool = False,
+    objective: str | None = None,
     seed: int = 0,
     **options: Unpack[RunOptions],
 ) -> SearchResult:
     """Find a table that starts with the rows of `keep`, meets `require` and wins `instance`, or
     show that there is none. For every S the table is a rule. A `hint` is a table to start from,
-    which fixes no row."""
-    expect_instance(instance, general=not minimize)
+    which fixes no row.
+
+    An `objective` asks for the best: by its `lines`, its `total` or its `longest` game. `minimize`
+    is the last of those.
+    """
+    if minimize and objective not in (None, "longest"):
+        raise InputError("--minimize is --objective longest: leave one of the two out")
+    objective = "longest" if minimize else objective
+    expect_instance(instance, general=objective is None)
     stones = Instance(1, 1, instance.min_s, instance.max_s)
     ordinary = instance if isinstance(instance, Instance) else stones
     question = _question(ordinary, require, keep, seed, [] if hint is None else [hint])
     if isinstance(instance, GeneralInstance):
         return drive(GeneralFind.begin(question, engine, instance), _STORAGE, options)
-    return drive((Minimize if minimize else Find).begin(question, engine), _STORAGE, options)
+    if objective is not None:
+        return drive(minimizing(question, engine, objective), _STORAGE, options)
+    return drive(Find.begin(question, engine), _STORAGE, options)
 
 
 def count(
@@ -100,6 +116,10 @@ def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result
 def certify(result: SearchResult) -> str:
     """The certificate of an impossible result, or of a minimized one's lower bound."""
     if result._refutation is None:
+        if result.objective in ("lines", "total"):
+            raise InputError(
+                "a bound on the {objective} has no certificate", objective=result.objective
+            )
         raise InputError(
             "this result, {status}, refutes nothing, so it has no certificate", status=result.status
         )
@@ -172,7 +192,7 @@ class _Saved(Table):
         return object.__getattribute__(self, name)
 
 
-_JOBS: Any = Find | Minimize | Count | Atlas | GeneralFind
+_JOBS: Any = Find | MinimizeLongest | MinimizeLines | MinimizeTotal | Count | Atlas | GeneralFind
 _STORAGE = JobFormat(
     tuple(job.__struct_config__.tag for job in get_args(_JOBS)),
     msgspec.json.Encoder(enc_hook=str).encode,  # tables are stored as their text

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.io.columns import aligned
@@ -11,6 +12,39 @@ from stonefield.search.field.question import Conditions, Question
 from stonefield.search.runs.job import RunResult, Status
 
 BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
+
+
+class ObjectiveWords(NamedTuple):
+    """How an objective is spoken of. `value` follows "the" or "whose"."""
+
+    axis: str
+    unit: str
+    value: str
+    bound: str
+    among: str = ""
+
+
+WORDS = {
+    "longest": ObjectiveWords(
+        "longest game, moves",
+        "moves",
+        "longest game takes {} moves",
+        "Every table needs at least {} moves",
+    ),
+    "total": ObjectiveWords(
+        "sum of all lengths, moves",
+        "moves",
+        "lengths sum to {:,}",
+        "Every table's lengths sum to at least {:,}",
+    ),
+    "lines": ObjectiveWords(
+        "number of lines",
+        "lines",
+        "number of lines is {:,}",
+        "For every rule whose tail rows have a heavy part it is at least {:,}",
+        " for a rule whose tail rows have a heavy part",
+    ),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,8 +60,11 @@ class _Conditional(RunResult):
 
 @dataclass(frozen=True)
 class SearchResult(_Conditional):
-    """`table` has been verified. `lower_bound` is proved, and is set when minimizing. On fields
-    of any size there is no `worst_moves`."""
+    """`table` has been verified. On fields of any size there is no `worst_moves`.
+
+    With an `objective`, `value` is the table's, and it is proved that none has less than `bound`.
+    For the longest game, `lower_bound` is that bound too.
+    """
 
     instance: Instance | GeneralInstance
     status: Status
@@ -36,6 +73,9 @@ class SearchResult(_Conditional):
     lower_bound: int | None = None
     reason: str = ""
     _refutation: Refutation | None = field(default=None, repr=False)
+    objective: str | None = None
+    value: int | None = None
+    bound: int | None = None
 
     @property
     def table_file(self) -> Path | None:
@@ -56,22 +96,20 @@ class SearchResult(_Conditional):
 
     def __str__(self) -> str:
         reason, given = f": {self.reason}" if self.reason else "", self.conditions
-        longest = f"longest game takes {self.worst_moves} moves"
+        words = WORDS[self.objective or "longest"]
+        kind = "rule" if self.table and self.table.period else "table"
+        has = words.value.format(self.value or self.worst_moves or 0)
         if self.status == Status.IMPOSSIBLE:
             return f"Impossible for {self.instance}{given}{reason}."
         if self.status == Status.OPTIMAL:
-            return f"Optimal: the {longest}, the least possible{given}."
-        if self.status == Status.FOUND:
-            kind = "rule" if self.instance.max_s is None else "table"
-            if self.worst_moves is None:
-                return f"Found a {kind} that wins on {self.instance}."
-            text, bound = f"Found a {kind} whose {longest}.", f"{self.lower_bound}"
-        else:
+            return f"Optimal: the {has}, the least possible{words.among}{given}."
+        if self.status == Status.UNDECIDED:
             text = f"Undecided{given}{reason}." if reason else "Undecided: no table found yet."
-            bound = f"{self.lower_bound} moves"
-        if self.lower_bound is None:
-            return text
-        return f"{text} Every table needs at least {bound}{given}."
+        elif self.worst_moves is None:
+            text = f"Found a {kind} that wins on {self.instance}."
+        else:
+            text = f"Found a {kind} whose {has}."
+        return text if self.bound is None else f"{text} {words.bound.format(self.bound)}{given}."
 
 
 @dataclass(frozen=True)

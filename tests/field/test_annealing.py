@@ -12,8 +12,8 @@ from stonefield.search.field import certify, count, search
 from stonefield.search.field.annealing import tuning
 from stonefield.search.field.annealing.cost import cost, new_evaluator, set_row
 from stonefield.search.field.annealing.tuning import REJECTED
-from stonefield.search.field.jobs.bounds import Bounds
 from stonefield.search.field.jobs.count import Count
+from stonefield.search.field.objectives.longest import Bounds
 from stonefield.search.field.proofs.conditions import meets
 from stonefield.search.field.question import Question
 from stonefield.verify.field import check_certificate, game_lengths, verify

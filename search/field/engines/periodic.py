@@ -7,7 +7,7 @@ a field that is lost there joins those few. Shapes take turns, and simple ones g
 
 import itertools
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import lru_cache, partial
 
 import msgspec
 import numpy as np
@@ -71,13 +71,16 @@ class Periodic(Engine, tag="periodic"):
     shapes: list[Shape] = msgspec.field(default_factory=list)
     begun: int = 0  # how many of `_outlines` have been made into shapes
     all_begun: bool = False
+    most_lines: int | None = None  # of a rule, plain and tail rows together
 
     @property
     def spent(self) -> bool:
         return self.all_begun and not (self.shapes or self.confirmation)
 
     def plan(self, question: Question, slots: int, budget: int) -> list[WorkerTask]:
-        outlines = _outlines(tuple(question.breakpoints), question.instance.last_s)
+        outlines = _outlines(
+            tuple(question.breakpoints), self.most_lines or question.instance.last_s
+        )
         wanted = slots * TUNING.shapes_per_task
         self.shapes.sort(key=lambda shape: shape.turn)
         fresh = sum(not shape.steps for shape in self.shapes)
@@ -91,9 +94,9 @@ class Periodic(Engine, tag="periodic"):
         return [self.task(self.shapes, _search, question, group, budget) for group in groups]
 
 
-@cache
+@lru_cache(maxsize=64)
 def _outlines(breakpoints: tuple[int, ...], last: int) -> list[tuple[int, int, int, int]]:
-    """Every (size, tail start, period, breadth), simplest first."""
+    """Every (size, tail start, period, breadth) of up to `last` lines, simplest first."""
     sizes: dict[tuple[int, int, int], int] = {}
     for base, plain, period, breadth in itertools.product(
         breakpoints,

@@ -17,7 +17,7 @@ from stonefield.models import InputError
 from stonefield.models.field import Table
 from stonefield.models.limits import within
 from stonefield.search.field.jobs.base import FieldJob
-from stonefield.search.field.jobs.bounds import Bounds
+from stonefield.search.field.objectives.longest import Bounds
 from stonefield.search.field.proofs.confirm import verified
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import ATLAS, AtlasResult, Cell

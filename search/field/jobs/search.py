@@ -1,13 +1,17 @@
-"""The jobs behind `search`: find a table, or find the fastest."""
+"""The jobs behind `search`: find a table, or find the best."""
 
 from dataclasses import replace
 
 from msgspec import field
 
+from stonefield.models import InputError
 from stonefield.search.field.engines.hinted import hinted
 from stonefield.search.field.engines.portfolio import Portfolio, team
 from stonefield.search.field.jobs.base import SearchJob
-from stonefield.search.field.jobs.bounds import Bounds
+from stonefield.search.field.objectives.gap import Gap
+from stonefield.search.field.objectives.lines import Lines
+from stonefield.search.field.objectives.longest import Bounds
+from stonefield.search.field.objectives.total import Total
 from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import SearchResult
@@ -44,39 +48,62 @@ class Find(SearchJob, tag="search"):
         return self.snapshot(result)
 
 
-class Minimize(SearchJob, tag="minimize"):
-    bounds: Bounds = field(name="squeeze")
+class Minimize(SearchJob):
+    """Closes in on an objective from both sides. Each objective is saved under a tag of its own."""
 
-    @classmethod
-    def begin(cls, question: Question, engine: str | None) -> "Minimize":
-        team(engine, question.instance)  # refuses a wrong engine now, not in the first round
-        return cls(question, engine, Bounds(question.instance.distance))
+    gap: Gap
 
     def request(self) -> str:
-        return f"search --minimize {self.arguments()}"
+        objective = self.gap.objective
+        flag = "--minimize" if objective == "longest" else f"--objective {objective}"
+        return f"search {flag} {self.arguments()}"
 
     def plan(self, slots: int, budget: int) -> list[WorkerTask]:
-        return self.bounds.plan(self.question, self.engine, slots, budget)
+        return self.gap.plan(self.question, self.engine, slots, budget)
 
     def review(self) -> Snapshot:
-        bounds, instance = self.bounds, self.question.instance
-        bounds.review()
-        best, lower = bounds.best, bounds.lower
-        closed = lower > bounds.ceiling(self.question)
+        gap, question = self.gap, self.question
+        gap.review()
+        best, finished = gap.best, gap.finished(question)
         if best:
-            status = Status.OPTIMAL if closed else Status.FOUND
+            status = Status.OPTIMAL if gap.is_closed else Status.FOUND
         else:
-            status = Status.IMPOSSIBLE if closed else Status.UNDECIDED
-        below = self.question.changed(horizon=min(lower - 1, instance.horizon)) if lower else None
+            status = Status.IMPOSSIBLE if gap.is_impossible(question) else Status.UNDECIDED
         result = SearchResult(
-            instance,
+            question.instance,
             status,
             best.table if best else None,
-            bounds.upper,
-            lower,
-            bounds.obstacle.reason if bounds.obstacle and status == Status.IMPOSSIBLE else "",
-            Refutation(below, bounds.obstacle) if below else None,
-            finished=bounds.finished(self.question),
+            best.worst_moves if best else None,
+            gap.lower if gap.objective == "longest" else None,
+            gap.obstacle.reason if gap.obstacle and status == Status.IMPOSSIBLE else "",
+            gap.refutation(question),
+            objective=gap.objective,
+            value=gap.upper,
+            bound=None if status == Status.IMPOSSIBLE else gap.lower,
+            finished=finished,
         )
-        targets = () if result.finished else tuple(sorted(bounds.ladder(self.question)))
-        return replace(self.snapshot(result), bounds=(lower, bounds.upper), targets=targets)
+        targets = () if finished else tuple(sorted(gap.ladder(question)))
+        return replace(self.snapshot(result), bounds=(gap.lower, gap.upper), targets=targets)
+
+
+class MinimizeLongest(Minimize, tag="minimize"):
+    gap: Bounds = field(name="squeeze")
+
+
+class MinimizeLines(Minimize, tag="minimize-lines"):
+    gap: Lines
+
+
+class MinimizeTotal(Minimize, tag="minimize-total"):
+    gap: Total
+
+
+def minimizing(question: Question, engine: str | None, objective: str) -> Minimize:
+    match objective:
+        case "longest":
+            return MinimizeLongest(question, engine, Bounds.begin(question, engine))
+        case "lines":
+            return MinimizeLines(question, engine, Lines.begin(question, engine))
+        case "total":
+            return MinimizeTotal(question, engine, Total.begin(question, engine))
+    raise InputError("--objective must be lines, total or longest, not {name!r}", name=objective)

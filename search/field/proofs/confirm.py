@@ -21,6 +21,7 @@ class Solution:
 
     table: Table
     worst_moves: int
+    total_moves: int | None = None  # if every game was played
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,23 @@ class Confirmation:
     worst_moves: int = 0
     streak: int = 0  # see `Paused`
     begun: Begun | None = None
+    total_moves: int = 0
 
     def advance(self, instance: Instance) -> "tuple[int, Solution | Confirmation | Failure | None]":
         """The steps spent on one more slice, and its outcome. None: no proof covers the rule."""
-        so_far = max(self.played_to, instance.min_s - 1), self.worst_moves, 0
+        so_far = max(self.played_to, instance.min_s - 1), self.worst_moves, self.total_moves
         at = Paused(instance, None, *so_far, streak=self.streak, begun=self.begun)
         verdict, steps = settle(self.table, instance, pause=(SLICE, 0), resume=at)
         steps, worst = steps + _SET_UP_STEPS, verdict.worst_moves
         if verdict.wins:
             final = self.table.first(instance.max_s) if instance.max_s else self.table.shortest()
-            return steps, Solution(final, worst)
+            total = verdict.total_moves if verdict.played_to == instance.max_s else None
+            return steps, Solution(final, worst, total)
         if verdict.failure and self.sure:
             raise RuntimeError(f"an engine's table loses {verdict.failure}:\n{self.table}")
         if not isinstance(verdict, Paused):
             return steps, verdict.failure
-        state = verdict.played_to, worst, verdict.streak, verdict.begun
+        state = verdict.played_to, worst, verdict.streak, verdict.begun, verdict.total_moves
         return steps, Confirmation(self.table, self.sure, *state)
 
 

@@ -72,10 +72,16 @@ class RowProblem:
         """
         chosen = self.chosen
         while chosen and (len(chosen) > len(prefix) or chosen[-1] is not prefix[len(chosen) - 1]):
-            self.screener.reopen(chosen.pop()[Z])
+            self.lift(chosen.pop())
         for choice in prefix[len(chosen) :]:
-            self.screener.choose(choice, len(chosen))
+            self.put(choice, len(chosen))
             chosen.append(choice)
+
+    def put(self, choice: Choice, depth: int) -> None:
+        self.screener.choose(choice, depth)
+
+    def lift(self, choice: Choice) -> None:
+        self.screener.reopen(choice[Z])
 
     def unread(self, solution: Sequence[Choice]) -> list[int]:
         """The rows that no game reads, so that any allowed row will do."""

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from msgspec import Struct, field
+from msgspec import field
 
 from stonefield.search.field.engines.hinted import hinted
 from stonefield.search.field.engines.portfolio import Arm, Portfolio, share_out, team
+from stonefield.search.field.objectives.gap import Gap
+from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.proofs.confirm import Solution
-from stonefield.search.field.proofs.precheck import Obstacle, Precheck
+from stonefield.search.field.proofs.precheck import Precheck
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
 
@@ -25,7 +27,7 @@ class BoundsTuning:
 TUNING = BoundsTuning()
 
 
-class Bounds(Struct):
+class Bounds(Gap):
     """No table wins in fewer than `lower` moves, and `best` is the fastest found.
 
     Three kinds of work share the time:
@@ -39,15 +41,28 @@ class Bounds(Struct):
     the time until it has caught up, and the ladder gets ever less while it brings nothing.
     """
 
-    lower: int
-    best: Solution | None = None
-    obstacle: Obstacle | None = None
+    objective = "longest"
+
     portfolios: dict[int, Portfolio] = field(default_factory=dict, name="attempts")
     descent: Portfolio | None = None
 
-    @property
-    def upper(self) -> int | None:
-        return self.best.worst_moves if self.best else None
+    @classmethod
+    def begin(cls, question: Question, engine: str | None) -> "Bounds":
+        team(engine, question.instance)  # refuses a wrong engine now, not in the first round
+        return cls(question.instance.distance)
+
+    def value(self, solution: Solution) -> int:
+        return solution.worst_moves
+
+    def is_impossible(self, question: Question) -> bool:
+        return not self.best and self.lower > question.instance.horizon
+
+    def refutation(self, question: Question) -> Refutation | None:
+        """That one move less than the bound will not do."""
+        if not self.lower:
+            return None
+        horizon = min(self.lower - 1, question.instance.horizon)
+        return Refutation(question.changed(horizon=horizon), self.obstacle)
 
     def ceiling(self, question: Question) -> int:
         """The largest horizon that is still in doubt."""
@@ -112,15 +127,10 @@ class Bounds(Struct):
             self.descent.reopen()
         self.narrow(self.lower)
 
-    def offer(self, solution: Solution | None) -> None:
-        if solution and (self.best is None or solution.worst_moves < self.best.worst_moves):
-            self.best = solution
-
     def narrow(self, lower: int) -> None:
         """Take a proved lower bound, and drop the portfolios that the bounds have settled."""
-        self.lower, upper = max(self.lower, lower), self.upper
-        if upper is not None and upper < self.lower:
-            raise RuntimeError(f"a table wins in {upper} moves, below the bound {self.lower}")
+        self.raise_to(lower)
+        upper = self.upper
         self.portfolios = {
             h: portfolio
             for h, portfolio in self.portfolios.items()
