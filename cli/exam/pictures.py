@@ -50,7 +50,7 @@ def draw(
     task: Task, values: Values | None = None, lang: Language = "en", answers: Sequence[Answer] = ()
 ) -> Figure:
     """The strategy is drawn from `values`, and from the first start of each of the `answers`."""
-    sheet, analyst = _Sheet(Voice(lang)), Analyst(task)
+    sheet, analyst = _Sheet(Voice(lang, task.players)), Analyst(task)
     depth = depth_of(task, answers)
     captions = [sheet.named(a).rpartition(":")[2] if task.unknowns else "" for a in answers]
     marks = marks_of(zip(captions, answers, strict=True))

@@ -1,6 +1,5 @@
 """What `stonefield exam` prints."""
 
-import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -11,30 +10,32 @@ from typing import Any, NoReturn
 from stonefield.cli.output import Exit, finish, say
 from stonefield.cli.views.formats import PICTURES, check_output
 from stonefield.models.errors import Message
-from stonefield.models.exam import Part, Task, parse_game, read_game
+from stonefield.models.exam import Part, Task, read_game
+from stonefield.models.exam.classes import Play, atoms
 from stonefield.models.exam.files import example_games, part_from_flags
 from stonefield.models.exam.game import MAX_POSITIONS
+from stonefield.models.exam.questions import EXAM_TASKS
 from stonefield.models.exam.words.voice import Language, Voice, error_text
 from stonefield.models.io.columns import aligned
 from stonefield.models.io.files import write_atomically
 from stonefield.models.io.shell import end_of_input
 from stonefield.models.io.text import read_text
 from stonefield.search.exam import Answer, ask, explain, strategy_text, table
-from stonefield.search.exam.explaining.labels import same_game
+from stonefield.search.exam.explaining.labels import class_of, same_game
 from stonefield.search.exam.explaining.tables import runs
 from stonefield.search.exam.picks import EngineName
 from stonefield.search.exam.statements import settled
 
-_EXAM_TASKS = {
-    "BAD": (19, Message("Vanya wins at once after a bad move")),
-    "L1": (19, Message("Vanya wins with his first move")),
-    "W2": (20, Message("Petya wins with his second move")),
-    "L2": (21, Message("Vanya wins by his second move")),
+_ABOUT = {
+    "BAD": Message("{second} wins at once after a bad move"),
+    "L1": Message("{second} wins with his first move"),
+    "W2": Message("{first} wins with his second move"),
+    "L2": Message("{second} wins by his second move"),
 }
 # Scripts read these answers, so they stay English, and Russian gets a gloss.
 _GLOSSES = {
-    "first": "выигрывает Петя",
-    "second": "выигрывает Ваня",
+    "first": "выигрывает {0}",
+    "second": "выигрывает {1}",
     "draw": "ничья",
     "infinite": "конечного ответа нет",
 }
@@ -103,11 +104,13 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
             say(statement.account)
     except NotUnderstood as refusal:
         say(f"Ошибка: {error_text(refusal, 'ru')}")
+        for gap in refusal.gaps[1:]:
+            say(f"И ещё: {error_text(NotUnderstood([gap]), 'ru')}")
         if refusal.game:
             say(f"\n{_FINISH_IT}\n\n{refusal.game.rstrip()}")
         data = {"error": str(refusal), "clause": refusal.clause, "game": refusal.game}
         finish(Exit.BAD_INPUT, "", data, as_json)
-    parts = parse_game(statement.game)
+    parts = statement.parts
     for index, (part, found) in enumerate(zip(parts, answers, strict=True)):
         report.show(part, found)
         if not any(same_game(part.task, later.task) for later in parts[index + 1 :]):
@@ -126,16 +129,11 @@ class _Printout:
         self.answers: list[dict[str, Any]] = []
         self.tables: list[str] = []
         self._found: list[tuple[Task, Answer]] = []
+        self._names_classes = False  # whether an explanation or a tree may
 
     def about(self, task: Task) -> list[Answer]:
         """The answers so far about this game, in whichever part they were asked."""
         return [found for other, found in self._found if same_game(other, task)]
-
-    @property
-    def reasoned(self) -> bool:
-        """Whether an explanation or a tree names a class."""
-        texts = [x for a in self.answers for x in (a.get("explanation", ""), *a.get("trees", ()))]
-        return any(re.search(r"\b[ВП]\d|это Н", text) for text in texts)
 
     def add(self, part: Part) -> None:
         task = part.task
@@ -171,7 +169,7 @@ class _Printout:
             answers = [found for _, found in self._found] if statement else None
             page = handout(parts, statement=statement, answers=answers, max_positions=wishes.limit)
             write_atomically(wishes.handout, page)
-        if wishes.lang == "ru" and self.reasoned:
+        if wishes.lang == "ru" and self._names_classes:
             self.lines.append(_LEGEND)
         decided = all(entry["status"] != "undecided" for entry in self.answers)
         data = {"answers": self.answers, "complete": decided, "tables": self.tables, **more}
@@ -179,8 +177,8 @@ class _Printout:
         finish(Exit.YES if decided else Exit.UNDECIDED, text, data, as_json)
 
     def _exam_tasks(self, part: Part) -> None:
-        voice = self.voice
-        for name, (number, about) in _EXAM_TASKS.items():
+        voice = Voice(self.wishes.lang, part.task.players)
+        for name, number in EXAM_TASKS.items():
             found = self._ask(part, f"all:{name}")
             if len(part.task.unknowns) > 1:
                 listed = " ".join(f"({', '.join(map(str, values))})" for values in found.starts)
@@ -192,7 +190,7 @@ class _Printout:
                 "Task {number}, {label} ({about})",
                 number=number,
                 label=voice.label(name),
-                about=about,
+                about=voice(_ABOUT[name].id),
             )
             listed = f"{listed} …".lstrip() if found.status == "undecided" else listed
             self.show(part, found, f"{title}: {listed or voice('none')}")
@@ -206,13 +204,14 @@ class _Printout:
         for warning in found.warnings:
             say(f"{self.voice('Warning')}: {place}: {warning}")
         if self.voice.russian and found.text in _GLOSSES:
-            say(f"{found.text} — {_GLOSSES[found.text]}")
+            say(f"{found.text} — {_GLOSSES[found.text].format(*part.task.players)}")
 
     def show(self, part: Part, found: Answer, line: str = "", explained: bool = False) -> None:
         """Add an answer, as `line` if that is given, which may have `explained` it already."""
         task, lang = part.task, self.wishes.lang
         self._warn(part, found)
         entry = {"part": part.heading, **vars(found)}
+        del entry["outcome"]  # the text says it
         entry["searched"] = {name: asdict(span) for name, span in found.searched.items()}
         self.lines.append(line or found.text)
         if self.wishes.explain and not explained:
@@ -225,5 +224,10 @@ class _Printout:
                 for values in starts
             ]
             self.lines += entry["trees"]
+        wanted = class_of(task, found)
+        of_a_play = wanted is not None and all(isinstance(x, Play) for x in atoms(wanted))
+        self._names_classes |= bool(
+            entry.get("trees") or ("explanation" in entry and not of_a_play)
+        )
         self._found.append((task, found))
         self.answers.append(entry)

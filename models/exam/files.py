@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 
 from stonefield.models.errors import InputError, Message, pointing_at
-from stonefield.models.exam.parsing.settings import EXAMPLES, Setting, Settings
+from stonefield.models.exam.parsing.settings import EXAMPLES, FileLine, Sample, Setting, Settings
 from stonefield.models.exam.parsing.syntax import at_place, explained
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, task_from
@@ -38,6 +38,7 @@ RUSSIAN_KEYS = {
     "counting": "счёт",
     "stuck": "без хода",
     "ask": "вопрос",
+    "players": "игроки",
 }
 _ALIASES = {
     "move": "moves",
@@ -140,7 +141,7 @@ def _part(heading: str, settings: Settings, source: str) -> Part:
             place = Message("{source}", source=source)
             if heading:
                 place = Message("{source}, [{heading}]", source=source, heading=heading)
-            with explained(place, f"{key}: {EXAMPLES[key]}"):
+            with explained(place, Sample(key, in_file=True)):
                 raise InputError("no start") if key == "start" else InputError("no moves")
     task = task_from(settings)
     return Part(heading, task, tuple(parse_question(x, task).text for x in settings.get("ask", ())))
@@ -150,7 +151,7 @@ def _read_sections(text: str, source: str) -> list[tuple[str, dict[str, list[Set
     sections: list[tuple[str, dict[str, list[Setting]]]] = [("", {})]
     for number, whole in enumerate(text.split("\n"), 1):
         line = re.sub(f"[{INVISIBLE}]", "", whole.partition("#")[0]).strip()
-        place = Message("{source}, line {number}", source=source, number=number)
+        place = FileLine(source, number)
         if heading := re.fullmatch(r"\[(.*)\]", line):
             sections.append((heading[1].strip() or str(len(sections)), {}))
         elif line:

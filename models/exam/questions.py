@@ -20,6 +20,9 @@ from stonefield.models.expressions import Expression, Name, Operation, parse_exp
 
 FACTS = ("winner", "class", "move", "plays", "nodes")
 
+# The classes that the exam usually asks about, with the numbers of their tasks.
+EXAM_TASKS = {"BAD": "19", "L1": "19", "W2": "20", "L2": "21"}
+
 _CLASS = re.compile(r"([wl])([0-9]{1,9})?|d|bad|play([1-9][0-9]?)")
 _SCHOOL_NAMES = str.maketrans("вbпн", "wwld")
 _PICK = re.compile(r"all|count|sum|product|minmax|(min|max)([1-9][0-9]{0,5})?")
@@ -89,7 +92,7 @@ def parse_question(asked: str | Setting, task: Task) -> ExamQuestion:
             raise keys.error("a pick with a formula sorts by that formula: drop 'by'")
         school = bool(re.search(r"(?i)\b[вbп][0-9]*\b", tail.text))
         name, take = pick[1] or pick[0], int(pick[2] or 1)
-        return ExamQuestion(text.text, name, _parse_class(tail), take, measure, order, school)
+        return ExamQuestion(text.text, name, parse_class(tail), take, measure, order, school)
 
 
 def _in_english(word: str) -> str:
@@ -107,7 +110,7 @@ def _parse_fact(text: Fragment, task: Task) -> ExamQuestion:
     return ExamQuestion(text.text, _in_english(text.text))
 
 
-def _parse_class(text: Fragment) -> Class:
+def parse_class(text: Fragment) -> Class:
     known = {}
     for word in re.finditer(r"\w+", text.text):
         name = word[0].lower()

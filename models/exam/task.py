@@ -9,6 +9,7 @@ from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.parsing.rules import Rules, parse_rules
 from stonefield.models.exam.parsing.settings import Setting, Settings
+from stonefield.models.exam.players import PETYA_AND_VANYA, Players
 
 Values = tuple[int, ...]  # one for each unknown
 
@@ -44,6 +45,10 @@ class Task:
         """Only a heap game has them."""
         assert self.machine is not None
         return self.machine.rules
+
+    @property
+    def players(self) -> Players:
+        return self.rules.players if self.machine else PETYA_AND_VANYA
 
     def position(self, values: Values) -> Position | None:
         """The start for `values`, or None if there is none or it is already final."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from stonefield.models.errors import Message
@@ -16,7 +16,7 @@ from stonefield.models.exam.classes import (
     atoms,
     rewrite,
 )
-from stonefield.models.exam.game import MAX_POSITIONS, TooLarge
+from stonefield.models.exam.game import MAX_POSITIONS, Outcome, TooLarge
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import ExamQuestion, parse_question
 from stonefield.models.exam.task import Task, Values
@@ -39,7 +39,7 @@ class Answer:
     `status` is "complete" when the answer is proved, "infinite" when every large enough value
     qualifies, and "undecided" when it holds only for the `searched` part of an open range.
     `starts` are the values of the unknowns that the answer rests on; of a count or sum of over
-    100,000 values, only the first and the last.
+    100,000 values, only the first and the last. `outcome` is that of a single start.
     """
 
     question: str
@@ -49,6 +49,7 @@ class Answer:
     starts: tuple[Values, ...]
     searched: dict[str, Range]
     warnings: tuple[str, ...] = ()
+    outcome: Outcome | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self.text
@@ -67,7 +68,7 @@ def ask(
 
     With `other_readings`, it warns when the asker may well mean a reading with another answer.
     """
-    say, parsed = Voice(lang), parse_question(question, task)
+    say, parsed = Voice(lang, task.players), parse_question(question, task)
     picker = Picker(task, max_positions, engine)
     picker.require_starts()
     if parsed.wanted is None:
@@ -91,7 +92,8 @@ def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
     """What the unlikely readings of the question would give, which `ask` does not warn of."""
     question = parse_question(answer.question, task)
     readings = [*_bad_reading(task, question), *_name_reading(task, question)]
-    notes = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, Voice(lang))
+    say = Voice(lang, task.players)
+    notes = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, say)
     return [note for note in notes if note not in answer.warnings]
 
 
@@ -107,7 +109,9 @@ def _other_answers(
                 if len(quote) > _LONGEST_QUOTE:
                     quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
                 yield say(
-                    "{reading}, the answer is: {other}", reading=reading, other=quote or say("none")
+                    "{reading}, the answer is: {other}",
+                    reading=say(reading.id),
+                    other=quote or say("none"),
                 )
 
 
@@ -164,8 +168,8 @@ def _bad_reading(task: Task, question: ExamQuestion) -> Iterator[Reading]:
     if (wanted := question.wanted) and BAD in atoms(wanted):
         blunder = Junction("and", (BAD, Junction("not", (EventualResult("L"),))))
         words = Message(
-            "BAD counts any move that lets Vanya win at once. If your task means that Petya throws "
-            "away a position that was not lost (BAD & not L)"
+            "BAD counts any move that lets {second} win at once. If your task means that {first} "
+            "throws away a position that was not lost (BAD & not L)"
         )
         yield words, task, rewrite(wanted, lambda atom: blunder if atom == BAD else atom)
 
@@ -236,7 +240,7 @@ def _fact(picker: Picker, question: ExamQuestion, say: Voice) -> Answer:
         picker.pick(replace(question, pick="all"), exact)
     if question.pick != "move":
         text = outcome.winner if question.pick == "winner" else say.label(outcome)
-        return replace(answer, text=text)
+        return replace(answer, text=text, outcome=outcome)
     children = solver.winning_moves(start) if outcome.result == "W" else []
     if task.machine is None:
         return replace(answer, text="; ".join(map(str, children)))

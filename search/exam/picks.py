@@ -11,6 +11,7 @@ from stonefield.models.exam.arithmetic import evaluator, why_no_value
 from stonefield.models.exam.classes import ANY, Class, is_deep
 from stonefield.models.exam.game import TooLarge
 from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.parsing.settings import Sample
 from stonefield.models.exam.questions import ExamQuestion
 from stonefield.models.exam.task import Task, Values
 from stonefield.search.exam.ranges.prover import BoxProver
@@ -64,7 +65,10 @@ class Picker:
         if where.beyond == "none" and next(starts, None) is None:
             raise self.task.no_starts()
         if prover and prover.never_ends(list(self.task.unknowns.values())):
-            raise InputError('this game never ends: give --end, as in --end "sum>=45"')
+            raise InputError(
+                "this game never ends: give --end, as in {example}",
+                example=Sample("end", in_file=False),
+            )
 
     def pick(self, question: ExamQuestion, wanted: Class) -> Picked:
         prover = self._new_prover()

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from stonefield.models.errors import Message
-from stonefield.models.exam.files import parse_game
 from stonefield.models.exam.game import MAX_POSITIONS
-from stonefield.models.exam.statements.statement import Asked, NotUnderstood, Statement
+from stonefield.models.exam.questions import FACTS
+from stonefield.models.exam.statements.statement import Asked, Statement
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.picks import EngineName
 
@@ -34,7 +34,7 @@ def settled(
 
     def answers_of(reading: Statement, warn: bool = False) -> dict[_Problem, Answer]:
         answers = {}
-        for index, part in enumerate(parse_game(reading.game)):
+        for index, part in enumerate(reading.parts):
             asked = reading.questions[index]
             if (problem := (index, repr(part.task.rules), asked)) not in solved:
                 found = ask(
@@ -45,8 +45,9 @@ def settled(
                     max_positions=max_positions,
                     other_readings=warn,
                 )
-                written = found.text if found.status == "infinite" else asked.write(found.numbers)
-                solved[problem] = replace(found, text=written)
+                if found.status != "infinite" and asked.ask not in FACTS:
+                    found = replace(found, text=asked.write(found.numbers))
+                solved[problem] = found
             answers[problem] = solved[problem]
         return answers
 
@@ -70,23 +71,23 @@ def settled(
         menders = [rival for _, rival, changed in fitting if {x[0] for x in changed} == places]
         if not menders or any(x & places and x != places for x in others):
             (_, _, asked), cause = next(iter(failed.items()))
-            raise NotUnderstood(cause, asked.clause, statement.game)
+            raise statement.refusal(cause, asked.clause)
         meant = menders[0]
     answers = [*answers_of(meant).values()]
     for clause, rival, changed in fitting:
         if len(rival.questions) != len(answers) or any(
             y.text != answers[x[0]].text for x, y in changed.items()
         ):
-            lines = [x.strip() for x in rival.account.splitlines() if x not in meant.account]
+            lines = [str(x._replace(own=False)) for x in rival.lines if x not in meant.lines]
             other = " ".join(lines).rstrip(".")
             cause = Message("это можно понять и иначе ({other}), и ответ тогда другой", other=other)
-            raise NotUnderstood(cause, clause, statement.game)
+            raise statement.refusal(cause, clause)
     return meant, answers
 
 
 def _misfit(asked: Asked, answer: Answer) -> Message | None:
     """Why the answer cannot be what the author of the question had in mind, if it cannot."""
-    if answer.status == "undecided" or (asked.if_none and not answer.numbers):
+    if answer.status == "undecided" or asked.ask in FACTS or (asked.if_none and not answer.numbers):
         return None
     if answer.status == "infinite":
         return Message(

@@ -18,7 +18,15 @@ TRANSLATED = """
     cli/exam cli/views/formats.py
 """
 # The callables that take an id, with its place among their arguments.
-TAKERS = {"InputError": 0, "TooLarge": 0, "Message": 0, "error": 0, "pointing_at": 2}
+TAKERS = {
+    "InputError": 0,
+    "TooLarge": 0,
+    "Message": 0,
+    "Unclear": 0,
+    "__init__": 0,
+    "error": 0,
+    "pointing_at": 2,
+}
 VOICES = {"say": 0, "voice": 0, "self": 0}
 ENGLISH_ONLY = ("cli/exam/page/server.py", "cli/exam/page/site.py")  # `page` has no --lang
 
@@ -61,7 +69,8 @@ def entries(reader, name):
 
 
 def gaps(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+    """A voice fills in the players wherever they are named."""
+    return {name for _, name, _, _ in Formatter().parse(text) if name} - {"first", "second"}
 
 
 def test_no_id_is_an_f_string():

@@ -60,8 +60,8 @@ def test_one_heap_has_the_arithmetic_of_a_school_solution():
     assert bad[2] == ["×2", "2S", "15 ≤ 2S ≤ 28", "8 ≤ S ≤ 14"]
     assert [row[2:] for row in second[1:]] == [["S + 1 = 14", "S = 13"], ["2S = 14", "S = 7"]]
     assert rows(styled(page, "moves")[0])[1:] == [
-        ["7", "7 × 2 = 14", "14 + 1 = 15", "15 × 2 = 30выиграл Петя"],
-        ["14 × 2 = 28", "28 + 1 = 29выиграл Петя"],
+        ["7", "7 × 2 = 14", "14 + 1 = 15", "15 × 2 = 30победа Пети"],
+        ["14 × 2 = 28", "28 + 1 = 29победа Пети"],
     ]
 
 
@@ -69,7 +69,7 @@ def test_a_bad_move_is_followed_by_vanyas_win():
     page = ElementTree.fromstring(solution_html(read_game("two-heaps", {"ask": ["min:BAD"]})))
     (tree,) = styled(page, "tree")
     assert [node.text for node in styled(tree, "node")] == ["(5, 10)", "(5, 20)", "(5, 40)"]
-    assert text(tree).endswith("выиграл Ваня")
+    assert text(tree).endswith("победа Вани")
 
 
 def test_a_grid_of_exam_size_is_small_and_holds_every_answer():

@@ -6,9 +6,8 @@ import re
 import pytest
 
 from stonefield.models.exam import NotUnderstood, parse_game, read_statement
-from stonefield.models.exam.statements.syntax.grammar import grammar
-from stonefield.models.exam.statements.text.vocabulary import vocabulary
-from stonefield.search.exam import answer_statement, ask
+from stonefield.search.exam import answer_statement, ask, explain
+from stonefield.search.exam.classroom import solution_html, worksheet, worksheet_html
 from stonefield.search.exam.statements import settled
 
 CLAUSES = {
@@ -57,7 +56,8 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
     )
     assert answers(WHOLE) == ["10", "19 17", "2"]
     assert [ask(x.task, *x.questions).text for x in parse_game(read.game)] == ["10", "17 19", "2"]
-    assert "не меньше 45" in read.account and "S от 1 до 39" in read.account
+    assert "не менее 45" in read.account and "1 ≤ S ≤ 39" in read.account
+    assert "в порядке убывания" in read.account
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,13 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
         ("Можно: 1. добавить 4, 2. добавить 7, 3. удвоить кучу.", "moves: +4, +7, *2"),
         ("Можно добавить 1, 2,\n3.", "moves: +1, +2, +3"),
         ("Можно добавить:\n- 1 камень;\n- 4 камня.", "moves: +1, +4"),
+        ("Можно добавить 1 камень или * 2.", "moves: +1, *2"),
+        ("Можно добавить 1 камень (+1) или удвоить кучу (*2).", "moves: +1, *2"),
+        ("Можно добавить\n1/2\nкучи, округляя вниз.", "moves: =heap*3/2"),
+        (
+            "Можно разделить кучу на 2, если она чётна, иначе добавить 1, а после разделить на 2.",
+            "moves: /2 if even(heap), =(heap+1)/2 if odd(heap)",
+        ),
         ("Ходы: +1, -2, ×3.", "moves: +1, -2, *3"),
         (
             "Игрок стирает число и пишет вместо него число на 3 больше или вдвое больше.",
@@ -174,7 +181,9 @@ def test_moves_on_two_heaps(moves, line):
         (TWO_HEAPS | {"end": "Игра кончается, когда кучи сравняются."}, "end: max-min==0"),
         ({"end": "Игра кончается, когда игрок не может сделать ход."}, "stuck: loses"),
         ({"end": "", "winner": "Для победы нужно набрать хотя бы 30 камней."}, "end: a>=30"),
-        ({"start": "На столе S сушёных груш, 1 ≤ S ≤ 29, S ≠ 7."}, "start-if: S!=7"),
+        ({"start": "На столе S камней, 1 ≤ S ≤ 29, S ≠ 7."}, "start-if: S!=7"),
+        ({"start": "Вначале в куче S камней, S — неотрицательное."}, "range: S=0.."),
+        ({"end": "Игра кончается, когда куча достигает именно 30 камней."}, "end: a==30"),
         (TWO_HEAPS | {"start": "Вначале в кучах (S, S+2) камней."}, "start: S, S+2"),
         (TWO_HEAPS | {"start": "Вначале во второй куче S камней, а в первой 4."}, "start: 4, S"),
         ({"players": "Петя и Ваня играют на поражение.", "winner": ""}, "misere: yes"),
@@ -224,6 +233,7 @@ def test_ends_and_starts(changes, line):
             "Найдите S, когда у Вани есть стратегия в один или два хода и шанс выиграть сразу.",
             "all:L2 & BAD",
         ),
+        ("Нужно найти S, когда Петя наверняка выигрывает за 1–3 хода.", "all:W1|W2|W3"),
         ("Найдите S, когда любой ход Пети ведёт к победе Вани первым ходом.", "all:L1"),
     ],
 )
@@ -276,9 +286,11 @@ PASTES = {
     "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
     "a program's comment": lambda text: "# " + text.replace("\n", "\n# "),
     "Markdown": lambda text: text.replace("один", "**один**").replace("два", "*два*"),
-    "a page number": lambda text: text.replace("любую кучу\n", "любую кучу\n17\n"),
+    "a page number": lambda text: text.replace("\nЗад", "\n17\nЗад"),
     "buttons": lambda text: text.replace("\nЗад", "\nПоказать решение\nПроверить\nЗад"),
-    "a story": lambda text: f"Петя и Ваня заскучали на даче. {text}",
+    "a running head": lambda text: text.replace("кучу\n", "кучу\n3/12\nВариант № 4711\n"),
+    "a key": lambda text: f"{text}Ответ: 10; 19 17; 2",
+    "a stray quote": lambda text: text.replace("Побеждает", "‘Побеждает"),
     "colours": lambda text: f"\x1b[32m{text}\x1b[0m",
     "a title": lambda text: f"№ 4711 (Уровень: Средний)\n7) (И. Иванов) {text}",
     "page breaks": lambda text: text.replace("\nЗад", "\nОтвет: ____.\n3/12\n© 2030 Школа\nЗад"),
@@ -339,10 +351,20 @@ def test_a_reading_with_no_answer_yields_to_one_that_has_some():
 
 
 def test_a_bare_win_in_task_20_is_a_forced_one_but_in_task_19_is_in_doubt():
-    question = "Известно, что Петя выиграл вторым ходом. Найдите наименьшее S, когда это возможно."
+    question = "Найдите наименьшее S, при котором Петя может выиграть вторым ходом."
+    assert "Принято" in read_statement(statement(ask=f"Задание 20. {question}")).account
     assert answers(statement(ask=f"Задание 20. {question}")) == ["7"]
+    question = "Найдите наименьшее S, при котором Ваня может выиграть вторым ходом."
     with pytest.raises(NotUnderstood, match="понять и иначе"):
         answers(statement(ask=f"Задание 19. {question}"))
+
+
+def test_a_possible_win_in_task_20_is_forced_only_where_the_statement_uses_the_word_so():
+    possible = "Задание 20. Петя выиграл вторым ходом. Найдите наименьшее S, когда это возможно"
+    with pytest.raises(NotUnderstood, match="понять и иначе"):
+        answers(statement(ask=possible))
+    forced = "Петя выиграл третьим ходом. Найдите наибольшее S, когда это возможно при любой игре."
+    assert answers(statement(ask=f"{possible}. Задание 21. {forced}")) == ["7", "11"]
 
 
 def test_an_example_decides_whether_two_actions_are_one_move():
@@ -372,7 +394,29 @@ def test_a_later_bound_replaces_the_earlier_one():
 @pytest.mark.parametrize(
     "changes",
     [
-        {"players": "Считайте, что S чётное. Петя и Ваня играют в игру."},
+        {"players": "Петя и Ваня заскучали на даче."},
+        {"players": "Петя и Ваня играют в игру (в отличие от ЕГЭ, начинает Ваня)."},
+        {"moves": "Можно добавить 1 камень или удвоить кучу (добавить 3 камня)."},
+        {"moves": "Можно добавить 1 камень или - 2 камня."},
+        {"moves": "Можно добавить 1,5 камня или удвоить кучу."},
+        {"moves": "Можно сначала добавить 1 камень или удвоить кучу."},
+        {"moves": "Можно добавить 1 камень; если число чётно, игрок удваивает кучу."},
+        {"moves": "Можно добавить 1,\n2\n© Школа\nили удвоить кучу\n3\nраза."},
+        {"end": "Игра кончается, когда в куче не менее 20.5 камней."},
+        {"moves": "Можно добавить от 1 до 5 камней, но не больше, чем есть в куче."},
+        {"moves": "Ходы: +1, *2.\n- 2\n"},
+        {"ask": f"{CLAUSES['ask']} Ваня выиграл после ошибки Пети. Найдите наименьшее S."},
+        {"end": "Игра кончается, когда число куч не менее 30."},
+        {"winner": "Побеждает второй игрок."},
+        {"winner": "Побеждает тот, кто может получить не менее 30 камней."},
+        {"start": "Вначале в куче S камней, S составное."},
+        {"start": "Вначале в куче S десятков."},
+        {"ask": "Найдите наименьшее S, когда у Пети можно выиграть первым ходом."},
+        {"ask": "Найдите наименьшее S, когда Петю можно победить первым ходом."},
+        {"ask": "Найдите наименьшее S, когда Петя выигрывает сразу при любом ходе."},
+        {"ask": f"{CLAUSES['ask']}\nОтвет * 2"},
+        TWO_HEAPS | {"moves": "Можно добавить 1 в любую кучу или удвоить кучи."},
+        TWO_HEAPS | {"moves": "Можно добавить 1 или удвоить любую кучу, если камней меньше 25."},
         {"moves": "Можно добавить 1, 2, 4, 8, …"},
         {"moves": "Можно прибавить -1 или удвоить число."},
         {"moves": "Можно добавить 1 или удвоенное количество камней."},
@@ -426,6 +470,76 @@ def test_text_that_was_taken_for_the_pages_is_shown():
     assert "«Показать решение»" in read_statement(f"{WHOLE}Показать решение").account
 
 
+def test_a_printed_variant_is_read_back_with_its_boxes():
+    (variant,) = worksheet(1, seed=3)
+    sheet = worksheet_html([variant])
+    printed = re.sub("<.*?>", "", re.sub("</(p|h1|h2|tr)>", "\n", re.sub("</t[hd]>", "\t", sheet)))
+    assert "Ответ 19:Ответ 20:" in printed and "для учителя" in printed
+    assert tuple(answers(printed)) == variant.answers
+
+
+def test_a_game_may_have_its_own_word_for_stones():
+    text = re.sub(r"камень|камней", "сушёных груш", statement())
+    assert read_statement(text).game == read_statement(statement()).game
+
+
+def test_a_fixed_start_may_be_asked_who_wins():
+    question = "Кто победит, если оба играют без ошибок?"
+    assert answers(statement(start="В куче 14 камней.", ask=question)) == ["second"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "of_second"),
+    [("Ваня", "Петя", "Пети"), ("Пётр", "Лев", "Льва"), ("Лиса", "Дед Мороз", "Деда Мороза")],
+)
+def test_the_account_and_the_solution_use_the_statements_names(first, second, of_second):
+    players = f"{first} и {second} играют в игру. {first} ходит первым, вторым {second}."
+    question = f"Найдите S, при котором {first} выигрывает вторым ходом при любой игре {of_second}."
+    read = read_statement(statement(players=players, ask=question.replace(" S", " все S")))
+    said = f"{first} не может выиграть за один ход, но может выиграть своим вторым ходом"
+    assert f"{said} при любой игре {of_second}" in read.account
+    assert f"{first} выигрывает вторым ходом" in solution_html(read.parts)
+    (answer,) = answer_statement(read)
+    assert f"при любой игре {of_second}" in explain(read.parts[0].task, answer, "ru")
+
+
+@pytest.mark.parametrize(
+    ("before", "numbers"),
+    [
+        (["", ""], ["1", "2"]),
+        (["", "Для игры из задания 19 "], ["19", "20"]),
+        (["", "Задание 21. "], ["20", "21"]),
+        (["Вопрос 1. ", "", ""], ["1", "2", "3"]),
+        (["", "", ""], ["19", "20", "21"]),
+    ],
+)
+def test_questions_have_the_statements_numbers(before, numbers):
+    read = read_statement(statement(ask=" ".join(x + CLAUSES["ask"] for x in before)))
+    assert [x.heading for x in read.questions] == [x.heading for x in read.parts] == numbers
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("Задание 19.", "Удваивать можно лишь по вторникам. Задание 19.", ""),
+        ("один камень или", "один камень, возвести её в куб или", ""),
+        ("(6, 7)", "(6, 8)", ""),
+        ("в кучах вместе не менее 45", "стемнеет и в кучах 45", ""),
+        ("Вначале в первой", "Вначале в левой", "start: 5, S\nrange: S=1..39\n"),
+        ("Найдите два", "Нарисуйте два", "[20]\nask: all:W2\n"),
+    ],
+)
+def test_the_game_so_far_has_all_but_the_gap_and_marks_that(old, new, lost):
+    with pytest.raises(NotUnderstood) as refusal:
+        read_statement(WHOLE.replace(old, new))
+    gaps, lines = refusal.value.gaps, refusal.value.game.splitlines()
+    assert new.split(".")[0] in gaps[0].clause and f"# Не понято: {gaps[0].clause}" in lines
+    kept = read_statement(WHOLE).game.replace(lost, "")
+    assert [x for x in lines if x[:1] not in "#"] == [x for x in kept.splitlines() if x]
+    assert gaps[0].heading == ("20" if "[20]" in lost else "")
+    assert len(refusal.value.questions) == kept.count("ask:")
+
+
 def test_names_are_found_in_any_case():
     players = "Перед Олей и Марком лежит куча. Начинает Марк."
     question = "Найдите S, при котором Оля выигрывает первым ходом при любой игре Марка."
@@ -447,7 +561,7 @@ def test_two_readings_with_one_answer_are_no_obstacle():
         (statement(end="Игра кончается, когда у игрока не менее 30 камней."), "у игрока"),
         (statement(ask="Найдите S, когда Петя выигрывает при любом своём ходе."), "собственном"),
         (statement(ask="Найдите S, когда Петя выигрывает вторым ходом без удвоения."), "запрет"),
-        (statement(ask="Найдите S, когда Петя выигрывает сразу. Укажите это количество."), "чего"),
+        (statement(ask="Найдите S, когда Петя выигрывает сразу. Укажите количество."), "чего"),
         (statement(moves="Можно разделить кучу на 3 (убирается целая часть)."), "не удалось"),
         (statement(start="Перед первым ходом Вани в куче S камней."), "не начало"),
         (
@@ -456,6 +570,7 @@ def test_two_readings_with_one_answer_are_no_obstacle():
         ),
         ("", "не похоже"),
         ("Мама мыла раму.", "не похоже"),
+        (". " * 4000, "не похоже"),
         (WHOLE * 20, "длиннее"),
         ("За ход можно добавить " + "1, " * 3000, "длинные перечисления"),
         (statement(start="Вначале в куче S камней, 9 ≤ S ≤ 2."), "граница"),
@@ -506,18 +621,11 @@ def test_shuffled_words_are_read_or_refused_and_never_crash():
     assert refused > 30
 
 
-def test_every_word_of_the_grammar_is_a_sense_of_the_vocabulary():
-    grammar().rule("clause")
-    words = {word for word in grammar().words if re.fullmatch("[а-я]+", word)}
-    assert len(words) > 150
-    assert [word for word in words if word not in vocabulary().senses(word)] == []
-
-
 def test_the_command_prints_answers_and_tells_what_it_understood(stonefield, tmp_path):
     (tmp_path / "task.txt").write_text(WHOLE, "cp1251", "xmlcharrefreplace")
     done = stonefield("exam", "--statement", "task.txt")
     assert (done.returncode, done.stdout) == (0, "10\n19 17\n2\n")
-    assert "Ходы:" in done.stderr
+    assert "За один ход игрок может" in done.stderr
 
 
 def test_the_other_flags_work_on_a_statement(stonefield, tmp_path):

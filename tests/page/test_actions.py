@@ -29,7 +29,7 @@ def packed(data):
 
 def test_a_statement_is_read_answered_and_corrected_in_the_form(pupil):
     text = pupil("solve", source="statement", statement=EXAMPLE, view="answers")
-    assert "Камней в начале: 5, S." in text and ANSWERS in text
+    assert "в первой куче 5 камней, во второй куче S камней" in text and ANSWERS in text
     pupil("correct")
     values = pupil.reply["values"]
     assert FORM.items() - values.items() == {("view", "answers")}
@@ -108,6 +108,16 @@ def test_a_refusal_quotes_the_clause_and_offers_the_game_so_far(pupil):
     assert {"source": "form", "moves": "+1, *2", "pick21": ""}.items() <= pupil.reply[
         "values"
     ].items()
+
+
+def test_the_statements_own_names_are_in_every_view(pupil):
+    statement = EXAMPLE.replace("Петя", "Оля").replace("Пети", "Оли")
+    statement = statement.replace("Ваня", "Лев").replace("Вани", "Льва")
+    shown = [pupil("solve", source="statement", statement=statement, view="answers")]
+    shown += [pupil("view", view=view) for view in VIEWS]
+    assert "Играть за Олю" in shown[-1] and "Играть за Льва" in shown[-1]
+    shown.append(pupil("begin", question=0, S=17, side=1))
+    assert "Ваш ход, Лев" in shown[-1] and not re.search("Пет|Ван", "".join(shown))
 
 
 @pytest.mark.parametrize(

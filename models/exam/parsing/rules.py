@@ -28,9 +28,11 @@ from stonefield.models.exam.parsing.syntax import (
     heap_words,
     plain_words,
 )
+from stonefield.models.exam.players import PETYA_AND_VANYA, Player, Players
 from stonefield.models.expressions import Expression
 from stonefield.models.signs import AT_LEAST, AT_MOST
 
+_NAME = re.compile(r"[^\W\d_][\w -]{0,39}")
 _WHOSE: Mapping[str, Any] = {
     "opponent": "opponent",
     "own": "own",
@@ -65,6 +67,7 @@ class Rules:
     origin: tuple[str, Setting] = field(default=("start", Setting("")), compare=False, repr=False)
     start_if: Expression | None = None  # names unknowns only
     not_repeated: tuple[Changes, ...] = ()  # the moves that `no_repeat` is about, if not all
+    players: Players = field(default=PETYA_AND_VANYA, compare=False, repr=False)
 
     @property
     def heaps(self) -> list[str]:
@@ -123,7 +126,18 @@ def parse_rules(settings: Settings) -> Rules:
         origin=(chooser, settings[chooser][0]),
         start_if=_parse_start_if(settings, start, letters),
         not_repeated=not_repeated,
+        players=_parse_players(settings),
     )
+
+
+def _parse_players(settings: Settings) -> Players:
+    for setting in settings.get("players", ()):
+        with setting.reading("players") as text:
+            names = [Player(name.text) for name in text.split(r",|\s(?:and|и)\s")]
+            if len(names) != 2 or names[0] == names[1] or not all(map(_NAME.fullmatch, names)):
+                raise text.error("expected two names, with the first to move first")
+            return Players(*names)
+    return PETYA_AND_VANYA
 
 
 def _parse_start(text: Fragment) -> tuple[Expression, ...]:

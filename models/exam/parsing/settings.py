@@ -21,9 +21,26 @@ EXAMPLES = {
     "counting": "real",
     "stuck": "loses",
     "ask": "min:BAD",
+    "players": "Оля, Марк",
 }
 LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
 CONDITION_KEYS = ("end", "win-if", "allowed")
+
+
+class FileLine(Message):
+    """A place in a game file."""
+
+    def __init__(self, source: str, number: int) -> None:
+        super().__init__("{source}, line {number}", source=source, number=number)
+        self.number = number
+
+
+class Sample(Message):
+    """A correct setting, as a line of a file or else as a flag."""
+
+    def __init__(self, key: str, in_file: bool) -> None:
+        self.key, self.text = key, EXAMPLES[key]
+        super().__init__(f"{key}: {self.text}" if in_file else f'--{key} "{self.text}"')
 
 
 @dataclass(frozen=True)
@@ -36,8 +53,7 @@ class Setting:
     @contextmanager
     def reading(self, key: str) -> Iterator[Fragment]:
         """The text, with the place and a correct example added to any error in it."""
-        example = f"{key}: {EXAMPLES[key]}" if self.place else f'--{key} "{EXAMPLES[key]}"'
-        with explained(self.place or f"--{key}", example):
+        with explained(self.place or f"--{key}", Sample(key, in_file=bool(self.place))):
             yield Fragment(with_signs(self.text)).cut(0)
 
 

@@ -74,7 +74,7 @@ def at_place(place: Message | str) -> Iterator[None]:
 
 
 @contextmanager
-def explained(place: Message | str, example: str) -> Iterator[None]:
+def explained(place: Message | str, example: Message | str) -> Iterator[None]:
     """Add the place and a correct example to any `InputError`."""
     try:
         with at_place(place):

@@ -1,11 +1,11 @@
 """From the text of a statement to its likeliest reading, with every rival of that reading."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from stonefield.models.errors import Message
+from stonefield.models.exam.players import Players
 from stonefield.models.exam.statements.meaning.reader import Reading
-from stonefield.models.exam.statements.statement import MAX_LENGTH, NotUnderstood, Statement
+from stonefield.models.exam.statements.statement import MAX_LENGTH, Gap, NotUnderstood, Statement
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubt, Doubts, Unclear
 from stonefield.models.exam.statements.syntax.grammar import grammar
 from stonefield.models.exam.statements.syntax.parser import Parse, parse
@@ -13,6 +13,7 @@ from stonefield.models.exam.statements.text.vocabulary import vocabulary
 from stonefield.models.exam.statements.text.words import Lexer
 
 _MOST_READINGS = 60
+_GAME_WORDS = {"ход", "ходить", "выиграть", "выиграл", "стратегия"}
 
 
 def load_reader() -> None:
@@ -23,62 +24,52 @@ def load_reader() -> None:
 
 def read_statement(text: str) -> Statement:
     """Read the Russian text of exam tasks 19 to 21, or raise `NotUnderstood`."""
-    if len(text) > MAX_LENGTH:
-        raise NotUnderstood(
-            Message(
-                "текст длиннее {limit} знаков: вставьте одну игру с её вопросами", limit=MAX_LENGTH
-            )
-        )
-    lexer = Lexer(text)
-    if not any(
-        token.senses.keys() & {"ход", "выиграть", "выиграл", "стратегия"} for token in lexer.tokens
-    ):
-        raise NotUnderstood("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
     try:
+        if len(text) > MAX_LENGTH:
+            raise Unclear("текст длиннее {limit} знаков: вставьте одну игру", limit=MAX_LENGTH)
+        lexer = Lexer(text)
+        if not any(token.senses.keys() & _GAME_WORDS for token in lexer.tokens):
+            raise Unclear("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
         parsed = parse(lexer.text, lexer.tokens)
     except Unclear as refusal:
-        raise NotUnderstood(refusal.cause) from None
-    if parsed.stuck:
-        so_far = Reading(lexer.names, Doubts())
-        with suppress(Unclear):
-            so_far.read(parsed.clauses)
-        raise so_far.refusal(parsed.stuck)
-    (_, main), *rivals = _readings(lexer.names, parsed)
+        raise NotUnderstood([Gap(refusal)]) from None
+    dropped = tuple(dict.fromkeys(lexer.dropped))
+    readings = [(x, replace(y, dropped=dropped)) for x, y in _readings(lexer.players, parsed)]
+    (_, main), *rivals = readings
     different = {(x.game, x.questions): (clause, x) for clause, x in rivals}
     different.pop((main.game, main.questions), None)
-    dropped = "; ".join(f"«{x}»" for x in dict.fromkeys([parsed.title, *lexer.dropped]) if x)
-    note = f"\nНе относится к условию: {dropped}." if dropped else ""
-    rivals = [(clause, replace(x, account=x.account + note)) for clause, x in different.values()]
-    return replace(main, account=main.account + note, rivals=tuple(rivals))
+    return replace(main, rivals=tuple(different.values()))
 
 
-def _readings(names: tuple[str, ...], parsed: Parse) -> list[tuple[str, Statement]]:
+def _readings(players: Players, parsed: Parse) -> list[tuple[str, Statement]]:
     """Every reading that makes a game, the likeliest first, each with the clause where it parts.
 
     Those after the first differ from it in one doubt, and in any that this opens up. Until there
-    is a first, each reading that gets further than all before it has its alternatives tried.
+    is a first, each reading that has fewer gaps than all before it has its alternatives tried.
     """
-    waiting, furthest = [("", Doubts())], (-1, 0)
+    waiting = [("", Doubts())]
     readings: list[tuple[str, Statement]] = []
+    refusals: list[NotUnderstood] = []
     settled: set[Doubt] = set()
-    refusal, tried = NotUnderstood(""), 0
-    while waiting:
+    for _ in range(_MOST_READINGS):
         clause, doubts = waiting.pop(0)
-        reading = Reading(names, doubts)
-        outcome = reading.outcome(_untied(parsed, doubts))
+        outcome = Reading(players, doubts, _untied(parsed, doubts)).outcome()
         if readings or isinstance(outcome, Statement):
             waiting = [*doubts.alternatives(settled), *waiting]
             settled |= doubts.met.keys()
             if isinstance(outcome, Statement):
                 readings.append((clause, outcome))
-        elif reading.progress > furthest:
-            waiting, furthest = [*doubts.alternatives(), *waiting], reading.progress
-            refusal = outcome
-        tried += 1
-        if tried + len(waiting) > _MOST_READINGS:
-            raise reading.refusal(Unclear("слишком многое можно понять по-разному", waiting[-1][0]))
+        elif not refusals or len(outcome.gaps) < len(refusals[-1].gaps):
+            refusals.append(outcome)
+            if not any(x.fact.has("gap") for x in parsed.clauses):
+                waiting = [*doubts.alternatives(), *waiting]
+        if not waiting:
+            break
     if not readings:
-        raise refusal
+        raise refusals[-1]
+    if waiting:
+        cause = Message("слишком многое можно понять по-разному")
+        raise readings[0][1].refusal(cause, waiting[-1][0])
     return readings
 
 

@@ -1,6 +1,6 @@
 """Expressions and sets of numbers as a pupil writes them: `5 + 2S ≥ 45`, `15 ≤ S ≤ 28`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import groupby
 
@@ -104,15 +104,21 @@ def written(expression: Expression, binding: int = 0) -> str:
     return f"({text})" if own < binding else text
 
 
-def among(name: str, numbers: Iterable[int], most_runs: int = 12) -> str:
+def among(name: str, numbers: Collection[int]) -> str:
     """That `name` is one of `numbers`: `S = 7, 13` or `15 ≤ S ≤ 28`. Nothing if there are none."""
     runs = consecutive(numbers)
     if len(runs) == 1 and len(runs[0]) > 2:
         return f"{runs[0][0]} ≤ {name} ≤ {runs[0][-1]}"
+    return f"{name} = {listed_runs(numbers)}" if runs else ""
+
+
+def listed_runs(numbers: Iterable[int], most_runs: int = 12) -> str:
+    """Such as `7, 13, 15–28`."""
+    runs = consecutive(numbers)
     parts = [", ".join(map(str, run)) if len(run) < 4 else f"{run[0]}–{run[-1]}" for run in runs]
     if len(parts) > most_runs:
         parts[most_runs - 2 : -2] = ["…"]
-    return f"{name} = {', '.join(parts)}" if parts else ""
+    return ", ".join(parts)
 
 
 def consecutive(numbers: Iterable[int]) -> list[list[int]]:

@@ -1,14 +1,21 @@
 """A question, and the class that it asks about, in Russian."""
 
-import re
-from collections.abc import Sequence
-
-from stonefield.models.exam.classes import BAD, After, Class, EventualResult, Junction, Play, Rank
+from stonefield.models.exam.classes import (
+    BAD,
+    After,
+    Class,
+    EventualResult,
+    Junction,
+    Play,
+    Rank,
+    atoms,
+)
+from stonefield.models.exam.players import PETYA_AND_VANYA, Players
 from stonefield.models.exam.questions import ExamQuestion
+from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.algebra import written
 from stonefield.models.exam.words.russian import agreeing, ordinal
 
-IN_ORDER = " Запишите их в порядке возрастания."
 _PICKS = {
     "all": "все значения",
     "count": "количество значений",
@@ -19,64 +26,64 @@ _PICKS = {
 _FACTS = {
     "winner": "Кто выигрывает при правильной игре?",
     "class": "Кто выигрывает при правильной игре и каким ходом?",
-    "move": "В какие позиции Петя может пойти первым ходом, чтобы выиграть?",
+    "move": "В какие позиции {0} может пойти первым ходом, чтобы выиграть?",
     "plays": "Сколько различных партий возможно в этой игре?",
     "nodes": "Сколько вершин в полном дереве этой игры?",
 }
 _RESULTS = {
-    "W": "у Пети есть выигрышная стратегия",
-    "L": "у Вани есть выигрышная стратегия",
+    "W": "у {0:gen} есть выигрышная стратегия",
+    "L": "у {1:gen} есть выигрышная стратегия",
     "D": "выигрышной стратегии нет ни у одного из игроков",
 }
 _RANKS = {
-    -1: "Петя выигрывает, не сделав ни одного хода",
-    0: "Ваня выигрывает, не сделав ни одного хода",
-    1: "Петя может выиграть своим первым ходом",
-    2: "Петя не может выиграть за один ход, но при любом ходе Пети Ваня может выиграть своим "
+    -1: "{0} выигрывает, не сделав ни одного хода",
+    0: "{1} выигрывает, не сделав ни одного хода",
+    1: "{0} может выиграть своим первым ходом",
+    2: "{0} не может выиграть за один ход, но при любом ходе {0:gen} {1} может выиграть своим "
     "первым ходом",
-    3: "Петя не может выиграть за один ход, но может выиграть своим вторым ходом при любой игре "
-    "Вани",
-    4: "Ваня может выиграть первым или вторым ходом при любой игре Пети, но не может "
+    3: "{0} не может выиграть за один ход, но может выиграть своим вторым ходом при любой игре "
+    "{1:gen}",
+    4: "{1} может выиграть первым или вторым ходом при любой игре {0:gen}, но не может "
     "гарантированно выиграть первым ходом",
 }
+_BAD = "Известно, что после неудачного первого хода Пети Ваня выиграл своим первым ходом."
 
 
-def class_text(wanted: Class) -> str:
+def class_text(wanted: Class, players: Players) -> str:
     """What it means that a start is of this class, as a clause."""
+    first, second = players
     match wanted:
         case Rank(rank) if rank in _RANKS:
-            return _RANKS[rank]
+            return _RANKS[rank].format(*players)
         case Rank(rank):
-            player, other = ("Петя", "Вани") if rank % 2 else ("Ваня", "Пети")
+            winner, loser = players if rank % 2 else players.swapped()
             move = f"не позже чем своим {ordinal((rank + 1) // 2, 'ым')} ходом"
-            return f"{player} может выиграть {move} при любой игре {other}, а быстрее не может"
+            return f"{winner} может выиграть {move} при любой игре {loser:gen}, а быстрее не может"
         case EventualResult(letter):
-            return _RESULTS[letter]
+            return _RESULTS[letter].format(*players)
         case Play(2):
-            return "после неудачного первого хода Пети Ваня может выиграть своим первым ходом"
+            return f"после неудачного первого хода {first:gen} {second} выигрывает первым ходом"
         case Play(length):
-            player, move = "Петя" if length % 2 else "Ваня", ordinal((length + 1) // 2, "ым")
-            return f"возможна партия, в которой {player} выигрывает своим {move} ходом"
+            winner, move = first if length % 2 else second, ordinal((length + 1) // 2, "ым")
+            return f"возможна партия, в которой {winner} выигрывает своим {move} ходом"
         case After(then, only):
-            move = "ровно один ход" if only else "ход"
-            return f"у Пети есть {move}, после которого {_after(then)}"
+            move, text = "ровно один ход" if only else "ход", _nested(then, players.swapped())
+            if any(
+                isinstance(x, Play) or (isinstance(x, Rank) and x.rank > 0) for x in atoms(then)
+            ):
+                text = f"(ходы считаем заново) {text}"
+            return f"у {first:gen} есть {move}, после которого {text}"
         case Junction("not", (part,)):
-            return f"неверно, что {_nested(part)}"
+            return f"неверно, что {_nested(part, players)}"
         case Junction(operator, parts):
-            return ("; и при этом " if operator == "and" else "; или ").join(map(_nested, parts))
+            word = "; и при этом " if operator == "and" else "; или "
+            return word.join(_nested(part, players) for part in parts)
     raise AssertionError(wanted)
 
 
-def _after(wanted: Class) -> str:
-    """The class of a position in which Vanya is to move: the players change places."""
-    swap = {"Пет": "Ван", "Ван": "Пет"}
-    text = re.sub("Пет|Ван", lambda name: swap[name[0]], _nested(wanted))
-    return f"(ходы считаем заново) {text}" if "ходом" in text else text
-
-
-def _nested(wanted: Class) -> str:
-    compound = isinstance(wanted, Junction) and wanted.operator != "not"
-    return f"({class_text(wanted)})" if compound else class_text(wanted)
+def _nested(wanted: Class, players: Players) -> str:
+    text = class_text(wanted, players)
+    return f"({text})" if isinstance(wanted, Junction) and wanted.operator != "not" else text
 
 
 def pick_text(question: ExamQuestion) -> str:
@@ -87,19 +94,23 @@ def pick_text(question: ExamQuestion) -> str:
     return _PICKS.get(question.pick, f"{stem}ее значение" if take == 1 else several)
 
 
-def question_text(question: ExamQuestion, unknowns: Sequence[str]) -> str:
+def question_text(question: ExamQuestion, task: Task) -> str:
+    """The question, without the order in which its values are written."""
     if question.wanted is None:
-        return _FACTS[question.pick]
-    name = unknowns[0] if len(unknowns) == 1 else f"({', '.join(unknowns)})"
+        return _FACTS[question.pick].format(*task.players)
+    name = ", ".join(task.unknowns)
+    name = f"({name})" if len(task.unknowns) > 1 else name
     name = written(question.measure) if question.measure else name
-    pick = question.pick
-    single = pick not in _PICKS and question.take == 1
+    single = question.pick not in _PICKS and question.take == 1
     find = f"Найдите {pick_text(question)} {name}, при {'котором' if single else 'которых'}"
-    text = f"{find} {class_text(question.wanted)}."
-    if question.wanted == BAD:
-        known = "Известно, что после неудачного первого хода Пети Ваня выиграл своим первым ходом."
-        text = f"{known} {find} это возможно."
+    text = f"{find} {class_text(question.wanted, task.players)}."
+    if question.wanted == BAD and task.players == PETYA_AND_VANYA:  # «выиграл» needs a gender
+        text = f"{_BAD} {find} это возможно."
     if question.order:
         return f"{text} Сравнивайте их по {', затем по '.join(map(written, question.order))}."
-    in_order = not single and pick in ("all", "min", "max", "minmax")
-    return text + IN_ORDER if in_order else text
+    return text
+
+
+def lists_values(question: ExamQuestion) -> bool:
+    """Whether the answer may have several values, which rise."""
+    return (question.pick in ("all", "minmax") or question.take > 1) and not question.order

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from stonefield.models.exam.arithmetic import fold, names_in, substitute
+from stonefield.models.exam.arithmetic import apply, fold, names_in, substitute
 from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.parsing.rules import Rules
@@ -12,6 +12,12 @@ from stonefield.models.exam.words.russian import agreeing, listed, ordinal
 from stonefield.models.expressions import Expression, Name, Number, Operation
 
 _BOUNDS = {">=": "не менее", "<=": "не более", ">": "больше", "<": "меньше", "==": "ровно"}
+_BOTH = Name("a"), Name("b")
+_OF_TWO_HEAPS = {
+    apply("==", Name("heap"), apply("max", *_BOTH)): "она не меньше другой",
+    apply("==", Name("heap"), apply("min", *_BOTH)): "она не больше другой",
+    apply("!=", apply("min", *_BOTH), apply("max", *_BOTH)): "кучи не равны",
+}
 
 
 def _noun(amount: Expression, genitive: bool = False) -> str:
@@ -32,6 +38,30 @@ def rules_text(task: Task) -> str:
     return " ".join(_RulesWriter(task.rules).sentences()) if task.machine else ""
 
 
+def rule_sentences(task: Task) -> list[str]:
+    """The rules, and how moves are counted where that matters."""
+    sentences = _RulesWriter(task.rules).sentences() if task.machine else ()
+    return [*sentences, *filter(None, [counting_text(task)])]
+
+
+def changed_sentences(before: Task, task: Task) -> list[str]:
+    """What is new in the rules of `task`. All of them, if a rule is added or gone."""
+    old, new = rule_sentences(before), rule_sentences(task)
+    return [x for x in new if x not in old] if len(old) == len(new) else new
+
+
+def ending_text(task: Task) -> str:
+    return next(_RulesWriter(task.rules).ending())
+
+
+def counting_text(task: Task) -> str:
+    if not task.game.has_gifts:
+        return ""
+    if task.game.gift_rank == 1:
+        return "Ход, проигрышный для сделавшего его, считаем выигрышем соперника следующим ходом."
+    return "Считаем только те ходы, которые победитель действительно делает."
+
+
 class _RulesWriter:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.heaps = rules, rules.heaps
@@ -40,11 +70,12 @@ class _RulesWriter:
     def sentences(self) -> Iterator[str]:
         rules, count = self.rules, len(self.heaps)
         heaps = {1: "кучей", 2: "двумя кучами", 3: "тремя кучами"}.get(count, "несколькими кучами")
-        yield f"Петя и Ваня играют в игру с {heaps} камней."
-        yield "Они ходят по очереди, первым ходит Петя."
+        first, second = rules.players
+        yield f"{first} и {second} играют в игру с {heaps} камней."
+        yield f"Они ходят по очереди, первым ходит {first}."
         yield f"За один ход игрок может {self.moves(rules.moves)}."
         if rules.opening:
-            yield f"Но своим первым ходом Петя может только {self.moves(rules.opening)}."
+            yield f"Но своим первым ходом {first} может только {self.moves(rules.opening)}."
         if rules.no_repeat:
             own, theirs = "свой предыдущий ход", "ход, который только что сделал противник"
             banned = [move for move in rules.moves if move.changes in rules.not_repeated]
@@ -64,8 +95,9 @@ class _RulesWriter:
         else:
             yield "Игра заканчивается, когда нельзя сделать ход."
         if rules.win_if:
-            yield f"Если при этом {self.state(rules.win_if)}, побеждает игрок, сделавший последний"
-            yield "ход. В противном случае побеждает его противник."
+            fair = self.state(rules.win_if)
+            yield f"Если при этом {fair}, побеждает игрок, сделавший последний ход."
+            yield "В противном случае побеждает его противник."
         elif rules.misere or (rules.stuck == "wins" and not rules.end):
             yield "Игрок, сделавший последний ход, проигрывает."
         else:
@@ -128,16 +160,12 @@ class _RulesWriter:
         return listed(texts, "или")
 
     def move(self, move: MoveRule) -> str:
-        plain = len(move.changes) == 1
-        changes = [self.change(heap, new, move.amounts, plain) for heap, new in move.changes]
+        changes = [self.change(heap, new, move) for heap, new in move.changes]
         text = " и одновременно ".join(changes) or "пропустить ход"
         notes = []
-        if move.amounts and " от " not in text:
+        if move.amounts and not _is_a_span(move):
             low, high = map(self.formula, move.amounts)
             notes.append(f"k — любое целое число от {low} до {high}")
-        if plain and isinstance(new := move.changes[0][1], Operation) and "уменьшить" in text:
-            exact = Operation("==", (Operation("%", new.operands), Number(0)))
-            text = text.partition(" (")[0] if move.condition == exact else text
         if move.condition:
             notes.append(f"если {self.test(move.condition, move)}")
         if move.uses is not None:
@@ -156,7 +184,9 @@ class _RulesWriter:
                 what = parity if by == 2 else f"делится на {by}"
                 place = "этой куче" if len(self.heaps) > 1 else "куче"
                 return f"количество камней в {place} {what}"
-        return self.formula(condition)
+            case Operation("and", parts) if all(part in _OF_TWO_HEAPS for part in parts):
+                return " и ".join(_OF_TWO_HEAPS[part] for part in parts)
+        return _OF_TWO_HEAPS.get(condition) or self.formula(condition)
 
     def places(self, heap: str) -> tuple[str, str, str]:
         """Into the heap, out of it, and in it."""
@@ -170,23 +200,30 @@ class _RulesWriter:
         into = f"{_in_heap(index).split()[0]} {ordinal(index + 1, 'ую')} кучу"
         return into, f"из {ordinal(index + 1, 'ой')} кучи", _in_heap(index)
 
-    def change(
-        self, heap: str, new: Expression, amounts: tuple[Expression, Expression] | None, alone: bool
-    ) -> str:
+    def change(self, heap: str, new: Expression, move: MoveRule) -> str:
         into, out_of, inside = self.places(heap)
         match new:
             case Operation("+" | "-" as sign, (Name(name), amount)) if name == heap:
                 verb = f"добавить {into}" if sign == "+" else f"убрать {out_of}"
-                if amounts and alone and amount == Name(AMOUNT):
-                    low, high = map(self.formula, amounts)
-                    return f"{verb} от {low} до {high} {_noun(amounts[1], genitive=True)}"
+                if move.amounts and _is_a_span(move):
+                    low, high = map(self.formula, move.amounts)
+                    return f"{verb} от {low} до {high} {_noun(move.amounts[1], genitive=True)}"
                 return f"{verb} {self.formula(amount)} {_noun(amount)}"
             case Operation("*" | "/" | "/^" as sign, (Name(name), Number(by))) if name == heap:
                 size = f"количество камней {inside} в {by} {agreeing(by, 'раз', 'раза', 'раз')}"
                 if sign == "*":
                     return f"увеличить {size}"
+                if move.condition == apply("==", apply("%", *new.operands), 0):
+                    return f"уменьшить {size}"
                 return f"уменьшить {size} (с округлением {'вниз' if sign == '/' else 'вверх'})"
         return f"сделать количество камней {inside} равным {self.formula(new)}"
+
+
+def _is_a_span(move: MoveRule) -> bool:
+    """Whether all that it does is to add or to take any of its amounts."""
+    return [new for _, new in move.changes] in (
+        [apply(sign, Name(heap), Name(AMOUNT)) for heap, _ in move.changes[:1]] for sign in "+-"
+    )
 
 
 def range_text(name: str, span: Range) -> str:

@@ -13,10 +13,12 @@ from typing import Literal
 
 from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.game import Outcome
+from stonefield.models.exam.players import PETYA_AND_VANYA, Players
 from stonefield.models.exam.words.russian import ordinal
 
 Language = Literal["en", "ru"]
 
+_ENGLISH_NAMES = {"Петя": "Petya", "Ваня": "Vanya"}
 _SCHOOL_NAMES = str.maketrans("WLD", "ВПН")
 
 
@@ -49,21 +51,26 @@ class _Translator(Formatter):
 
 
 class Voice:
-    """Call it with a phrase in English and the values for its gaps."""
+    """Call it with a phrase in English and the values for its gaps.
 
-    def __init__(self, lang: Language) -> None:
+    Any phrase may name the `players` as `{first}` and `{second}`, and in Russian as `{first:gen}`.
+    """
+
+    def __init__(self, lang: Language, players: Players = PETYA_AND_VANYA) -> None:
         if lang not in ("en", "ru"):
             raise InputError("the language is en or ru, not {given!r}", given=lang)
         self.russian = lang == "ru"
+        names = [x if self.russian else _ENGLISH_NAMES.get(x, x) for x in players]
+        self._names = dict(zip(players._fields, names, strict=True))
 
     def __call__(self, id: str, /, **values: object) -> str:
-        return self.text(Message(id, **values))
+        return self.text(Message(id, **self._names | values))
 
     def text(self, message: Message) -> str:
         return _Translator().translated(message) if self.russian else str(message)
 
     def player(self, moves_made: int) -> str:
-        return self("Vanya") if moves_made % 2 else self("Petya")
+        return self._names["second" if moves_made % 2 else "first"]
 
     def winner(self, outcome: Outcome, moves_made: int = 0) -> str:
         """Who wins a position of this class."""

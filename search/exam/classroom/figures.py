@@ -9,7 +9,7 @@ import htpy as h
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.russian import ordinal
-from stonefield.models.exam.words.voice import RUSSIAN
+from stonefield.models.exam.words.voice import RUSSIAN, Voice
 from stonefield.search.exam.classroom.markup import scrolling
 from stonefield.search.exam.explaining.charts import PositionGrid, Strip
 from stonefield.search.exam.explaining.labels import Label, label
@@ -87,7 +87,8 @@ def _grid(grid: PositionGrid) -> h.Renderable:
 def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> h.Renderable:
     """What each of Petya's moves leaves to Vanya."""
     task, children = analyst.task, analyst.game.children(start)
-    rows = [h.tr[h.th["Ход Пети"], h.th["Позиция"], h.th["Теперь ходит Ваня"]]]
+    first, second = task.players
+    rows = [h.tr[h.th[f"Ход {first:gen}"], h.th["Позиция"], h.th[f"Теперь ходит {second}"]]]
     for child in children[:_MOST_LINES]:
         ((kind, meaning),) = legend([label(analyst, child, depth)], depth, RUSSIAN)
         said = f"{class_name(kind)}: {meaning}" if isinstance(kind, Outcome) else meaning
@@ -95,7 +96,7 @@ def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> h.
         rows.append(h.tr[h.td[move], h.td[task.show(child)], h.td[said]])
     which = "Первые" if len(children) > _MOST_LINES else "Все"
     caption = f"{which} ходы из позиции {task.show(start)}"
-    return _figure(caption, scrolling("Ходы Пети", h.table[rows]))
+    return _figure(caption, scrolling(f"Ходы {first:gen}", h.table[rows]))
 
 
 def pruned(root: Branch) -> Branch:
@@ -125,10 +126,10 @@ def _widest(task: Task, branch: Branch) -> int:
     return max([own, *(_widest(task, child) for child in branch.children)])
 
 
-def _ending(branch: Branch, ply: int) -> str:
+def _ending(branch: Branch, ply: int, say: Voice) -> str:
     """Why a line of play stops here."""
     if branch.note == "end":
-        return f"выиграл {RUSSIAN.winner(branch.outcome, ply)}"
+        return f"победа {say.winner(branch.outcome, ply):gen}"
     if branch.note == "repeat":
         return "далее как в другой ветке"
     return f"это {class_name(branch.outcome)}, далее не показано"
@@ -136,6 +137,7 @@ def _ending(branch: Branch, ply: int) -> str:
 
 def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -> h.Renderable:
     """Play runs from left to right, with a line for each way that it can end."""
+    say = Voice("ru", task.players)
 
     def node(branch: Branch, ply: int) -> h.Renderable:
         over = branch.note == "end"
@@ -145,10 +147,10 @@ def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -
         box = h.span(class_=["node", {"over": over}])[task.show(branch.position), name]
         move = h.span(".move")[move_name(branch.move)] if ply else None
         below = [node(child, ply + 1) for child in branch.children]
-        rest = h.ul[below] if below else h.span(".note")[_ending(branch, ply)]
+        rest = h.ul[below] if below else h.span(".note")[_ending(branch, ply, say)]
         return h.li[h.div(class_=["ply", {"open": bool(below)}])[move, box], rest]
 
-    titles = [h.span[turn_title(ply, RUSSIAN)] for ply in range(_plies(root) + 1)]
+    titles = [h.span[turn_title(ply, say)] for ply in range(_plies(root) + 1)]
     widest = _widest(task, root)
     narrow = widest <= 6
     fitting = 7 if narrow else 5  # columns
@@ -159,12 +161,12 @@ def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -
 
 def moves_table_html(task: Task, root: Branch, caption: str) -> h.Renderable:
     """The table of the exam's own model answers: a column for each move of the game."""
-    plies = _plies(root)
+    plies, say = _plies(root), Voice("ru", task.players)
 
     def rows(branch: Branch, ply: int, text: str) -> Iterator[list[h.Element]]:
         below = branch.children
         shown = h.b(".final")[text] if branch.note == "end" else text
-        note = None if below else h.small(f".{branch.note}-note")[_ending(branch, ply)]
+        note = None if below else h.small(f".{branch.note}-note")[_ending(branch, ply, say)]
         own = [h.td(rowspan=_leaves(branch))[shown, note]]
         if not below:
             yield own + [h.td] * (plies - ply)
@@ -175,10 +177,10 @@ def moves_table_html(task: Task, root: Branch, caption: str) -> h.Renderable:
 
     def title(ply: int) -> h.Renderable:
         if not ply:
-            return h.th[turn_title(ply, RUSSIAN)]
+            return h.th[turn_title(ply, say)]
         by_petya, petya_wins = ply % 2 == 1, root.outcome.result == "W"
         which = "по стратегии" if by_petya == petya_wins else "все ходы"
-        return h.th[turn_title(ply, RUSSIAN), h.small[which]]
+        return h.th[turn_title(ply, say), h.small[which]]
 
     head = h.thead[h.tr[[title(ply) for ply in range(plies + 1)]]]
     body = [h.tr[row] for row in rows(root, 0, task.show(root.position))]
@@ -199,15 +201,21 @@ def _arithmetic(task: Task, before: Position, after: Branch) -> str:
     return f"{old} {sign} {amount} {'=' if exact else '→'} {result}"
 
 
-def outcome_text(outcome: Outcome | None) -> str:
+def outcome_text(outcome: Outcome | None, task: Task) -> str:
+    """The class of a start, and what it means."""
     if outcome is None:
         return "за первые ходы никто не может обеспечить себе победу, а дальше игра слишком велика"
+    meaning = winner_text(outcome, task)
+    return meaning if outcome.moves is None else f"это {class_name(outcome)}: {meaning}"
+
+
+def winner_text(outcome: Outcome, task: Task) -> str:
     if outcome.moves is None:
         return "выигрышной стратегии нет ни у одного из игроков"
-    winner = RUSSIAN.winner(outcome)
+    winner = Voice("ru", task.players).winner(outcome)
     if not outcome.moves:
-        return f"это {class_name(outcome)}: {winner} выигрывает, не сделав ни одного хода"
+        return f"{winner} выигрывает, не сделав ни одного хода"
     move = ordinal(outcome.moves, "ым")
     if outcome.moves > 1:
         move = f"не позже чем {move}"
-    return f"это {class_name(outcome)}: {winner} выигрывает {move} ходом"
+    return f"{winner} выигрывает {move} ходом"

@@ -32,10 +32,10 @@ _MOST_MOVES, _DEEPEST = 8, 8
 _TRUE, _FALSE = Number(1), Number(0)
 _ROUNDING = {"⌊": "⌊x⌋ — это x, округлённое вниз.", "⌈": "⌈x⌉ — это x, округлённое вверх."}
 _NOTES = {
-    1: "В условиях записано, что ход Пети игру не заканчивает, а самый сильный ответ Вани "
+    1: "В условиях записано, что ход {0:gen} игру не заканчивает, а самый сильный ответ {1:gen} "
     "приносит победу.",
-    2: "В условиях записано, что даже самый сильный ход Вани не приносит победы, но и после самого "
-    "осторожного его хода Петя выигрывает.",
+    2: "В условиях записано, что даже самый сильный ход {1:gen} не приносит победы, но и после "
+    "самого осторожного хода {0} выигрывает.",
 }
 
 
@@ -150,28 +150,31 @@ class Reasoning:
         yield h.p[f"{how}: ", h.b[result], "."]
 
     def _rule(self, rank: int) -> str:
-        game = self.task.game
+        game, (first, second) = self.task.game, self.task.players
         if rank == 0:
-            return "Петя проигрывает сразу, если у него нет хода, который не ведёт к поражению."
+            return f"{first} проигрывает сразу, если нет хода, который не ведёт к поражению."
         if rank == 1 and game.lowest_rank < 0:
-            return "Петя выигрывает одним ходом, если после этого хода Ваня сразу проигрывает."
+            return (
+                f"{first} выигрывает одним ходом, если после этого хода {second} сразу проигрывает."
+            )
         if rank == 1:
             ends = "заканчивает игру победой" if game.has_gifts else "заканчивает игру"
-            return f"Петя выигрывает первым ходом, если хотя бы один его ход {ends}."
+            return f"{first} выигрывает первым ходом, если хотя бы один ход {ends}."
         move = f"{ordinal((rank + 1) // 2, 'ым')} ходом"
         if rank % 2:
-            return f"Петя выигрывает {move}, если у него есть ход в позицию {_name(rank - 1)}."
+            return f"{first} выигрывает {move}, если есть ход в позицию {_name(rank - 1)}."
         if rank > 2:
             move = f"не позже чем {move}"
         won = listed([_name(r) for r in range(1, rank, 2)], "или")
         gift = " или сразу проигрывает" if game.has_gifts else ""
-        return f"Ваня выигрывает {move}, если любой ход Пети ведёт в позицию {won}{gift}."
+        return (
+            f"{second} выигрывает {move}, если любой ход {first:gen} ведёт в позицию {won}{gift}."
+        )
 
     def _bad_move(self) -> Iterator[h.Node]:
-        rule = (
-            "Нужен хотя бы один ход Пети в позицию В1: игра не окончена, и Ваня выигрывает сразу."
-        )
-        yield h.p[h.b["Неудачный ход. "], rule]
+        first, second = self.task.players
+        rule = f"Нужен хотя бы один ход {first:gen} в позицию В1: игра не окончена, и {second}"
+        yield h.p[h.b["Неудачный ход. "], rule, " выигрывает сразу."]
         yield self._table(columns := self._with_reasons(1))
         yield self._note(1, columns)
         if found := self.members(BAD):
@@ -191,7 +194,7 @@ class Reasoning:
     def _note(self, rank: int, columns: Columns) -> h.Renderable | None:
         """How to read the inequalities about the position after a move, where there are some."""
         written_out = rank in _NOTES and "То есть при" in columns and not self._is_the_heap()
-        return h.p(".aside")[_NOTES[rank]] if written_out else None
+        return h.p(".aside")[_NOTES[rank].format(*self.task.players)] if written_out else None
 
     def _is_the_heap(self) -> bool:
         """Whether the unknown is the whole position, so that a move leads to another start."""
@@ -208,7 +211,8 @@ class Reasoning:
         return [frozenset(x for x in to if holds(to[x])) for _, to in self.moves.values()]
 
     def _table(self, columns: Columns) -> h.Renderable:
-        rows = [h.tr[[h.th[title] for title in ("Ход Пети", "Позиция", *columns)]]]
+        titles = (f"Ход {self.task.players.first:gen}", "Позиция", *columns)
+        rows = [h.tr[[h.th[title] for title in titles]]]
         for (move, _), *cells in zip(self.moves.values(), *columns.values(), strict=True):
             heaps = ", ".join(written(move.slots[heap]) for heap in self.machine.heaps)
             name = move.name if move.guard == _TRUE else f"{move.name}, если {written(move.guard)}"

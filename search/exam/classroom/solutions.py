@@ -1,6 +1,5 @@
 """The worked solution of a game's questions, in Russian."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, repeat
@@ -14,8 +13,8 @@ from stonefield.models.exam.game import MAX_POSITIONS, Position, TooLarge
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.algebra import among
-from stonefield.models.exam.words.questions import IN_ORDER, class_text, pick_text, question_text
-from stonefield.models.exam.words.rules import rules_text
+from stonefield.models.exam.words.questions import class_text, pick_text, question_text
+from stonefield.models.exam.words.rules import changed_sentences, counting_text, rules_text
 from stonefield.search.exam.answers import Answer
 from stonefield.search.exam.classroom.figures import (
     chart_html,
@@ -27,7 +26,7 @@ from stonefield.search.exam.classroom.figures import (
 )
 from stonefield.search.exam.classroom.markup import document, rendered, unbroken
 from stonefield.search.exam.classroom.reasoning import Reasoning
-from stonefield.search.exam.classroom.solved import Solved, answer_text, ask_all
+from stonefield.search.exam.classroom.solved import Solved, ask_all
 from stonefield.search.exam.explaining.charts import chart
 from stonefield.search.exam.explaining.labels import depth_for, depth_of, label, marks_of
 from stonefield.search.exam.solve.plays import count_plays
@@ -76,9 +75,9 @@ def sheet(asked: Sequence[Solved], statement: str | None = None) -> h.Renderable
     if text := statement or rules_text(asked[0].task):
         lines = [h.p[unbroken(line)] for line in text.splitlines() if line.strip()]
         content.append(h.div(".statement")[lines])
-    key = [h.div[h.dt[item.title], h.dd[answer_text(item.answer)]] for item in asked]
+    key = [h.div[h.dt[item.title], h.dd[item.answer_text]] for item in asked]
     content.append(h.dl(".answers")[key])
-    content.append(h.p[_METHOD, _counting(asked[0].task)])
+    content.append(h.p[f"{_METHOD} {counting_text(asked[0].task)}".rstrip()])
     for group in games:
         if group is not games[0]:
             content += _changes(asked[0].task, group)
@@ -105,20 +104,16 @@ def value_html(task: Task, question: str, values: Values) -> str:
 
 def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[h.Renderable]:
     """How the game of these questions differs from the first."""
-    task = asked[0].task
-    before, now = (re.split(r"(?<=\.) ", rules_text(game)) for game in (first, task))
-    if len(before) == len(now):
-        now = [new for old, new in zip(before, now, strict=True) if new != old]
-    text = " ".join(now) or "Снова те же, что в начале."
+    text = " ".join(changed_sentences(first, asked[0].task)) or "Снова те же, что в начале."
     yield h.h2[f"Условия: {', '.join(item.title for item in asked)}"]
-    yield h.p[unbroken(text), _counting(task) if _counting(task) != _counting(first) else None]
+    yield h.p[unbroken(text)]
 
 
 def _game(asked: Sequence[Solved]) -> Iterator[h.Node]:
     """The questions about one game, which share its chart and the steps of the reasoning."""
     task, answers = asked[0].task, [item.answer for item in asked]
     analyst, depth = Analyst(task), depth_of(task, answers)
-    captions = ["".join(re.findall(r"^№\d{1,2}[аб]?", f"№{item.number}")) for item in asked]
+    captions = [item.caption for item in asked]
     marks = marks_of(zip(captions if task.unknowns else repeat(""), answers, strict=False))
     if positions := chart(task, analyst, marks, depth):
         yield chart_html(task, positions, depth)
@@ -138,8 +133,7 @@ def _game(asked: Sequence[Solved]) -> Iterator[h.Node]:
 def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
     question, wanted, answer = item.question, item.question.wanted, item.answer
     yield h.h2[item.title]
-    asked = question_text(question, list(item.task.unknowns))
-    yield h.p(".question")[asked.removesuffix(IN_ORDER)]  # a statement may ask for another order
+    yield h.p(".question")[question_text(question, item.task)]
     if wanted is not None and reasoning.covers(wanted):
         yield from reasoning.steps(wanted)
         found = reasoning.members(wanted)
@@ -150,24 +144,18 @@ def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
     elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
         found_at = "; ".join(map(item.task.name, answer.starts))
         yield h.p[f"Ответ получается из таких начал: {found_at}."]
-    yield h.p(".answer")["Ответ: ", h.b[answer_text(answer)]]
+    yield h.p(".answer")["Ответ: ", h.b[item.answer_text]]
     if answer.status == "undecided":
         yield h.p["Просмотрены не все значения: бо́льшие тоже могут подойти."]
-
-
-def _counting(task: Task) -> str | None:
-    if not task.game.has_gifts:
-        return None
-    if task.game.gift_rank == 1:
-        return " Ход, проигрышный для сделавшего его, считаем выигрышем соперника следующим ходом."
-    return " Считаем только те ходы, которые победитель действительно делает."
 
 
 def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[h.Renderable]:
     task, start = analyst.task, analyst.task.position(values)
     if wanted is None or analyst.near.holds(start, wanted):
         if wanted is not None:
-            yield h.p[h.b[f"{task.name(values)} подходит"], f": {class_text(wanted)}."]
+            yield h.p[
+                h.b[f"{task.name(values)} подходит"], f": {class_text(wanted, task.players)}."
+            ]
         yield from _strategy(analyst, wanted, values, with_tree=True)
         return
     yield h.p[h.b[f"{task.name(values)} не подходит"], "."]
@@ -191,15 +179,15 @@ def _strategy(
         return
     itself = (task.show(start),) == tuple(map(str, values))
     subject = task.name(values) if itself else f"{where} позиция {task.show(start)}"
-    about = f"{subject} — {outcome_text(outcome)}"
+    about = f"{subject} — {outcome_text(outcome, task)}"
     if root is None or not root.children:
         yield h.p[about + "."]
         return
-    winner = "Пети" if root.outcome.result == "W" else "Вани"
+    winner = task.players.first if root.outcome.result == "W" else task.players.second
     root = pruned(root)
     yield moves_table_html(task, root, about)
     if with_tree:
-        yield tree_html(task, root, f"Та же стратегия {winner} в виде дерева")
+        yield tree_html(task, root, f"Та же стратегия {winner:gen} в виде дерева")
 
 
 def _whole_tree(analyst: Analyst, start: Position) -> h.Renderable | None:

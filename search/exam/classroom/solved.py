@@ -1,21 +1,19 @@
 """A game's questions with their answers, numbered and written as on the exam."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from stonefield.models.exam.classes import BAD, Class, Rank
 from stonefield.models.exam.files import Part
-from stonefield.models.exam.game import Outcome
-from stonefield.models.exam.questions import ExamQuestion, parse_question
+from stonefield.models.exam.parsing.syntax import Fragment
+from stonefield.models.exam.questions import EXAM_TASKS, ExamQuestion, parse_class, parse_question
 from stonefield.models.exam.task import Task
-from stonefield.models.exam.words.algebra import among
+from stonefield.models.exam.words.algebra import listed_runs
 from stonefield.search.exam.answers import Answer, ask
-from stonefield.search.exam.classroom.figures import outcome_text
+from stonefield.search.exam.classroom.figures import winner_text
 
 _USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
-_NUMBERS: dict[Class | None, str] = {BAD: "19", Rank(2): "19", Rank(3): "20", Rank(4): "21"}
-_WINNERS = {"first": "Петя", "second": "Ваня", "draw": "никто", "infinite": "бесконечно много"}
+_NUMBERS: dict[object, str] = {parse_class(Fragment(x)): n for x, n in EXAM_TASKS.items()}
 _LONGEST_LIST = 6
 
 
@@ -32,25 +30,29 @@ class Solved:
     def title(self) -> str:
         return f"Задание {self.number}" if self.number[0].isdigit() else self.number
 
+    @property
+    def caption(self) -> str:
+        """What marks its answer on a chart: the number that begins its heading, if one does."""
+        number = "".join(takewhile(lambda x: x in "0123456789аб", self.number))
+        return f"№{number[:3]}" if number[:1].isdigit() else ""
 
-def answer_text(answer: Answer) -> str:
-    """An answer as it stands on paper."""
-    text = answer.text
-    if len(answer.starts) > _LONGEST_LIST and answer.starts == tuple(zip(answer.numbers)):
-        text = among("S", answer.numbers, most_runs=len(answer.numbers)).removeprefix("S = ")
-        text = text.replace(" ≤ S ≤ ", "–")
+    @property
+    def answer_text(self) -> str:
+        """The answer as it stands on paper."""
+        answer, pick, text = self.answer, self.question.pick, self.answer.text
+        if answer.outcome and pick == "class":
+            return winner_text(answer.outcome, self.task)
+        if answer.outcome:
+            return (*self.task.players, "никто")["WLD".index(answer.outcome.result)]
         if answer.status == "infinite":
-            text += ".."
-    if named := re.fullmatch(r"([WВ]|[LП])(\d+)|[DН]", text):
-        outcome = Outcome("D")
-        if named[2]:
-            outcome = Outcome("W" if named[1] in "WВ" else "L", int(named[2]))
-        return outcome_text(outcome).rpartition(": ")[2]
-    if answer.status == "infinite" and ":" in answer.question:
-        text = text.replace("infinite", "(подходящих значений бесконечно много)")
-    words = [_WINNERS.get(word, word) for word in text.split(" ")]
-    text = " ".join(words).replace("..", " и все бо́льшие") or "таких нет"
-    return f"{text} (не доказано)" if answer.status == "undecided" else text
+            text = " ".join(map(str, answer.numbers))
+        if len(answer.starts) > _LONGEST_LIST and answer.starts == tuple(zip(answer.numbers)):
+            text = listed_runs(answer.numbers, most_runs=len(answer.numbers))
+        if answer.status == "infinite":
+            more = "и все бо́льшие" if pick == "all" else "(подходящих значений бесконечно много)"
+            return f"{text} {more}".lstrip() if self.question.wanted else "бесконечно много"
+        text = text or "таких нет"
+        return f"{text} (не доказано)" if answer.status == "undecided" else text
 
 
 def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int) -> list[Solved]:

@@ -12,7 +12,7 @@ from stonefield.models.exam.files import Part, parse_game
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task
-from stonefield.models.exam.words.questions import question_text
+from stonefield.models.exam.words.questions import lists_values, question_text
 from stonefield.models.exam.words.rules import rules_text
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.classroom import families
@@ -107,9 +107,12 @@ def worksheet(
 
 
 def _statement(draft: Draft) -> str:
-    asked = (question_text(parse_question(text, draft.task), ["S"]) for text in draft.questions)
-    tasks = (f"Задание {number}. {text}" for number, text in zip(_NUMBERS, asked, strict=True))
-    return "\n".join([rules_text(draft.task), *tasks])
+    lines = [rules_text(draft.task)]
+    for number, text in zip(_NUMBERS, draft.questions, strict=True):
+        question = parse_question(text, draft.task)
+        order = " Запишите их в порядке возрастания." if lists_values(question) else ""
+        lines.append(f"Задание {number}. {question_text(question, draft.task)}{order}")
+    return "\n".join(lines)
 
 
 def _well_posed(draft: Draft) -> list[Answer]:

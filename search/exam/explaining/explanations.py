@@ -35,7 +35,7 @@ def explain(task: Task, answer: Answer, lang: Language = "en") -> str:
     """Why the values of `answer` qualify, and why the values next to them do not."""
     wanted = class_of(task, answer)
     deep = wanted is None or not is_shallow(wanted)
-    say = Voice(lang)
+    say = Voice(lang, task.players)
     writer = _Writer(task, say, MAX_POSITIONS if deep else POSITIONS_FOR_LABELS)
     if wanted is None:
         return "\n".join(writer.best_play(task.position(answer.starts[0])))
@@ -74,7 +74,7 @@ def strategy_text(
     For a `question` about a bad move, such as `min:BAD`, the tree begins with that move.
     """
     wanted = parse_question(question, task).wanted if question else None
-    writer, start = _Writer(task, Voice(lang), MAX_POSITIONS), task.position(values)
+    writer, start = _Writer(task, Voice(lang, task.players), MAX_POSITIONS), task.position(values)
     if start is None:
         raise task.no_starts()
     root = writer.analyst.witness(start, wanted)
@@ -183,13 +183,15 @@ class _Writer:
             case _, 0:
                 return say("{winner} wins without making a move", winner=say.winner(outcome))
             case "W", 1:
-                return say("Petya wins with his first move")
+                return say("{first} wins with his first move")
             case "L", 1:
-                return say("Vanya wins with his first move, whatever Petya does")
+                return say("{second} wins with his first move, whatever {first} does")
         number = say.ordinal(outcome.moves or 0)
         if outcome.result == "W":
-            return say("Petya wins by his move {number} and cannot force it sooner", number=number)
-        return say("Vanya wins by his move {number} and cannot force it sooner", number=number)
+            return say(
+                "{first} wins by his move {number} and cannot force it sooner", number=number
+            )
+        return say("{second} wins by his move {number} and cannot force it sooner", number=number)
 
     def branch(self, branch: Branch, depth: int) -> str:
         text = self.task.show_start(branch.position)
@@ -209,7 +211,7 @@ class _Writer:
         say, position = self.say, self.task.show(start)
         if len(line) == 1 and play == BAD:
             return say(
-                "From {position}, no move of Petya lets Vanya win at once.", position=position
+                "From {position}, no move of {first} lets {second} win at once.", position=position
             )
         if len(line) == 1:
             return say(

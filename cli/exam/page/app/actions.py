@@ -18,9 +18,9 @@ from stonefield.cli.exam.page.app.checking import check, read_numbers
 from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem, solved
 from stonefield.cli.exam.page.app.links import DAMAGED, PageState, read_link, write_link
 from stonefield.cli.exam.page.app.matches import Match
-from stonefield.models import InputError
+from stonefield.models.errors import InputError, Message
 from stonefield.models.exam import NotUnderstood, TooLarge
-from stonefield.models.exam.words.voice import error_text
+from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom import worksheet, worksheet_html
 from stonefield.search.exam.classroom.markup import rendered
 from stonefield.search.exam.solve.strategies import Analyst
@@ -64,14 +64,14 @@ def respond(request: str) -> str:
     try:
         getattr(page, f"on_{page.fields['action']}")()
     except (TooLarge, MemoryError):
-        page.fail(_TOO_LARGE)
+        page.fail(Message(_TOO_LARGE))
     except NotUnderstood as refusal:
         page.refuse(refusal)
     except InputError as error:
-        page.fail(error_text(error, "ru"))
+        page.fail(error)
     except Exception:
         traceback.print_exc()  # to the browser's console
-        page.fail(_FAULT)
+        page.fail(Message(_FAULT))
     return json.dumps(asdict(page.reply))
 
 
@@ -93,17 +93,16 @@ class _Page:
         self.reply.html[slot] = rendered(content)
         self.reply.focus, self.reply.top = focus, top
 
-    def fail(self, message: str, *content: h.Node) -> None:
-        message = re.sub(r'--end "(.*)"', r"«конец: \1»", message)
+    def fail(self, error: Message, *content: h.Node) -> None:
         by_form = self.slot == "task-error" and self.fields.get("source") == "form"
-        message = form.with_labels(message) if by_form else form.with_russian_keys(message)
+        message = RUSSIAN.text(form.for_the_page(error, by_form))
         self.show(self.slot, views.error(message, *content), focus="fault")
 
     def refuse(self, refusal: NotUnderstood) -> None:
         """Offer what was understood so far, for the pupil to finish."""
         game = form.with_russian_keys(refusal.game.strip())
         button = views.form(".row", "draft", h.button(".small")["Задать игру"], game=game)
-        self.fail(error_text(refusal, "ru"), h.p[_ADVICE], button)
+        self.fail(refusal, h.p[_ADVICE], button)
 
     def state(self) -> PageState:
         return read_link(self.fields["link"])
@@ -143,10 +142,10 @@ class _Page:
         self._edit(_exercise(self.state()).game)
 
     def on_draft(self) -> None:
-        self._edit(self.fields["game"].replace("\r\n", "\n"))
+        self._edit(self.fields["game"].replace("\r\n", "\n"), with_gaps=True)
 
-    def _edit(self, game: str) -> None:
-        self.reply.values = _editor(game) if game else {"source": "form"}
+    def _edit(self, game: str, with_gaps: bool = False) -> None:
+        self.reply.values = _editor(game, with_gaps) if game else {"source": "form"}
         self.reply.top = "task"
         self.reply.focus = "start" if self.reply.values["source"] == "form" else "game"
 
@@ -215,9 +214,10 @@ class _Page:
         return int(text)
 
 
-def _editor(game: str) -> dict[str, str]:
-    """The game as text, and in the form too if that can say all of it."""
-    fields = form.fields_of(game)
+def _editor(game: str, with_gaps: bool = False) -> dict[str, str]:
+    """The game as text, and in the form too if that can say all of it but the marks of its gaps."""
+    kept = (line for line in game.split("\n") if not (with_gaps and line.startswith("#")))
+    fields = form.fields_of("\n".join(kept))
     return {"source": "form" if fields else "game", "game": game, **(fields or {})}
 
 

@@ -1,6 +1,5 @@
 """The HTML of a match: the choice of a start, the heaps, the moves and the result."""
 
-import re
 from collections.abc import Iterator
 
 import htpy as h
@@ -10,7 +9,7 @@ from stonefield.cli.exam.page.app.matches import Match, Mistake
 from stonefield.cli.exam.page.app.views import field, focusable, form
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.task import Task, Values
-from stonefield.models.exam.words.rules import range_text, rules_text
+from stonefield.models.exam.words.rules import ending_text, range_text, rules_text
 from stonefield.models.exam.words.russian import ordinal
 from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom.markup import unbroken
@@ -32,16 +31,19 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[h.Renderable]:
             h.label[range_text(name, span), field(name, value, inputmode="numeric")]
             for (name, span), value in zip(unknowns.items(), values, strict=True)
         ]
+        players = items[0].task.players
         title = ", ".join(item.title for item in items) if len(games) > 1 else None
         yield form(
             ".question",
             "begin",
             h.h3[title or "Сыграйте против программы"],
-            h.p(".tip")["Выберите начало игры и за кого играть. Первым ходит Петя."],
+            h.p(".tip")[f"Выберите начало игры и за кого играть. Первым ходит {players.first}."],
             h.div(".row.starts")[inputs],
             h.div(".row")[
-                h.button(".main", name="side", value=0)["Играть за Петю"],
-                h.button(".main", name="side", value=1)["Играть за Ваню"],
+                [
+                    h.button(".main", name="side", value=side)[f"Играть за {player:acc}"]
+                    for side, player in enumerate(players)
+                ]
             ],
             _rules(rules),
             question=indexes[0],
@@ -60,7 +62,7 @@ def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
     task, position = item.task, match.line[-1]
     last = f"{_played(task, match, len(match.line) - 2)}. " if len(match.line) > 1 else ""
     if match.winner is None:
-        status = f"Ваш ход, {RUSSIAN.player(match.side)}"
+        status = f"Ваш ход, {task.players[match.side]}"
     else:
         status = "Вы выиграли!" if match.winner == match.side else "Вы проиграли"
     yield h.h3(".turn", focusable("turn"))[h.small[last], status]
@@ -68,8 +70,7 @@ def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
     mistake = match.mistake()
     if match.winner is None:
         yield _moves(task, match)
-        if ending := re.search(r"Игра заканчивается.*?\.", rules_text(item.task)):
-            yield h.p(".tip")[ending[0]]
+        yield h.p(".tip")[ending_text(task)]
         yield h.details[h.summary["Подсказка"], _hint(task, match, mistake)]
     else:
         yield from _review(task, match, mistake)
@@ -96,7 +97,7 @@ def _step(task: Task, position: Position, child: Position) -> str:
 
 
 def _played(task: Task, match: Match, ply: int) -> str:
-    return f"{RUSSIAN.player(ply)}: {_step(task, *match.line[ply : ply + 2])}"
+    return f"{task.players[ply % 2]}: {_step(task, *match.line[ply : ply + 2])}"
 
 
 def _back(label: str, ply: int, look: str = ".small") -> h.Renderable:
@@ -145,7 +146,7 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Ren
         yield h.p(".notice.wrong")[_blame(task, match, mistake)]
         yield h.div(".row")[_back("Вернуться к этому ходу", mistake.ply, ".main")]
     elif (given := match.analyst.known_outcome(match.line[match.side])) and given.result == "L":
-        winner = RUSSIAN.player(match.side + 1)
+        winner = task.players[1 - match.side]
         text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
         yield h.p(".notice")[text, " Поменяйтесь местами и найдите, как."]
     else:

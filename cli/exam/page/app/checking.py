@@ -13,7 +13,6 @@ from stonefield.search.exam.solve.lookahead import Lookahead
 Mark = Literal["right", "miswritten", "wrong", "undecided"]
 
 _LONGEST, _LONGEST_RUN, _MOST_SHOWN = 4_000, 10_000, 2
-_WINNERS = {"петя": "first", "ваня": "second", "никто": "draw", "ничья": "draw"}
 _BETTER = {
     "min": "есть подходящее значение меньше",
     "max": "есть подходящее значение больше",
@@ -90,9 +89,18 @@ def _lists_starts(item: ExerciseItem) -> bool:
 
 def _check_word(item: ExerciseItem, text: str) -> Marked:
     if item.question.pick == "winner":
-        if text not in _WINNERS:
-            raise InputError("напишите «Петя», «Ваня» или «никто»")
-        return Marked("right" if _WINNERS[text] == item.answer.text else "wrong")
+        first, second = item.task.players
+        winners = {
+            first.lower(): "first",
+            second.lower(): "second",
+            "никто": "draw",
+            "ничья": "draw",
+        }
+        if text not in winners:
+            raise InputError(
+                "напишите «{first}», «{second}» или «никто»", first=first, second=second
+            )
+        return Marked("right" if winners[text] == item.answer.text else "wrong")
     latin = str.maketrans("вbпн", "wwld", " ")
     if not re.fullmatch(r"[wl]\d+|d", text.translate(latin)):
         raise InputError("напишите класс позиции, например В2 или П1, а для ничьей — Н")

@@ -7,9 +7,8 @@ from stonefield.cli.exam.page.app.form import with_russian_keys
 from stonefield.models import InputError
 from stonefield.models.exam import Part, parse_game, read_statement
 from stonefield.models.exam.game import MAX_POSITIONS
-from stonefield.models.exam.statements.statement import MAX_LENGTH
-from stonefield.models.exam.words.questions import question_text
-from stonefield.models.exam.words.rules import rules_text
+from stonefield.models.exam.statements.statement import MAX_LENGTH, Asked
+from stonefield.models.exam.words.account import Line, account
 from stonefield.search.exam.answers import ask
 from stonefield.search.exam.classroom.solved import Solved, ask_all
 from stonefield.search.exam.statements import settled
@@ -32,7 +31,7 @@ class Exercise:
 
     game: str
     parts: list[Part]
-    account: list[str]
+    account: list[Line]
     items: list[ExerciseItem]
 
 
@@ -53,25 +52,15 @@ def solved(text: str, is_statement: bool) -> Exercise:
         )
     if statement:
         statement, answers = settled(statement)
-        parts = parse_game(game := statement.game)
+        game, parts = statement.game, statement.parts
     else:
         answers = [ask(part.task, x, lang="ru") for part in parts for x in part.questions]
     items = []
     for index, found in enumerate(ask_all(parts, answers, MAX_POSITIONS)):
-        words, falling = question_text(found.question, list(found.task.unknowns)), False
-        if statement:
-            asked = statement.questions[index]
-            words, falling = f"{asked.words[0].upper()}{asked.words[1:]}.", asked.falling
+        asked = Asked(found.number, "", found.question.text)
+        asked = statement.questions[index] if statement else asked
+        words, falling = asked.words(found.task), asked.falling
         warnings = found.answer.warnings if found.answer in answers else ()
         items.append(ExerciseItem(**vars(found), words=words, warnings=warnings, falling=falling))
-    account = statement.account.splitlines() if statement else _account(items)
-    return Exercise(with_russian_keys(game), parts, account, items)
-
-
-def _account(items: list[ExerciseItem]) -> list[str]:
-    lines, rules = [], ""
-    for item in items:
-        if rules_text(item.task) != rules:
-            lines.append(rules := rules_text(item.task))
-        lines.append(f"{item.title}: {item.words[0].lower()}{item.words[1:]}")
-    return lines
+    lines = statement.lines if statement else account([(x.title, x.task, x.words) for x in items])
+    return Exercise(with_russian_keys(game), parts, lines, items)

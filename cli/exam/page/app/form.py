@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from stonefield.models import InputError
+from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.files import RUSSIAN_KEYS
+from stonefield.models.exam.parsing.settings import FileLine, Sample
+from stonefield.models.exam.questions import EXAM_TASKS
 
 ENDS = {
     "sum>=": "всего камней ≥",
@@ -38,7 +40,7 @@ USUAL = {"19": ("min", "BAD"), "20": ("min2", "W2"), "21": ("min", "L2")}
 # The lines of a game that the form wrote, in order, by the labels of their fields.
 _LABELS = ("Камней в начале", "Ходы", "Конец игры", "Значения S")
 _QUESTION = re.compile(rf"\[(?:({'|'.join(USUAL)})|\d)\]\nвопрос: (\w+):(\w+)")
-_NUMBERS = {"W2": "20", "W3": "20", "L2": "21", "L3": "21"}  # where a question has none; else 19
+_NUMBERS = EXAM_TASKS | {"W3": "20", "L3": "21"}  # where a question has none; else 19
 _RULES = {
     "начало": r"(?P<start>[\dS, ]+)",
     "ходы": r"(?P<moves>.+)",
@@ -47,10 +49,9 @@ _RULES = {
 }
 
 
-def with_russian_keys(text: str) -> str:
-    """A game file, or an error that quotes a line of one."""
-    key = rf"(?m)(?:^|(?<=^Например: ))({'|'.join(RUSSIAN_KEYS)})(?=: )"
-    return re.sub(key, lambda found: RUSSIAN_KEYS[found[1]], text)
+def with_russian_keys(game: str) -> str:
+    lines = (line.partition(": ") for line in game.split("\n"))
+    return "\n".join(RUSSIAN_KEYS.get(key, key) + colon + value for key, colon, value in lines)
 
 
 def game_of(fields: Mapping[str, str]) -> str:
@@ -80,11 +81,16 @@ def game_of(fields: Mapping[str, str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def with_labels(error: str) -> str:
-    """An error about a game that the form wrote, with the field in place of the line."""
-    for number, label in enumerate(_LABELS, 1):
-        error = error.replace(f"игра, строка {number}:", f"поле «{label}»:")
-    return re.sub(r"(?m)(?<=^Например: )[\w-]+: ", "", error)
+def for_the_page(message: Message, by_form: bool) -> Message:
+    """An error with no flags or English keys. If the form wrote the game, it names the field."""
+    if isinstance(message, Sample):
+        return Message(message.text if by_form else f"{RUSSIAN_KEYS[message.key]}: {message.text}")
+    if isinstance(message, FileLine) and by_form and message.number <= len(_LABELS):
+        return Message("поле «{label}»", label=_LABELS[message.number - 1])
+    inner = {
+        k: for_the_page(x, by_form) for k, x in message.values.items() if isinstance(x, Message)
+    }
+    return Message(message.id, **message.values | inner)
 
 
 def fields_of(game: str) -> dict[str, str] | None:

@@ -3,7 +3,6 @@
 A button sends its form's fields, and its own name and value, to `actions.respond`.
 """
 
-import re
 from collections.abc import Iterator
 
 import htpy as h
@@ -15,7 +14,6 @@ from stonefield.cli.exam.page.app.links import VIEWS
 from stonefield.search.exam.classroom import value_html
 from stonefield.search.exam.classroom.markup import unbroken
 from stonefield.search.exam.classroom.solutions import sheet
-from stonefield.search.exam.classroom.solved import answer_text
 
 _MARKS = {
     "right": "Верно!",
@@ -54,12 +52,10 @@ def error(message: str, *content: h.Node) -> h.Renderable:
 
 
 def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
-    lines = []
-    for line in exercise.account:
-        label = re.match(r"(?:[^:.]{1,20}: )?", line.strip())
-        assert label is not None
-        rest = line.strip()[label.end() :]
-        lines.append(h.li(class_={"own": line[0] == " "})[h.b[label[0]], unbroken(rest)])
+    lines = [
+        h.li(class_={"own": own})[h.b[f"{label}: "] if label else None, unbroken(text)]
+        for label, text, own in exercise.account
+    ]
     understood = h.section(".card.understood")[
         h.h2(focusable("understood"))["Как понято условие"],
         h.ul[lines],
@@ -85,7 +81,7 @@ def tabbed(view: str, content: h.Node) -> h.Renderable:
 
 
 def answers(exercise: Exercise) -> Iterator[h.Renderable]:
-    tiles = [h.div[h.dt[item.title], h.dd[answer_text(item.answer)]] for item in exercise.items]
+    tiles = [h.div[h.dt[item.title], h.dd[item.answer_text]] for item in exercise.items]
     yield h.dl(".tiles")[tiles]
     for item in exercise.items:
         for warning in item.warnings:

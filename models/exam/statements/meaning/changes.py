@@ -3,29 +3,26 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from stonefield.models.exam.statements.syntax.facts import Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
 Place = str | int  # the index of a heap, or "any", "each", "other", "max" or "min"
 
-_OF_HEAP = {
-    "digitsum": Said("digitsum(heap)", "сумму цифр числа камней"),
-    "square": Said("heap*heap", "квадрат числа камней"),
-}
+_OF_HEAP = {"digitsum": "digitsum(heap)", "square": "heap*heap"}
 
 
 @dataclass(frozen=True)
 class Change:
     """What happens to one heap. A `formula` that divides by `divisor` still needs its rounding.
 
-    One that `is_cap` was told by its upper bound alone: «убрать не более пяти».
+    `amount` is "number" if plain numbers tell it all, "cap" for «не более пяти», "any" for «любое
+    количество», "other" for the other heap, "divisor" if it needs a k, and otherwise "formula".
     """
 
     verb: str
     formula: str
-    words: str
+    amount: str = "formula"
     place: Place | None = None
     divisor: int = 1
-    is_cap: bool = False
 
 
 def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
@@ -47,18 +44,17 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     """One for each amount that the action offers."""
     place = place_of(action, heaps, colours)
     if verb == "pass":
-        return [Change(verb, "pass", "пропустить ход")]
+        return [Change(verb, "pass")]
     if verb == "level":
-        return [Change(verb, "=other", "дополнить меньшую кучу до большей")]
+        return [Change(verb, "=other", "other")]
     if verb == "formula":
         (axis,) = action.all("axis")
         return [replace(along(axis, 0), place=place)]
     if verb == "square":
-        return [Change(verb, "*heap", "возвести в квадрат", place)]
+        return [Change(verb, "*heap", place=place)]
     if multiples := action.one("multiples"):
         by, most = multiples.has("by"), multiples.inner
-        words = f"увеличить в целое число раз, но не более чем {'на' if by else 'в'} {most}"
-        return [Change(verb, f"*2..1+{most}/heap" if by else f"*2..{most}", words, place)]
+        return [Change(verb, f"*2..1+{most}/heap" if by else f"*2..{most}", place=place)]
     if not verb or (action.has("factor") and verb not in ("grow", "shrink")):
         raise Unclear("непонятно, что делает этот ход")
     if colours and place is None and not all(x.has("COLOUR") for x in action.all("amount")):
@@ -74,62 +70,57 @@ def _scaled(verb: str, factor: Fraction | int) -> Change:
     if factor <= 1:
         raise Unclear("во столько раз кучу изменить нельзя")
     top, bottom = factor.as_integer_ratio()
-    shown = top if bottom == 1 else top / bottom
-    if verb == "grow":
-        words = f"умножить на {shown}"
-    else:
-        words = f"разделить на {shown}"
+    if verb == "shrink":
         top, bottom = bottom, top
-    return Change(verb, _times(top, bottom), words.replace(".", ","), divisor=bottom)
+    return _times(verb, top, bottom)
 
 
 def along(axis: Fact, heap: int) -> Change:
     formula = f"*{axis.get('factor')}" if axis.has("factor") else ""
     if axis.has("by"):
         formula += f"{axis.get('shift')}{axis.get('by')}"
-    return Change("take" if formula.startswith("-") else "add", formula, formula, heap)
+    takes = axis.get("shift") == "-" and not axis.has("factor")
+    return Change("take" if takes else "add", formula, "number", heap)
 
 
-def _times(top: int, bottom: int) -> str:
-    if bottom == 1:
-        return f"*{top}"
-    return f"/{bottom}" if top == 1 else f"=heap*{top}/{bottom}"
+def _times(verb: str, top: int, bottom: int) -> Change:
+    if top > 1 and bottom > 1:
+        return Change(verb, f"=heap*{top}/{bottom}", divisor=bottom)
+    return Change(verb, f"*{top}" if bottom == 1 else f"/{bottom}", "number", divisor=bottom)
 
 
 def _shifted(adding: bool, amount: Fact) -> Change:
-    verb, sign, words = ("add", "+", "добавить") if adding else ("take", "-", "убрать")
+    verb, sign = ("add", "+") if adding else ("take", "-")
     if adding and amount.has("unbounded"):
         raise Unclear("не сказано, сколько камней можно добавить")
     if share := amount.one("share"):
         top, bottom = share.get("top") or 1, share.get("of")
         if top >= bottom:
             raise Unclear("такую долю кучи взять нельзя")
-        formula = _times(bottom + top if adding else bottom - top, bottom)
-        return Change(verb, formula, f"{words} {top}/{bottom} кучи", divisor=bottom)
+        return _times(verb, bottom + top if adding else bottom - top, bottom)
     if kind := amount.get("of_heap"):
-        return Change(verb, sign + _OF_HEAP[kind].formula, f"{words} {_OF_HEAP[kind].words}")
+        return Change(verb, sign + _OF_HEAP[kind])
     if amount.has("LETTER"):  # a divisor, which the move's condition names
-        formula, what = ("heap/k", "1/k кучи") if amount.has("heap") else ("k", "k")
-        return Change(verb, sign + formula, f"{words} {what}")
+        return Change(verb, f"{sign}heap/k" if amount.has("heap") else f"{sign}k", "divisor")
     if amount.has("other"):
-        return Change(verb, f"{sign}other", f"{words} столько, сколько в другой куче")
+        return Change(verb, f"{sign}other", "other")
     if amount.has("low") or amount.has("high") or amount.has("half"):
-        low, high = amount.get("low") if amount.has("low") else 1, amount.get("high")
-        top = Said("heap", "размера кучи") if high is None else Said(str(high), str(high))
-        top = Said("heap/2", "половины кучи") if amount.has("half") else top
-        formula, words = f"{sign}{low}..{top.formula}", f"{words} от {low} до {top.words}"
-        return Change(verb, formula, words, is_cap=not amount.has("low"))
+        most = "heap/2" if amount.has("half") else "heap"
+        most = amount.get("high") if amount.has("high") else most
+        if not amount.has("low"):
+            return Change(verb, f"{sign}1..{most}", "cap")
+        kind = "any" if most == "heap" else "formula"
+        return Change(verb, f"{sign}{amount.get('low')}..{most}", kind)
     if amount.has("heap"):
-        return Change(verb, f"{sign}heap", f"{words} столько, сколько в куче")
-    return Change(verb, f"{sign}{amount.get('NUMBER')}", f"{words} {amount.get('NUMBER')}")
+        return Change(verb, f"{sign}heap")
+    return Change(verb, f"{sign}{amount.get('NUMBER')}", "number")
 
 
 def in_turn(changes: list[Change]) -> Change:
     """One change that makes these on the same heap, one after another."""
     first, *rest = changes
     for change in rest:
-        if change.place not in (None, first.place) or {*first.formula, *change.formula} & {*"=.ph"}:
+        if change.place not in (None, first.place) or {first.amount, change.amount} != {"number"}:
             raise Unclear("такой составной ход не читается")
-        formula = f"=(heap{first.formula}){change.formula}"
-        first = replace(first, formula=formula, words=f"{first.words}, затем {change.words}")
+        first = replace(first, formula=f"=(heap{first.formula}){change.formula}", amount="formula")
     return first

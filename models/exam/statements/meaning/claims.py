@@ -1,8 +1,9 @@
 """What a question says about the players, as a class of positions such as `L2` or `BAD`."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Unclear
 
 _LETTERS = "WL"
 _DEEPEST = 20
@@ -25,17 +26,20 @@ class WinClaim:
 
 
 class Claims:
-    """`names` are the players, the first to move first. `first` is his index among the tokens."""
+    """`first` is the index that the tokens give the player who moves first."""
 
-    def __init__(self, names: tuple[str, ...], first: int, doubts: Doubts, clause: str) -> None:
-        self.names, self.first, self.doubts, self.clause = names, first, doubts, clause
+    def __init__(self, first: int, doubts: Doubts, clause: str) -> None:
+        self.first, self.doubts, self.clause = first, doubts, clause
+        self.counts_moves = False  # whether the class has a forced win by a certain move
         self._careless = False  # whether both players may have erred
-        self.about_strategy = False  # tasks 20 and 21 are, unless they tell of a mistake
+        self._strictly = False  # «только вторым ходом»
+        self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.has_gifts = False  # whether a move can lose on the spot
         self.wins_unmoved = False  # whether the second player can win before he has moved
+        self.flawless = False  # whether the players are said to make no mistakes
         self.blunder: Fact | None = None  # the statement's own definition of a bad move
 
-    def said(self, facts: list[Fact], possible: bool) -> Said:
+    def formula(self, facts: list[Fact], possible: bool) -> str:
         """The class of all the claims. The question may ask when they are `possible`."""
         single = any(fact.get("mood") == "single" for fact in facts)
         claims = self._read([fact for fact in facts if fact.get("mood") != "single"], possible)
@@ -48,22 +52,31 @@ class Claims:
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
         for claim in denials:
             if not wins or claim.manner == "lucky":
-                formula, words = self._denied(claim)
-                parts.append(Said(f"not {_bracketed(formula)}", f"неверно, что {words}"))
+                parts.append(f"not {_bracketed(self._denied(claim))}")
         if single:
             parts.append(self._by_one_move(parts, facts))
-        formulas = [_bracketed(x) if len(parts) > 1 else x for x, _ in parts]
-        return Said(" & ".join(formulas), ", и ".join(words for _, words in parts))
+        return " & ".join(map(_bracketed, parts)) if parts[1:] else parts[0]
 
     def _read(self, facts: list[Fact], possible: bool) -> list[WinClaim]:
         claims: list[WinClaim] = []
         player, erred, moved = None, None, {}
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
-        for fact in (x for x in facts if x.get("mood") != "careless"):
+        for before, fact in pairwise([Fact(""), *facts]):
+            if fact.get("mood") == "careless":
+                continue
             subjects = {self._player(x) for x in fact.all("subject")}
             player = subjects.pop() if subjects else player
             against = {self._player(x) for x in fact.within("against")}
-            if player is None or subjects or player in against:
+            # «Ваня выиграл после ошибки Пети, хотя он мог …»
+            either_one = before.has("after") and (
+                fact.has("pronoun") or fact.get("mood") == "could"
+            )
+            if (
+                player is None
+                or subjects
+                or player in against
+                or (either_one and not fact.has("subject"))
+            ):
                 raise Unclear("непонятно, о ком из игроков речь")
             if fact.get("mood") == "erred":
                 if erred == 1 - player:
@@ -112,6 +125,9 @@ class Claims:
         if fact.has("ends") and self.has_gifts:
             raise Unclear("непонятно, кто выигрывает этим ходом")
         manner, negated = _manner(fact), fact.has("not")
+        if fact.has("unowned") and not player:
+            raise Unclear("непонятно, при любом чьём ходе")
+        self._strictly |= any(fact.within("strictly")) and not negated
         if (player, moves) == (0, {1}):
             if not negated and (gifted or fact.has("next") or fact.has("after")):
                 if not any(fact.within("at_once")):
@@ -153,17 +169,21 @@ class Claims:
             options = ["sure", "lucky"] if at_once else options
         elif moves and claim.manner == "can" and any(x and moves < x for x in forced):
             options = ["lucky"] if at_once else ["sure", "lucky"]
-        elif forced or by_custom:
+        elif forced:
             options = ["sure", "lucky"] if at_once and claim.manner == "can" else options
+        elif by_custom:
+            self.doubts.customs.append(
+                "в заданиях 20 и 21 выигрывать нужно при любой игре противника"
+            )
         elif moves is None and (possible or claim.manner != "wins"):
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
-        elif claim.manner == "won" and at_once and possible:
+        elif claim.manner == "won" and at_once and possible and not self.flawless:
             options = ["lucky"]
         elif claim.manner == "won" or possible or (claim.manner != "wins" and replies):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
-    def _forced(self, wins: list[WinClaim], denials: list[WinClaim], lucky: list[WinClaim]) -> Said:
+    def _forced(self, wins: list[WinClaim], denials: list[WinClaim], lucky: list[WinClaim]) -> str:
         player = wins[0].player
         denied = [x for x in denials if x.player == player and x.manner == "sure"]
         if any(x.moves is None for x in denied):
@@ -176,77 +196,57 @@ class Claims:
             slower = max(slower, 1)  # he needs a mistake to win at once
         listed = [x.moves for x in wins if x.moves]
         if not listed:
-            formula, words = self._wins(player, None)
             if slower < 0:
-                return Said(formula, words)
-            quick = self._wins(player, self._up_to(player, slower)).formula
-            return Said(
-                f"{formula} & not {_bracketed(quick)}", f"{words}, но позже {slower}-го хода"
-            )
+                return _LETTERS[player]
+            quick = self._wins(player, self._up_to(player, slower))
+            return f"{_LETTERS[player]} & not {_bracketed(quick)}"
         moves = frozenset(x for x in frozenset.intersection(*listed) if x > slower)
         if not moves:
             raise Unclear("условия противоречат друг другу")
         if slower < 0 and not any(x.at_most for x in wins):
             moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
-        said = self._wins(player, moves)
-        if player and moves == {2} and slower < 0:  # «вторым ходом»: at the latest, or only?
-            only = Said("L2 & not BAD", f"{said.words}, и никогда 1-м")
-            return self.doubts.either(self.clause, said, only)
-        return said
+        if player and moves == {2} and (slower < 0 or self._strictly):  # at the latest, or only?
+            return self.doubts.either(self.clause, self._wins(player, moves), "L2 & not BAD")
+        return self._wins(player, moves)
 
-    def _wins(self, player: int, moves: frozenset[int] | None) -> Said:
-        letter = _LETTERS[player]
-        words = f"{self.names[player]} выигрывает при любой игре противника"
+    def _wins(self, player: int, moves: frozenset[int] | None) -> str:
         if moves is None:
-            return Said(letter, words)
-        turns = " или ".join(f"{x}-м" for x in sorted(moves))
-        later = " (раньше — не наверняка)" if min(moves) > 1 else ""
-        return Said(
-            "|".join(f"{letter}{x}" for x in sorted(moves)), f"{words} своим {turns} ходом{later}"
-        )
+            return _LETTERS[player]
+        self.counts_moves = True
+        return "|".join(f"{_LETTERS[player]}{x}" for x in sorted(moves))
 
-    def _by_luck(self, claim: WinClaim) -> Said:
-        winner = self.names[claim.player]
+    def _by_luck(self, claim: WinClaim) -> str:
         if claim.player == 1 and claim.moves in ({1}, None):
-            words = f"{winner} выигрывает 1-м ходом после неудачного хода противника"
-            options = [Said("BAD", words)]
-            if self.blunder:
-                options.append(Said("BAD & not L1", f"{words}, у которого был ход лучше"))
+            options = ["BAD", "BAD & not L1"] if self.blunder else ["BAD"]
             if self.blunder and not self.blunder.has("quicker"):
-                options.append(Said("BAD & not L", f"{words}, который мог не проиграть"))
+                options.append("BAD & not L")
             return self.doubts.either(self.clause, *options)
         if claim.moves is None or 0 in claim.moves:
             raise Unclear("непонятно, кто и когда ошибся")
-        turns = f"{winner} выигрывает {' или '.join(f'{x}-м' for x in sorted(claim.moves))} ходом"
         plays = "|".join(f"PLAY{2 * x - 1 + claim.player}" for x in sorted(claim.moves))
-        played = Said(plays, f"{turns} хотя бы в одной партии")
         if self._careless or claim.moves == {2 - claim.player}:
-            return played
+            return plays
         # Or else one mistake, at the first chance, and then a forced win.
         classes = "|".join(
             f"W{x - 1 + claim.player}" for x in sorted(claim.moves) if x + claim.player > 1
         )
         formula = f"some({classes})" if claim.player else f"some(some({classes}))"
-        return self.doubts.either(
-            self.clause, Said(formula, f"{turns} после неудачного хода противника"), played
-        )
+        self.counts_moves = True
+        return self.doubts.either(self.clause, formula, plays)
 
-    def _by_one_move(self, parts: list[Said], facts: list[Fact]) -> Said:
+    def _by_one_move(self, parts: list[str], facts: list[Fact]) -> str:
         subjects = {
             self._player(x)
             for fact in facts
             if fact.get("mood") == "single"
             for x in fact.all("subject")
         }
-        soonest = {"W1": "L0", "W2": "L1", "W3": "L2", "W": "L"}.get(parts[0].formula)
+        soonest = {"W1": "L0", "W2": "L1", "W3": "L2", "W": "L"}.get(parts[0])
         if soonest is None or subjects - {0}:
             raise Unclear("непонятно, какой ход должен быть единственным")
-        at_once = Said(f"one({soonest})", "такой ход у него ровно один")
-        return self.doubts.either(
-            self.clause, at_once, Said("one(L)", "выигрышный ход у него один")
-        )
+        return self.doubts.either(self.clause, f"one({soonest})", "one(L)")
 
-    def _denied(self, claim: WinClaim) -> Said:
+    def _denied(self, claim: WinClaim) -> str:
         if claim.manner == "lucky":
             return self._by_luck(claim)
         return self._wins(claim.player, claim.moves and self._up_to(claim.player, max(claim.moves)))
@@ -296,6 +296,8 @@ def _told(when: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     if when.has("reply"):
         return frozenset([2 - player]), False
     numbers = when.values("nth") + when.values("count")
+    if when.has("span"):
+        numbers = [*range(numbers[0], min(numbers[1], _DEEPEST + 1) + 1)] or [-1]
     if len({*numbers} & {*range(_DEEPEST + 1)}) < len(numbers):
         raise Unclear("такого числа ходов быть не может")
     if not when.has("op"):

@@ -3,31 +3,9 @@
 from dataclasses import dataclass, replace
 
 from stonefield.models.exam.parsing.syntax import heap_names
-from stonefield.models.exam.statements.syntax.facts import Fact, Said, Unclear
-
-ORDINALS = ("первой", "второй", "третьей", "четвёртой", "пятой", "шестой")
+from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
-_COMPARISONS = {
-    ">": "больше",
-    ">=": "не меньше",
-    "<": "меньше",
-    "<=": "не больше",
-    "==": "равно",
-    "!=": "не равно",
-}
-_GAUGES = {
-    "sum": "число камней во всех кучах вместе",
-    "product": "произведение размеров куч",
-    "difference": "разница между кучами",
-    "max": "число камней в большей куче",
-    "min": "число камней в меньшей куче",
-    "any": "число камней хотя бы в одной куче",
-    "each": "число камней в каждой куче",
-    "heap": "число камней в куче",
-    "new": "после хода число камней в куче",
-    "distance": "расстояние до начала координат",
-}
 
 
 @dataclass(frozen=True)
@@ -44,20 +22,18 @@ class Test:
             return comparison(_OPPOSITE[self.kind], self.value)
         return replace(self, negated=not self.negated)
 
-    def said(self, subject: str) -> Said:
-        if self.kind in _COMPARISONS:
-            return Said(
-                f"{subject}{self.kind}{self.value}", f"{_COMPARISONS[self.kind]} {self.value}"
-            )
-        sign, no = ("!=", "не ") if self.negated else ("==", "")
+    def formula(self, subject: str) -> str:
+        if self.kind in _OPPOSITE:
+            return f"{subject}{self.kind}{self.value}"
+        sign = "!=" if self.negated else "=="
         if (self.kind, self.value) == ("multiple", 2):
-            return Said(f"{'odd' if no else 'even'}({subject})", f"{no.strip()}чётно")
+            return f"{'odd' if self.negated else 'even'}({subject})"
         if self.kind == "multiple" and self.value:
-            return Said(f"{subject}%{self.value}{sign}0", f"{no}делится на {self.value}")
+            return f"{subject}%{self.value}{sign}0"
         if self.kind == "digit" and self.value in range(10):
-            return Said(f"{subject}%10{sign}{self.value}", f"{no}оканчивается на {self.value}")
-        if words := {"prime": "простое", "square": "точный квадрат"}.get(self.kind):
-            return Said(f"{'not ' if no else ''}{self.kind}({subject})", no + words)
+            return f"{subject}%10{sign}{self.value}"
+        if self.kind in ("prime", "square"):
+            return f"{'not ' if self.negated else ''}{self.kind}({subject})"
         raise Unclear("не сказано, должно ли число камней быть больше, меньше или равно")
 
 
@@ -88,8 +64,9 @@ def read_tests(fact: Fact, whole: bool = True) -> list[Test]:
 
 @dataclass(frozen=True)
 class Condition:
-    """All of the `tests` hold for the `gauge`: a key of `_GAUGES`, the index of a heap, "both" for
-    «в обеих кучах», or None where the text does not say what is counted."""
+    """All of the `tests` hold for the `gauge`: a word of game files, such as "sum" or "new"; "any"
+    or "each" heap; the index of one; "difference"; "distance"; "both" for «в обеих кучах»; or None
+    where the text does not say what is counted."""
 
     gauge: str | int | None
     tests: tuple[Test, ...]
@@ -100,46 +77,46 @@ class Condition:
         swapped: dict[str | int | None, str] = {"any": "each", "each": "any"}
         return Condition(swapped.get(self.gauge, self.gauge), (self.tests[0].opposite(),))
 
-    def said(self, heaps: int) -> Said:
-        names, gauge = heap_names(heaps), self.gauge
+    def formula(self, heaps: int) -> str:
+        names, gauge, test = heap_names(heaps), self.gauge, self.tests[0]
         if gauge == "distance":
-            (test,) = self.tests if len(self.tests) == 1 else [Test("")]
-            if heaps != 2 or test.kind not in _COMPARISONS or isinstance(test.value, str):
+            plain = test.kind in _OPPOSITE and not self.tests[1:]
+            if heaps != 2 or not plain or isinstance(test.value, str):
                 raise Unclear("расстояние нужно сравнить с числом")
-            words = f"{_GAUGES[gauge]} {test.said('').words}"
-            return Said(f"a*a+b*b{test.kind}{test.value**2}", words)
+            return f"a*a+b*b{test.kind}{test.value**2}"
         if isinstance(gauge, int):
             if gauge >= heaps:
                 raise Unclear("такой кучи в игре нет")
-            subjects, words = [names[gauge]], f"число камней в {ORDINALS[gauge]} куче"
-        elif gauge == "new":
-            subjects, words = [gauge], _GAUGES[gauge]
-        elif heaps == 1 and gauge not in (None, "sum", "heap"):
-            raise Unclear("здесь говорится о нескольких кучах, а куча одна")
+            subjects = [names[gauge]]
+        elif gauge in ("new", "heap"):
+            subjects = [gauge]
         elif heaps == 1:
-            subjects, words = ["heap" if gauge == "heap" else "a"], _GAUGES["heap"]
+            if gauge is not None:
+                raise Unclear("здесь говорится о нескольких кучах, а куча одна")
+            subjects = names
         elif gauge == "difference":
-            subjects, words = ["max-min"], _GAUGES[gauge]
-        elif gauge in _GAUGES:
-            subjects, words = names if gauge in ("any", "each") else [gauge], _GAUGES[gauge]
-        else:
+            if heaps != 2 or test.kind in ("multiple", "digit"):
+                raise Unclear("такое условие на разницу между кучами не читается")
+            subjects = ["max-min"]
+        elif gauge is None or gauge in ("both", "letter"):
             raise Unclear("не сказано, в какой куче считаются камни")
-        if gauge == "difference" and (heaps != 2 or self.tests[0].kind in ("multiple", "digit")):
-            raise Unclear("такое условие на разницу между кучами не читается")
-        if len(subjects) > 1 and [test.kind for test in self.tests] in ([">="], ["<="]):
-            subjects = ["max" if (gauge == "any") == (self.tests[0].kind == ">=") else "min"]
-        formulas = [" and ".join(x.said(name).formula for x in self.tests) for name in subjects]
-        tests = " и ".join(test.said("").words for test in self.tests)
-        return Said((" or " if gauge == "any" else " and ").join(formulas), f"{words} {tests}")
+        else:
+            subjects = names if gauge in ("any", "each") else [gauge]
+        if len(subjects) > 1 and not self.tests[1:] and test.kind in (">=", "<="):
+            subjects = ["max" if (gauge == "any") == (test.kind == ">=") else "min"]
+        formulas = [" and ".join(x.formula(name) for x in self.tests) for name in subjects]
+        return (" or " if gauge == "any" else " and ").join(formulas)
 
 
-def read_condition(fact: Fact) -> Condition:
+def read_condition(fact: Fact, heaps: int) -> Condition:
     gauges = {*fact.values("gauge"), *(index - 1 for index in fact.values("ORDINAL"))}
     if "player" in gauges:
         raise Unclear("камни считаются у игрока, а не в куче")
     if any(fact.within("apiece")):  # «по 45 камней»
         gauges.add("each")
     gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {"sum" for _ in gauges}
+    if heaps == 1:
+        gauges -= {"sum", "both", "letter"}
     if len(gauges) > 1:
         raise Unclear("непонятно, в каких кучах считаются камни")
     tests = tuple(

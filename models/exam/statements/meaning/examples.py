@@ -1,14 +1,13 @@
 """Plays through a statement's own example, which must fit the rules as they were read."""
 
-import re
 from dataclasses import replace
 from itertools import islice
 
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.parsing.settings import Setting
-from stonefield.models.exam.statements.meaning.moves import Moves
+from stonefield.models.exam.statements.meaning.moves import ListedMove, Moves
 from stonefield.models.exam.statements.meaning.rules import RulesReader
-from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Unclear
 from stonefield.models.exam.task import Task, task_from
 
 Heaps = tuple[int, ...]
@@ -18,10 +17,13 @@ _ANY_HEAP = 360
 
 
 class Example:
-    """The position that an example has come to. `first` is the player who moves first."""
+    """The position that an example has come to.
 
-    def __init__(self, rules: RulesReader, first: int) -> None:
-        self.rules, self.first = rules, first
+    `first` is the player who moves first, and `numbers` are those that the rules name.
+    """
+
+    def __init__(self, rules: RulesReader, first: int, numbers: set[int]) -> None:
+        self.rules, self.first, self.numbers = rules, first, numbers
         self.task: Task | None = None
         self.position: Position = None
         self._made = 0  # moves
@@ -33,6 +35,7 @@ class Example:
         return (self.first + self._made) % 2
 
     def check(self, example: Fact) -> None:
+        _require(example.parts[-1].label != "did")  # «…, и Петя удваивает кучу» may be a rule
         for event in example.parts:
             if self._aside and event.has("WHO"):
                 self._made = event.values("WHO")[0] ^ self.first
@@ -49,9 +52,9 @@ class Example:
                     self.position = self.task.start()
                 getattr(self, f"_{event.label}")(event)
 
-    def _begin(self, heaps: Heaps, settings: dict[str, list[Said]]) -> Task:
+    def _begin(self, heaps: Heaps, settings: dict[str, str]) -> Task:
         _require(len(heaps) == self.rules.heaps)
-        known = {key: [Setting(x) for x, _ in said] for key, said in settings.items()}
+        known = {key: [Setting(text)] for key, text in settings.items()}
         if self.rules.thresholds:
             known = {key: known[key] for key in known.keys() & {"moves", "no-repeat"}}
         return task_from(known | {"start": [Setting(", ".join(map(str, heaps)))]})
@@ -70,10 +73,11 @@ class Example:
             moves.add("", action, [], verb)
         else:  # «увеличить нельзя», with no amount
             moves.moves = [replace(x, conditions=[]) for x in self.rules.moves.named(action)]
-        return self._reached_by(moves.said())
+        return self._reached_by(moves, moves.moves)
 
-    def _reached_by(self, moves: list[Said]) -> set[Heaps]:
-        task = self._begin(self._heaps(self.position), {"moves": moves})
+    def _reached_by(self, moves: Moves, chosen: list[ListedMove]) -> set[Heaps]:
+        task = self._begin(self._heaps(self.position), {"moves": moves.formulas(chosen)})
+        _require(not moves.doubts.gaps or moves is self.rules.moves)
         return set(self._children(task, task.start()))
 
     def _at(self, event: Fact) -> None:
@@ -135,19 +139,20 @@ class Example:
     def _unrestricted(self) -> set[Heaps]:
         """Where the moves would lead from here if no condition or limit held them back."""
         moves = self.rules.moves
-        said = [moves.say(replace(x, conditions=[], uses=None)) for x in moves.moves]
-        return self._reached_by(said)
+        return self._reached_by(moves, [replace(x, conditions=[], uses=None) for x in moves.moves])
 
     def _account_for(self, event: Fact, results: set[Heaps]) -> None:
         """The rules bear the event out, whatever its reason. That may use only known numbers."""
-        known = f"{results} {self.position} {self._before} {[*self.rules.settings.values()]}"
-        numbers = {str(x) for reason in event.all("reason") for x in reason.values("NUMBER")}
-        _require(numbers <= {*re.findall(r"\d+", known)})
+        known = self.numbers.union(*results, self.position, self._before or ())
+        _require(
+            all(x.value in known for part in event.all("reason") for x in part.within("NUMBER"))
+        )
 
     def _result(self, event: Fact) -> None:
         assert self.task is not None
         rank = self.task.game.final_rank(self.position)
-        _require(rank is not None and event.get("WHO") == (self.turn if rank else 1 - self.turn))
+        winner = self.turn if rank else 1 - self.turn
+        _require(rank is not None and event.values("WHO") + event.values("WHOSE") == [winner])
 
     def _final(self, event: Fact) -> None:
         for heaps in _positions(event):
@@ -161,7 +166,7 @@ class Example:
             self.position, children = task.start(), self._children(task, task.start())
             named = self._after(event.all("action")[0]) & children.keys()
             _require(any(task.game.final_rank(children[x]) == 0 for x in named))
-        _require(event.get("WHOM") == self.first)
+        _require(event.values("WHO") + event.values("WHOSE") == [self.first])
 
 
 def _positions(event: Fact) -> list[Heaps]:

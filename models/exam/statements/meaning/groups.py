@@ -2,86 +2,101 @@
 
 from dataclasses import dataclass, field
 
+from stonefield.models.exam.statements.meaning.rules import MOVES
 from stonefield.models.exam.statements.meaning.starts import Start
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
-MOVES = ("moves", "jumps")
-_TRAILING = ("format", "filler", "chatter", "blunder", "prefer")  # may follow their question
+_TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
+_BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_EITHER = {
-    "extreme",
-    "take",
-    "pick",
-    "LETTER",
-    "plural",
-    "every",
-    "earlier",
-    "order",
-    "ends",
-    "glue",
-}
+_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier"}
+_EITHER = _WANTED | {"order", "ends", "glue"}
 
 
 @dataclass
 class Group:
     """The clauses of one question, with any rules that stand before it."""
 
-    heading: str = ""
+    heading: int | None = None
     clauses: list[Clause] = field(default_factory=list)
     own: int | None = None  # where a heading parts the question from the rules before it
 
     def labelled(self, *labels: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.fact.label in labels]
 
+    def within(self, label: str, *clauses: str) -> list[Fact]:
+        """The facts with this label, at any depth in the clauses with those."""
+        return [fact for clause in self.labelled(*clauses) for fact in clause.fact.within(label)]
+
+    @property
+    def referred_to(self) -> list[int]:
+        """The tasks of «для игры, описанной в задании 19»."""
+        return [x.value for x in self.within("TASK", "refer") + self.within("NUMBER", "refer")]
+
     def is_whole_game(self) -> bool:
         """Whether it tells a game anew, and does not amend the one before it."""
-        return all(
-            [self.labelled("players", "heaps"), self.labelled("winner"), not self.labelled("refer")]
-        )
+        told = (MOVES, ("players", "heaps"), ("winner",))
+        return all(self.labelled(*labels) for labels in told) and not self.labelled("refer")
 
 
-def grouped(clauses: list[Clause]) -> list[Group]:
+def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
     groups = [Group()]
     for clause in clauses:
-        label, group = clause.fact.label, groups[-1]
-        follows = group.clauses and group.clauses[-1].fact.label == "example"
-        if label == "example" and not (clause.fact.has("marked") or clause.opens or follows):
-            raise Unclear("не удалось понять это место", clause.text)
-        if clause.fact.has("owned"):
-            raise Unclear("игры, где у каждого своя куча, не читаются", clause.text)
-        if clause.fact.has("later"):
-            raise Unclear("непонятно, спрашивают о начале игры или о её конце", clause.text)
-        if clause.fact.has("more"):  # «игрок делает ещё ход» is no chatter
-            raise Unclear("не удалось понять это место", clause.text)
-        in_rules = label == "heaps" and not group.labelled(*MOVES)
-        if (label == "chatter" or clause.fact.has("bare")) and not (clause.opens or in_rules):
-            raise Unclear("не удалось понять это место", clause.text)
-        if label in ("ask", "format") and not (clause.fact.has("claim") or clause.fact.has("that")):
-            # «Укажите наименьшее» asks about what is known, or else adds to the question before.
-            label = "format" if group.labelled("ask") or not group.labelled("known") else "ask"
-            if label != clause.fact.label and {x.label for x in clause.fact.parts} - _EITHER:
-                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
-            if label == "format" and clause.item:  # «б) Найдите их количество»
-                raise Unclear("повторите в этом вопросе его условия", clause.text)
-            parts = clause.fact.parts
-            if (clause.fact.label, label) == ("format", "ask"):  # it keeps its way of writing
-                parts = (*parts, clause.fact)
-            clause = clause._replace(fact=Fact(label, None, parts))
-        if group.labelled("ask") and label not in _TRAILING:
-            if not clause.opens and label not in ("heading", "refer", "ask"):
-                raise Unclear("непонятно, к какому вопросу это относится", clause.text)
-            groups.append(group := Group())
-        unasked = group.labelled("known", "format", "" if group.labelled(*MOVES) else "start")
-        if label == "heading" and unasked and (len(groups) > 1 or group.labelled(*MOVES)):
-            raise Unclear("здесь нет вопроса", unasked[0].text)
+        with doubts.reading(clause.text):
+            _add(groups, _as_meant(clause, groups[-1]))
+    return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
+
+
+def _as_meant(clause: Clause, group: Group) -> Clause:
+    """«Укажите наименьшее» asks about what is known, or else adds to the question before."""
+    fact, last = clause.fact, group.clauses[-1].fact.label if group.clauses else "refer"
+    if fact.has("owned"):
+        raise Unclear("игры, где у каждого своя куча, не читаются")
+    unmarked = fact.label == "example" and not fact.has("marked") and last != "example"
+    bare = fact.has("bare") and (fact.label != "heaps" or group.labelled(*MOVES))
+    stray = fact.label == "start" and last not in _BEFORE_A_START
+    if (unmarked or bare or stray) and not clause.opens:
+        raise Unclear("не удалось понять это место")
+    if fact.label not in ("ask", "format") or any(map(fact.has, ("claim", "that", "gap"))):
+        return clause
+    label = "format" if group.labelled("ask") else "ask"
+    if not group.labelled("ask", "known"):  # it may be said of all questions
+        raise Unclear("непонятно, к какому вопросу это относится")
+    if label != fact.label and {x.label for x in fact.parts} - _EITHER:
+        raise Unclear("непонятно, к какому вопросу это относится")
+    if label == "format" and clause.item:  # «б) Найдите их количество»
+        raise Unclear("повторите в этом вопросе его условия")
+    parts = (*fact.parts, fact) if (fact.label, label) == ("format", "ask") else fact.parts
+    return clause._replace(fact=Fact(label, None, parts))
+
+
+def _add(groups: list[Group], clause: Clause) -> None:
+    label, group = clause.fact.label, groups[-1]
+    if group.labelled("ask") and label not in _TRAILING:
+        if not clause.opens and label not in ("heading", "refer", "ask"):
+            raise Unclear("непонятно, к какому вопросу это относится")
+        groups.append(group := Group())
+    has_rules = bool(group.labelled(*MOVES))
+    unasked = group.labelled("known", "format", "" if has_rules else "start")
+    if label != "heading":
+        group.clauses.append(clause)
         if label == "refer" and unasked and len(groups) > 1 and not group.heading:
             raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
-        if label == "heading":
-            group.heading = clause.fact.inner
-            group.own = len(group.clauses) if group.labelled(*MOVES) else None
-        else:
-            group.clauses.append(clause)
-    return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
+        return
+    group.heading, group.own = clause.fact.inner, len(group.clauses) if has_rules else None
+    if unasked and (len(groups) > 1 or has_rules):
+        group.clauses = [x for x in group.clauses if x not in unasked]
+        raise Unclear("здесь нет вопроса", unasked[0].text)
+
+
+def numbers_of(groups: list[Group]) -> list[int]:
+    """The statement's own numbers for its questions. One that has none counts on from the last."""
+    firsts = [x.heading - at for at, x in enumerate(groups) if x.heading and x.heading > at]
+    firsts += [x for group in groups[1:2] for x in group.referred_to]
+    numbers = [next(iter(firsts), 19 if len(groups) == 3 else 1) - 1]
+    for group in groups:
+        numbers.append(group.heading or numbers[-1] + 1)
+    return numbers[1:]
 
 
 def starts_of(group: Group, doubts: Doubts) -> tuple[Start, Start]:
@@ -89,14 +104,14 @@ def starts_of(group: Group, doubts: Doubts) -> tuple[Start, Start]:
     common, own = Start(), Start()
     has_rules = bool(group.labelled(*MOVES))
     for at, clause in enumerate(group.clauses):
-        with clause.reading() as fact:
+        fact = clause.fact
+        with doubts.reading(clause.text):
             if fact.label == "start":
                 if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
                     fact = _inclusive(fact)
                 fixes = any("==" in span.values("SIGN") for span in fact.all("range"))
-                local = (group.own is not None and at >= group.own) or (
-                    fixes and not fact.has("heap")
-                )
+                under_a_heading = group.own is not None and at >= group.own
+                local = under_a_heading or (fixes and not fact.has("heap"))
                 (own if not has_rules or (local and common.heaps) else common).read(fact)
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):

@@ -9,13 +9,13 @@ from stonefield.models.exam.statements.meaning.changes import Place, along
 from stonefield.models.exam.statements.meaning.conditions import Condition
 from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Moves
 from stonefield.models.exam.statements.meaning.starts import span_tests
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
 
 class _Ruling(NamedTuple):
     """`conditions` that may hold for later moves too. A «можно» after them makes them `led`."""
 
-    conditions: list[Condition | Said]
+    conditions: list[Condition | str]
     led: bool | None  # None after «иначе»
 
 
@@ -23,12 +23,13 @@ def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
-    optional = (
-        items[0].has("led")
-        if clause.fact.has("further")
-        else not (before and clause.fact.has("obliged"))
-    )
-    if not optional:
+    if clause.fact.has("further"):
+        optional = items[0].has("led")
+    else:  # «при этом можно добавить 3» after other moves may be a part of each
+        added = clause.fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
+        optional = not before or (added and not clause.fact.has("obliged"))
+    forced = any(x.has("obliged") and not x.has("else") for x in items)  # «если чётно, игрок делит»
+    if not optional or (forced and not all(x.has("if") for x in items)):
         raise Unclear("непонятно, можно так ходить или нужно")
     if clause.fact.get("kinds") not in (None, len(items)):
         raise Unclear("ходов перечислено не столько, сколько обещано")
@@ -37,7 +38,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
         if item.has("if") and not (item.has("leading") or item.has("apart") or previous.has("if")):
             raise Unclear("непонятно, к каким ходам относится условие")
     verb, ruling = "", None
-    told: list[Condition | Said] = []
+    told: list[Condition | str] = []
     for item in items:
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor"):
@@ -73,16 +74,20 @@ def add_list(moves: Moves, clause: Clause) -> None:
     ):
         raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     changes = [move.changes[0] for move in moves.moves]
-    for cap in (x for x in changes[before:] if x.is_cap):
-        if before or any(x is not cap and x.formula[0] == cap.formula[0] for x in changes):
+    for cap in (x for x in changes[before:] if x.amount == "cap"):
+        if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
             raise Unclear("непонятно, это ещё один ход или ограничение для других")
     if moves.heaps > 1:
         _place_the_loose(moves, clause.text)
 
 
+def _passes(item: Fact) -> bool:
+    return any(verb.value == "pass" for verb in item.within("verb"))
+
+
 def _inherited(
     doubts: Doubts, clause: str, ruling: _Ruling | None, item: Fact
-) -> list[Condition | Said]:
+) -> list[Condition | str]:
     """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
     if ruling is None or (item.has("apart") and not ruling.led):
         return []
@@ -135,11 +140,10 @@ def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> Non
         or {test.kind for test in tests} - {"<=", ">="}
     ):
         raise Unclear("непонятно, как ход зависит от делителя")
-    moves.add(clause, fact, [Said("heap%k==0", "число камней делится на k")], "")
+    moves.add(clause, fact, ["heap%k==0"], "")
     low = max((x.value for x in tests if x.kind == ">="), default=1)
     high = min((x.value for x in tests if x.kind == "<="), default=None)
-    words = f"k от {low}" + (f" до {high}" if high else "")
-    moves.moves[-1].divisors = Said(f"k in {low}..{high or 'heap'}", words)
+    moves.moves[-1].divisors = f"k in {low}..{high or 'heap'}"
 
 
 def add_jumps(moves: Moves, clause: Clause) -> None:

@@ -10,23 +10,10 @@ from stonefield.models.exam.statements.meaning.changes import (
     in_turn,
     place_of,
 )
-from stonefield.models.exam.statements.meaning.conditions import (
-    ORDINALS,
-    Condition,
-    Test,
-    read_condition,
-)
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
-_PLACES = {
-    "any": "в одной из куч",
-    "each": "в каждой куче",
-    "other": "в другой куче",
-    "max": "в большей куче",
-    "min": "в меньшей куче",
-}
-TIE, _NO_TIE = Said("a==b", "кучи равны"), Said("a!=b", "кучи не равны")
-_ROUNDINGS = {"down": "с округлением вниз", "up": "с округлением вверх"}
+TIE, _NO_TIE = "a==b", "a!=b"
 
 
 @dataclass
@@ -36,10 +23,10 @@ class ListedMove:
     clause: str
     changes: list[Change]
     together: bool = False
-    conditions: list[Condition | Said] = field(default_factory=list)
+    conditions: list[Condition | str] = field(default_factory=list)
     rounding: Fact | None = None
-    uses: Said | None = None
-    divisors: Said | None = None  # the values of k in «если делится на k, добавить k»
+    uses: tuple[int, bool] | None = None  # in a game, and whether each player has as many
+    divisors: str = ""  # the values of k in «если делится на k, добавить k»
 
 
 class Moves:
@@ -48,28 +35,20 @@ class Moves:
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
         self.moves: list[ListedMove] = []
-        self.unanswered: list[Condition | Said] = []  # the conditions that no «иначе» has followed
+        self.unanswered: list[Condition | str] = []  # the conditions that no «иначе» has followed
         self._rounding: Fact | None = None
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
     @property
     def direction(self) -> int:
         """1 if every move adds stones, -1 if every move takes some, and otherwise 0."""
-        signs = {
-            "add": 1,
-            "grow": 1,
-            "level": 1,
-            "square": 1,
-            "take": -1,
-            "shrink": -1,
-            "pass": None,
-        }
-        found = {signs[move.changes[0].verb] for move in self.moves} - {None}
+        signs = {"add": 1, "grow": 1, "level": 1, "square": 1, "take": -1, "shrink": -1}
+        found = {signs.get(move.changes[0].verb) for move in self.moves} - {None}
         if found == {1}:
             return 1
         return -1 if found == {-1} else 0
 
-    def add(self, clause: str, fact: Fact, conditions: list[Condition | Said], verb: str) -> str:
+    def add(self, clause: str, fact: Fact, conditions: list[Condition | str], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
         actions = fact.all("action") or [fact]
         verb = actions[0].get("verb") or verb
@@ -83,6 +62,8 @@ class Moves:
                 x.formula for x in options[0]
             ]:
                 raise Unclear("обозначение хода расходится с самим ходом")
+        if fact.has("first_step") and not actions[1:]:
+            raise Unclear("непонятно, что делают после этого")
         passes = any(x.verb == "pass" for changes in options for x in changes)
         if len(options) > 1 and (passes or max(map(len, options)) > 1):
             raise Unclear("непонятно, какие из этих действий делаются за один ход")
@@ -102,7 +83,7 @@ class Moves:
             self.round(rounding)  # a note at the end of the list
         return verb
 
-    def _add_towards(self, clause: str, action: Fact, conditions: list[Condition | Said]) -> None:
+    def _add_towards(self, clause: str, action: Fact, conditions: list[Condition | str]) -> None:
         goal = action.get("goal")
         for verb, test in (("add", Test("<=", goal - 1)), ("take", Test(">=", goal + 1))):
             for change in self._changes(action, verb):
@@ -137,7 +118,7 @@ class Moves:
             if any(x.together or x.changes[0].place == "each" for x in self.moves):
                 raise Unclear("это противоречит списку ходов")
         elif fact.has("spent"):
-            if not any(x.uses and x.uses.formula == "1 times" for x in self.moves):
+            if not any(x.uses == (1, False) for x in self.moves):
                 raise Unclear("непонятно, о каком ходе речь")
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
             if not any(move.changes[0].verb == "level" for move in self.moves):
@@ -163,14 +144,13 @@ class Moves:
             each = fact.has("each") or self.doubts.either(
                 move.clause, False, not fact.has("shared")
             )
-            formula = f"{uses} times each" if each else f"{uses} times"
-            move.uses = Said(formula, f"раз за игру {'у каждого' if each else 'на двоих'}: {uses}")
+            move.uses = uses, each
             return
         test = fact.one("if")
         if test is None:
             raise Unclear("это противоречит списку ходов")
         earlier = [
-            x.conditions[0] for x in self.moves if x.conditions and x.conditions[0] is not _NO_TIE
+            x.conditions[0] for x in self.moves if x.conditions and x.conditions[0] != _NO_TIE
         ]
         if test.has("same") and not earlier:
             raise Unclear("непонятно, о какой ситуации речь")
@@ -192,10 +172,10 @@ class Moves:
             raise Unclear("такого хода в правилах нет")
         return found
 
-    def condition(self, clause: str, fact: Fact) -> Condition | Said:
-        if fact.has("divisor"):
+    def condition(self, clause: str, fact: Fact) -> Condition | str:
+        if fact.has("divisor") or fact.has("first_time"):
             raise Unclear("такое условие здесь не читается")
-        condition = read_condition(fact)
+        condition = read_condition(fact, self.heaps)
         if condition == Condition("difference", (Test("==", 0),)):
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
@@ -207,7 +187,12 @@ class Moves:
             if condition.gauge is not None:
                 raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
-        return replace(condition, gauge="heap") if condition.gauge is None else condition
+        if condition.gauge is not None:
+            return condition
+        loose = self.heaps > 1 and not fact.has("here")  # «если камней меньше 25»
+        return replace(
+            condition, gauge=self.doubts.either(clause, "heap", "sum" if loose else "heap")
+        )
 
     def _place(self, action: Fact) -> Place | None:
         return place_of(action, self.heaps, self.colours)
@@ -215,20 +200,21 @@ class Moves:
     def _changes(self, action: Fact, verb: str) -> list[Change]:
         return changes_of(action, verb, self.heaps, self.colours)
 
-    def said(self, without: Fact | None = None) -> list[Said]:
-        """All moves, or those that are left `without` the ones that a question names."""
-        said, barred = [], self.named(without) if without else []
-        for move in (x for x in self.moves if x not in barred):
-            with Clause(Fact(""), move.clause).reading():
-                said.append(self.say(move))
-        plain = {x.formula for x in said}
-        if "-1..heap" in plain and sum(x.startswith("-") for x in plain) > 1:
-            raise Unclear("непонятно, сколько камней можно убрать")
-        if any(x.partition(" if ")[0] in plain - {x} for x in plain):
-            raise Unclear("один и тот же ход разрешён и с условием, и без него")
-        return list(dict.fromkeys(said))
+    def formulas(self, moves: list[ListedMove]) -> str:
+        """Some of the moves, as a game file lists them."""
+        formulas = []
+        plain = [x.changes for x in moves if not (x.conditions or x.uses)]
+        takes = {x[0] for x in plain if x[0].verb == "take" and x[0].divisor == 1}
+        for move in moves:
+            with self.doubts.reading(move.clause):
+                if move.changes[0].amount == "any" and len(takes) > 1:
+                    raise Unclear("непонятно, сколько камней можно убрать")
+                if (move.conditions or move.uses) and move.changes in plain:
+                    raise Unclear("один и тот же ход разрешён и с условием, и без него")
+                formulas.append(self._formula(move))
+        return ", ".join(dict.fromkeys(formulas))
 
-    def say(self, move: ListedMove) -> Said:
+    def _formula(self, move: ListedMove) -> str:
         conditions = [*move.conditions]
         changes = [self._rounded(move, change, conditions) for change in move.changes]
         if not move.together and changes[0].place == "other":
@@ -237,53 +223,43 @@ class Moves:
             changes = [in_turn(changes)]
         elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
             raise Unclear("непонятно, один это ход или два разных")
-        parts = [self._on_heap(move, change, conditions) for change in changes]
-        formula, words = " and ".join(x for x, _ in parts), " и ".join(x for _, x in parts)
+        formula = " and ".join(self._on_heap(move, change, conditions) for change in changes)
         if move.divisors:
-            formula += f" for {move.divisors.formula}"
-            words += f" ({move.divisors.words})"
-        elif "k" in formula:
+            formula += f" for {move.divisors}"
+        elif any(change.amount == "divisor" for change in changes):
             raise Unclear("не сказано, сколько камней добавляют или убирают")
-        tests = [x.said(self.heaps) if isinstance(x, Condition) else x for x in conditions]
-        if tests:
-            formula += " if " + " and ".join(f"({x})" if " or " in x else x for x, _ in tests)
-        if spoken := [x for _, x in tests if x]:
-            words += ", если " + " и ".join(spoken)
+        if tests := [x.formula(self.heaps) if isinstance(x, Condition) else x for x in conditions]:
+            formula += " if " + " and ".join(f"({x})" if " or " in x else x for x in tests)
         if move.uses:
-            return Said(f"{formula} {move.uses.formula}", f"{words} ({move.uses.words})")
-        return Said(formula, words)
+            times, each = move.uses
+            formula += f" {times} times each" if each else f" {times} times"
+        return formula
 
-    def _on_heap(
-        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
-    ) -> Said:
+    def _on_heap(self, move: ListedMove, change: Change, conditions: list[Condition | str]) -> str:
         place = "any" if change.place is None else change.place
         if place == "own":
             raise Unclear("игры, где у каждого своя куча, не читаются")
-        if self.heaps == 1 and change.place in (None, 0) and "other" not in change.formula:
-            return Said(change.formula, change.words)
+        if self.heaps == 1 and change.place in (None, 0) and change.amount != "other":
+            return change.formula
         if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
             raise Unclear("этому ходу нужно больше куч, чем есть в начале игры")
-        if change.verb in ("level", "pass"):
-            if change.verb == "level":
-                conditions.append(Said("heap<other", ""))
-            return Said(change.formula, change.words)
+        if change.verb == "level":
+            conditions.append("heap<other")
         if isinstance(place, int):
-            where = f"в {ORDINALS[place]} куче".replace("в вт", "во вт")
-            return Said(heap_names(self.heaps)[place] + change.formula, f"{where}: {change.words}")
+            return heap_names(self.heaps)[place] + change.formula
         if place in ("max", "min"):
             ties = self.doubts.either(move.clause, True, False) if self.ties is None else self.ties
-            conditions.append(Said(f"heap=={place}", ""))
+            conditions.append(f"heap=={place}")
             if not ties and _NO_TIE not in conditions:
-                conditions.append(Said("min!=max", _NO_TIE.words))
-        prefix = {"each": "all", "other": "other"}.get(place, "")
-        return Said(prefix + change.formula, f"{_PLACES[place]}: {change.words}")
+                conditions.append("min!=max")
+        return {"each": "all", "other": "other"}.get(place, "") + change.formula
 
     def _rounded(
-        self, move: ListedMove, change: Change, conditions: list[Condition | Said]
+        self, move: ListedMove, change: Change, conditions: list[Condition | str]
     ) -> Change:
-        tests = [
-            x for c in conditions if isinstance(c, Condition) and c.gauge == "heap" for x in c.tests
-        ]
+        later = change is not move.changes[0] and not move.together  # the heap is another by then
+        of_heap = [x for x in conditions if isinstance(x, Condition) and x.gauge == "heap"]
+        tests = [] if later else [test for x in of_heap for test in x.tests]
         multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
         if tests == [Test("multiple", change.divisor, negated=True)]:
             raise Unclear("непонятно, это условие хода или округления")
@@ -293,13 +269,9 @@ class Moves:
         if rounding and rounding.has("for") and change.place not in (0, 1):
             raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
         way = rounding and _way(rounding, change.place)
-        if (
-            rounding
-            and rounding.has("by")
-            and (
-                rounding.get("by") != change.divisor
-                or max(rounding.values("NUMBER"), default=1) > change.divisor
-            )
+        if rounding and (
+            rounding.get("by") not in (None, change.divisor)
+            or max(rounding.values("NUMBER"), default=1) > change.divisor
         ):
             raise Unclear("это округление для другого хода")
         if rounding and rounding.has("keeps") and change.divisor != 2:
@@ -307,12 +279,13 @@ class Moves:
         if not way or (
             change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))
         ):
-            way = self.doubts.either(move.clause, "down", "up", "exact")
+            way = self.doubts.either(move.clause, "down", "up", "up" if later else "exact")
         if way == "exact":
+            if later:
+                raise Unclear("такой составной ход не читается")
             conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
             return change
-        formula = change.formula.replace("/", "/^") if way == "up" else change.formula
-        return replace(change, formula=formula, words=f"{change.words} {_ROUNDINGS[way]}")
+        return replace(change, formula=change.formula.replace("/", "/^")) if way == "up" else change
 
 
 def _way(rounding: Fact, place: Place | None) -> str | None:

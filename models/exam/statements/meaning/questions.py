@@ -3,79 +3,52 @@
 from stonefield.models.exam.statements.meaning.claims import Claims
 from stonefield.models.exam.statements.meaning.starts import Start
 from stonefield.models.exam.statements.statement import Asked
-from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Unclear
 
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
-_SEVERAL = {"min": "наименьшие", "max": "наибольшие"}
-_PAIR_KEYS = {"sum": ("{}+{}", "суммой"), "difference": ("abs({}-{})", "разницей")}
-_PICKS = {
-    "all": "значения",
-    "count": "количество значений",
-    "sum": "сумма значений",
-    "product": "произведение значений",
-    "min": "наименьшее значение",
-    "max": "наибольшее значение",
-    "minmax": "наименьшее и наибольшее значения",
-}
+_PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
 def read_question(
     heading: str, clauses: list[Clause], start: Start, unknowns: list[str], claims: Claims
-) -> Asked:
+) -> tuple[Asked, str]:
+    """The question, and the class that it asks about."""
     (ask,) = (clause for clause in clauses if clause.fact.label == "ask")
-    known = [clause.fact for clause in clauses if clause.fact.label == "known"]
+    fact, known = ask.fact, [clause.fact for clause in clauses if clause.fact.label == "known"]
     formats = [clause.fact for clause in clauses if clause.fact.label == "format"]
-    form = Fact("format", parts=sum((x.parts for x in [*ask.fact.all("format"), *formats]), ()))
-    with ask.reading() as fact:
-        if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
-            raise Unclear(f"непонятно, что такое {stray.pop()}")
-        if fact.has("earlier") and fact.has("claim"):
-            raise Unclear("повторите в этом вопросе условия предыдущего")
-        claims.about_strategy = heading in ("20", "21") and not fact.has("situation")
-        wanted = claims.said(_claims(known, fact), fact.has("possible"))
-        pick, count, falling = _pick(fact, form)
-        keys = [_key(x.fact, unknowns) for x in clauses if x.fact.label == "prefer"]
-        if fact.has("pair") or keys:
-            if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
-                raise Unclear("непонятно, какую пару нужно найти")
-            pick = "min" if keys else "all"
-            count, measure = 2, Said("", f"({', '.join(unknowns)})")
-        else:
-            measure = _measure(fact, start, unknowns, pick)
-        falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
-        if falling and fact.has("pair"):
-            raise Unclear("непонятно, в каком порядке записать пару")
-    name = pick.rstrip("0123456789")
-    words = _PICKS[name] if name == pick else f"{_SEVERAL[name]} ({count}) значения"
-    which = "котором" if pick in ("min", "max") else "которых"
-    words = f"{words} {measure.words}, при {which} {wanted.words}"
-    order = ""
-    if keys:
-        order = " by " + ", ".join(x for x, _ in keys)
-        words = f"пара {measure.words}, при которой {wanted.words}; " + ", затем ".join(
-            x for _, x in keys
-        )
-    return Asked(
-        heading=heading,
-        clause=ask.text,
-        ask=f"{pick}{measure.formula}:{wanted.formula}{order}",
-        words=f"{words}; по убыванию" if falling else words,
-        count=count,
-        falling=falling,
-        glue=_GLUES[form.get("glue") or "space"],
-        if_none=str(form.get("none")) if form.has("none") else None,
-    )
+    form = Fact("format", parts=sum((x.parts for x in [*fact.all("format"), *formats]), ()))
+    keys = [_key(x.fact, unknowns) for x in clauses if x.fact.label == "prefer"]
+    if fact.has("who_wins"):
+        if unknowns or known or formats or keys:
+            raise Unclear("спросить, кто выигрывает, можно только об одном начале игры")
+        return Asked(heading, ask.text, "winner"), ""
+    if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
+        raise Unclear("непонятно, что такое {name}", name=min(stray))
+    if fact.has("later"):
+        raise Unclear("непонятно, спрашивают о начале игры или о её конце")
+    if fact.has("earlier") and fact.has("claim"):
+        raise Unclear("повторите в этом вопросе условия предыдущего")
+    wanted = claims.formula(_claims(known, fact), fact.has("possible"))
+    pick, count, falling = _pick(fact, form)
+    if fact.has("pair") or keys:
+        if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
+            raise Unclear("непонятно, какую пару нужно найти")
+        pick, count = "min" if keys else "all", 2
+    else:
+        pick += _measure(fact, form, start, unknowns, pick)
+    falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+    if falling and fact.has("pair"):
+        raise Unclear("непонятно, в каком порядке записать пару")
+    asked = f"{pick}:{wanted} by {', '.join(keys)}" if keys else f"{pick}:{wanted}"
+    glue = _GLUES[form.get("glue") or "space"]
+    if_none = str(form.get("none")) if form.has("none") else None
+    return Asked(heading, ask.text, asked, count, falling, glue, if_none), wanted
 
 
-def _key(preference: Fact, unknowns: list[str]) -> Said:
+def _key(preference: Fact, unknowns: list[str]) -> str:
     """What makes one pair better than another, as a key that is least for the best."""
-    formula, words = _PAIR_KEYS[preference.get("gauge")]
-    least = preference.get("extreme") == "min"
-    formula = formula.format(*unknowns, "", "")
-    return Said(
-        formula if least else f"0-({formula})",
-        f"с {'наименьшей' if least else 'наибольшей'} {words}",
-    )
+    formula = _PAIR_KEYS[preference.get("gauge")].format(*unknowns, "", "")
+    return formula if preference.get("extreme") == "min" else f"0-({formula})"
 
 
 def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
@@ -85,6 +58,8 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
         for at in promised:
             if sum(x.label == "claim" for x in fact.parts[at:]) != fact.parts[at].inner:
                 raise Unclear("условий перечислено не столько, сколько обещано")
+    if ask.has("stop") and not ask.has("conditions"):  # the next sentence may open a new question
+        raise Unclear("непонятно, где кончается этот вопрос")
     earlier = [claim for fact in known for claim in fact.all("claim")]
     if not earlier and (ask.has("that") or not ask.has("claim")):
         raise Unclear("непонятно, о какой ситуации спрашивают")
@@ -132,9 +107,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     return pick, count, ends == ["max", "min"]
 
 
-def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
-    """What is picked: the one unknown, the stones in all heaps, or pairs to be counted."""
-    letters = {*ask.values("LETTER")}
+def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str) -> str:
+    """What is picked, in brackets. Nothing for the one unknown, or for pairs to be counted."""
+    letters = {*ask.values("LETTER"), *form.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
     if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
@@ -145,17 +120,15 @@ def _measure(ask: Fact, start: Start, unknowns: list[str], pick: str) -> Said:
             raise Unclear("число камней этого цвета известно")
     elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
         if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
-            return Said(f"({'+'.join(start.heaps)})", "+".join(start.heaps))
-        if len(start.heaps) > 1:
+            return f"({'+'.join(start.heaps)})"
+        if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")
     elif ask.has("ORDINAL"):
         letters = {*start.heaps[ask.get("ORDINAL") - 1 :][:1]}
         if not letters or not letters <= {*unknowns}:
             raise Unclear("число камней в этой куче известно")
-    if len(unknowns) == 1:
-        return Said("", unknowns[0])
-    if pick == "count" and len(letters) != 1:
-        return Said("", f"({', '.join(unknowns)})")
+    if len(unknowns) == 1 or (pick == "count" and len(letters) != 1):
+        return ""
     if len(letters) != 1 or pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
-    return Said(f"({min(letters)})", min(letters))
+    return f"({min(letters)})"

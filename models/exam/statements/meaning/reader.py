@@ -1,97 +1,92 @@
-"""One reading of a statement's clauses: a game file, its questions, and an account of both."""
+"""One reading of a statement's clauses: a game file and its questions, with any gaps."""
 
-import re
-from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
-from stonefield.models.errors import InputError, Message
+from stonefield.models.errors import InputError
 from stonefield.models.exam.files import parse_game
+from stonefield.models.exam.players import PETYA_AND_VANYA, Players
 from stonefield.models.exam.statements.meaning.claims import Claims
 from stonefield.models.exam.statements.meaning.conditions import Test
 from stonefield.models.exam.statements.meaning.examples import Example
-from stonefield.models.exam.statements.meaning.groups import MOVES, Group, grouped, starts_of
+from stonefield.models.exam.statements.meaning.groups import Group, grouped, numbers_of, starts_of
 from stonefield.models.exam.statements.meaning.questions import read_question
-from stonefield.models.exam.statements.meaning.rules import LABELS, RulesReader
+from stonefield.models.exam.statements.meaning.rules import LABELS, MOVES, RulesReader
 from stonefield.models.exam.statements.meaning.starts import Start
-from stonefield.models.exam.statements.meaning.writing import Section, account, game_file
-from stonefield.models.exam.statements.statement import NotUnderstood, Statement
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.meaning.writing import Section, game_file
+from stonefield.models.exam.statements.statement import Asked, Gap, NotUnderstood, Statement
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
+_QUESTION = ("known", "ask")
 _RULES_CHANGE = "правила меняются посреди задания: повторите их целиком"
 
 
 class Reading:
-    """One way to read the clauses. `sections` grow as it goes, so a refusal can show them."""
+    """One way to read the clauses. What it cannot read is a gap in `doubts`, and it goes on."""
 
-    def __init__(self, names: tuple[str, ...], doubts: Doubts) -> None:
-        self.names, self.doubts, self.first = names, doubts, 0
+    def __init__(self, players: Players, doubts: Doubts, clauses: list[Clause]) -> None:
+        self.players, self.doubts, self.clauses, self.first = players, doubts, clauses, 0
+        self.groups: list[Group] = []
         self.sections: list[Section] = []
         self.rules = RulesReader(1, [], doubts)
-        self.start = Start()
-        self._unequal = False  # whether the heaps are said to differ
-        self._least = 0  # stones in each heap, if the statement says so
+        self.start, self.game = Start(), Group()  # as told with the rules in force
+        self._unasked: dict[str, str] = {}  # the questions that were not understood, with headings
 
-    def outcome(self, clauses: list[Clause]) -> Statement | NotUnderstood:
-        try:
-            self.read(clauses)
-            game = game_file(self.sections)
-            parse_game(game)
-        except Unclear as refusal:
-            return self.refusal(refusal)
-        except InputError as error:
-            cause = Message("из условия не получается игра: {cause}", cause=error)
-            return self.refusal(Unclear(cause))
+    def outcome(self) -> Statement | NotUnderstood:
+        gaps = self.doubts.gaps
+        for clause in self.clauses:
+            if clause.fact.has("gap"):
+                with self.doubts.reading(clause.text):
+                    raise clause.fact.get("gap")
+        self.groups = grouped(self.clauses, self.doubts)
+        self._read(self.groups)
         questions = tuple(section.asked for section in self.sections if section.asked)
-        return Statement(game, questions, account(self.sections, self._movers))
+        if not gaps:
+            try:
+                parse_game(game := game_file(self.sections, []))
+                return Statement(game, questions, tuple(dict.fromkeys(self.doubts.customs)))
+            except InputError as error:
+                gaps.append(Unclear("из условия не получается игра: {cause}", cause=error))
+        # After a gap, whatever is missing was most likely in it.
+        told = {gap.clause: gap for gap in reversed(gaps)}
+        firsts = [x for x in gaps if x is told[x.clause] and (x.clause or x is gaps[0])]
+        marked = [Gap(x, x.clause, self._unasked.get(x.clause, "")) for x in firsts]
+        return NotUnderstood(marked, game_file(self.sections, marked), questions)
 
-    def refusal(self, unclear: Unclear) -> NotUnderstood:
-        settings = dict(self.rules.settings)
-        with suppress(Unclear):
-            if self.start.heaps:
-                settings |= {key: [x] for key, x in self.start.said(self.start.letters).items()}
-        sections = self.sections or [Section(settings, None)]
-        return NotUnderstood(unclear.cause, unclear.clause, game_file(sections))
-
-    @property
-    def progress(self) -> tuple[int, int]:
-        return len(self.sections), len(self.rules.settings)
-
-    @property
-    def _movers(self) -> tuple[str, ...]:
-        return self.names[::-1] if self.first else self.names
-
-    def read(self, clauses: list[Clause]) -> None:
-        groups = grouped(clauses)
-        if not groups[0].labelled(*MOVES, "end", "winner"):
-            raise Unclear(
-                "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
-                "вставьте перед ними и его"
-            )
+    def _read(self, groups: list[Group]) -> None:
+        with self.doubts.reading():
+            if not groups[0].labelled(*MOVES, "end", "winner"):
+                raise Unclear(
+                    "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
+                    "вставьте перед ними и его"
+                )
         told = [starts_of(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
-        game = groups[0]  # the question that told the rules in force
-        for index, (group, (common, own)) in enumerate(zip(groups, told, strict=True)):
-            if index == 0 or group.labelled(*MOVES):
-                if index and not group.is_whole_game():
-                    raise Unclear(_RULES_CHANGE, group.labelled(*MOVES)[0].text)
-                game, self.start, moved, self.first = group, common, Start(), 0
+        for index, (group, number) in enumerate(zip(groups, numbers_of(groups), strict=True)):
+            common, own = told[index]
+            if index == 0 or group.is_whole_game():
+                self.game, self.start, moved = group, common, Start()
                 heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
-                self._read_rules(group, next(heaps, []))
-            elif stray := [x for x in group.clauses if self._changes_rules(x.fact)]:
-                raise Unclear(_RULES_CHANGE, stray[0].text)
-            if not group.labelled("ask"):
-                raise Unclear("в тексте нет вопроса", group.clauses[-1].text if index else "")
-            clause = group.labelled("ask")[0]
-            with clause.reading():
-                refers = [x.fact.values("NUMBER")[:1] for x in group.labelled("refer")]
-                to_first = [1] in refers or [19] in refers
-                if to_first and game.heading in ("2", "20"):
+                self._read_rules(group, len(next(heaps, [])))
+            else:
+                changes = (x for x in group.clauses if self._changes_rules(x.fact))
+                self.doubts.gaps += [Unclear(_RULES_CHANGE, x.text) for x in changes]
+            settings, asked = dict(self.rules.settings), None
+            players = self.players.swapped() if self.first else self.players
+            settings["players"] = "" if players == PETYA_AND_VANYA else ", ".join(players)
+            text = "".join(x.text for x in group.labelled("ask"))
+            with self.doubts.reading(text or (group.clauses[-1].text if index else "")):
+                to_first = bool({1, 19} & {*group.referred_to})
+                if to_first and self.game.heading in (2, 20):
                     raise Unclear("в тексте несколько игр: вставьте одну")
-                inherits = not own.heaps if moved.heaps else bool(refers and not own.tests)
-                if inherits and not to_first:
-                    own = self.doubts.either(clause.text, own, moved)
+                refers = bool(group.labelled("refer"))
+                if (not own.heaps if moved.heaps else refers and not own.tests) and not to_first:
+                    own = self.doubts.either(text, own, moved)
                 moved = own if own.heaps or (index and not moved.heaps) else moved
-                self._read_question(group, own, clauses)
+                asked = self._read_question(str(number), group, own, settings)
+            if text and not asked:
+                self._unasked[text] = str(number)
+            self.sections.append(Section(str(number), settings, asked))
 
     def _changes_rules(self, fact: Fact) -> bool:
         if fact.label == "players":
@@ -100,84 +95,119 @@ class Reading:
             return fact.get("count") not in (None, self.rules.heaps)
         return fact.label in (*LABELS, "example")
 
-    def _read_rules(self, group: Group, heaps: list[str]) -> None:
-        count = len(heaps)
+    def _read_rules(self, group: Group, count: int) -> None:
+        """`count` is the number of heaps in the start, or 0."""
         colours: list[int] = []
         for clause in group.labelled("heaps"):
-            with clause.reading() as fact:
-                colours = [
-                    x for part in fact.all("colours") for x in part.values("COLOUR")
-                ] or colours
-                told = len(colours) or fact.get("count")
+            with self.doubts.reading(clause.text):
+                named = [x for part in clause.fact.all("colours") for x in part.values("COLOUR")]
+                colours = named or colours
+                told = len(colours) or clause.fact.get("count")
                 if told and count not in (0, told):
                     raise Unclear("в начальной позиции другое число куч")
-                self._unequal |= fact.has("unequal")
-                count, self._least = told or count, self._least or int(fact.has("least"))
-        for clause in group.labelled("players"):
-            if clause.fact.has("first"):
-                self.first = clause.fact.get("first")
-            if clause.fact.get("second") == self.first:
+                count = told or count
+        with self.doubts.reading():
+            self._read_turns(group)
+        self.rules = RulesReader(count or 1, colours, self.doubts)
+        self.rules.read(group.clauses)
+        numbers = {x.value for x in group.within("NUMBER", *LABELS)}
+        example, clauses = Example(self.rules, self.first, numbers), group.labelled("example")
+        if clauses and not clauses[0].fact.has("marked"):
+            self.doubts.gaps.insert(0, Unclear("не удалось понять это место", clauses[0].text))
+        for clause in () if self.doubts.gaps else clauses:  # it cannot fit a part of the rules
+            with self.doubts.reading(clause.text):
+                example.check(clause.fact)
+
+    def _read_turns(self, group: Group) -> None:
+        told = [x for x in group.labelled("players") if x.fact.has("first")]
+        self.first = told[0].fact.get("first") if told else 0
+        for clause in told:
+            if clause.fact.get("first") != self.first or clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
-        told_first = any(x.fact.has("first") for x in group.labelled("players"))
-        if self.names == ("Ваня", "Петя") and not told_first:  # against the exam's custom
-            raise Unclear("не сказано, кто ходит первым")
+        if not told:
+            if self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
+                raise Unclear("не сказано, кто ходит первым")
+            self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")
         for clause in group.labelled("start"):
             if any(x.inner != self.first for x in clause.fact.within("before")):
                 raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
-        examples = group.labelled("example")
-        if examples and not examples[0].fact.has("marked"):
-            raise Unclear("не удалось понять это место", examples[0].text)
-        self.rules = RulesReader(count or 1, colours, self.doubts)
-        self.rules.read(group.clauses)
-        example = Example(self.rules, self.first)
-        for clause in examples:
-            with clause.reading() as fact:
-                example.check(fact)
 
-    def _read_question(self, group: Group, own: Start, clauses: list[Clause]) -> None:
-        clause = group.labelled("ask")[0]
-        start = self._changed(clause, self.start, own)
-        for fact in [x.fact for x in group.labelled("known", "ask")]:
-            for inner in fact.within("start"):
-                moved = Start()
-                moved.read(inner)
-                start = self._changed(clause, start, moved)
+    def _read_question(
+        self, heading: str, group: Group, own: Start, settings: dict[str, str]
+    ) -> Asked:
+        """The group's question. What it says of its own game is added to the `settings`."""
+        ask = next(iter(group.labelled("ask")), Clause(Fact(""), ""))
+        start, unknowns = self._start_of(group, ask, own)
+        with self.doubts.reading(ask.text if start.heaps else ""):
+            settings |= start.settings(unknowns, *self._least(group, ask))
+            if len(start.heaps) != self.rules.heaps:
+                raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
+        if not ask.text:
+            raise Unclear("в тексте нет вопроса")
+        claims = Claims(self.first, self.doubts, ask.text)
+        claims.about_strategy = self._is_about_strategy(group)
+        claims.has_gifts = self.rules.has_gifts
+        claims.wins_unmoved = self.rules.counts_real_moves
+        claims.flawless = any(x.fact.has("flawless") for x in self.clauses)
+        claims.blunder = next((x.fact for x in self.clauses if x.fact.label == "blunder"), None)
+        unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
+        asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
+        if group.within("over", *_QUESTION) and settings.get("counting") == "real":
+            # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
+            if claims.counts_moves:
+                raise Unclear("непонятно, чей ход был последним")
+            settings["counting"] = "window"
+        if barred := group.within("without", *_QUESTION):  # «не используя умножение»
+            moves = self.rules.moves
+            left = [move for move in moves.moves if move not in moves.named(barred[0])]
+            if barred[1:] or wanted != "W1" or not left:
+                raise Unclear("непонятно, на какие ходы распространяется запрет")
+            settings["opening"] = moves.formulas(left)
+        return asked
+
+    def _is_about_strategy(self, group: Group) -> bool:
+        """Tasks 20 and 21 are, unless they tell of one play: «выиграл», «это возможно».
+
+        An author who elsewhere writes «выиграл … это возможно при любой игре» means no one play.
+        """
+        if group.heading not in (20, 21) or group.within("situation", "ask"):
+            return False
+        forced = (x for x in self.groups if x.within("that", "ask") and x.within("sure", "ask"))
+        telling = () if any(x.within("past", "known") for x in forced) else ("past", "possible")
+        return not any(group.within(label, *_QUESTION) for label in (*telling, "chance"))
+
+    def _start_of(self, group: Group, ask: Clause, own: Start) -> tuple[Start, list[str]]:
+        """The start for one question, with its unknowns."""
+        start = self._changed(ask, self.start, own)
+        for inner in group.within("start", *_QUESTION):
+            moved = Start()
+            moved.read(inner)
+            start = self._changed(ask, start, moved)
         if any(x.colours not in ([], self.rules.moves.colours) for x in (self.start, own)):
             raise Unclear("назовите цвета в том же порядке, что и в правилах")
         start = replace(start.fixed(), colours=self.rules.moves.colours)
-        if self._unequal and len(start.heaps) == 2:
-            start.tests["-".join(f"({x})" for x in start.heaps)] = [Test("!=", 0)]
-        unknowns = start.letters + self.rules.thresholds
-        for only in (y for x in group.labelled("known", "ask") for y in x.fact.all("only")):
-            start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
-        any_pair = clause.fact.has("total") or clause.fact.has("pair")
-        if clause.fact.has("pair") and not any(x.fact.label == "start" for x in clauses):
+        if ask.fact.has("pair") and not any(x.fact.label == "start" for x in self.clauses):
             start.heaps = []  # a start inside another question was that question's alone
-        if self.rules.heaps == 2 and any_pair and not start.heaps:
-            start, unknowns = self._any_start(clause), ["K", "S"]
-        if not start.heaps and self.rules.heaps == 1 and not unknowns:
-            start.heaps = unknowns = [*{*clause.fact.values("LETTER")}]  # «найдите S» of one heap
-        if len(start.heaps) != self.rules.heaps:
-            raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
-        claims = Claims(self._movers, self.first, self.doubts, clause.text)
-        claims.has_gifts = self.rules.has_gifts
-        claims.wins_unmoved = self.rules.counts_real_moves
-        claims.blunder = next((x.fact for x in clauses if x.fact.label == "blunder"), None)
-        heading = group.heading or str(len(self.sections) + 1)
-        settings = {key: [said] for key, said in start.said(unknowns).items()} | self.rules.settings
-        asked = read_question(heading, group.clauses, start, unknowns, claims)
-        over = any(x for part in group.clauses for x in part.fact.within("over"))
-        if over and self.rules.counts_real_moves and "counting" in settings:
-            # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
-            if re.search(r"[WL]\d", asked.ask):
-                raise Unclear("непонятно, чей ход был последним")
-            settings["counting"] = [Said("window", "победу приносит ход самого победителя")]
-        barred = [x for part in group.clauses for x in part.fact.within("without")]
-        if barred:  # «не используя умножение» can be told only of a win by one move
-            settings["opening"] = self.rules.moves.said(without=barred[0])
-            if barred[1:] or not asked.ask.endswith(":W1") or not settings["opening"]:
-                raise Unclear("непонятно, на какие ходы распространяется запрет")
-        self.sections.append(Section(settings, asked))
+        if self.rules.heaps == 2 and not start.heaps and any(map(ask.fact.has, ("total", "pair"))):
+            start = self._any_start()
+        if self.rules.heaps == 1 and not start.heaps and not self.rules.thresholds:
+            start.heaps = [*{*ask.fact.values("LETTER")}]  # «найдите S» of one heap
+        if self.game.within("unequal", "heaps"):
+            for pair in combinations(start.heaps, 2):
+                start.tests["({})-({})".format(*pair)] = [Test("!=", 0)]
+        unknowns = start.letters + self.rules.thresholds
+        for only in (x for y in group.labelled(*_QUESTION) for x in y.fact.all("only")):
+            start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
+        return start, unknowns
+
+    def _least(self, group: Group, ask: Clause) -> tuple[list[int], int]:
+        """The least value that a word such as «натуральное» allows, and the one by default."""
+        said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
+        if told := [x.value for x in said.within("least", "heaps", "start", *_QUESTION)]:
+            return [self.doubts.either(ask.text, *sorted(told, reverse=True))], 1
+        any_heaps = not self.start.heaps and (ask.fact.has("total") or ask.fact.has("pair"))
+        loose = any_heaps or said.within("whole", "start")
+        return [], self.doubts.either(ask.text, 1, 0 if loose else 1)
 
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
@@ -185,21 +215,16 @@ class Reading:
         if len(own.heaps) == 1 < len(start.heaps) and own.heaps[0].isdigit():  # the first alone
             own = Start(tests=own.tests | {start.heaps[0]: [Test("==", int(own.heaps[0]))]})
         if own.heaps and start.heaps not in ([], own.heaps):
-            kept = {
-                x: tests for x, tests in kept.items() if x in own.letters and x not in own.tests
-            }
+            kept = {x: kept[x] for x in kept if x in own.letters and x not in own.tests}
             kept = self.doubts.either(clause.text, kept, {}) if kept else kept
         for letter, tests in own.tests.items():
             sides = {test.kind for test in tests} & {"<=", ">="}
             kept[letter] = [x for x in kept.get(letter, []) if x.kind not in sides] + tests
         return Start(own.heaps or [*start.heaps], kept)
 
-    def _any_start(self, clause: Clause) -> Start:
+    def _any_start(self) -> Start:
         """Two heaps of any size, for «сколько камней могло быть в двух кучах»."""
         end = self.rules.end
         if end is None or end.tests[0].kind != ">=" or end.gauge not in ("sum", "any", "max"):
             raise Unclear("не сказано, сколько камней может быть в кучах")
-        least = self._least or clause.fact.has("least") or self.doubts.either(clause.text, 1, 0)
-        return Start(
-            ["K", "S"], {x: [Test(">=", int(least)), end.tests[0].opposite()] for x in "KS"}
-        )
+        return Start(["K", "S"], {x: [end.tests[0].opposite()] for x in "KS"})

@@ -1,45 +1,29 @@
 """The clauses that tell the rules, as the settings of a game file."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
 from stonefield.models.exam.statements.meaning.lists import add_jumps, add_list
 from stonefield.models.exam.statements.meaning.moves import Moves
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
-LABELS = (
-    "moves",
-    "jumps",
-    "rounding",
-    "limit",
-    "repeat",
-    "supply",
-    "ban",
-    "end",
-    "winner",
-    "otherwise",
-    "moved",
-)
-
-_REPEATS = {
-    "opponent": "ход, который только что сделал противник",
-    "own": "свой предыдущий ход",
-}
+MOVES = ("moves", "jumps")
+_LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
+LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
 
 
 class RulesReader:
-    """Reads clauses into `settings`, which hold what was understood even after a refusal."""
+    """Reads clauses into the `settings` of a game file. One that it cannot read leaves a gap."""
 
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
         self.heaps, self.doubts = heaps, doubts
         self.moves = Moves(heaps, colours, doubts)
-        self.settings: dict[str, list[Said]] = {}
+        self.settings: dict[str, str] = {}
         self.end: Condition | None = None
         self._endings: list[tuple[Clause, Condition]] = []
         self._last_wins: bool | None = None
-        self._win_if: tuple[Clause, Condition, bool] | None = (
-            None  # and whether it was said of a win
-        )
+        self._win_if: tuple[Clause, Condition, bool] | None = None  # True if said of a win
         self._stuck: bool | None = None
         self._moved = self._runs_out = False
 
@@ -55,37 +39,42 @@ class RulesReader:
 
     @property
     def counts_real_moves(self) -> bool:
-        told = [formula for formula, _ in self.settings.get("counting", [])]
-        return told == ["real"] or (not told and "misere" in self.settings)
+        usual = "real" if "misere" in self.settings else "window"
+        return self.settings.get("counting", usual) == "real"
 
     def read(self, clauses: list[Clause]) -> None:
-        for before, clause in zip([clauses[0], *clauses], clauses, strict=False):
-            if (
-                before.fact.label == "start"
-                and clause.fact.has("must")
-                and not clause.fact.has("new")
-            ):
-                raise Unclear("непонятно, это сказано о начале игры или о каждом ходе", clause.text)
-            if clause.fact.label in LABELS:
-                with clause.reading():
-                    getattr(self, f"_read_{clause.fact.label}")(clause)
-        if not self.moves.moves:
-            raise Unclear("не сказано, какие ходы можно делать")
-        self.settings["moves"] = self.moves.said()
+        for before, clause in pairwise([Clause(Fact(""), ""), *clauses]):
+            fact = clause.fact
+            with self.doubts.reading(clause.text):
+                if before.fact.label == "start" and fact.has("must") and not fact.has("new"):
+                    raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+                if any(x.value != self.heaps for x in fact.within("among")):
+                    raise Unclear("здесь говорится о другом числе куч")
+                if fact.label in LABELS:
+                    getattr(self, f"_read_{fact.label}")(clause)
+        with self.doubts.reading():
+            if not self.moves.moves:
+                raise Unclear("не сказано, какие ходы можно делать")
+            self._set("moves", self.moves.formulas(self.moves.moves))
         for clause in clauses:
-            if verb := clause.fact.get("drift"):
-                with clause.reading():
+            with self.doubts.reading(clause.text):
+                if verb := clause.fact.get("drift"):
                     self.moves.require_verb(verb)
-            if clause.fact.has("misere"):
-                if self._last_wins:
-                    raise Unclear("о победителе уже сказано иначе", clause.text)
-                self._last_wins = False
-        self._settle_end()
-        self._settle_winner()
+                if clause.fact.has("misere"):
+                    self._set_winner(last_wins=False)
+        if self._endings:
+            self._settle_end()
+        with self.doubts.reading():
+            self._settle_winner()
 
-    def _set(self, key: str, said: Said) -> None:
-        if self.settings.setdefault(key, [said]) != [said]:
+    def _set(self, key: str, formula: str) -> None:
+        if self.settings.setdefault(key, formula) != formula:
             raise Unclear("об этом уже сказано иначе")
+
+    def _set_winner(self, last_wins: bool) -> None:
+        if self._last_wins is (not last_wins):
+            raise Unclear("о победителе уже сказано иначе")
+        self._last_wins = last_wins
 
     def _read_moves(self, clause: Clause) -> None:
         add_list(self.moves, clause)
@@ -110,26 +99,17 @@ class RulesReader:
                 for x in clause.fact.all("again")
             ):
                 raise Unclear("запрет одного хода после другого не читается")
-            named = [self.moves.say(move) for move in self.moves.named(clause.fact)]
-            formulas, words = (", ".join(x) for x in zip(*named, strict=True))
-            self._set(
-                "no-repeat", Said(f"{whose} {formulas}", f"{_REPEATS[whose]}, если это: {words}")
-            )
+            self._set("no-repeat", f"{whose} {self.moves.formulas(self.moves.named(clause.fact))}")
         elif not clause.fact.has("allows"):
-            self._set("no-repeat", Said(whose, _REPEATS[whose]))
-        elif [x for x, _ in self.settings.get("no-repeat", [])] in (
-            [],
-            [whose or "opponent"],
-            [whose or "own"],
-        ):
+            self._set("no-repeat", whose)
+        elif self.settings.get("no-repeat") in (None, whose or "opponent", whose or "own"):
             raise Unclear("непонятно, какие ходы повторять нельзя")
 
     def _read_supply(self, clause: Clause) -> None:
-        test = Test("<=", clause.fact.get("NUMBER"))
-        self._allow(Condition("sum", (test,)))
+        self._set("allowed", f"{'sum' if self.heaps > 1 else 'a'}<={clause.fact.get('NUMBER')}")
 
     def _read_ban(self, clause: Clause) -> None:
-        fact, condition = clause.fact, read_condition(clause.fact)
+        fact, condition = clause.fact, read_condition(clause.fact, self.heaps)
         if fact.has("LETTER"):
             raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
         of_all = fact.has("must") if fact.has("not") else fact.has("whichever")
@@ -138,16 +118,13 @@ class RulesReader:
         if fact.has("not"):  # in «в каждой не должно быть», it denies the test alone
             opposite = condition.opposite()
             condition = replace(opposite, gauge=condition.gauge) if fact.has("must") else opposite
-        self._allow(condition)
-
-    def _allow(self, condition: Condition) -> None:
-        self._set("allowed", condition.said(self.heaps))
+        self._set("allowed", condition.formula(self.heaps))
 
     def _read_end(self, clause: Clause) -> None:
         if clause.fact.has("stuck"):
             self._runs_out = True
             return
-        condition = read_condition(clause.fact)
+        condition = read_condition(clause.fact, self.heaps)
         goes_on = clause.fact.has("until")
         if goes_on and clause.fact.has("whichever"):
             condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
@@ -158,13 +135,16 @@ class RulesReader:
 
     def _read_winner(self, clause: Clause) -> None:
         fact, wins = clause.fact, _last_wins(clause.fact)
-        self._endings += [(clause, read_condition(state)) for state in fact.all("state")]
+        self._endings += [
+            (clause, read_condition(state, self.heaps)) for state in fact.all("state")
+        ]
         if fact.has("again") and not self._runs_out:
             raise Unclear("непонятно, о какой ситуации речь")
-        if "rival" in fact.values("who") and self._runs_out:
+        alone = fact.has("unnamed") and not fact.has("if") and self._last_wins is None
+        if alone or ("rival" in fact.values("who") and self._runs_out):
             raise Unclear("непонятно, чей это противник")
         if test := fact.one("if"):
-            condition = read_condition(test)
+            condition = read_condition(test, self.heaps)
             condition = condition if wins else condition.opposite()
             if fact.get("who") == "stuck" or (
                 self._win_if and self._win_if[1].tests != condition.tests
@@ -173,10 +153,8 @@ class RulesReader:
             self._win_if = self._win_if or (clause, condition, wins)
         elif fact.get("who") == "stuck":
             self._stuck = wins
-        elif self._last_wins is (not wins):
-            raise Unclear("о победителе уже сказано иначе")
         else:
-            self._last_wins = wins
+            self._set_winner(wins)
 
     def _read_otherwise(self, clause: Clause) -> None:
         if self._win_if is None:
@@ -184,7 +162,10 @@ class RulesReader:
         fact = clause.fact
         if test := fact.one("if"):  # «…, а если нечётно, то его противник»
             _, wins, of_a_win = self._win_if
-            if read_condition(test).tests != (wins.opposite() if of_a_win else wins).tests:
+            if (
+                read_condition(test, self.heaps).tests
+                != (wins.opposite() if of_a_win else wins).tests
+            ):
                 raise Unclear("о победителе уже сказано иначе")
         if not fact.has("fate"):  # «…, иначе его противник»
             fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))
@@ -193,11 +174,9 @@ class RulesReader:
 
     def _settle_end(self) -> None:
         """The end, which every clause that restates it must tell in the same way."""
-        if not self._endings:
-            return
         first, end = self._endings[0]
         for clause, again in self._endings[1:]:
-            with clause.reading():
+            with self.doubts.reading(clause.text):
                 end = _merged(end, again)
         if end.gauge in (None, "both") and self.heaps > 1:
             other = "any" if end.gauge is None else "each"
@@ -208,45 +187,42 @@ class RulesReader:
             sure = (test.kind, sign) == ("reach", ">=")
             test = Test(sign if sure else self.doubts.either(first.text, sign, "=="), test.value)
         self.end = replace(end, tests=(test, *end.tests[1:]))
-        with first.reading():
+        with self.doubts.reading(first.text):
             away = {1: "<=", -1: ">="}.get(self.moves.direction)
             if test.kind == away and end.gauge != "difference":
                 raise Unclear("ходы уводят от такого конца игры")
-            self._set("end", self.end.said(self.heaps))
+            self._set("end", self.end.formula(self.heaps))
 
     def _settle_winner(self) -> None:
         if self._runs_out and self.end is None and self._stuck is None:
             self._stuck, self._last_wins = self._last_wins is False, None
         if self._stuck is not None:
-            fate = Said("wins", "выигрывает") if self._stuck else Said("loses", "проигрывает")
-            self._set("stuck", fate)
+            self._set("stuck", "wins" if self._stuck else "loses")
         if self.end is None and (self._stuck is None or self._win_if or self._last_wins is False):
             raise Unclear("не сказано, когда игра заканчивается")
         if self._win_if:
             clause, condition, _ = self._win_if
-            with clause.reading():
+            with self.doubts.reading(clause.text):
                 if self._last_wins is False:
                     raise Unclear("о победителе уже сказано иначе")
                 if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
                     condition = replace(condition, gauge="sum")
                 if self.end and _is_outside(condition, self.end):
                     raise Unclear("такого не может быть в конце игры")
-                self._set("win-if", condition.said(self.heaps))
+                self._set("win-if", condition.formula(self.heaps))
             # Publishers count a move past an upper limit as the opponent's move, but not one
             # that leaves the wrong parity.
             if condition.tests[0].kind == "multiple" and not self._moved:
-                self._set("counting", Said("real", "считаются только сделанные ходы"))
+                self._set("counting", "real")
         elif self._last_wins is False:
-            self._set("misere", Said("yes", "проигрывает"))
+            self._set("misere", "yes")
         elif self._last_wins is None and self.end:
             if self._stuck is not None or self._moved:
                 raise Unclear("не сказано, кто побеждает")
             # A statement that departs from the exam's rule says so, and some leave the rule out.
-            formula, words = self.settings["end"][0]
-            words += ". Кто побеждает, не сказано, поэтому принято обычное правило"
-            self.settings["end"] = [Said(formula, words)]
+            self.doubts.customs.append("кто побеждает, не сказано, поэтому правило обычное")
         if self._moved and self.has_gifts:
-            self._set("counting", Said("window", "проигрышный ход считается и за ход противника"))
+            self._set("counting", "window")
 
 
 def _last_wins(fact: Fact) -> bool:

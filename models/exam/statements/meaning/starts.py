@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from stonefield.models.exam.parsing.syntax import UNKNOWN_LETTERS
 from stonefield.models.exam.statements.meaning.conditions import Test, comparison, read_tests
-from stonefield.models.exam.statements.syntax.facts import Fact, Said, Unclear
+from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
 _MIRRORED = str.maketrans("<>", "><")
 
@@ -67,29 +67,27 @@ class Start:
         }
         return Start([values.get(heap, heap) for heap in self.heaps], tests)
 
-    def said(self, unknowns: list[str]) -> dict[str, Said]:
-        """The settings `start`, `range` and `start-if`."""
+    def settings(self, unknowns: list[str], least: list[int], usual_least: int) -> dict[str, str]:
+        """The settings `start`, `range` and `start-if`. No unknown is under any of `least`."""
         if stray := [x for x in unknowns if x.lower() not in UNKNOWN_LETTERS]:
-            raise Unclear(f"неизвестное {stray[0]} нужно назвать буквой от K до Z")
+            raise Unclear("неизвестное {name} нужно назвать буквой от K до Z", name=stray[0])
         if stray := [x for x in self.tests if {*filter(str.isalpha, x)} - {*unknowns}]:
-            raise Unclear(f"непонятно, что такое {stray[0]}")
+            raise Unclear("непонятно, что такое {name}", name=stray[0])
         ranges, others = [], []
         for name in dict.fromkeys([*unknowns, *self.tests]):
             tests = self.tests.get(name, [])
             if name in unknowns:
-                low = max((int(x.value) for x in tests if x.kind == ">="), default=1)
+                low = max(
+                    [int(x.value) for x in tests if x.kind == ">="] + least, default=usual_least
+                )
                 high = min((int(x.value) for x in tests if x.kind == "<="), default="")
                 if high != "" and int(high) < low:
-                    raise Unclear(f"у {name} нижняя граница больше верхней")
-                words = f"{name} от {low}" + (f" до {high}" if high != "" else " и больше")
-                ranges.append(Said(f"{name}={low}..{high}", words))
+                    raise Unclear("у {name} нижняя граница больше верхней", name=name)
+                ranges.append(f"{name}={low}..{high}")
                 tests = [test for test in tests if test.kind not in ("<=", ">=")]
-            others += [Said(x, f"{name} {y}") for x, y in (test.said(name) for test in tests)]
-        said = {"start": Said(", ".join(self.heaps), ", ".join(self.heaps))}
-        for key, parts, glue in (("range", ranges, ", "), ("start-if", others, " and ")):
-            if parts:
-                said[key] = Said(glue.join(x for x, _ in parts), ", ".join(x for _, x in parts))
-        return said
+            others += [test.formula(name) for test in tests]
+        start, span, only = ", ".join(self.heaps), ", ".join(ranges), " and ".join(others)
+        return {"start": start, "range": span, "start-if": only}
 
 
 def span_tests(span: Fact) -> list[Test]:

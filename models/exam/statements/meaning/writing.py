@@ -1,79 +1,39 @@
-"""What was understood, as a game file and in plain Russian."""
+"""What was understood, as a game file with a comment for each gap."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from stonefield.models.exam.statements.statement import Asked
-from stonefield.models.exam.statements.syntax.facts import Said
+from stonefield.models.exam.statements.statement import Asked, Gap
 
-SaidSettings = dict[str, list[Said]]
-
-_LINES = {
-    "start": "Камней в начале: {}",
-    "range": "Значения: {}",
-    "start-if": "Условие на начало: {}",
-    "moves": "Ходы: {}",
-    "opening": "Первым ходом можно только: {}",
-    "no-repeat": "Нельзя повторять {}",
-    "allowed": "Ход возможен, только если после него {}",
-    "end": "Игра кончается, когда {}",
-    "win-if": "Сделавший последний ход выигрывает, если {}, а иначе проигрывает",
-    "misere": "Сделавший последний ход {}",
-    "stuck": "Кто не может сделать ход, тот {}",
-    "counting": "Счёт ходов: {}",
-}
+_START = ("players", "start", "range", "start-if")
+_MOVES = ("moves", "opening", "no-repeat", "allowed")
+_KEYS = (*_START, *_MOVES, "end", "win-if", "misere", "stuck", "counting")
 
 
 class Section(NamedTuple):
-    """The whole game of one question."""
+    """The whole game of one question, which is None if it was not understood."""
 
-    settings: SaidSettings
+    heading: str
+    settings: dict[str, str]
     asked: Asked | None
 
 
-def _shared(sections: list[Section]) -> SaidSettings:
-    """The settings on which all questions agree. A range goes with its start."""
-    first = sections[0].settings
-    keys = {key for key in first if all(x.settings.get(key) == first[key] for x in sections)}
-    if "start" not in keys:
-        keys -= {"range", "start-if"}
-    return {key: first[key] for key in keys}
+def game_file(sections: list[Section], gaps: Sequence[Gap]) -> str:
+    """The settings on which all questions agree come first. A range goes with its start."""
+    shared = {key for key in _KEYS if len({x.settings.get(key) for x in sections}) == 1}
+    if "start" not in shared:
+        shared -= {"range", "start-if"}
 
-
-def _own(section: Section, shared: SaidSettings) -> SaidSettings:
-    return {key: said for key, said in section.settings.items() if key not in shared}
-
-
-def game_file(sections: list[Section]) -> str:
-    def lines(settings: SaidSettings) -> list[str]:
+    def lines(section: Section, keys: set[str]) -> list[str]:
         return [
-            f"{key}: {', '.join(x for x, _ in settings[key])}" for key in _LINES if key in settings
+            f"{x}: {section.settings[x]}" for x in _KEYS if x in keys and section.settings.get(x)
         ]
 
-    text = lines(shared := _shared(sections))
+    text = [gap.comment for gap in gaps if not gap.heading] + lines(sections[0], shared)
     for section in sections:
+        part = [f"[{section.heading}]", *lines(section, {*_KEYS} - shared)]
         if section.asked:
-            text += ["", f"[{section.asked.heading}]", *lines(_own(section, shared))]
-            text.append(f"ask: {section.asked.ask}")
+            text += ["", *part, f"ask: {section.asked.ask}"]
+        elif own := [gap.comment for gap in gaps if gap.heading == section.heading]:
+            text += ["", *own, *(f"# {line}" for line in [*part, "ask:"])]
     return "".join(f"{line}\n" for line in text)
-
-
-def account(sections: list[Section], names: tuple[str, ...]) -> str:
-    def lines(settings: SaidSettings) -> list[str]:
-        said = [
-            x.format("; ".join(y for _, y in settings[key]))
-            for key, x in _LINES.items()
-            if key in settings
-        ]
-        if "end" in settings and not {"win-if", "misere"} & sections[0].settings.keys():
-            said.append("Сделавший последний ход выигрывает")
-        return [f"{line}." for line in said]
-
-    renamed = "" if names == ("Петя", "Ваня") else " (в разборе они зовутся Петя и Ваня)"
-    text = [f"Первый ход делает {names[0]}, второй — {names[1]}{renamed}."]
-    text += lines(shared := _shared(sections))
-    for section in sections:
-        assert section.asked is not None
-        title = "Задание" if section.asked.heading in ("19", "20", "21") else "Вопрос"
-        text.append(f"{title} {section.asked.heading}: {section.asked.words}.")
-        text += [f"  {line}" for line in lines(_own(section, shared))]
-    return "\n".join(text)

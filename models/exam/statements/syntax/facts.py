@@ -10,11 +10,12 @@ T = TypeVar("T")
 Doubt = tuple[str, str]  # a clause, and the options that it leaves
 
 
-class Unclear(Exception):
-    """A `cause` in Russian, and the `clause` that it is about."""
+class Unclear(Message, Exception):
+    """A cause in Russian, with its values, and the `clause` that it is about."""
 
-    def __init__(self, cause: Message | str, clause: str = "") -> None:
-        self.cause, self.clause = cause, clause
+    def __init__(self, id: str, clause: str = "", /, **values: object) -> None:
+        super().__init__(id, **values)
+        self.clause = clause
 
 
 class Fact(NamedTuple):
@@ -68,32 +69,28 @@ class Clause(NamedTuple):
     opens: bool = True
     item: bool = False
 
-    @contextmanager
-    def reading(self) -> Iterator[Fact]:
-        """The fact, with this clause's text added to any refusal."""
-        try:
-            yield self.fact
-        except Unclear as refusal:
-            refusal.clause = refusal.clause or self.text
-            raise
-
-
-class Said(NamedTuple):
-    """One thing as a game file writes it, and in Russian."""
-
-    formula: str
-    words: str
-
 
 class Doubts:
-    """The places that publishers mean in more than one way.
+    """What one reading cannot be sure of.
 
-    A reading takes the first option everywhere, except where it is `taken` otherwise.
+    Where publishers mean a place in more than one way, it takes the first option, unless that is
+    `taken` otherwise. `gaps` are what it could not read, and `customs` what it assumed.
     """
 
     def __init__(self, taken: dict[Doubt, int] | None = None) -> None:
         self.taken = taken or {}
         self.met: dict[Doubt, int] = {}  # how many options each has
+        self.gaps: list[Unclear] = []
+        self.customs: list[str] = []
+
+    @contextmanager
+    def reading(self, clause: str = "") -> Iterator[None]:
+        """A refusal becomes a gap, in this clause unless it names another, and reading goes on."""
+        try:
+            yield
+        except Unclear as gap:
+            gap.clause = gap.clause or clause
+            self.gaps.append(gap)
 
     def either(self, clause: str, *options: T) -> T:
         options = tuple(x for at, x in enumerate(options) if x not in options[:at])

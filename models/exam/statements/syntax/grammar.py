@@ -7,19 +7,17 @@ anything, and an ambiguous text is seen to be ambiguous.
 import re
 from collections.abc import Callable
 from functools import cache, reduce
-from itertools import accumulate
 from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
-from stonefield.models.exam.statements.text.vocabulary import Token, vocabulary
+from stonefield.models.exam.statements.text.vocabulary import Token
 
-_MARKED_PRICE = 3  # of `~`; a skipped word costs 1
-_FOLIO_PRICE = 20  # of taking a number for a page's
+_MARKED_PRICE = 3  # of `~`; a mark of punctuation that is passed over costs 1
 _MOST_STEPS = 100_000  # a usual statement takes under 25,000
 _MOST_TIES = 8
-_MOST_SKIPPED = 12
+_MOST_MARKS = 6
 _EMPTY = 1
 
 Facts = tuple[Fact, ...]
@@ -42,33 +40,23 @@ def _bit(sense: str) -> int:
     return _bits.setdefault(sense, 2 << len(_bits))
 
 
-def _skipping_price(token: Token) -> int:
-    """0 for a token that cannot be skipped."""
-    if "FOLIO" in token.senses:
-        return _FOLIO_PRICE
-    senses, light = token.senses.keys(), vocabulary().light
-    return 1 if senses & light and senses <= light | {"LETTER"} else 0
-
-
 class Chart:
-    """`ahead[at]` lists, for each sense, the tokens that skipping light words from `at` reaches.
+    """`ahead[at]` lists, for each sense, the tokens from `at` to the first that is no punctuation.
 
-    `senses[at]` has the bits of those senses, and `skipped[at]` the price of all tokens before.
+    `senses[at]` has the bits of those senses.
     """
 
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens, self.furthest, self.steps = tokens, 0, 0
+        self.tokens, self.steps = tokens, 0
         self.memo: dict[tuple[str, int], Matches] = {}
-        prices = [_skipping_price(token) for token in tokens]
-        self.skipped = [0, *accumulate(prices)]
-        self.ahead: list[dict[str, list[int]]] = []
-        for at in range(len(tokens) + 1):
-            self.ahead.append({})
-            for index in range(at, min(at + _MOST_SKIPPED, len(tokens))):
-                for sense in tokens[index].senses:
-                    self.ahead[at].setdefault(sense, []).append(index)
-                if not prices[index]:
+        self.ahead: list[dict[str, list[int]]] = [{"ANY": [at]} for at in range(len(tokens))]
+        for at, ahead in enumerate(self.ahead):
+            for index, token in enumerate(tokens[at : at + _MOST_MARKS], at):
+                for sense in token.senses:
+                    ahead.setdefault(sense, []).append(index)
+                if "MARK" not in token.senses:
                     break
+        self.ahead.append({})
         self.senses = [sum(map(_bit, ahead)) | _EMPTY for ahead in self.ahead]
 
 
@@ -99,10 +87,8 @@ def _word(sense: str) -> _Node:
     def match(chart: Chart, at: int) -> Matches:
         matches: Matches = {}
         for index in chart.ahead[at].get(sense, ()):
-            value = chart.tokens[index].senses[sense]
-            price = chart.skipped[index] - chart.skipped[at]
-            matches[index + 1] = price, _NO_FACTS if value is None else [(Fact(sense, value),)]
-            chart.furthest = max(chart.furthest, index + 1)
+            value = chart.tokens[index].senses.get(sense)
+            matches[index + 1] = index - at, _NO_FACTS if value is None else [(Fact(sense, value),)]
         return matches
 
     return _Node(match, _bit(sense))
@@ -149,17 +135,6 @@ def _choice(nodes: list[_Node]) -> _Node:
 
     options = [(node.first, node.match) for node in nodes]
     return _Node(match, reduce(or_, (x.first for x in nodes)))
-
-
-def _optional(node: _Node) -> _Node:
-    def match(chart: Chart, at: int) -> Matches:
-        matches: Matches = {at: (0, _NO_FACTS)}
-        if node.first & chart.senses[at]:
-            for end, (price, facts) in node.match(chart, at).items():
-                _offer(matches, end, price, facts)
-        return matches
-
-    return _Node(match, node.first | _EMPTY)
 
 
 def _in_any_order(nodes: list[_Node]) -> _Node:
@@ -220,13 +195,17 @@ def _memoized(name: str, node: _Node) -> _Node:
 
 
 class Grammar:
-    """The rules of a grammar's text, none of which refers to itself. `words` are its senses."""
+    """The rules of a grammar's text, none of which refers to itself.
+
+    `words` are the senses that the rules compiled so far name, and `labels` those of their facts.
+    """
 
     def __init__(self, text: str) -> None:
         rules = re.split(r"^(\w+) =", re.sub("#.*", "", text), flags=re.MULTILINE)[1:]
         self._texts = dict(zip(rules[::2], rules[1::2], strict=True))
         self._rules: dict[str, _Node] = {}
         self.words: set[str] = set()
+        self.labels: set[str] = set()
 
     def rule(self, name: str) -> _Node:
         if name not in self._rules:
@@ -254,7 +233,7 @@ class Grammar:
             return node
         times = stack.pop()
         if times == "?":
-            return _optional(node)
+            return _choice([_nothing(), node])
         return _repeated(node) if times == "*" else _sequence([node, _repeated(node)])
 
     def _atom(self, stack: list[str]) -> _Node:
@@ -264,9 +243,11 @@ class Grammar:
         if item == "~":
             return _nothing(price=_MARKED_PRICE)
         if item.endswith(":"):
+            self.labels.add(item[:-1])
             return _labelled(item[:-1], self._atom(stack))
         if item.startswith("{"):
             label, _, text = item[1:-1].partition(" ")
+            self.labels.add(label)
             value: Any = int(text) if text.isdigit() else text
             return _nothing((Fact(label, value),))
         if item[0] in "!>":

@@ -3,10 +3,13 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
 
-from stonefield.models.exam.statements.text.vocabulary import Token, vocabulary
-from stonefield.models.signs import INVISIBLE
+from stonefield.models.exam.statements.text.vocabulary import folded, vocabulary
+from stonefield.models.signs import DASHES, INVISIBLE
+
+_TASK_WORD = r"\b(?:задани|задач|вопрос|тип)[а-я]{0,2}"
+# «Задание 19», «задаче №19.1», «Задания 19–21». Its first number is the task's.
+TASK = rf"{_TASK_WORD}\s*№?\s*\d{{1,2}}\b(?:(?:\s*[-{DASHES}]|, 20(?:,| и))\s*21)?(?:\.\d\b)?"
 
 _SPELLINGS = {
     r"\x1b\[[0-9;]*m": "",  # a terminal's colours
@@ -16,94 +19,92 @@ _SPELLINGS = {
     r"\\lt\b": "<",
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
-    r"\([абвгabc]\)|[•●▪◦■◆➢\uf0b7\uf02d]|[∙·](?=\s*[^\W\dA-Z])": "-",
+    r"(?m)\([абвгabc]\)|[•●▪◦■◆➢\uf0b7\uf02d]|(?:^|(?<=[:;])) *(?:[∙·]|\* )(?=\s*[А-яё])": "-",
     r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
     rf"\u00ad\s*|[{INVISIBLE}\u0301]": "",  # U+0301 marks stress
-    r"(?m)^[ \t]*(?:#+(?!\d{3})|//|/\*|\*/|''')|\*/\s*$": " ",  # a comment in a program
-    r"\*+([^*\s,][^*\n,]*?)(?<!\s)\*+(?!\d)": r"\1",  # Markdown's emphasis
+    r"(?m)^[ \t]*(?:#+(?!\d)|//(?! *\d+ *(?:$|[,;]|или))|/\*|\*/|'{3})|\*/\s*$": " ",  # a comment
+    r"(?<![\w*])(\*{1,3})([^*\s,][^*\n,]*?)(?<!\s)\1(?![\w*])": r"\2",  # Markdown's emphasis
     r"\\(?:times|cdot)\b": "*",
     r"\\neq?\b|!=|<>": "≠",
     r"\\(?:text|mathrm|mathit|textbf)\{([^{}]*)\}": r"\1",
-    r"\\[(),; ]|[$«»“”„\"]|\*(?!\d(?!\d*\))|[A-Z]\b)": " ",
+    r"\\[(),; ]|[$«»“”„‘’\"]|_{2,}": " ",
+    r"(?<=\d)_(?=\d{3})": " №",
 }
-_GAME_WORDS = re.compile(r"\b(ход|кам[не]|куч|выигр|добав(?!ить в)|убра|увелич|уменьш|раза?\b|S\b)")
-_BOUNDS = {".", "(", ")", "HEADING"}
-_IN_STORY = {"WHO", "WHOM", "игрок", "куча", "камень", "число", "стратегия", "выигрышный"}
-_LONGEST_STRETCH = 16  # tokens
+_BARE_NUMBER = r"(?:^|(?<=[.?!] ))(?:№ ?)?(?:19|20|21)(?=[.):]?(?: *$| +[(А-ЯЁ]))"
+_HEADING = re.compile(rf"(?:(?=[ЗВТ])|(?<=, )(?=задания 19))(?i:{TASK})|{_BARE_NUMBER}", re.M)
+_FILLING = re.compile(
+    rf"\d+(?: ?/ ?\d+)?|(?:по|и|в|от|из|к|за|на|г)\b|\*+(?= ?\()|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
+)
+_CAPITALIZED = re.compile(r"[А-ЯЁ][А-ЯЁа-яё]+")
+_OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
 
 
 def clean(text: str) -> str:
-    """The text without markup, and with what the page holds beside the statement blanked."""
+    """The text without markup, and with one spelling for each sign."""
     text = unicodedata.normalize("NFC", html.unescape(text))
     text = "".join(unicodedata.normalize("NFKC", c) if c.isalpha() else c for c in text)
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain, text)
-    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
-    for pattern in vocabulary().furniture:
-        text = pattern.sub(lambda x: x[0] if _GAME_WORDS.search(x[0]) else " ", text)
-    return text
+    return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
-def without_page(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]]:
-    """The tokens of the statement, and the stretches of text that belong to the page around it.
+def without_page(text: str) -> tuple[str, list[str]]:
+    """The text with the page's own stretches blanked, and those stretches.
 
-    Such a stretch has no word that could tell a rule or ask a question. Either it has a word of
-    pages, or it is a line of its own between sentences, with an unknown word and no full stop.
-    A title or a story before the first rule goes too: «Крош и Ёжик нашли на поляне морковь».
+    Such a stretch is made wholly of the pieces that vocabulary.toml lists, and stands alone: it
+    fills its lines, or the room between two sentences.
     """
-    kept: list[Token] = []
-    dropped, begun = [], False
-    for stretch in _stretches(text, tokens):
-        senses = {sense for token in stretch for sense in token.senses}
-        before, after = text[: stretch[0].start], text[stretch[-1].end :]
-        between_sentences = (
-            (not kept or bool(kept[-1].senses.keys() & {".", "HEADING"}))
-            and re.search(r"(^|\n|[Зз]адание \d+\.) *$", before)
-            and re.match(r" *(\n\s*[^а-яё\s]|\s*$)", after)
-        )
-        unknown = any(not x.senses and text[x.start].isalpha() for x in stretch)
-        telling = senses & vocabulary().telling
-        begun = begun or (bool(telling - _IN_STORY) and not (unknown and between_sentences))
-        stray = (
-            unknown
-            and between_sentences
-            and "ответ" not in senses
-            and not (begun and "NUMBER" in senses)
-        )
-        in_list = bool(kept and "," in kept[-1].senses) or ("-" in stretch[0].senses and begun)
-        page = ("PAGE" in senses or stray) and not (telling or in_list)
-        title = not begun and between_sentences and _is_title(stretch, senses)
-        story = (
-            not begun and unknown and telling <= _IN_STORY and _is_story(text, stretch, kept, after)
-        )
-        if (page or title or story) and len(stretch) <= _LONGEST_STRETCH:
-            dropped.append(" ".join(text[stretch[0].start : stretch[-1].end].split()))
-        else:
-            kept += stretch
-    return kept, dropped
+    dropped: list[str] = []
+    at = 0
+    while opening := _OPENING.search(text, at):
+        start = (_HEADING.match(text, opening.start()) or opening).end()
+        end, worded, stop = _stretch(text, start)
+        if _stands_alone(text[:start], text[start:end], text[end:], worded):
+            dropped.append(" ".join(text[start:end].split()).strip(" .,:"))
+            text = text[:start] + re.sub(".", " ", text[start:end]) + text[end:]
+        if stop == len(text):
+            break
+        at = stop if _HEADING.match(text, stop) else max(stop, end + 1)
+    return text, dropped
 
 
-def _is_title(stretch: list[Token], senses: set[str]) -> bool:
-    return senses & vocabulary().telling <= {"стратегия", "выигрышный"} and "стратегия" in senses
+def _stretch(text: str, start: int) -> tuple[int, bool, int]:
+    """Where the page's pieces can last end, whether they have words, and where they stop."""
+    found, at, worded = (start, False), start, False
+    credits = False  # whether a name may stand here: in brackets, or after a piece on its line
+    while not _HEADING.match(text, at):
+        piece = vocabulary().page_piece.match(text, at)
+        step = piece or (credits and _proper_name(text, at)) or _FILLING.match(text, at)
+        if not step:
+            break
+        at, worded = step.end(), worded or bool(piece)
+        credits = (credits or bool(piece) or step[0] == "(") and step[0] not in ("\n", ")")
+        opens = text[at : at + 1].isupper() and not text[at].isascii() and text[at - 1] != "("
+        if text[at : at + 1] in "\n" or opens or _HEADING.match(text, at):
+            found = at, worded
+    return *found, at
 
 
-def _is_story(text: str, stretch: list[Token], before: list[Token], after: str) -> bool:
-    """A whole sentence that names both players or neither, and has no number."""
-    names = sum(bool(x.senses.keys() & {"WHO", "WHOM"}) for x in stretch)
-    opens = not before or "." in before[-1].senses or text[stretch[0].start].isupper()
-    counts = any(x.senses.keys() & {"NUMBER", "ORDINAL"} for x in stretch)
-    return opens and after[:1] in ".!" and names in (0, 2) and not counts
+def _proper_name(text: str, at: int) -> re.Match[str] | None:
+    """An author or a town. A player is named again, and a word of the vocabulary is no name."""
+    word = _CAPITALIZED.match(text, at)
+    if word is None or vocabulary().senses(folded(word[0])):
+        return None
+    return word if text.count(word[0][:-1]) == 1 or len(word[0]) < 3 else None
 
 
-def _stretches(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
-    """The tokens between line ends, full stops, brackets and headings, and each of those."""
-    start = 0
-    for at, token in enumerate(tokens):
-        following = tokens[min(at + 1, len(tokens) - 1)]
-        if (
-            _BOUNDS & {*token.senses, *following.senses}
-            or "\n" in text[token.end : following.start]
-        ):
-            yield tokens[start : at + 1]
-            start = at + 1
+def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
+    """Whether a stretch cannot be a part of a sentence that goes on around it."""
+    if not re.search(r"\w", stretch) or re.match(r"[^\w(]*(?!г\.)[а-яё]", stretch):
+        return False
+    goes_on = bool(re.match(r"\s*(?!задания 19)[а-яё]", after))
+    if not worded and not before.strip():  # the «62)» before everything
+        return not (goes_on or _CAPITALIZED.search(stretch))
+    if not worded:  # «9/14» on its own line, between two sentences
+        between = before.rstrip()[-1] in ".?!" and "\n" in stretch[-1] + (after or "\n")[0]
+        return between and not goes_on and bool(re.fullmatch(r"[\d/.)\s]+", stretch))
+    if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
+        return False
+    in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])
+    return not (in_a_list and re.search(r"(?m)^[\d/]+$", stretch))

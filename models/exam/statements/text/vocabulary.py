@@ -24,15 +24,14 @@ class Token(NamedTuple):
 class Vocabulary:
     def __init__(self, data: dict[str, Any]) -> None:
         self._stem = lru_cache(maxsize=10_000)(RussianStemmer().stemWord)
-        self._forms: dict[str, dict[str, Any]] = {}
+        self.forms: dict[str, dict[str, Any]] = {}
         self._inflected: dict[str, list[tuple[str, dict[str, Any]]]] = {}  # by their first letters
-        self.light = {line.removeprefix("= ").split()[0] for line in data["light"].splitlines()}
-        self.furniture = [re.compile(x, re.IGNORECASE | re.MULTILINE) for x in data["furniture"]]
-        for line in filter(None, (data["light"] + data["words"]).splitlines()):
+        words = "|".join(data["page_words"].split())
+        pieces = [*data["page_phrases"], rf"(?:{words})(?:[аеийоуыьюя]{{1,2}}[вгмх]?[оиу]?)?\b"]
+        self.page_piece = re.compile("|".join(pieces), re.IGNORECASE | re.MULTILINE)
+        for line in re.split(r"\n+| \| ", data["words"].strip()):
             forms = line.removeprefix("= ")
             self._learn(forms, {forms.split()[0]: None}, by_stem=forms == line)
-        self.telling = set(data["telling"].split())
-        self._learn(data["page"], {"PAGE": None})
         for index, colour in enumerate(data["colours"].split()):
             self._learn(colour, {"COLOUR": index})
         for digits, forms in data["numbers"].items():
@@ -46,13 +45,13 @@ class Vocabulary:
 
     def _learn(self, forms: str, senses: dict[str, Any], by_stem: bool = True) -> None:
         for form in forms.split():
-            self._forms.setdefault(form, {}).update(senses)
+            self.forms.setdefault(form, {}).update(senses)
             if by_stem:
                 self._inflected.setdefault(form[:_SHORTEST_STEM], []).append((form, senses))
 
     def senses(self, word: str) -> dict[str, Any]:
-        if word in self._forms:
-            return self._forms[word]
+        if word in self.forms:
+            return self.forms[word]
         alike = self._inflected.get(self._stem(word)[:_SHORTEST_STEM], [])
         if len(self._stem(word)) < _SHORTEST_STEM:
             return {}
@@ -60,17 +59,17 @@ class Vocabulary:
         return {sense: value for senses in found for sense, value in senses.items()}
 
     def is_listed(self, word: str) -> bool:
-        return word in self._forms
+        return word in self.forms
 
     def corrected(self, word: str) -> dict[str, Any]:
         """The senses of a long word with one wrong letter, unless it could be a number."""
         if len(word) < _SHORTEST_TYPO:
             return {}
-        near = [senses for form, senses in self._forms.items() if _one_slip_apart(word, form)]
+        near = [senses for form, senses in self.forms.items() if _one_slip_apart(word, form)]
         near = (
             near
             or [  # the listed form has another ending of two letters
-                self._forms[form]
+                self.forms[form]
                 for form, _ in self._inflected.get(word[:_SHORTEST_STEM], [])
                 if word[_SHORTEST_TYPO + 1 :] and _one_slip_apart(word[:-2], form[:-2])
             ]

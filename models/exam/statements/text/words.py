@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 from typing import Any
 
-from stonefield.models.exam.statements.text.pastes import clean, without_page
+from stonefield.models.exam.players import PETYA_AND_VANYA, Player, Players
+from stonefield.models.exam.statements.text.pastes import TASK, clean, without_page
 from stonefield.models.exam.statements.text.vocabulary import Token, folded, number, vocabulary
 from stonefield.models.signs import AT_LEAST, AT_MOST, DASHES, SIGNS
 
@@ -16,22 +16,26 @@ _TOKEN = re.compile(
     |(?P<besides>\bпри\s+этом\b)
     |(?P<same>\b(?:один\s+и\s+)?(?:тот|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
-    |(?P<heading>\b(?:задание|задача|вопрос|тип|задания(?=\s*№?\s*19\s*[-{DASHES}]))\s*№?\s*\d+(?:\s*[-{DASHES}]\s*21)?(?:[._]\d+)?)
-    |(?P<ordinal>\d-(?:[ыои]?[мй]|[ое]?го)\b)
+    |(?P<task>{TASK.replace(" ", "[ ]")})
+    |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
+    |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
     |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
     |(?P<minus>(?<=[ (])[-{DASHES}](?=\d))
+    |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
-    |(?P<number>\d+[.,]\d+(?=\s*раз)
+    |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
         |(?:(?<=\bна\ )|(?<=\bв\ ))\d[.,]\d+(?!,?\d)
-        |\d+)(?:(?:(?<=19)|(?<=2[01]))\.\d\b|-(?:ти|ми|х|ех|ух)\b)?
+        |\d+)(?:-(?:ти|ми|х|ех|ух|о?м(?=\ зад))\b)?
     |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
     |(?P<stop>[.?!…]+)
-    |(?P<other>[^\s№])""",
+    |(?P<other>(?!№\ ?(?:19|2[01])\b)\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _PHRASES = {
     "minus": "MINUS",
+    "dash": "-",  # no mere punctuation, since it may be a minus
+    "tag": "TAG",
     "besides": "причем",
     "moreover": "также",
     "also": "или",
@@ -39,28 +43,31 @@ _PHRASES = {
     "onwards": "т.д.",
 }
 _NAME = r"[А-ЯЁ][А-ЯЁа-яё]+(?:-[А-ЯЁ][а-яё]+)?"
-_PAIR = re.compile(rf"({_NAME})(?:\s*\([^()]{{1,20}}\))?\s+(?:и|(?:играет\s+)?со?)\s+({_NAME})")
+_PAIR = re.compile(
+    rf"(?:({_NAME}) )?({_NAME})\s+(?:и|(?:играет\s+)?со?)\s+({_NAME})(?: ({_NAME}))?"
+)
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
-_NAME_ENDINGS = ("", "ь", "й", "я", "а", "и", "ы", "е", "у", "ю", "ей", "ой", "ом", "ем")
+_CASES = {"": "WHO", "gen": "WHOSE", "dat": "WHOM", "ins": "WHOM", "acc": "BEATEN"}
 _SHAPES = {
     "LETTER": "S",
     "WHO": "N",
     "2": "2",
+    "NUMBER": "9",
     "быть": "b",
     "в": "v",
     "на": "v",
+    "из": "v",
     ",": ",",
     "и": "&",
-    "камень": "k",
-    "ORDINAL": "1",
+    "добавить": "+",
+    "убрать": "+",
 }
-_OWN_NOUNS = {  # where an unknown word, `?` or with a capital `C`, shows what it means
-    "камень": r"S(?P<noun>\?\??)(?![k?])",  # «S шоколадных лягушек»
-    "куча": r"v1?(?P<noun>\?)b[S2_]",  # «на складе было S»
-    # «два пирата, Джек и Гектор», and the second word of «Дед Мороз»
-    "игрок": r"(?P<noun>(?<=2)\?(?=,?N&N)|C(?=N&N)|(?<=N&N)C)",
+# Where an unknown word, `?`, shows what it means. The first place gives it, and all must have it.
+_OWN_NOUNS = {
+    "камень": (r"S(\?\??)", r"\+[^.]*?[29](\?\??)"),  # «S шоколадных лягушек», «добавить 2 …»
+    "куча": (r"v_?(\?)b[S29]", r"\+[^.]*?v_?(\?)"),  # «на складе было S», «положить на склад»
+    "игрок": (r"2(\?),?N&N",),  # «два пирата, Джек и Гектор»
 }
-_KINDS = {"все", "возможно", "различный", "такой", "целый", "найденный", "получить", "начальный"}
 _NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
@@ -68,50 +75,60 @@ _LONGEST_WORD = 60  # of several words glued together
 class Lexer:
     """Reads the `tokens` of a paste, whose places are in the clean `text`.
 
-    `names` are the players, as first mentioned. `dropped` is what was taken for the page's own.
+    The `players` are as first mentioned. `dropped` is what was taken for the page's own.
     """
 
     def __init__(self, paste: str) -> None:
-        self.text, self._known = clean(paste), vocabulary()
-        self.names = self._names()
-        self._players: dict[str, dict[str, Any]] = {}
-        for index, name in enumerate(map(folded, self.names)):
-            stem = re.sub("[аяйь]$|(?<=ав)е(?=л$)|(?<=[чшн])[ое](?=к$)", "", name)
-            self._players |= {stem + ending: {"WHOM": index} for ending in _NAME_ENDINGS}
-            # A name such as «Ро» or «АР» has one form for every case.
-            fixed = stem == name and (name[-1] in "еиоуэю" or self.names[index].isupper())
-            self._players[name] = {"WHO": index} | ({"WHOM": index} if fixed else {})
-        tokens = self._compound(self._mended(self._unlabelled(list(self._scan()))))
-        tokens = _with_counts(self._with_own_nouns(tokens))
-        tokens.append(Token({".": None}, len(self.text), len(self.text)))
-        self.tokens, self.dropped = without_page(self.text, tokens)
+        self.text, self.dropped = without_page(clean(paste))
+        self._known = vocabulary()
+        self.players = self._players()
+        self._names: dict[str, dict[str, Any]] = {}
+        for index, player in enumerate(self.players):
+            for case, sense in _CASES.items():
+                for word in folded(format(player, case)).split():
+                    for form in (word, re.sub("о(?=[йм]$)", "е", word)):  # «Крошем»
+                        self._names.setdefault(form, {})[sense] = index
+        tokens = self._with_own_nouns(self._mended(self._unlabelled(list(self._scan()))))
+        self.tokens = [self._with_capital(token) for token in self._compound(tokens)]
+        self.tokens.append(Token({".": None}, len(self.text), len(self.text)))
 
-    def _names(self) -> tuple[str, ...]:
-        """Those of «Оля и Марк» or «перед Олей и Марком», in the nominative."""
-        words = set(re.findall(_NAME, self.text))
+    def _players(self) -> Players:
+        """Those of «Оля и Марк» or «перед Олей и Марком». «Дед Мороз» must be named so twice."""
+        words = [*PETYA_AND_VANYA, *map(Player, dict.fromkeys(re.findall(_NAME, self.text)))]
 
-        def nominative(name: str) -> str:
-            stem = re.sub("[ео][йм]$|[иы]$", "", name)
-            forms = (stem + ending for ending in _NAME_ENDINGS[:5])
-            return next((x for x in forms if x in words and stem != name), name)
+        def player(*parts: str | None) -> Player:
+            name = " ".join(x for x in parts if x and not self._is_common(x))
+            return next((x for x in words if x != name == f"{x:ins}"), Player(name))
 
-        pairs = (match.groups() for match in _PAIR.finditer(self.text))
-        pair = next((x for x in pairs if not any(map(self._is_common, x))), ("Петя", "Ваня"))
-        return tuple(map(nominative, pair))
+        for before, first, second, after in _PAIR.findall(self.text):
+            if not (self._is_common(first) or self._is_common(second)):
+                before, after = (
+                    x if self.text.count(x[:-1]) > 1 and x[:3] not in first[:3] + second[:3] else ""
+                    for x in (before, after)
+                )
+                return Players(player(before, first), player(second, after))
+        return PETYA_AND_VANYA
+
+    def _with_capital(self, token: Token) -> Token:
+        """A capital letter opens a sentence, unless it is a name's or an unknown's."""
+        named = token.senses.keys() & {"LETTER", *_CASES.values()}
+        on_a_line = self.text[token.start - 1] == "\n"
+        if not token.senses or (named and not on_a_line) or not self.text[token.start].isupper():
+            return token
+        return token._replace(senses=token.senses | {"CAPITAL": None})
 
     def _is_common(self, word: str) -> bool:
         return self._known.is_listed(folded(word))
 
     def _senses(self, word: str) -> dict[str, Any]:
         if re.fullmatch("[A-Zsknxyab]", letter := _AS_LATIN.get(word, word)) and word not in "ABCI":
-            return {"LETTER": letter.upper()} | (
-                self._known.senses(folded(word)) if word in "Кa" else {}
-            )
+            senses = {"LETTER": letter.upper(), letter.upper(): None}
+            return senses | self._known.senses(folded(word)) if word in "Кa" else senses
         if word in ("min", "max"):
             return self._known.senses(word)
         if re.search("-(то|либо|нибудь)$", word):
             return {"нибудь": None}
-        return self._players.get(folded(word)) or self._known.senses(folded(word))
+        return self._names.get(folded(word)) or self._known.senses(folded(word))
 
     def _scan(self) -> Iterator[Token]:
         for match in _TOKEN.finditer(self.text):
@@ -124,8 +141,10 @@ class Lexer:
                 senses = number(text)
             elif kind == "ordinal":
                 senses = self._known.ordinal(int(text[0]))
-            elif kind == "heading":
-                senses = {"HEADING": re.findall(r"\d+", text)[0]}
+            elif kind == "task":
+                senses = {"TASK": int(re.findall(r"\d+", text)[0])}
+                if re.match(r"(?i)(задани[ея]|задача|вопрос|тип)(?![а-я])", text):
+                    senses["HEADING"] = senses["TASK"]
             elif kind == "short":
                 senses = {"т.к." if text.lower().rstrip(".").endswith("к") else "т.е.": None}
             elif kind in _PHRASES:
@@ -134,56 +153,42 @@ class Lexer:
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif kind == "span":
                 senses = {"-": None, "SPAN": None}
-            elif kind == "stop" or SIGNS.get(text, text) in ",;:-()+*/":
-                senses = {"." if kind == "stop" else SIGNS.get(text, text): None}
+            elif kind == "stop":
+                senses = {".": None}
+            elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
+                senses = {sign: None} if sign in "+*/" else {sign: None, "MARK": None}
             yield Token(senses, *match.span())
 
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
-        """With `а)` and `1.` of a list as dashes, and the `19.` before a task as a heading."""
+        """With `а)` and `1.` of a list as dashes. The `19.` before a task may be a heading."""
         kept: list[Token] = []
         depth, skip, label = 0, False, 0
         for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
             if skip:
                 skip = False
                 continue
-            text = self.text[token.start : token.end].partition(".")[0]
+            text, rest = self.text[token.start : token.end], self.text[token.end :][:_NEAR]
             before = kept[-1].senses.keys() if kept else {"."}
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
-            task = text in ("19", "20", "21") and opens
-            rest = self.text[token.end : token.end + _NEAR]
-            longest = 5 if text.isdigit() else 1
-            bracket = ")" in following.senses and not depth and len(text) <= longest
-            goes_on = before & {":", ";"} and text == str(label + 1)
-            on_a_line = opens and "," not in before and len(text) == 1 and re.match(r"\. +\S", rest)
-            item = (
-                "." in before
-                or goes_on
-                or on_a_line
-                or ("," in before and re.match(r"\. +[а-я]", rest))
-            )
-            dotted = text.isdigit() and len(text) < 4 and "." in following.senses and item
-            skip = bool(bracket or dotted or (task and re.match(r":|\. +[А-ЯЁ]", rest)))
-            alone = text.isdigit() and "." in before and rest.lstrip(" ")[:1] in "\n"
-            if skip or alone or (task and re.match(r"\s*([А-ЯЁ]|задание)", rest)):
-                token = token._replace(senses={"HEADING": text} if task else {"-": None})
-            elif text.isdigit() and self._is_line(token):
-                token = token._replace(senses=token.senses | {"FOLIO": None})
-            if skip and text.isdecimal() and not task:
-                label = int(text)
-            elif ":" in token.senses:
-                label = 0
-            if "(" in token.senses:
-                depth += 1
-            elif ")" in token.senses:
-                depth = max(0, depth - 1)
+            counts_on = text in ("1", str(label + 1))
+            bracket = ")" in following.senses and not depth
+            on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
+            in_a_line = before & {".", ":", ";"} or ("," in before and re.match(r"\. +[а-я]", rest))
+            dotted = "." in following.senses and (on_a_line or in_a_line)
+            if (
+                text in ("19", "20", "21")
+                and opens
+                and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
+            ):
+                token = token._replace(senses=token.senses | {"HEADING": int(text)})
+            elif (
+                (bracket or dotted) if counts_on else (bracket and text.isalpha() and not text[1:])
+            ):
+                token = Token({"-": None, "MARK": None}, token.start, following.end)
+                skip, label = True, int(text) if counts_on else label
+            depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
             kept.append(token)
         return kept
-
-    def _is_line(self, token: Token) -> bool:
-        """Whether it stands alone beside a line of several words, as a page number does."""
-        before = re.search(r"(.*\S) *\n\s*$", self.text[: token.start][-_NEAR:])
-        after = re.match(r" *\n\s*(.+)", self.text[token.end :])
-        return bool(before and after and " " in before[1].strip() + after[1].strip())
 
     def _mended(self, tokens: list[Token]) -> list[Token]:
         """With broken words joined, glued words parted, and slips of one letter corrected."""
@@ -211,6 +216,8 @@ class Lexer:
         )
         if halves is None or (first.senses and last.senses and halves[2] != "-\n"):
             return None
+        if self.text.startswith("-\n", last.end):  # «у каж-дого»: the rest is still to come
+            return None
         senses = self._senses(halves[1] + halves[3])
         return Token(senses, first.start, last.end) if senses else None
 
@@ -237,54 +244,51 @@ class Lexer:
 
     def _with_own_nouns(self, tokens: list[Token]) -> list[Token]:
         """With the statement's own words for stones, heaps and players, in all their forms."""
-        shape = "".join(map(self._shape, tokens))
-        for sense, pattern in _OWN_NOUNS.items():
-            match = re.search(pattern, shape)
-            if match is None:
-                continue
-            for noun in tokens[match.start("noun") : match.end("noun")]:
-                stem = re.sub("(ов|ев|[аеиыя][йх]?)$", "", folded(self.text[noun.start : noun.end]))
-                stem = re.sub("[еоь]?[кц]$", "", stem) if len(stem) > 4 else stem
-                is_form = re.compile(rf"{re.escape(stem)}[а-я]{{0,4}}").fullmatch
-                tokens = [
-                    x._replace(senses={sense: None})
-                    if not x.senses and stem[2:] and is_form(folded(self.text[x.start : x.end]))
-                    else x
-                    for x in tokens
-                ]
+        shape, stems = "".join(map(_shape, tokens)), [self._stem(token) for token in tokens]
+        for sense, patterns in _OWN_NOUNS.items():
+            if sense == "камень" and any(sense in token.senses for token in tokens):
+                continue  # «S десятков» beside «камней» is another unit
+            places = [
+                [stems[slice(*found.span(1))] for found in re.finditer(pattern, shape)]
+                for pattern in patterns
+            ]
+            nouns = next((x for x in places[0] if all(x in place for place in places)), [])
+            tokens = [
+                x._replace(senses={sense: None})
+                if not x.senses and stem[2:] and stem in nouns
+                else x
+                for x, stem in zip(tokens, stems, strict=True)
+            ]
         return tokens
 
-    def _shape(self, token: Token) -> str:
-        """The letter by which `_OWN_NOUNS` knows a token."""
-        if not token.senses:
-            letter = self.text[token.start]
-            if letter.isupper():
-                return "C"
-            return "?" if letter.isalpha() else "_"
-        return next((letter for sense, letter in _SHAPES.items() if sense in token.senses), "_")
+    def _stem(self, token: Token) -> str:
+        """What all forms of a word share, even with a fleeting vowel: «подарок», «подарков»."""
+        word = folded(self.text[token.start : token.end])
+        stem = re.sub("(ов|ев|[аеиоуыюя]+([йхм]и?)?|ь)$", "", word)
+        return re.sub("[еоь]?[кц]$", "", stem) if len(stem) > 4 else stem
 
     def _compound(self, tokens: list[Token]) -> list[Token]:
-        """With «сто тридцать» as one number."""
+        """With «сто тридцать», «Дед Мороз» and «шоколадных лягушек» each as one token."""
         joined: list[Token] = []
         for token in tokens:
-            large = joined[-1].senses.get("NUMBER", 0) if joined else 0
-            small = token.senses.get("NUMBER", 0)
-            if large >= 20 and small and large % 10 ** len(str(small)) == 0:
-                start = joined[-1].start
-                if not re.search(r"\d", self.text[start : token.end]):
-                    joined[-1] = Token(number(str(large + small)), start, token.end)
-                    continue
-            joined.append(token)
+            last = joined[-1] if joined else Token({}, 0, 0)
+            large, small = last.senses.get("NUMBER", 0), token.senses.get("NUMBER", 0)
+            words = self.text[last.start : token.end].split()
+            numeral = large >= 20 and small and large % 10 ** len(str(small)) == 0
+            cases = dict(last.senses.items() & token.senses.items())
+            named = [index for case, index in cases.items() if case in _CASES.values()]
+            own = "камень" in cases and not any(self._known.senses(folded(x)) for x in words)
+            if numeral and "".join(words).isalpha():
+                joined[-1] = Token(number(str(large + small)), last.start, token.end)
+            elif own or (named and " " in self.players[named[0]]):
+                joined[-1] = Token(cases, last.start, token.end)
+            else:
+                joined.append(token)
         return joined
 
 
-def _with_counts(tokens: list[Token]) -> list[Token]:
-    """With «количество» no longer light in «количество разных значений»: it asks for a count."""
-    for at, token in enumerate(tokens):
-        if "количество" in token.senses or token.senses.keys() == {"число"}:
-            counted = next(dropwhile(lambda x: x.senses.keys() & _KINDS, tokens[at + 1 :]), token)
-            listed = counted.senses.keys() & {"LETTER", "числа"}  # «число всех S»
-            letters = listed and tokens[at + 1].senses.keys() & {"все", "найденный"}
-            if "значения" in counted.senses or letters:
-                tokens[at] = token._replace(senses=token.senses | {"COUNT": None})
-    return tokens
+def _shape(token: Token) -> str:
+    """The letter by which `_OWN_NOUNS` knows a token."""
+    if "." in token.senses or not token.senses:
+        return "." if token.senses else "?"
+    return next((letter for sense, letter in _SHAPES.items() if sense in token.senses), "_")
