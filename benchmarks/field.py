@@ -2,13 +2,15 @@
 
     python benchmarks/field.py [PART ...]
 
-verifier  the verifier against the C baselines and plain NumPy, on one core, the worst table first
-backwards the verifier against C on two tables that move stones up or left
+verifier  the verifier against C and plain NumPy on the contest's tables, on one core, worst first
+untuned   the same on tables with no pattern, up to large S, and on ones that move up or left
+many      `winning_tables` and `winning_rows`, for each table or row
 engines   time to solve the contest instance, and candidates rejected a second, against C
-agreement the sweeps against the simulator on a million tables; only when it is named
+agreement the sweeps against the simulator and the plain checker, on all cores; only when it is
+          named. TABLES in the environment says on how many tables, if not a million
 growth    time and peak memory at ten times the MAXS, the area and the horizon
 cores     1 core against 2
-check     the plain checker on 1 core and on 2
+check     the plain checker on 100 rows, and `recheck`, on one core
 commands  whole processes, cold and warm
 jobs      the searches that have a promised time
 
@@ -16,6 +18,7 @@ Exit code 1 means that a target was missed.
 """
 
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -24,6 +27,7 @@ import time
 import timeit
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -31,26 +35,23 @@ from unittest.mock import patch
 import numpy as np
 from dense import play_all_fields
 from measuring import main, measure, whole_process
-from near_winners import difference, near_winner
+from near_winners import difference, near_winner, plain_difference
 from probes import HARD, rejection_rate
+from untuned import BACKWARDS, FORWARDS, grown
 
-from stonefield.models.field import Instance, Table, parse_table
+from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
 from stonefield.search.field import search
-from stonefield.verify.field import playing, verify
+from stonefield.verify.field import playing, verify, winning_rows, winning_tables
 from stonefield.verify.field.kernels import lanes
+from stonefield.verify.field.kernels.lookup import BYTE, WORD
+from stonefield.verify.field.verifier import settle
+from stonefield.verify.runtime.workers import parallel_map
 
 CONTEST = Instance()
 ENGINES = ("backtrack", "cpsat", "periodic", "beam")
 TRIVIAL = "import numba\n@numba.njit(cache=True)\ndef f(x):\n    return x + 1\nf(1)\n"
-
-# The periodic engine found these with `--require`. Most of their games read the row that goes back.
-FROM_FIVE = Instance(min_s=5)
-BACKWARDS = {
-    "up": "1: 0 0 1 0\n2: 0 1 1 0\n3: 1 0 2 0\n4: 0 4 0 0\nz>=5: 0 1 z-1 0",
-    "left": "1: 0 1 0 0\n2: 0 1 0 1\n3: 0 3 0 0\n4: 0 0 4 0\n5: 0 4 1 0\n"
-    "6, 9, ...: 0 1 z-4 0\n7, 10, ...: 0 z-1 1 0\n8, 11, ...: 0 z-1 1 0",
-}
+WINDOW, SAMPLES = 128, 8  # the values of S that `untuned` times, and how many of them C plays
 
 
 def best(call: Callable[[], object], times: int) -> float:
@@ -73,18 +74,25 @@ def in_c(folder: Path, mode: str, instance: Instance, table: Table | None = None
 
 
 def against_c(
-    folder: Path, name: str, table: Table, instance: Instance, times: int
+    folder: Path, name: str, table: Table, instance: Instance, samples: int | None = None
 ) -> tuple[float, str, float]:
     """How many times as long C takes, that in words, and the verifier's seconds. They take turns,
-    so that both meet the machine at its best."""
-    verdict, ours, theirs = verify(table, instance, jobs=1), np.inf, np.inf
+    so that both meet the machine at its best. C may play just some evenly spaced `samples` of S."""
+    sizes = range(instance.min_s, instance.last_s + 1)
+    played = sizes[len(sizes) // samples // 2 :: len(sizes) // samples] if samples else sizes
+    parts = [replace(instance, min_s=s, max_s=s) for s in played] if samples else [instance]
+    run, ours, theirs = partial(settle, table, instance), np.inf, np.full(len(parts), np.inf)
+    assert run()[0]
     for _ in range(3):
-        ours = min(ours, best(partial(verify, table, instance, jobs=1), times))
-        worst, total, seconds = in_c(folder, "list", instance, table)[0].split()
-        assert (int(worst), int(total)) == (verdict.worst_moves, verdict.total_moves)
-        theirs = min(theirs, float(seconds))
-    text = f"{name}: {ours * 1e3:.2f} ms; C, a list of piles: {theirs:.2f} s"
-    return theirs / ours, f"{text}, {theirs / ours:,.0f} times as long", ours
+        ours = min(ours, best(run, min(200, 1 + int(0.1 / best(run, 1)))))
+        for k, part in enumerate(parts):
+            worst, total, seconds = in_c(folder, "list", part, table)[0].split()
+            verdict = verify(table, part, jobs=1)
+            assert (int(worst), int(total)) == (verdict.worst_moves, verdict.total_moves)
+            theirs[k] = min(theirs[k], float(seconds))
+    in_all = float(theirs.sum()) * len(sizes) / len(played)
+    text = f"{name}: {ours * 1e3:.2f} ms; C, a list of piles: {in_all:.2f} s"
+    return in_all / ours, f"{text}, {in_all / ours:,.0f} times as long", ours
 
 
 def verifier(folder: Path) -> bool:
@@ -93,7 +101,7 @@ def verifier(folder: Path) -> bool:
     for seed, horizon in enumerate((250, 180, 150, 120, 105), 1):
         instance = Instance(horizon=horizon)
         tables[f"seed {seed}, H = {horizon}"] = search(instance, seed=seed, jobs=1).table, instance
-    lines = sorted((*against_c(folder, name, *case, 200), name) for name, case in tables.items())
+    lines = sorted((*against_c(folder, name, *case), name) for name, case in tables.items())
     met = True
     for ratio, text, *_ in lines:
         met &= target(text, ratio >= 400)
@@ -110,38 +118,98 @@ def verifier(folder: Path) -> bool:
     return met
 
 
-def backwards(folder: Path) -> bool:
-    for name, text in BACKWARDS.items():
-        print(against_c(folder, name, parse_table(text).first(100), FROM_FIVE, 3)[1], flush=True)
-    return True
+def untuned(folder: Path) -> bool:
+    """Each table is timed on the last values of S up to each of its sizes."""
+    met = True
+    for kinds, least in ((FORWARDS, 200), (BACKWARDS, 7)):
+        lines = []
+        for name, kind in kinds.items():
+            table = grown(kind, max(kind.sizes))
+            for last in kind.sizes:
+                instance = replace(kind.instance(last), min_s=max(last - WINDOW + 1, kind.min_s))
+                words = f"{name}, S = {instance.min_s:,} to {last:,}"
+                lines.append(against_c(folder, words, table.first(last), instance, SAMPLES))
+        for ratio, text, _ in sorted(lines):
+            met &= target(text, ratio >= least)
+    return met
 
 
-def agreement(folder: Path, tables: int = 10**6) -> bool:
-    """Of each ten thousand tables, a thousand have room for only 16 delays in a stream, and a
-    thousand are paused as often as they can be."""
-    rng, seen = random.Random(0), Counter[str]()
-    limits = {8: (lanes, "MOST_DELAYS", 16), 9: (playing, "BATCH_STEPS", 0)}
-    for thousand in range(tables // 1000):
-        with patch.object(*limits.get(thousand % 10, (playing, "BATCH_STEPS", 10**7))):
-            for _ in range(1000):
-                rows, instance, lengths = near_winner(rng)
-                while (lengths < 0).mean() > 0.25 and rng.random() < 0.8:  # few may lose widely
-                    rows, instance, lengths = near_winner(rng)
-                if text := difference(rows, instance, lengths):
-                    return target(text, False)
-                lost, longest = np.count_nonzero(lengths < 0), lengths.max()
-                seen["win"] += not lost
-                seen["lose at most a quarter of their games"] += 0 < 4 * lost <= lengths.size
-                seen["move up or left"] += rows[:4, ::3].any()
-                seen["have S on both sides of 127"] += instance.min_s <= 127 < instance.last_s
-                seen["have a game of over 127 moves"] += longest > 127
-                seen["have one of over 255"] += longest > 255
-        if thousand % 50 == 49:
-            print(f"{thousand + 1},000 so far", flush=True)
-    print(f"{tables:,} tables, and no difference")
-    for kind, count in seen.items():
+def many(folder: Path) -> bool:
+    rng, count, sizes = np.random.default_rng(0), 20_000, np.arange(1, 101)
+    anywhere = rng.multinomial(sizes, rng.dirichlet([1] * 5, (count, 100)))[..., :4]
+    sent = rng.integers(np.minimum(sizes, 2), sizes, (count, 100), endpoint=True)
+    right = rng.integers(1, np.maximum(sent, 2))
+    forwards = np.stack([0 * sent, right, sent - right, 0 * sent], axis=2)
+    forwards[:, :3] = load_table("published").array(3)[1:]
+    changed = np.tile(load_table("contest-100").array(100)[1:], (count, 1, 1))
+    places = np.arange(count), rng.integers(3, 100, count)
+    changed[places] = forwards[places]
+    met = True
+    for name, tables, horizon, most in (
+        ("random tables", anywhere, 300, 3),
+        ("random tables with sound first rows, going right and down", forwards, 300, 3),
+        ("contest-100 with one row changed, H = 100", changed, 100, np.inf),
+        ("the same, H = 300", changed, 300, np.inf),
+    ):
+        judge = partial(winning_tables, tables, Instance(horizon=horizon))
+        wins, each = judge().sum(), best(judge, 3) / count * 1e6
+        met &= target(f"{name}: {each:.2f} microseconds each; {wins:,} win", each <= most)
+    kind = FORWARDS["any cut"]
+    table = grown(kind, 999)
+    for z in (100, 1_000):
+        assert kind.draw
+        rows = [(0, *row, 0) for _ in range(8) for row in np.column_stack(kind.draw(rng, z))]
+        judge_rows = partial(winning_rows, table.first(z - 1), rows, CONTEST)
+        wins, each = sum(judge_rows()), best(judge_rows, 3) / len(rows) * 1e6
+        print(f"{len(rows)} rows for z = {z:,}: {each:.1f} microseconds each; {wins} win")
+    return met
+
+
+def agreement(folder: Path) -> bool:
+    thousands, seen = int(os.environ.get("TABLES", 10**6)) // 1000, Counter[str]()
+    for done, outcome in enumerate(parallel_map(_a_thousand, range(thousands)), 1):
+        if isinstance(outcome, str):
+            return target(outcome, False)
+        seen += outcome
+        if done % 50 == 0:
+            print(f"{done},000 so far", flush=True)
+    print(f"{thousands * 1000:,} tables, and no difference")
+    for kind, count in seen.most_common():
         print(f"  {count:,} {kind}")
     return True
+
+
+def _a_thousand(seed: int) -> Counter[str] | str:
+    """What kinds of tables agreed, or the first difference.
+
+    Of ten thousands, one has room for only 16 delays in a stream, one is paused as often as it can
+    be, and one is swept without lanes past a byte. The others use lanes even for a single S.
+    """
+    rng, seen = random.Random(seed), Counter[str]()
+    limits = {7: (lanes, "MOST_DELAYS", 16), 8: (playing, "BATCH_STEPS", 0)}
+    few = patch.object(playing, "FEW_SIZES", 100 if seed % 10 == 9 else 0)
+    with few, patch.object(*limits.get(seed % 10, (playing, "BATCH_STEPS", 10**7))):
+        for number in range(1000):
+            rows, instance, lengths = near_winner(rng)
+            plainly = number % 100 == 0 and lengths.size <= 200
+            text = difference(rows, instance, lengths)
+            if text := text or (plain_difference(rows, instance, lengths) if plainly else None):
+                return text
+            longest, back = lengths.max(), rows[:, ::3].any(axis=1)
+            kinds = {
+                "win": lengths[-1, -1, -1] >= 0,
+                "first lose after their first S": lengths[0, -1, -1] >= 0 > lengths[-1, -1, -1],
+                "move up or left": back.any(),
+                f"do so in a row past {BYTE}": back[BYTE + 1 :].any(),
+                f"have S on both sides of {BYTE}": instance.min_s <= BYTE < instance.last_s,
+                f"have S on both sides of {WORD:,}": instance.min_s <= WORD < instance.last_s,
+                "have more values of S than there are lanes": len(lengths) > lanes.LANES,
+                "have a game of over 127 moves": longest > 127,
+                "have one of over 255": longest > 255,
+                "went to both plain checkers too": plainly,
+            }
+            seen.update(kind for kind, holds in kinds.items() if holds)
+    return seen
 
 
 def engines(folder: Path) -> bool:
@@ -179,8 +247,9 @@ def growth(folder: Path) -> bool:
 
 
 def cores(folder: Path) -> bool:
-    met = True
-    for words in ("count --max-s 11", "verify every-s-100 --max-s 1000000"):
+    met, rule = True, folder / "halves.rule"
+    rule.write_text(FORWARDS["the rule z/2"].start)
+    for words in ("count --max-s 11", f"verify {rule} --max-s 200000"):
         one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
         text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
         met &= target(text, one / two >= 1.6)
@@ -193,10 +262,17 @@ def cores(folder: Path) -> bool:
 
 
 def check(folder: Path) -> bool:
-    words = "check contest-100"
-    one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
-    text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
-    return target(text, one / two >= 1.6)
+    tables = {name: load_table(name).first(100) for name in ("published", "contest-100")}
+    tables |= {name: grown(kind, 100) for name, kind in FORWARDS.items()}
+    times = {}
+    for name, table in tables.items():
+        (folder / "table").write_text(str(table))
+        times[name] = whole_process(folder, "check", str(folder / "table"), "--jobs", "1")[0]
+    met = True
+    for name in sorted(times, key=times.__getitem__, reverse=True):
+        met &= target(f"check, {name}: {times[name]:.2f} s", times[name] <= 2)
+    seconds = whole_process(folder, "recheck", "--jobs", "1")[0]
+    return target(f"recheck: {seconds:.0f} s", seconds <= 150) and met
 
 
 def commands(folder: Path) -> bool:
@@ -254,6 +330,6 @@ def jobs(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    speeds = verifier, backwards, engines, agreement
+    speeds = verifier, untuned, many, engines, agreement
     parts = *speeds, growth, cores, check, commands, jobs
     main(__doc__, parts, "agreement")

@@ -6,7 +6,6 @@ from .crosscheck import Disagreement as Disagreement
 from .crosscheck import crosscheck_field as crosscheck_field
 from .gliders.verdict import Glider as Glider
 from .gliders.verdict import GliderVerdict as GliderVerdict
-from .kernels.screen import winning_rows as winning_rows
 from .playing import game_lengths as game_lengths
 from .replaying import Frame as Frame
 from .replaying import Replay as Replay
@@ -15,3 +14,5 @@ from .verdict import Failure as Failure
 from .verdict import Reason as Reason
 from .verdict import Verdict as Verdict
 from .verifier import verify as verify
+from .winning import winning_rows as winning_rows
+from .winning import winning_tables as winning_tables

@@ -1,8 +1,9 @@
 """Playing many games of one table: in order of S, in short batches, on all cores.
 
-Values of S that fit a byte are swept in vector lanes, and larger ones one by one.
+Values of S are swept side by side in vector lanes, unless they are large and few.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,8 +18,8 @@ from stonefield.models.field.table import Rows
 from stonefield.models.limits import within
 from stonefield.verify.field.kernels.codes import LATE, LEAVES, PAUSED, STUCK, WON
 from stonefield.verify.field.kernels.grid import new_grid
-from stonefield.verify.field.kernels.lanes import new_lanes, play_lanes, sweep_lanes
-from stonefield.verify.field.kernels.lookup import MOST_STONES
+from stonefield.verify.field.kernels.lanes import judge_sizes, new_lanes
+from stonefield.verify.field.kernels.lookup import BYTE, lane_for
 from stonefield.verify.field.kernels.simulator import Board, new_board, play
 from stonefield.verify.field.kernels.sweep import (
     FOREVER,
@@ -34,6 +35,7 @@ from stonefield.verify.runtime.compiler import NO, YES, ZERO, kernel
 from stonefield.verify.runtime.workers import interruptibly, parallel_map
 
 BATCH_STEPS = 50_000_000  # steps in one call of a kernel
+FEW_SIZES = 4  # an instance with no more values of S past a byte is quicker without lanes
 
 _REASONS = {STUCK: Reason.STUCK, LATE: Reason.HORIZON, LEAVES: Reason.LEAVES}
 _QUICK_AREA = 10_000  # up to here a batch is soon over
@@ -87,7 +89,8 @@ def batches(
             break
     else:
         return
-    size = max(len(batch.worst), LANES if batch.last < MOST_STONES else 1)
+    group = LANES if _suits_lanes(instance, batch.last + 1) else 1
+    size = math.ceil(len(batch.worst) / group) * group
 
     def piece(start: int) -> list[Played]:
         return list(_in_turn(rows, instance, start, min(start + size - 1, last), None))
@@ -112,7 +115,7 @@ def _in_turn(
 def _play_batch(
     rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
 ) -> Played:
-    way = _play_in_lanes if first <= MOST_STONES else _play_one_by_one
+    way = _play_in_lanes if _suits_lanes(instance, first) else _play_one_by_one
     if begun:
         last = min(last, first + len(begun.worst) - 1)
     if instance.max_n * instance.max_m <= _QUICK_AREA:
@@ -120,22 +123,25 @@ def _play_batch(
     return interruptibly(way, rows, instance, first, last, begun)
 
 
+def _suits_lanes(instance: Instance, s: int) -> bool:
+    return s <= BYTE or instance.last_s - max(instance.min_s - 1, BYTE) > FEW_SIZES
+
+
 def _play_in_lanes(
     rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
 ) -> Played:
     """The odd group of sizes comes first, where piles are small and a sweep is cheapest."""
-    sizes, lanes = np.arange(first, min(last, MOST_STONES) + 1), new_lanes(instance)
-    grid = new_grid(instance) if begun or rows[: sizes[-1] + 1, ::3].any() else None
-    lengths = np.empty((2, len(sizes)), np.int64)
+    sizes = min(last, lane_for(first)[1]) - first + 1
+    lanes = new_lanes(instance, rows, first)
+    grid = new_grid(lanes) if begun or rows[: first + sizes, ::3].any() else None
+    lengths = np.empty((2, sizes), np.int64)
     count = steps = 0
     failure = None
-    while count < len(sizes) and steps <= BATCH_STEPS and not failure:
-        group = sizes[count : count + (len(sizes) - count - 1) % LANES + 1]
-        if grid:
-            start = begun.fields if begun else 0
-            won, doubted, fields, cost = play_lanes(rows, lanes, grid, group, start, BATCH_STEPS)
-        else:
-            won, doubted, fields, cost = sweep_lanes(rows, lanes, group)
+    while count < sizes and steps <= BATCH_STEPS and not failure:
+        group, start = (sizes - count - 1) % LANES + 1, begun.fields if begun else 0
+        won, doubted, fields, cost = judge_sizes(
+            rows, lanes, grid, first + count, group, start, BATCH_STEPS
+        )
         steps += cost
         lengths[:, count : count + won] = lanes.lengths[:, :won]
         if begun:
@@ -145,19 +151,22 @@ def _play_in_lanes(
             begun = Begun(fields, *map(tuple, lengths[:, count : count + won].tolist()))
             return Played(first, lengths[0, :count], lengths[1, :count], None, steps, begun)
         count += won
-        if won < len(group) and not (failure := _loss(rows, instance, first + count, doubted)):
+        if won < group and not (failure := _loss(rows, instance, first + count, doubted)):
             if count:
                 break
-            return _play_one_by_one(rows, instance, first, last, None)  # the streams are too long
+            # The streams are too long. The next batch tries lanes again, so this one is long too.
+            return _play_one_by_one(rows, instance, first, last, None, 8 * steps)
     return Played(first, lengths[0, :count], lengths[1, :count], failure, steps)
 
 
 def _play_one_by_one(
-    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None
+    rows: Rows, instance: Instance, first: int, last: int, begun: Begun | None, more_steps: int = 0
 ) -> Played:
     space, lengths = new_workspace(instance, last), np.zeros((2, last - first + 1), np.int64)
     start = begun.fields if begun else 0
-    won, end, field, steps = _play_sizes(rows, space, first, start, BATCH_STEPS, lengths)
+    won, end, field, steps = _play_sizes(
+        rows, space, first, start, BATCH_STEPS + more_steps, lengths
+    )
     if begun:
         _carry_over(begun, lengths[:, :1])
     begun = Begun(field, *map(tuple, lengths[:, won : won + 1].tolist())) if end == PAUSED else None

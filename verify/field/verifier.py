@@ -76,8 +76,8 @@ def _whole(
         return settle(table, instance, jobs, progress)[0]
     rule = folded(table, instance.max_s)
     verdict = settle(rule, instance, jobs, progress)[0]
-    if not verdict or verdict.played_to == instance.max_s:
-        return replace(verdict, argument="")
+    if not verdict.argument:
+        return verdict
     last, total = verdict.played_to, verdict.total_moves
     for batch in batches(rule.array(last), instance, last - rule.period + 1, last, jobs):
         for s, lengths in enumerate(batch.total.tolist(), batch.first):

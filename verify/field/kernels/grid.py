@@ -5,22 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stonefield.models.field import Instance
 from stonefield.verify.field.kernels.codes import DOWN, LEFT, RIGHT, UP, at
-from stonefield.verify.field.kernels.lookup import (
-    DOWN_AND_LEFT,
-    SPOILS,
-    SWEPT,
-    UP_AND_RIGHT,
-    look_up,
-)
+from stonefield.verify.field.kernels.lane_cells import Lanes, parts
+from stonefield.verify.field.kernels.lookup import DOWN_AND_LEFT, UP_AND_RIGHT, look_up
 from stonefield.verify.field.kernels.vectors import (
     Lines,
     Vector,
     any_lane,
-    int8s,
     int32s,
     is_zero,
+    like,
     load,
     new_lines,
     store,
@@ -39,14 +33,15 @@ class Grid(NamedTuple):
     walls: NDArray[np.int8]  # for each cell, a bit for each way that is blocked
 
 
-def new_grid(instance: Instance) -> Grid:
-    size = 2 * (instance.max_n + 2) * instance.max_m
-    return Grid(new_lines(size, np.int8), np.empty(size, np.int32), np.zeros(size, np.int8))
+def new_grid(lanes: Lanes) -> Grid:
+    size = 2 * (lanes.n + 2) * lanes.m
+    cells = new_lines(size, lanes.streams.dtype)
+    return Grid(cells, np.empty(size, np.int32), np.zeros(size, np.int8))
 
 
 @part
 def play_on_grid(
-    table: Lines, blocks: int, grid: Grid, n: int, m: int, stones: Vector, horizon: int
+    lanes: Lanes, own: Lines | None, blocks: int, grid: Grid, n: int, m: int, stones: Vector
 ) -> tuple[int, Vector, Vector]:
     """One game for each lane that has `stones`, on a list of the cells that any lane occupies.
 
@@ -54,21 +49,24 @@ def play_on_grid(
     version for one S.
     """
     cells, occupied, walls = grid
+    table, nothing = lanes.table, like(cells, 0)
     here, there, goal = ZERO, len(cells) // 2, (n + 1) * m - 1
     _toggle_walls(walls, n, m)
     count, steps = _drop(grid, here, ZERO, m, stones), n + m
-    playing, lost, lengths = ~is_zero(stones), int8s(0), int32s(0)
-    for made in range(horizon + 1):
-        home, moved, reached = is_zero(load(cells, here + goal) ^ stones), int8s(0), there
+    playing, lost, lengths = ~is_zero(stones), nothing, int32s(0)
+    for made in range(lanes.horizon + 1):
+        home, moved, reached = is_zero(load(cells, here + goal) ^ stones), nothing, there
         for k in range(here, count):
             cell = int(occupied[at(k)])
             pile, wall = load(cells, here + cell) & playing, walls[at(cell)]
-            store(cells, here + cell, int8s(0))
-            right, down = look_up(table, blocks, SWEPT, pile)
-            sent = int8s(0)
-            if any_lane(right & SPOILS):
-                up, right = look_up(table, blocks, UP_AND_RIGHT, pile)
-                down, left = look_up(table, blocks, DOWN_AND_LEFT, pile)
+            store(cells, here + cell, nothing)
+            right, down = parts(table, own, blocks, pile)
+            sent = nothing
+            back = right < 0
+            if any_lane(back):
+                up, ahead = look_up(table, table.rows, blocks, UP_AND_RIGHT, pile & back)
+                below, left = look_up(table, table.rows, blocks, DOWN_AND_LEFT, pile & back)
+                right, down = where(back, ahead, right), where(back, below, down)
                 up &= (wall >> UP & 1) - 1  # nothing passes a wall
                 left &= (wall >> LEFT) - 1
                 reached = _drop(grid, there, reached, cell - m, up)
@@ -87,7 +85,7 @@ def play_on_grid(
             break
         lengths = where(playing, int32s(made + 1), lengths)
     for k in range(here, count):
-        store(cells, here + occupied[k], int8s(0))
+        store(cells, here + occupied[k], nothing)
     _toggle_walls(walls, n, m)
     return steps, lost | playing, lengths
 

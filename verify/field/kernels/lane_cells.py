@@ -15,27 +15,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stonefield.verify.field.kernels.codes import NEVER, RIGHT, at
-from stonefield.verify.field.kernels.lookup import (
-    MOST_STONES,
-    SWEPT,
-    look_up,
-)
+from stonefield.verify.field.kernels.codes import DOWN, NEVER, RIGHT, at
+from stonefield.verify.field.kernels.lookup import BYTE, SWEPT, Lookup, look_up
 from stonefield.verify.field.kernels.vectors import (
     Lines,
     Vector,
     any_lane,
-    int8s,
     int16s,
     is_zero,
     larger,
+    like,
     load,
+    sign_bits,
     store,
     where,
 )
 from stonefield.verify.runtime.compiler import inline
 
 SPOILT = 32_767  # in place of a last delay
+OWN_SIZE = 0  # the line of `own` that has the size. Lines RIGHT and DOWN have the row
 _FIRST, _END, BUSY = range(3)
 
 
@@ -44,18 +42,19 @@ class Lanes(NamedTuple):
 
     Streams 2j and 2j + 1 enter column j from above, inside a field and as its last column. The
     final one comes from the left. Lines 2j and 2j + 1 of `lasts` hold the last delays that enter
-    column j as a goal, from the left and from above.
+    column j as a goal, from the left and from above. The entries of `streams` and `notes` are as
+    wide as the piles need, and so is every mask.
     """
 
     n: int
     m: int
     horizon: int
     delays: int  # that a stream has room for
-    table: Lines
+    table: Lookup
     streams: Lines
     windows: NDArray[np.int64]  # a stream's first delay, the one after its last, its first busy one
     lasts: Lines
-    bytes: Lines  # each lane's S, a spare line, and each last column's mask of gliding lanes
+    notes: Lines  # each lane's S, a spare line, and each last column's mask of gliding lanes
     lengths: Lines
 
     @property
@@ -80,7 +79,7 @@ def set_window(windows: NDArray[np.int64], stream: int, first: int, end: int, bu
 def clear(lanes: Lanes, stream: int) -> None:
     window = lanes.windows[at(stream)]
     for t in range(window[_FIRST], window[_END]):
-        store(lanes.streams, stream * lanes.delays + t, int8s(0))
+        store(lanes.streams, stream * lanes.delays + t, like(lanes.streams, 0))
     window[_FIRST], window[_END], window[BUSY] = NEVER, 0, NEVER
 
 
@@ -103,21 +102,23 @@ def cross_edge(
     Gives the moves made, and each lane's last delay at which it sent stones, or 0, or SPOILT.
     """
     streams, delays, window = lanes.streams, lanes.delays, lanes.windows[at(stream)]
+    table = lanes.table
     fed, end = lanes.windows[at(feed), _FIRST], max(window[_END], lanes.windows[at(feed), _END])
     t = first = min(window[BUSY], fed)
     while t < min(fed, end):
         piles = load(streams, stream * delays + t) & kept
-        if any_lane(piles ^ _part(lanes, own, blocks, piles, way)):
+        if any_lane(piles ^ _part(table, own, blocks, piles, way)):
             break
         t += 1
     window[_FIRST], window[BUSY] = min(window[_FIRST], fed), t if t < end else NEVER
-    piles, last, going = int8s(0), int16s(0), t < end
+    piles, last, going = like(streams, 0), int16s(0), t < end
     while going:  # a byte counts only so many delays, so each turn takes no more
-        before, stop, count, latest = t - 1, min(t + MOST_STONES, delays), int8s(0), int8s(0)
+        before, stop = t - 1, min(t + BYTE, delays)
+        count = latest = like(streams, 0)
         plenty = min(end, stop)
         while True:
             piles += load(streams, stream * delays + t) + load(streams, feed * delays + t) & kept
-            sent = _part(lanes, own, blocks, piles, way)
+            sent = _part(table, own, blocks, piles, way)
             store(streams, stream * delays + t, sent)
             t, count, piles, idle = t + 1, count + 1, piles - sent, is_zero(sent)
             latest = where(idle, latest, count)
@@ -143,15 +144,16 @@ def only_glides(
     Gives the moves made, the answer, and the mask of the lanes that have such others.
     """
     first, end = lanes.windows[at(stream), BUSY], lanes.windows[at(stream), _END]
-    piles = gliding = int8s(0)
+    table = lanes.table
+    piles = gliding = like(lanes.streams, 0)
     for t in range(first, end):
         entering = load(lanes.streams, stream * lanes.delays + t) & kept
         piles += entering
-        piles -= _part(lanes, own, blocks, piles, way)
+        piles -= _part(table, own, blocks, piles, way)
         gliding |= ~is_zero(piles)
         if any_lane(piles ^ entering & gliding):
             return t - first + 1, False, gliding
-    emptied = not any_lane(piles ^ _part(lanes, own, blocks, piles, way))
+    emptied = not any_lane(piles ^ _part(table, own, blocks, piles, way))
     return max(end - first, 0), emptied, gliding
 
 
@@ -172,13 +174,13 @@ def cross_inner(
     streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
     t = first = min(windows[at(a), _FIRST], windows[at(b), _FIRST])
     end = max(windows[at(a), _END], windows[at(b), _END])
-    piles = held = int8s(0)
+    piles = held = like(streams, 0)
     right_first = down_first = NEVER
     right_end = down_end = 0
     while True:
         piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
-        right, down = _parts(lanes, own, blocks, piles)
-        down &= MOST_STONES  # or two SPOILS would cancel
+        right, down = parts(lanes.table, own, blocks, piles)
+        down &= ~sign_bits(down)  # or the two marks of an irregular row would cancel
         store(streams, a * delays + t, right)
         store(streams, b * delays + t, down)
         if any_lane(right):
@@ -201,24 +203,25 @@ def cross_goal(lanes: Lanes, blocks: int, kept: Vector, a: int, b: int) -> tuple
     streams, windows, delays = lanes.streams, lanes.windows, lanes.delays
     first = min(windows[at(a), _FIRST], windows[at(b), _FIRST])
     end = max(windows[at(a), _END], windows[at(b), _END])
-    piles = entries = int8s(0)
+    piles = entries = like(streams, 0)
     for t in range(first, end):
         piles += load(streams, a * delays + t) + load(streams, b * delays + t) & kept
-        entries |= look_up(lanes.table, blocks, SWEPT, piles)[0]
+        entries |= _part(lanes.table, None, blocks, piles, RIGHT)
     return max(end - first, 0), where(entries, int16s(SPOILT), int16s(0))
 
 
 @inline
-def _part(lanes: Lanes, own: Lines | None, blocks: int, piles: Vector, way: int) -> Vector:
+def _part(table: Lookup, own: Lines | None, blocks: int, piles: Vector, way: int) -> Vector:
     """What each pile sends one `way`, RIGHT or DOWN."""
-    return _parts(lanes, own, blocks, piles)[way - RIGHT]
+    right, down = parts(table, own, blocks, piles)
+    return right if way == RIGHT else down
 
 
 @inline
-def _parts(lanes: Lanes, own: Lines | None, blocks: int, piles: Vector) -> tuple[Vector, Vector]:
-    """What each pile sends right and down."""
-    right, down = look_up(lanes.table, blocks, SWEPT, piles)
+def parts(table: Lookup, own: Lines | None, blocks: int, piles: Vector) -> tuple[Vector, Vector]:
+    """What each pile sends right and down. A lane may have its `own` row for one size."""
+    right, down = look_up(table, table.rows, blocks, SWEPT, piles)
     if own is not None:
-        whole = is_zero(piles ^ load(lanes.bytes, 0))
-        right, down = where(whole, load(own, 0), right), where(whole, load(own, 1), down)
+        whole = is_zero(piles ^ load(own, OWN_SIZE))
+        right, down = where(whole, load(own, RIGHT), right), where(whole, load(own, DOWN), down)
     return right, down

@@ -4,21 +4,19 @@ Where they fit, many candidates are swept side by side in vector lanes. Otherwis
 games that were lost last, and then is swept by itself.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stonefield.models import InputError
 from stonefield.models.field import Instance, Table
-from stonefield.models.field.arguments import expect_instance, expect_table
-from stonefield.models.field.table import Rows, row_fault
-from stonefield.verify.field.kernels.codes import LEFT, NEEDS_ROW, UP, WON, Integers
-from stonefield.verify.field.kernels.lane_cells import Lanes
-from stonefield.verify.field.kernels.lanes import new_lanes, sweep_rivals
-from stonefield.verify.field.kernels.lookup import MOST_STONES, fill_table
+from stonefield.models.field.table import Rows
+from stonefield.verify.field.kernels.codes import DOWN, LEFT, NEEDS_ROW, RIGHT, UP, WON, Integers
+from stonefield.verify.field.kernels.grid import Grid, new_grid
+from stonefield.verify.field.kernels.lane_cells import OWN_SIZE, Lanes
+from stonefield.verify.field.kernels.lanes import new_lanes, play_rivals, sweep_rivals
+from stonefield.verify.field.kernels.lookup import BYTE, forget_rows, lane_for, lay_out
 from stonefield.verify.field.kernels.simulator import OPEN, READS, play
 from stonefield.verify.field.kernels.streams import forget_cells
 from stonefield.verify.field.kernels.sweep import (
@@ -29,7 +27,14 @@ from stonefield.verify.field.kernels.sweep import (
     new_workspace,
     work_done,
 )
-from stonefield.verify.field.kernels.vectors import LANES, Lines, store
+from stonefield.verify.field.kernels.vectors import (
+    LANES,
+    Lines,
+    first_lanes,
+    like,
+    new_lines,
+    store,
+)
 from stonefield.verify.runtime.compiler import NO, YES, ZERO, inline, kernel, opaque, part
 
 # A candidate is (z, up, right, down, left, heavy, next z, stage). In a tail, entry number `heavy`
@@ -37,13 +42,11 @@ from stonefield.verify.runtime.compiler import NO, YES, ZERO, inline, kernel, op
 # won, and how many sizes of the schedule are won.
 Z, ROW, HEAVY, NEXT, STAGE, WIDTH = 0, slice(1, 5), 5, 6, 7, 8
 
+_ENTRY = ROW.start  # of a candidate's first
 _ONE = opaque(1)
 _CALL, _BLAMED = range(2)
-
-# Lines of the lanes' scratch. After the rivals' right and down come the mask of those that won,
-# and then the masks of the values of right, and of down, that win on their line of cells.
-_WON, _FINE = 2, 3
-_GROUPS = (MOST_STONES + 1) // LANES
+_WON = 3  # a line of `Rivals.own`
+_UNTRIED = 1  # in `Rivals.fine`, which otherwise holds lanes of masks
 
 
 class ScreenTuning(NamedTuple):
@@ -51,7 +54,8 @@ class ScreenTuning(NamedTuple):
 
     killers: int = 12  # lost games that each candidate plays first
     worth_lanes: int = 11  # a longer batch is swept in lanes, if all its survivors are wanted
-    long_batch: int = 2 * LANES  # and this if only one is, since the first candidates often win
+    worth_wide_lanes: int = 23  # the same, past a byte
+    long_batch: int = 64  # and this if only one is, since the first candidates often win
     lanes_area: int = 5_000  # on larger fields streams are faster: they look most cells up
 
 
@@ -68,6 +72,15 @@ class Notes(NamedTuple):
     blamed_in: Integers  # for each depth, the last call that blamed it
     blame: Integers
     tally: Integers
+
+
+class Rivals(NamedTuple):
+    """The memory for candidates in lanes."""
+
+    lanes: Lanes
+    own: Lines  # their size, right and down, and the mask of those that won
+    places: Integers  # each lane's place among the candidates
+    fine: NDArray[np.int8]  # [value, way]: whether that entry wins on its line of cells
 
 
 class Screened(NamedTuple):
@@ -102,6 +115,8 @@ class Screener:
             np.zeros(top + 1, np.int64),
             np.zeros(2, np.int64),
         )
+        self._memory: dict[int, Rivals] = {}  # for each width of lanes, by the most that they hold
+        self._grids: dict[int, Grid] = {}
 
     def choose(self, choice: Sequence[int], depth: int) -> None:
         """Set a row as a candidate says, and call that the choice at `depth`."""
@@ -124,11 +139,15 @@ class Screener:
         point where it needs another open row. `candidates` is overwritten.
         """
         blame, seen, hopeless = None, 0, False
-        many = len(candidates) > (TUNING.worth_lanes if wanted > 1 else TUNING.long_batch)
-        if many and (following := self._after(candidates[0, Z], stage)):
-            survived, seen, steps = _screen_in_lanes(
-                self.rows, *self._lanes, candidates, *following, wanted, budget
-            )
+        z = int(candidates[0, Z]) if len(candidates) else 0
+        worth = TUNING.worth_lanes if z <= BYTE else TUNING.worth_wide_lanes
+        many = len(candidates) > (worth if wanted > 1 else TUNING.long_batch)
+        if many and (following := self._after(z, stage)):
+            rivals, given = self._rivals(z), (candidates, *following, wanted, budget)
+            if rivals.lanes.roomy:
+                survived, seen, steps = _screen_in_lanes(self.rows, rivals, None, *given)
+            if not seen and self._goes_back(z):
+                survived, seen, steps = _screen_in_lanes(self.rows, rivals, self._grid(z), *given)
         if not seen:
             survived, seen, hopeless, steps = _screen(
                 self.rows, self.space, self.notes, candidates, stage, depth, wanted, budget
@@ -142,14 +161,27 @@ class Screener:
         sizes = self.notes.schedule[stage : stage + 2].tolist()
         own = sizes[0] if sizes else 0
         following = sizes[1] if len(sizes) > 1 else 0
-        alone = own == z <= MOST_STONES and (not following or self.rows[following, 0] == OPEN)
+        alone = own == z and (not following or self.rows[following, 0] == OPEN)
         small = self.space.lengths.size <= TUNING.lanes_area
-        return (following, stage + 1) if alone and small and self._lanes[0].roomy else None
+        return (following, stage + 1) if alone and small else None
 
-    @cached_property
-    def _lanes(self) -> tuple[Lanes, Lines, Integers]:
-        scratch = np.zeros((3 + 2 * _GROUPS, LANES), np.int8)
-        return new_lanes(self.instance), scratch, np.empty(LANES, np.int64)
+    def _goes_back(self, z: int) -> bool:
+        """Whether the rows before `z` are all chosen, and some send stones up or left."""
+        back = self.rows[:z, ::LEFT]
+        return bool(back.min() != OPEN and back.any())
+
+    def _rivals(self, z: int) -> Rivals:
+        if (most := lane_for(z)[1]) not in self._memory:
+            lanes = new_lanes(self.instance, self.rows, z)
+            own = new_lines(_WON + 1, lanes.streams.dtype)
+            fine = np.zeros((len(self.rows), 4), np.int8)
+            self._memory[most] = Rivals(lanes, own, np.empty(LANES, np.int64), fine)
+        return self._memory[most]
+
+    def _grid(self, z: int) -> Grid:
+        if (most := lane_for(z)[1]) not in self._grids:
+            self._grids[most] = new_grid(self._rivals(z).lanes)
+        return self._grids[most]
 
     def last_loss(self) -> tuple[int, int, list[int]]:
         """The field on which the last candidate screened lost, and the rows that the game read."""
@@ -158,94 +190,84 @@ class Screener:
         return n, m, board.reads[: board.tally[READS]].tolist()
 
 
-def winning_rows(
-    table: Table, candidates: Iterable[Sequence[int]], instance: Instance
-) -> list[bool]:
-    """For each candidate: whether it wins the games with S = z when added to `table` as row z.
-
-    z is the first row that `table` lacks. `instance` gives the fields and the horizon. Most
-    candidates lose on a field that rejected an earlier one, so this beats `verify` on each.
-    """
-    expect_table(table)
-    expect_instance(instance)
-    if table.period:
-        raise InputError("a rule has every row already: use `table.first(z - 1)`")
-    z = table.plain + 1
-    offered = [tuple(row) for row in candidates]
-    for number, row in enumerate(offered, 1):
-        if len(row) != 4:
-            raise InputError("candidate {number} is not four numbers", number=number)
-        if fault := row_fault(row, z):
-            raise InputError("candidate {number} {fault}", number=number, fault=fault)
-    batch = np.zeros((len(offered), WIDTH), np.int64)
-    batch[:, Z], batch[:, ROW] = z, np.reshape(offered, (-1, 4))
-    screener = Screener(instance, np.array([z]), table)
-    winners = set()
-    while len(batch):
-        result = screener.screen(batch, 0, 0, len(batch), 10**7)
-        winners |= {survivor[ROW] for survivor in result.survivors}
-        batch = batch[len(batch) if result.hopeless else result.seen :]
-    return [row in winners for row in offered]
-
-
 @kernel
 def _screen_in_lanes(
     rows: Rows,
-    lanes: Lanes,
-    scratch: Lines,
-    places: Integers,
+    rivals: Rivals,
+    grid: Grid | None,
     candidates: Integers,
     following: int,
     stage: int,
     wanted: int,
     budget: int,
 ) -> tuple[int, int, int]:
-    """`_screen`, up to the first candidate that goes up or left: (survived, seen, steps). It sees
-    none if an earlier row is open or goes that way.
-
-    A long batch first has every value of `right` tried on one row of cells, and of `down` on one
-    column.
-    """
-    z, n, m = candidates[0, Z], lanes.n, lanes.m
-    rows[z, UP] = rows[z, LEFT] = 0
-    irregular = fill_table(lanes.table, rows, z)
-    rows[z, 0] = OPEN
-    if irregular:
-        return 0, 0, 0
-    by_lines = len(candidates) > TUNING.long_batch
+    """`_screen`, up to the first candidate that goes up or left: (survived, seen, steps). Without
+    a `grid` it sees none if an earlier row is open or goes that way. With one, none may be open."""
+    lanes, own, places, fine = rivals
+    z, end, by_lines = candidates[0, Z], len(candidates), len(candidates) > TUNING.long_batch
     survived = seen = steps = 0
-    for line in range(2 if by_lines else 0):  # the row of cells, and then the column
-        for group in range(z // LANES + 1):
-            count = min(z + 1 - group * LANES, LANES)
-            for k in range(count):
-                scratch[line, k], scratch[1 - line, k] = group * LANES + k, 0
-            won, cost = sweep_rivals(
-                lanes, scratch, count, z, n if line else _ONE, _ONE if line else m
-            )
-            store(scratch, _FINE + line * _GROUPS + group, won)
-            steps += cost
-    fine = scratch.reshape(scratch.size)[_FINE * LANES :]
-    end = len(candidates)
+    rows[z, UP] = rows[z, LEFT] = 0
+    forget_rows(lanes.table)
+    if lay_out(lanes.table, rows, z) and grid is None:
+        end = 0
+    store(own, OWN_SIZE, like(own, z))
+    if by_lines and end:
+        steps = _try_lines(rivals, grid, candidates)
     while seen < end and survived < wanted and (steps <= budget or not seen):
         count = ZERO
         while seen < end and count < LANES:
-            right, down = candidates[seen, 2], candidates[seen, 3]
-            if candidates[seen, 1] | candidates[seen, 4]:
+            right, down = candidates[seen, _ENTRY + RIGHT], candidates[seen, _ENTRY + DOWN]
+            if candidates[seen, _ENTRY + UP] | candidates[seen, _ENTRY + LEFT]:
                 end = seen
                 break
-            scratch[0, count], scratch[1, count], places[count] = right, down, seen
-            count += not by_lines or fine[right] & fine[_GROUPS * LANES + down] != 0
+            own[RIGHT, count], own[DOWN, count], places[count] = right, down, seen
+            count += not by_lines or fine[right, RIGHT] & fine[down, DOWN] != 0
             seen += 1
-        won, cost = sweep_rivals(lanes, scratch, count, z, n, m)
-        store(scratch, _WON, won)
-        steps += cost
+        steps += _judge_rivals(lanes, grid, own, count, lanes.n, lanes.m)
         for k in range(count):
-            if scratch[_WON, k]:
+            if own[_WON, k]:
                 for column in range(NEXT):
                     candidates[survived, column] = candidates[places[k], column]
                 candidates[survived, NEXT], candidates[survived, STAGE] = following, stage
                 survived += 1
+    rows[z, UP] = OPEN
     return survived, seen, steps + seen
+
+
+@inline
+def _try_lines(rivals: Rivals, grid: Grid | None, candidates: Integers) -> int:
+    """Note which of the candidates' values of `right` are fine on one row of cells, and which of
+    `down` on one column. Gives the steps."""
+    lanes, own, _, fine = rivals
+    steps = 0
+    for way in range(RIGHT, DOWN + 1):
+        n, m = (_ONE, lanes.m) if way == RIGHT else (lanes.n, _ONE)
+        store(own, RIGHT + DOWN - way, like(own, 0))
+        for k in range(len(candidates)):
+            fine[candidates[k, _ENTRY + way], way] = _UNTRIED
+        count = ZERO
+        for k in range(len(candidates)):
+            value = candidates[k, _ENTRY + way]
+            if fine[value, way] == _UNTRIED:
+                own[way, count], fine[value, way] = value, 0
+                count += 1
+            if count == LANES or (count and k == len(candidates) - 1):
+                steps += _judge_rivals(lanes, grid, own, count, n, m)
+                for lane in range(count):
+                    fine[own[way, lane], way] = own[_WON, lane]
+                count = ZERO
+    return steps
+
+
+@inline
+def _judge_rivals(lanes: Lanes, grid: Grid | None, own: Lines, count: int, n: int, m: int) -> int:
+    """Mark those of the first `count` lanes that win on the fields up to n x m. Gives the steps."""
+    if grid is None:
+        won, steps = sweep_rivals(lanes, own, first_lanes(own, count), n, m)
+    else:
+        won, steps = play_rivals(lanes, grid, own, first_lanes(own, count), n, m)
+    store(own, _WON, won)
+    return steps
 
 
 @kernel

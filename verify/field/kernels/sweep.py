@@ -6,7 +6,7 @@ goal. One pass over the cells works out all four, and a game's length is the tim
 last stone enters its goal.
 
 The sweep only ever vouches for wins. Any other game goes to the general simulator. `lanes.py` is
-the same sweep for many small values of S at once.
+the same sweep for many values of S at once.
 """
 
 from typing import NamedTuple

@@ -1,30 +1,42 @@
-"""A vector of 32 integers for kernels, which Numba's own vectorizer would not produce.
+"""A vector of 64 integers for kernels, which Numba's own vectorizer would not produce.
 
 A vector is one line of a C-ordered array of shape (k, LANES), and as wide as that array's entries.
 Operators work lane by lane and wrap round. An integer on their right stands for all lanes. A
 comparison gives a *mask*: -1 where it holds and 0 elsewhere.
 
 All of it is LLVM's portable vector code, which each CPU runs on the registers that it has. Only
-`shuffle` and `any_lane` name an instruction, where the CPU has AVX2. All CPUs give the same lanes.
+`any_lane` and those of `fetching.py` name an instruction. All CPUs give the same lanes.
 """
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from functools import reduce
+from mmap import ACCESS_COPY, mmap
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
-from stonefield.verify.runtime.internals import cpu_features
+from stonefield.verify.field.kernels import lowering
+from stonefield.verify.field.kernels.lowering import (
+    Function,
+    VectorType,
+    call,
+    compiled_only,
+    has_feature,
+    line_address,
+    llvm_vector,
+    lowered,
+    pieces,
+    resized,
+)
 
-LANES = 32
-BLOCK = 16  # the entries that one `shuffle` chooses from
+LANES = lowering.LANES
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+_HUGE = 4_000_000  # bytes. NumPy would ask for huge pages, and a few lines would then fill them all
+
 Lines = NDArray[np.signedinteger[Any]]
 
 
@@ -46,52 +58,15 @@ class Vector(Protocol):
 def new_lines(count: int, dtype: DTypeLike) -> Lines:
     """Room for `count` vectors of zeros, none of which straddles two cache lines needlessly."""
     size = count * LANES * np.dtype(dtype).itemsize
+    if size >= _HUGE:
+        return np.frombuffer(mmap(-1, size, access=ACCESS_COPY), dtype).reshape(count, LANES)
     room = np.zeros(size + 64, np.uint8)
     start = -room.__array_interface__["data"][0] % 64
     return room[start : start + size].view(dtype).reshape(count, LANES)
 
 
-class _VectorType(types.Type):
-    def __init__(self, bits: int) -> None:
-        self.bits = bits
-        super().__init__(f"Vector{bits}")
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, _llvm(kind.bits))
-
-
-def _llvm(bits: int) -> Any:
-    return ir.VectorType(ir.IntType(bits), LANES)
-
-
 def _constant(bits: int, value: int) -> Any:
-    return ir.Constant(_llvm(bits), [value] * LANES if value else None)
-
-
-def _lowered(result: Callable[..., Any], emit: Callable[..., Any], *kinds: Any) -> Any:
-    """Teach Numba a function of arguments of these `kinds`. `result` gives its type from theirs,
-    and `emit` writes its code in place, so that no call is left and nothing is compiled apart."""
-
-    def teach(function: Function) -> Function:
-        def typer(*given: Any) -> Any:
-            fits = len(given) == len(kinds) and all(map(isinstance, given, kinds))
-            return result(*given) if fits else None
-
-        by_count = (lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c))
-        type_callable(function)(lambda context: by_count[len(kinds) - 1])
-        lower_builtin(function, *kinds)(
-            lambda context, builder, signature, values: emit(context, builder, signature, *values)
-        )
-        return function
-
-    return teach
-
-
-def _compiled_only() -> Any:
-    raise TypeError("vectors exist only inside kernels")
+    return ir.Constant(llvm_vector(bits), [value] * LANES if value else None)
 
 
 def _first(kind: Any, *_: Any) -> Any:
@@ -99,76 +74,69 @@ def _first(kind: Any, *_: Any) -> Any:
 
 
 def _line_of(lines: Any, *_: Any) -> Any:
-    return _VectorType(lines.dtype.bitwidth) if (lines.ndim, lines.layout) == (2, "C") else None
-
-
-def _address(context: Any, builder: Any, signature: Any, lines: Any, k: Any) -> Any:
-    kind = signature.args[0]
-    array = context.make_array(kind)(context, builder, lines)
-    k = context.cast(builder, k, signature.args[1], types.intp)
-    if context.enable_boundscheck:
-        height, width = cgutils.unpack_tuple(builder, array.shape)
-        cgutils.do_boundscheck(context, builder, k, height)
-        cgutils.do_boundscheck(context, builder, width.type(LANES - 1), width)
-    return builder.gep(builder.bitcast(array.data, _llvm(kind.dtype.bitwidth).as_pointer()), [k])
+    return VectorType(lines.dtype.bitwidth) if (lines.ndim, lines.layout) == (2, "C") else None
 
 
 def _emit_load(context: Any, builder: Any, signature: Any, lines: Any, k: Any) -> Any:
-    return builder.load(_address(context, builder, signature, lines, k), align=1)
+    return builder.load(line_address(context, builder, signature, lines, k), align=1)
 
 
-@_lowered(_line_of, _emit_load, types.Array, types.Integer)
+@lowered(_line_of, _emit_load, types.Array, types.Integer)
 def load(lines: Lines, k: int) -> Vector:
     """`lines[k]`, for k >= 0."""
-    return cast(Vector, _compiled_only())
+    return cast(Vector, compiled_only())
 
 
 def _emit_store(context: Any, builder: Any, signature: Any, lines: Any, k: Any, value: Any) -> Any:
-    builder.store(value, _address(context, builder, signature, lines, k), align=1)
+    builder.store(value, line_address(context, builder, signature, lines, k), align=1)
     return context.get_dummy_value()
 
 
-@_lowered(
+@lowered(
     lambda lines, _, value: types.none if _line_of(lines) == value else None,
     _emit_store,
     types.Array,
     types.Integer,
-    _VectorType,
+    VectorType,
 )
 def store(lines: Lines, k: int, value: Vector) -> None:
     """`lines[k] = value`, for k >= 0."""
-    _compiled_only()
+    compiled_only()
 
 
 def _spread(context: Any, builder: Any, value: Any, kind: Any, bits: int) -> Any:
     """`value` as a vector: itself if it is one, or else that integer in every lane."""
-    if isinstance(kind, _VectorType):
+    if isinstance(kind, VectorType):
         return value
     value = context.cast(builder, value, kind, types.Integer.from_bitwidth(bits))
     first = builder.insert_element(_constant(bits, 0), value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, _constant(32, 0))
 
 
-def _emit_filled(context: Any, builder: Any, signature: Any, value: Any) -> Any:
-    return _spread(context, builder, value, signature.args[0], signature.return_type.bits)
-
-
-def _emit_resized(context: Any, builder: Any, signature: Any, value: Any) -> Any:
+def _emit_converted(context: Any, builder: Any, signature: Any, *arguments: Any) -> Any:
     bits = signature.return_type.bits
-    return (builder.sext if signature.args[0].bits < bits else builder.trunc)(value, _llvm(bits))
+    vector = _spread(context, builder, arguments[-1], signature.args[-1], bits)
+    return resized(builder, vector, bits)
 
 
 def _conversion(bits: int) -> Callable[[Vector | int], Vector]:
     def convert(value: Vector | int) -> Vector:
-        return cast(Vector, _compiled_only())
+        return cast(Vector, compiled_only())
 
-    for kind, emit in ((types.Integer, _emit_filled), (_VectorType, _emit_resized)):
-        _lowered(lambda _: _VectorType(bits), emit, kind)(convert)
+    for kind in (types.Integer, VectorType):
+        lowered(lambda _: VectorType(bits), _emit_converted, kind)(convert)
     return convert
 
 
 # An integer in every lane, or a vector widened with its signs or cut down.
-int8s, int16s, int32s, int64s = map(_conversion, (8, 16, 32, 64))
+int16s, int32s, int64s = map(_conversion, (16, 32, 64))
+
+
+@lowered(_line_of, _emit_converted, types.Array, types.Integer)
+@lowered(_line_of, _emit_converted, types.Array, VectorType)
+def like(lines: Lines, value: Vector | int) -> Vector:
+    """The same, as wide as the entries of `lines`."""
+    return cast(Vector, compiled_only())
 
 
 def _lanewise(function: Function, operation: Callable[..., Any]) -> Function:
@@ -176,8 +144,8 @@ def _lanewise(function: Function, operation: Callable[..., Any]) -> Function:
         b = _spread(context, builder, b, signature.args[1], signature.args[0].bits)
         return operation(builder, a, b)
 
-    _lowered(lambda a, b: a if a == b else None, emit, _VectorType, _VectorType)(function)
-    _lowered(_first, emit, _VectorType, types.Integer)(function)
+    lowered(lambda a, b: a if a == b else None, emit, VectorType, VectorType)(function)
+    lowered(_first, emit, VectorType, types.Integer)(function)
     return function
 
 
@@ -190,25 +158,23 @@ for _name in ("add", "sub", "and_", "or_", "xor"):
     _lanewise(getattr(operator, f"i{_name.rstrip('_')}"), getattr(ir.IRBuilder, _name))
 _lanewise(operator.lt, _comparison("<"))
 _lanewise(operator.gt, _comparison(">"))
-_lowered(_first, lambda context, builder, signature, a: builder.not_(a), _VectorType)(
-    operator.invert
-)
+lowered(_first, lambda context, builder, signature, a: builder.not_(a), VectorType)(operator.invert)
 
 
 def is_zero(a: Vector) -> Vector:
     """The mask of the lanes that hold 0."""
-    return cast(Vector, _compiled_only())
+    return cast(Vector, compiled_only())
 
 
 def larger(a: Vector, b: Vector | int) -> Vector:
     """The larger of the two in each lane."""
-    return cast(Vector, _compiled_only())
+    return cast(Vector, compiled_only())
 
 
-_lowered(
+lowered(
     _first,
     lambda context, builder, signature, a: _comparison("==")(builder, a, a.type(None)),
-    _VectorType,
+    VectorType,
 )(is_zero)
 _lanewise(larger, lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
 
@@ -217,64 +183,49 @@ def _emit_where(context: Any, builder: Any, signature: Any, mask: Any, a: Any, b
     return builder.select(builder.icmp_signed("<", mask, mask.type(None)), a, b)
 
 
-@_lowered(lambda _, a, b: a if a == b else None, _emit_where, *[_VectorType] * 3)
+@lowered(lambda _, a, b: a if a == b else None, _emit_where, *[VectorType] * 3)
 def where(mask: Vector, a: Vector, b: Vector) -> Vector:
     """`a` in the lanes where `mask` is negative, and `b` in the others."""
-    return cast(Vector, _compiled_only())
-
-
-def _has_avx2(context: Any) -> bool:
-    return "+avx2" in cpu_features(context)
+    return cast(Vector, compiled_only())
 
 
 def _emit_any(context: Any, builder: Any, signature: Any, a: Any) -> Any:
-    if signature.args[0].bits == 8 and _has_avx2(context):  # or LLVM may take the vector apart
-        a = builder.bitcast(a, ir.VectorType(ir.IntType(64), 4))
-        kind = ir.FunctionType(ir.IntType(32), [a.type] * 2)
-        test = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx.ptestz.256")
-        return builder.icmp_unsigned("==", builder.call(test, [a, a]), ir.IntType(32)(0))
-    whole = ir.IntType(LANES * signature.args[0].bits)
+    """On x86 it says how, or LLVM may take the vector apart."""
+    bits = signature.args[0].bits
+    if has_feature(context, "avx512bw"):
+        marks = builder.bitcast(builder.icmp_unsigned("!=", a, a.type(None)), ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", marks, marks.type(0))
+    if has_feature(context, "avx2"):
+        words = builder.bitcast(a, ir.VectorType(ir.IntType(64), LANES * bits // 64))
+        a = reduce(builder.or_, pieces(builder, words, 4))
+        all_zero = call(builder, "llvm.x86.avx.ptestz.256", ir.IntType(32), a, a)
+        return builder.icmp_unsigned("==", all_zero, all_zero.type(0))
+    whole = ir.IntType(LANES * bits)
     return builder.icmp_unsigned("!=", builder.bitcast(a, whole), whole(0))
 
 
-@_lowered(lambda _: types.boolean, _emit_any, _VectorType)
+@lowered(lambda _: types.boolean, _emit_any, VectorType)
 def any_lane(a: Vector) -> bool:
     """Whether some lane is not 0."""
-    return cast(bool, _compiled_only())
+    return cast(bool, compiled_only())
 
 
-def _emit_first_lanes(context: Any, builder: Any, signature: Any, count: Any) -> Any:
-    count = _spread(context, builder, count, signature.args[0], 8)
-    return _comparison("<")(builder, _llvm(8)(list(range(LANES))), count)
+def _emit_first_lanes(context: Any, builder: Any, signature: Any, lines: Any, count: Any) -> Any:
+    count = _spread(context, builder, count, signature.args[1], signature.return_type.bits)
+    return _comparison("<")(builder, count.type(list(range(LANES))), count)
 
 
-@_lowered(lambda _: _VectorType(8), _emit_first_lanes, types.Integer)
-def first_lanes(count: int) -> Vector:
-    """The mask, in bytes, of the first `count` lanes. `count` is from 0 to LANES."""
-    return cast(Vector, _compiled_only())
+@lowered(_line_of, _emit_first_lanes, types.Array, types.Integer)
+def first_lanes(lines: Lines, count: int) -> Vector:
+    """The mask of the first `count` lanes, as wide as `lines`. `count` is from 0 to LANES."""
+    return cast(Vector, compiled_only())
 
 
-def _emit_shuffle(context: Any, builder: Any, signature: Any, table: Any, places: Any) -> Any:
-    if _has_avx2(context):
-        kind = ir.FunctionType(_llvm(8), [_llvm(8)] * 2)
-        instruction = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b")
-        return builder.call(instruction, [table, places])
-    # With SSSE3, LLVM turns this pattern on 16 lanes into `pshufb`. On Arm it stays scalar code.
-    index, halves = ir.IntType(32), []
-    for start in (0, BLOCK):
-        lanes = ir.VectorType(index, BLOCK)(list(range(start, start + BLOCK)))
-        entries, wanted = (builder.shuffle_vector(v, v, lanes) for v in (table, places))
-        wanted, half = builder.and_(wanted, wanted.type([BLOCK - 1] * BLOCK)), entries
-        for k in map(index, range(BLOCK)):
-            entry = builder.extract_element(entries, builder.extract_element(wanted, k))
-            half = builder.insert_element(half, entry, k)
-        halves.append(half)
-    found = builder.shuffle_vector(*halves, _llvm(32)(list(range(LANES))))
-    return _emit_where(context, builder, signature, places, _constant(8, 0), found)
+def _emit_sign_bits(context: Any, builder: Any, signature: Any, a: Any) -> Any:
+    return _constant(signature.args[0].bits, -1 << signature.args[0].bits - 1)
 
 
-@_lowered(lambda a, b: a if a.bits == b.bits == 8 else None, _emit_shuffle, *[_VectorType] * 2)
-def shuffle(table: Vector, places: Vector) -> Vector:
-    """`table[place % BLOCK]` for each of the bytes in `places`, or 0 where that is negative.
-    `table` holds its BLOCK entries twice over."""
-    return cast(Vector, _compiled_only())
+@lowered(_first, _emit_sign_bits, VectorType)
+def sign_bits(a: Vector) -> Vector:
+    """The lowest number that a lane of `a` holds, in every lane."""
+    return cast(Vector, compiled_only())
