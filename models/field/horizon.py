@@ -17,6 +17,7 @@ from stonefield.models.expressions import Expression, Name, Number, Operation, p
 MAX_LENGTH = 200  # characters
 MAX_TERMS = 64
 MAX_COEFFICIENT = 10**9
+SHORT_PERIOD = 32  # up to here, the exact terms for all remainders are kept
 
 Term = tuple[int, int, int]  # (a, b, c) is a*N + b*M + c
 Groups = frozenset[frozenset[Term]]  # the least, over the groups, of a group's largest term
@@ -74,7 +75,7 @@ def parse_horizon(text: str) -> Horizon:
     return horizon
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=SHORT_PERIOD**2)
 def exact_terms(text: str, n: int, m: int) -> Groups:
     """Terms for a horizon times its period, on the fields that leave the remainders of n x m."""
     horizon = parse_horizon(text)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from stonefield.models.field import GeneralInstance, Instance, Table, parse_table
+from stonefield.models.field.horizon import exact_terms
 from stonefield.results import load_table
 from stonefield.results.formula import RULES
 from stonefield.verify.field import (
@@ -358,6 +359,20 @@ def test_the_checker_refuses_what_it_cannot_finish(monkeypatch):
         load_table("50x11-in-75"), GeneralInstance(None, None, 44, 44, "100*(N+M)")
     )
     assert "passes the limit" in check_certificate(claim).message
+
+
+def test_writing_out_a_horizon_for_each_remainder_counts_towards_the_limit(monkeypatch):
+    """The divisions cancel, but only taking the sides by their remainders would show that."""
+    instance = GeneralInstance(horizon="2*max(N,M)+N/997-N/997+M/997-M/997")
+    exact_terms.cache_clear()
+    assert Prover(GLIDER, instance, limit=50_000).verdict().wins is None
+    assert 0 < exact_terms.cache_info().misses < 1_500
+    monkeypatch.setattr(plain_gliders, "MAX_STEPS", 50_000)
+    claim = checkers_claim(GLIDER, instance)
+    with pytest.raises(plain_gliders.Invalid, match="passes the limit"):
+        plain_gliders.check_wins(claim, bool)
+    assert claim.terms.cache_info().misses < 1_500
+    assert check_certificate(claim_of_win(GLIDER, replace(instance, max_n=30, max_m=30, max_s=4)))
 
 
 def test_a_row_that_goes_back_matters_even_if_only_the_goal_reads_it():

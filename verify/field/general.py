@@ -12,14 +12,17 @@ from stonefield.verify.field.verdict import Failure, Reason, Verdict
 def first_loss(table: Table, instance: GeneralInstance, verdict: Verdict) -> Failure | None:
     """The first game that `instance` loses, given the `verdict` on a corner of it.
 
-    Only games that were won there are played again, since lost ones can take very long.
+    Only games that were won there are played again, since lost ones can take very long. A field
+    is in doubt only if its own horizon is shorter than the longest game.
     """
     corner, lost = verdict.instance, verdict.failure
     assert isinstance(corner, Instance)
-    boxes = [(corner.max_n, corner.max_m, s) for s in range(corner.min_s, verdict.played_to + 1)]
+    horizons = instance.horizons(corner.max_n, corner.max_m)
+    doubted = np.argwhere(horizons < verdict.worst_moves) + 1
+    rows, columns = doubted.max(axis=0, initial=0).tolist()
+    boxes = [(rows, columns, s) for s in range(corner.min_s, verdict.played_to + 1)]
     if lost:
         boxes += [(lost.n - 1, corner.max_m, lost.s), (lost.n, lost.m - 1, lost.s)]
-    horizons = instance.horizons(corner.max_n, corner.max_m)
     for n, m, s in filter(all, boxes):
         late = game_lengths(table, Instance(n, m, s, s, corner.horizon), s) > horizons[:n, :m]
         if late.any():

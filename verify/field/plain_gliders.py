@@ -35,6 +35,8 @@ FAR = math.inf  # a side with no bound, or whose end no stone has reached
 MAX_WORD = 250  # characters
 MAX_SIDE, MAX_STONES, MAX_HORIZON, MAX_TERMS = 1_000, 1_000_000, 100_000, 4_096
 MAX_WIDTH, MAX_STEPS = 200, 10_000_000  # where a side is unbounded
+FAMILY_STEPS, CHARACTER_STEPS = 8, 2  # for a new family, and for writing the horizon out
+NO_TURN = (0, 0, 0)
 
 
 class Invalid(Exception):
@@ -62,7 +64,7 @@ def number(word: str) -> int:
 
 
 def has_side(node: ast.expr) -> bool:
-    return bool(re.search("[NM]", ast.unparse(node)))
+    return any(isinstance(x, ast.Name) and x.id in ("N", "M") for x in ast.walk(node))
 
 
 def constant(node: ast.expr) -> int:
@@ -148,16 +150,17 @@ class CertificateClaim:
         need(stones, f"min-s and max-s rise from 1 to {MAX_STONES:,}")
         need(re.fullmatch(r"(min\(|max\(|[0-9NM(),*/+-]){1,200}", text), "this is no horizon")
         need(title == TITLE or "/" not in text, "format 3 has no `/`")
-        tree = ast.parse(text, mode="eval").body
-        self.period = period_of(tree)
-        self.terms = functools.lru_cache(10_000)(functools.partial(expand, tree, 1, self.period))
-        self.terms(None)
+        self.is_bounded = FAR not in (self.max_n, self.max_m)
+        self.steady, self.steps = True, 0
+        self.text, self.tree = text, ast.parse(text, mode="eval").body
+        self.period = period_of(self.tree)
+        self.terms = functools.lru_cache(10_000)(self.expanded)
+        self.terms(None)  # this refuses what is no horizon
         sizes = [f"{name} <= {side}" for name, side in (("N", n), ("M", m)) if side != "all"]
         fields = f"every field with {' and '.join(sizes)}" if sizes else "every field"
         games = f"every S >= {low}" if high == "all" else f"S = {low} to {high}"
         self.scope = f"on {fields}, {games}, H = {text}"
         self.read_rows(lines)
-        self.steady, self.steps = True, 0
         self.in_time: dict[object, int] = {}  # by a family's fields, the longest that passed
 
     def read_rows(self, lines: Iterator[list[str]]) -> None:
@@ -175,6 +178,10 @@ class CertificateClaim:
             need(min(self.parts(z)[0]) >= 0, f"this is no row for {z} stones")
         need(next(lines, None) is None, "the certificate is over before this line")
         need(self.tail or self.max_s <= len(self.rows), "rows are missing")
+
+    def expanded(self, field: Cell | None) -> Terms:
+        self.spend(CHARACTER_STEPS * len(self.text))
+        return expand(self.tree, 1, self.period, field)
 
     def horizon(self, n: int, m: int) -> int:
         return value(self.terms((n % self.period, m % self.period)), n, m) // self.period
@@ -197,7 +204,8 @@ class CertificateClaim:
 
     def spend(self, steps: int) -> None:
         self.steps += steps
-        need(self.steps <= MAX_STEPS, f"the proof passes the limit of {MAX_STEPS:,} steps")
+        if self.steps > MAX_STEPS and not self.is_bounded:
+            raise Invalid(f"the proof passes the limit of {MAX_STEPS:,} steps")
 
 
 # Positions, move by move
@@ -336,7 +344,15 @@ def column(
         if i - bottom >= max(2 * (mark - bottom), 1):
             mark = i
         i += 1
-    return down, right, (0, 0, 0)
+    return down, right, NO_TURN
+
+
+def arrivals(last: Streams, m: int, turn: Triple) -> list[list[Triple]]:
+    """A family for the goal under each row of a last column. Its last rows recur by the `turn`."""
+    games = [[(i + 1, m, i + m - 1 + stream[-1][0])] for i, stream in last.items()]
+    for family in games[len(games) - turn[0] :]:
+        family.append(turn)
+    return games
 
 
 def families(
@@ -345,15 +361,11 @@ def families(
     """When the last stone comes into the goal from above, on each field where any does."""
     inflow: Streams = {1: ((0, s, True),)}
     seen: dict[object, tuple[int, int, int, bool]] = {}
-    arrivals: dict[int, list[list[Triple]]] = {}  # by column
+    inflows: dict[int, Streams] = {}  # by column
     for m in itertools.count(1):
-        last, _, turn = column(claim, inflow, m, ways[:1], max_n)
-        games = arrivals[m] = [
-            [(i + 1, m, i + m - 1 + stream[-1][0])] for i, stream in last.items()
-        ]
-        for family in games[len(games) - turn[0] :]:
-            family.append(turn)
-        yield from games
+        inflows[m] = inflow
+        last, _, trains = column(claim, inflow, m, ways[:1], max_n)
+        yield from (games := arrivals(last, m, trains))
         if m == max_m or not (outflow := column(claim, inflow, m, ways, max_n)[1]):
             return
         if outflow == inflow:  # rays alone
@@ -372,10 +384,13 @@ def families(
         inflow = outflow
     turn = top - old_top, m - first, top - old_top + m - first + early - old_early
     for j in range(first, m):
-        yield from ([*family, turn] for family in arrivals[j] if family[0][0] > old_top)
-    for game, *_ in arrivals[first]:  # above the glider, where only the rays' stones arrive
-        if game[0] <= old_top:
-            yield [game, (0, 1, 1), (1, 0, 1) if game[0] == old_top else (0, 0, 0)]
+        last, _, trains = column(claim, inflows[j], j, ways[:1], max_n)
+        for family in arrivals(last, j, trains):
+            n = family[0][0]
+            if n > old_top:
+                yield [*family, turn]
+            elif j == first:  # above the glider, where only the rays' stones arrive
+                yield [*family, (0, 1, 1), (1, 0, 1) if n == old_top else NO_TURN]
 
 
 # Families against the horizon
@@ -384,12 +399,17 @@ def families(
 def check_family(claim: CertificateClaim, family: list[Triple], s: int) -> None:
     """Try the horizon with each rounding at its worst. If that leaves a doubt, take the members by
     their remainders, for which it is exact."""
-    (n, m, length), one, other = [*family, (0, 0, 0), (0, 0, 0)][:3]
+    first, one, other = [*family, NO_TURN, NO_TURN][:3]
+    n, m, length = first
     if length <= claim.in_time.get((n, m, one, other), -1):
         return
-    late = (n, m, length) if len(family) == 1 else above(claim, family[0], one, other, None)
-    if late and late[2] <= claim.horizon(*late[:2]):
-        late = None if len(family) == 1 else late_by_remainders(claim, family[0], one, other)
+    claim.spend(FAMILY_STEPS)
+    if len(family) == 1:
+        late = first if length > claim.horizon(n, m) else None
+    else:
+        late = above(claim, first, one, other, None)
+        if late and late[2] <= claim.horizon(*late[:2]):
+            late = late_by_remainders(claim, first, one, other)
     if late:
         raise Invalid(f"game N = {late[0]}, M = {late[1]}, S = {s} is late")
     claim.in_time[n, m, one, other] = length
@@ -404,7 +424,7 @@ def late_by_remainders(
     claim: CertificateClaim, first: Triple, one: Triple, other: Triple
 ) -> Triple | None:
     ones, others = (claim.period // math.gcd(claim.period, *turn[:2]) for turn in (one, other))
-    turns = member((0, 0, 0), one, other, ones, 0), member((0, 0, 0), one, other, 0, others)
+    turns = member(NO_TURN, one, other, ones, 0), member(NO_TURN, one, other, 0, others)
     for i, j in ((i, j) for i in range(ones) for j in range(others)):
         n, m, _ = start = member(first, one, other, i, j)
         if late := above(claim, start, *turns, (n % claim.period, m % claim.period)):
@@ -479,15 +499,15 @@ def check_wins(claim: CertificateClaim, progress: Callable[[int], None]) -> str:
         claim.steady = True
         if claim.max_s != FAR or s <= len(claim.rows) + 1:  # an endless tail has one allowance
             claim.steps = 0
-        if FAR in (claim.max_n, claim.max_m):
+        if claim.is_bounded:
+            for n, m in itertools.product(range(int(claim.max_n)), range(int(claim.max_m))):
+                play(claim, n + 1, m + 1, s)
+                progress(games := games + 1)
+        else:
             if goes_back:
                 check_onward(claim, s)
             for family in all_families(claim, s):
                 check_family(claim, family, s)
-                progress(games := games + 1)
-        else:
-            for n, m in itertools.product(range(int(claim.max_n)), range(int(claim.max_m))):
-                play(claim, int(n) + 1, int(m) + 1, s)
                 progress(games := games + 1)
         streak = streak + 1 if claim.steady else 0
         if s == claim.max_s or streak == len(claim.tail) > 0:

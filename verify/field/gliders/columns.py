@@ -12,12 +12,13 @@ DOWN_FREELY, RIGHT_FREELY = Span(1, 0, 1), Span(0, 1, 1)
 
 class Inflow(NamedTuple):
     """What enters column `m`: perhaps rays, and from row `top` and delay `early` on a glider.
-    `last` is what the column makes of it as the last one."""
+    `falls_freely` says whether, in a last column, the row above the glider changes nothing."""
 
     m: int
+    streams: dict[int, Stream]
     top: int
     early: int
-    last: Column
+    falls_freely: bool
 
 
 class Sweep:
@@ -48,14 +49,15 @@ class Sweep:
             if not glider:
                 yield from _arrivals(m, last, RIGHT_FREELY)
                 return
-            now = Inflow(m, glider[0][0], min(stream[0][0] for _, stream in glider), last)
+            top, early = glider[0][0], min(stream[0][0] for _, stream in glider)
+            now = Inflow(m, inflow, top, early, last.down.get(top - 1) == last.down.get(top - 2))
             shape = tuple(
-                (i - now.top, delay - now.early, stones, heavy)
+                (i - top, delay - early, stones, heavy)
                 for i, stream in glider
                 for delay, stones, heavy in stream
             )
             then = seen.get((rays, shape))
-            if then and (not rays or _meet_alike(then, now)):
+            if then and (not rays or (then.falls_freely and then.early == early)):
                 yield from self.later_columns(inflows[then.m - 1 :], now)
                 return
             seen[rays, shape] = now
@@ -70,27 +72,22 @@ class Sweep:
         return column
 
     def later_columns(self, cycle: list[Inflow], now: Inflow) -> Iterator[Family]:
-        """The families of all the columns that repeat those of the `cycle`."""
+        """The families of all the columns that repeat those of the `cycle`. Its last columns are
+        played again, since keeping all that were ever played takes much memory."""
         then = cycle[0]
         down, right = now.top - then.top, now.m - then.m
         turn = Span(down, right, down + right + now.early - then.early)
         self.inside.add(turn)
-        for inflow in cycle:
-            games = _arrivals(inflow.m, inflow.last, turn)
+        lasts = {each.m: self.cells.column(each.streams, is_last=True) for each in cycle}
+        for m, last in lasts.items():
+            games = _arrivals(m, last, turn)
             yield from (family for family in games if family.first.down > then.top)
         # Above the glider only the rays arrive, which are the same in each column.
-        for first, _, _ in _arrivals(then.m, then.last):
+        for first, _, _ in _arrivals(then.m, lasts[then.m]):
             if first.down < then.top:
                 yield Family(first, RIGHT_FREELY)
             elif first.down == then.top:
                 yield Family(first, RIGHT_FREELY, DOWN_FREELY)
-
-
-def _meet_alike(then: Inflow, now: Inflow) -> bool:
-    """Whether in the last column the rays' stones meet the glider's alike in each turn. They must
-    fall freely above it, and it must keep its delays."""
-    above = then.last.down
-    return now.early == then.early and above[then.top - 1] == above.get(then.top - 2)
 
 
 def _arrivals(m: int, last: Column, turn: Span = NOTHING) -> Iterator[Family]:

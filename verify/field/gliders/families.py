@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from stonefield.models.field import GeneralInstance
-from stonefield.models.field.horizon import Groups, Term, exact_terms, parse_horizon
+from stonefield.models.field.horizon import SHORT_PERIOD, Groups, Term, exact_terms, parse_horizon
 
 
 class Span(NamedTuple):
@@ -46,6 +46,8 @@ class Family(NamedTuple):
         if game is None or game.moves > horizon(game.down, game.right):
             return game
         for part in self._by_remainders(horizon.period):
+            if horizon.period > SHORT_PERIOD:
+                spend(len(horizon.text))  # about what writing out its terms is worth
             exact = exact_terms(horizon.text, *(side % horizon.period for side in part.first[:2]))
             if game := part._above(exact, horizon.period, instance, spend):
                 return game

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 from stonefield.models.field import GeneralInstance, Table
 from stonefield.verify.field.general import lost_game
@@ -15,6 +16,7 @@ from stonefield.verify.field.verdict import Failure, Reason
 MAX_STEPS = 3_000_000  # for one S, and for all of a tail that must prove every S
 
 _HORIZON_STEPS = 8  # what working out one field's horizon is worth
+_HORIZONS_KEPT = 20_000
 _ONE_CELL = Span(1, 1, 0)
 
 
@@ -42,6 +44,7 @@ class Prover(_Allowance):
         self.steady = True
         self.parts = Parts(table)
         self.goes_back = _goes_back(table, instance)
+        self.horizon_at = lru_cache(_HORIZONS_KEPT)(self._horizon_at)
         self.in_time: dict[object, int] = {}  # by a family's fields, moves that are in time
         self.inside: set[Span] = set()
         self.last_row: set[Span] = set()
@@ -120,15 +123,17 @@ class Prover(_Allowance):
 
     def late_game(self, family: Family) -> Span | None:
         (n, m, moves), one, other = family
+        if one == other == NOTHING:
+            return family.first if moves > self.horizon_at(n, m) else None
         if moves <= self.in_time.get((n, m, one, other), -1):
             return None
-        if one == other == NOTHING:
-            self.spend(_HORIZON_STEPS)
-            horizon = self.in_time[n, m, one, other] = self.instance.horizon_at(n, m)
-            return family.first if moves > horizon else None
         if not (game := family.late_game(self.instance, self.spend)):
             self.in_time[n, m, one, other] = moves
         return game
+
+    def _horizon_at(self, n: int, m: int) -> int:
+        self.spend(_HORIZON_STEPS)
+        return self.instance.horizon_at(n, m)
 
     def undecided(self, played_to: int, cause: str) -> GliderVerdict:
         table, instance = self.table, self.instance
