@@ -59,6 +59,7 @@ def _add_group(name: str, text: str, **commands: Callable[..., None]) -> None:
 app.command()(searching.search)
 app.command()(verifying.verify)
 app.command()(searching.count)
+app.command()(searching.prefixes)
 app.command()(verifying.export)
 app.command()(verifying.check)
 app.command()(reproducing.reproduce)

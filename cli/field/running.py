@@ -14,7 +14,12 @@ from stonefield.models.io.files import check_writable, write_atomically
 from stonefield.models.io.shell import command_line
 
 if TYPE_CHECKING:
-    from stonefield.search.field import AtlasResult, CountResult, SearchResult
+    from stonefield.search.field import (
+        AtlasResult,
+        CountResult,
+        PrefixResult,
+        SearchResult,
+    )
     from stonefield.search.runs.signals import Signals
 
 Shown = tuple[Exit, str, dict[str, Any]]
@@ -150,7 +155,7 @@ class RunFlags:
         if not places:
             if self.certificate:
                 say(f"{self.certificate} is not written: {_why_no_certificate(result)}")
-            elif again and not result.finished and result.lower_bound:
+            elif again and not result.finished and result._refutation and result.lower_bound:
                 say(f"The proof of the lower bound is not written.{again}")
             return
         left = None if self.certificate else seconds_left(self.time_limit)
@@ -168,6 +173,8 @@ class RunFlags:
 
 
 def _why_no_certificate(result: "SearchResult") -> str:
+    if result.rests_on_cpsat:
+        return "the result rests on CP-SAT."
     if result.objective in ("lines", "total"):
         return f"a bound on the {result.objective} rests on the search alone."
     if not result.table:
@@ -178,39 +185,83 @@ def _why_no_certificate(result: "SearchResult") -> str:
 
 
 def _shown(result: Any) -> Shown:
-    from stonefield.search.field import CountResult, SearchResult
+    from stonefield.search.field import CountResult, PrefixResult, SearchResult
 
     if isinstance(result, SearchResult):
         return _search(result)
+    if isinstance(result, PrefixResult):
+        return _prefixes(result)
     return _count(result) if isinstance(result, CountResult) else _atlas(result)
 
 
 def _search(result: "SearchResult") -> Shown:
     say(str(result))
-    data: dict[str, Any] = {"status": result.status, "conditions": vars(result.conditions)}
+    data: dict[str, Any] = {"status": result.status, **_conditions(result)}
     if result.table:
         data |= {"worst_moves": result.worst_moves, "table": str(result.table)}
     if result.lower_bound is not None:
         data["lower_bound"] = result.lower_bound
     if result.objective:
         data |= {"objective": result.objective, "value": result.value, "bound": result.bound}
+    if result.sufficient is not None:
+        data |= {"conflict": result.conflict, "sufficient": result.sufficient}
+    if result.random:
+        data["uniform"] = False
     if result.reason:
         data["reason"] = result.reason
     codes = {"impossible": Exit.NO, "undecided": Exit.UNDECIDED}
     return codes.get(result.status, Exit.YES), data.get("table", ""), data
 
 
+def _conditions(result: "SearchResult | CountResult | PrefixResult") -> dict[str, Any]:
+    given = result.conditions
+    conditions = {"require": given.require, "kept_rows": given.kept_rows}
+    if not given.model:
+        return {"conditions": conditions}
+    return {
+        "conditions": conditions | {"model": given.model},
+        "rests_on_cpsat": result.rests_on_cpsat,
+    }
+
+
 def _count(result: "CountResult") -> Shown:
-    data: dict[str, Any] = {"count": result.count, "complete": result.complete}
-    data["conditions"] = vars(result.conditions)
+    from stonefield.search.field.results import scientific
+
+    data: dict[str, Any] = {
+        "count": result.count,
+        "complete": result.complete,
+        **_conditions(result),
+    }
+    for key in ("log10_count", "log10_at_least", "log10_error", "log10_seconds"):
+        data[key] = getattr(result, key)
+    say(str(result))
+    if result.estimate and not result.complete:
+        text = "" if result.log10_count is None else scientific(result.log10_count)
+        if result.finished and result.log10_error is None:
+            say("A larger --effort may do better.")
+        return Exit.YES if result.finished and text else Exit.UNDECIDED, text, data
     text = str(result.count)
     if result.tables is not None:
         data["tables"] = tables = sorted(map(str, result.tables))
         text = "\n".join(tables)
-    say(str(result))
     if result.finished and not result.complete:
         say("The list stops at a million rows. Narrow it with --require, or leave --list out.")
     return Exit.YES if result.complete else Exit.UNDECIDED, text, data
+
+
+def _prefixes(result: "PrefixResult") -> Shown:
+    found, shared = list(map(str, result.prefixes)), result.shared
+    data = {"prefixes": found, "undecided": list(map(str, result.undecided)), "shared": shared}
+    say(str(result))
+    if shared:
+        say("\n  ".join(["Every winner meets these:", *shared]))
+    if not result.complete:
+        if result.finished:
+            say("More time would not help: the list is at its limit, or the engines gave up.")
+        code = Exit.UNDECIDED
+    else:
+        code = Exit.YES if found else Exit.NO
+    return code, "\n".join(found), {**data, "complete": result.complete, **_conditions(result)}
 
 
 def _atlas(result: "AtlasResult") -> Shown:

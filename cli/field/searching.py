@@ -1,4 +1,4 @@
-"""Commands that start or continue a run: search, count, atlas and resume."""
+"""Commands that start or continue a run: search, count, prefixes, atlas and resume."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +25,7 @@ def search(
         str | None,
         option("lines|total|longest", "The least lines of a rule, sum of lengths or longest game."),
     ] = None,
+    random: Annotated[bool, switch("--random", "Draw each row by --seed. Not uniform.")] = False,
     out: flag.Out = None,
     certificate: flag.Certificate = None,
     run: flag.Run = None,
@@ -41,7 +42,15 @@ def search(
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, certificate, folder=run)
     question = _question(engine, require, kept, seed)
     hinted = None if hint is None else load_table(hint)
-    flags.run("search", instance, minimize=minimize, objective=objective, hint=hinted, **question)
+    flags.run(
+        "search",
+        instance,
+        minimize=minimize,
+        objective=objective,
+        random=random,
+        hint=hinted,
+        **question,
+    )
 
 
 def count(
@@ -54,6 +63,8 @@ def count(
     require: flag.Require = None,
     keep: flag.From = None,
     list_tables: Annotated[bool, switch("--list", "Print the tables too.")] = False,
+    estimate: Annotated[bool, switch("--estimate", "Estimate the number by sampling.")] = False,
+    effort: Annotated[int, option("N", "The most that an estimate may work: about N minutes.")] = 1,
     out: flag.Out = None,
     run: flag.Run = None,
     time_limit: flag.TimeLimit = None,
@@ -66,7 +77,33 @@ def count(
     instance, kept = _instance_and_kept(max_n, max_m, min_s, max_s, horizon, keep)
     flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
     question = _question(engine, require, kept, seed)
-    flags.run("count", instance, list_tables=list_tables, **question)
+    flags.run(
+        "count", instance, list_tables=list_tables, estimate=estimate, effort=effort, **question
+    )
+
+
+def prefixes(
+    rows: Annotated[int, option("K", "The last row of a prefix.")],
+    max_n: flag.AnyN = "50",
+    max_m: flag.AnyM = "50",
+    min_s: flag.MinS = 4,
+    max_s: flag.MaxS = None,
+    horizon: flag.AnyHorizon = "300",
+    engine: flag.EngineFlag = None,
+    require: flag.Require = None,
+    keep: flag.From = None,
+    out: flag.Out = None,
+    run: flag.Run = None,
+    time_limit: flag.TimeLimit = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    scheduler: flag.Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List each choice of rows 1 to K that extends to a winner, and what they all share."""
+    instance, kept = _instance_and_kept(max_n, max_m, min_s, max_s, horizon, keep)
+    flags = RunFlags(as_json, time_limit, jobs, scheduler, out, folder=run)
+    flags.run("prefixes", instance, rows, **_question(engine, require, kept, seed))
 
 
 def _instance_and_kept(

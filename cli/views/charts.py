@@ -20,7 +20,8 @@ from stonefield.cli.views.palette import BLACK, BLUE, GREEN, GREY, ORANGE, PURPL
 from stonefield.models import InputError
 from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_table
-from stonefield.search.field import AtlasResult, CountResult, SearchResult, saved_result
+from stonefield.search.field import AtlasResult, SearchResult, saved_result
+from stonefield.search.field.api import Result
 from stonefield.search.field.results import WORDS
 from stonefield.search.runs import RunStatus, status
 from stonefield.verify.field import game_lengths
@@ -111,7 +112,7 @@ def plot_bounds(folder: str | PathLike[str]) -> Figure:
     return draw_history(run, saved_result(folder))
 
 
-def draw_history(run: RunStatus, result: SearchResult | CountResult | AtlasResult) -> Figure:
+def draw_history(run: RunStatus, result: Result) -> Figure:
     what = "H* summed over all cells, moves"
     if isinstance(result, SearchResult):
         what = WORDS[result.objective or "longest"].axis

@@ -5,11 +5,19 @@ from pathlib import Path
 
 from stonefield.models.field import Instance
 from stonefield.models.io.shell import command_line
-from stonefield.search.field import AtlasResult, Conditions, CountResult, SearchResult, Status
+from stonefield.search.field import (
+    AtlasResult,
+    Conditions,
+    CountResult,
+    PrefixResult,
+    SearchResult,
+    Status,
+)
 from stonefield.search.field.results import WORDS
 from stonefield.search.runs import RunStatus
 
 _MOST_NAMED_CELLS = 12
+_MOST_SHARED = 30
 _GOALS = {"longest": "shortest longest game", "total": "least total", "lines": "fewest lines"}
 _NONE_BETTER = {
     "longest": "No table{} wins every game in fewer than {:,} moves.",
@@ -36,12 +44,14 @@ class Findings:
 
 
 def findings(
-    result: SearchResult | CountResult | AtlasResult, run: RunStatus, folder: Path
+    result: SearchResult | CountResult | PrefixResult | AtlasResult, run: RunStatus, folder: Path
 ) -> Findings:
     if isinstance(result, SearchResult):
         said = _search(result, folder)
     elif isinstance(result, CountResult):
-        said = _count(result)
+        said = _estimate(result) if result.estimate and not result.complete else _count(result)
+    elif isinstance(result, PrefixResult):
+        said = _prefixes(result)
     else:
         said = _atlas(result, folder)
     if run.state == "running":
@@ -55,7 +65,8 @@ def findings(
 
 def _conditions(given: Conditions) -> list[str]:
     kept = [f"Rows 1 to {given.kept_rows} are given."] if given.kept_rows else []
-    return [*(f"Rows must meet: {text}" for text in given.require), *kept]
+    model = [f"Rows must meet the constraints of model {given.model}."] if given.model else []
+    return [*(f"Rows must meet: {text}" for text in given.require), *model, *kept]
 
 
 def _search(result: SearchResult, folder: Path) -> Findings:
@@ -77,6 +88,8 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         )
         if result.objective in ("lines", "total"):
             said.found[-1] += f" Its {WORDS[result.objective].value.format(result.value)}."
+        if result.random:
+            said.found.append("It was drawn row by row, so it is no uniform sample.")
         endless = "for every S" if best is not None else "every one of these games"
         games = f"all {instance.games:,} games" if instance.games else endless
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
@@ -85,6 +98,9 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         reason = f": {result.reason}" if result.reason else ""
         said.proved.append(f"No table{meeting} wins{reason}.")
         _offer_certificate(said, result, folder)
+        if result.why_not:
+            is_open = result.sufficient and result.conflict is None
+            (said.unsettled if is_open else said.proved).append(result.why_not)
     elif lower and result.objective:
         said.proved.append(_NONE_BETTER[result.objective].format(meeting, lower))
         if result.status == Status.OPTIMAL:
@@ -124,6 +140,8 @@ def _offer_certificate(said: Findings, result: SearchResult, folder: Path) -> No
         said.offer("Check the certificate", "check", proof)
     elif isinstance(result.instance, Instance) and result.lower_bound == result.instance.distance:
         said.proved[-1] += " That is the distance to the goal."
+    elif result.rests_on_cpsat:
+        said.proved[-1] += result.caveat
     elif result.objective in ("lines", "total") and not result._refutation:
         said.proved[-1] += " This rests on the search alone: such a bound has no certificate."
     else:
@@ -146,14 +164,42 @@ def _count(result: CountResult) -> Findings:
         said.verdict, said.tone = ("Counted", "yes") if result.count else ("No table wins", "no")
         said.proved.append(
             "The search was exhaustive, so the count is exact. A count has no certificate."
+            + result.caveat
         )
     else:
         said.unsettled.append("How many tables win: the count so far is only a lower bound.")
         if result.finished:
             said.unsettled.append("The list reached its limit. Count without --list to go on.")
-    if result.question and not result.question.kept:  # a run keeps no file's name
+    question = result.question
+    if question and not (question.kept or question.model):  # a run keeps no file's name
         listed = [] if result.tables is None else ["--list"]
-        said.offer("Count again from the start", "count", *listed, *result.question.arguments)
+        said.offer("Count again from the start", "count", *listed, *question.arguments)
+    return said
+
+
+def _estimate(result: CountResult) -> Findings:
+    asked = f"Estimate the number of winning tables for {result.instance}."
+    verdict = "Estimated" if result.roughly else "No estimate"
+    tone = "open" if result.log10_error is None else "yes"
+    said = Findings(verdict, tone, asked, _conditions(result.conditions))
+    if result.roughly:
+        said.found.append(result.roughly)
+    said.unsettled.append("The exact number: an estimate is no proof.")
+    return said
+
+
+def _prefixes(result: PrefixResult) -> Findings:
+    asked = f"List the first {result.rows} rows of the winners for {result.instance}."
+    said = Findings("Partial list", "open", asked, _conditions(result.conditions))
+    if result.prefixes:
+        said.found.append(str(result))
+        said.proved.append("The verifier has checked a winner that starts with each of them.")
+    if result.complete:
+        said.verdict, said.tone = ("Listed", "yes") if result.prefixes else ("No table wins", "no")
+        said.proved.append("No other choice extends to a winner. This rests on the search alone.")
+    else:
+        said.unsettled.append(f"Whether {len(result.undecided):,} other beginnings do.")
+    said.proved += (f"Every winner meets: {text}" for text in result.shared[:_MOST_SHARED])
     return said
 
 

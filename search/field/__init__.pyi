@@ -1,6 +1,7 @@
 from .api import atlas as atlas
 from .api import certify as certify
 from .api import count as count
+from .api import prefixes as prefixes
 from .api import resume as resume
 from .api import saved_result as saved_result
 from .api import search as search
@@ -12,5 +13,6 @@ from .question import Conditions as Conditions
 from .results import AtlasResult as AtlasResult
 from .results import Cell as Cell
 from .results import CountResult as CountResult
+from .results import PrefixResult as PrefixResult
 from .results import SearchResult as SearchResult
 from .results import Status as Status

@@ -1,7 +1,9 @@
 """Searching, counting and mapping from Python. Each takes the keywords of `RunOptions`."""
 
+import math
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -22,23 +24,26 @@ from stonefield.models.field.arguments import expect_instance, expect_table
 from stonefield.models.limits import within
 from stonefield.search.field.jobs.atlas import Atlas
 from stonefield.search.field.jobs.count import Count
-from stonefield.search.field.jobs.general import GeneralFind
-from stonefield.search.field.jobs.search import (
-    Find,
-    MinimizeLines,
-    MinimizeLongest,
-    MinimizeTotal,
-    minimizing,
-)
+from stonefield.search.field.jobs.estimate import Estimate, quick_figures
+from stonefield.search.field.jobs.explaining import Explained, explained
+from stonefield.search.field.jobs.prefixes import Prefixes
+from stonefield.search.field.jobs.search import AnySearch, Find, finding, minimizing
 from stonefield.search.field.proofs.certificate import certificate
 from stonefield.search.field.question import Question
-from stonefield.search.field.results import FILES, AtlasResult, CountResult, SearchResult
-from stonefield.search.runs import RunOptions
+from stonefield.search.field.results import (
+    FILES,
+    AtlasResult,
+    CountResult,
+    PrefixResult,
+    SearchResult,
+)
+from stonefield.search.field.rows.modelling import ConstraintsFunction, user_model
+from stonefield.search.runs import Interrupted, RunOptions, status
 from stonefield.search.runs.folder import RunFolder, load_job
-from stonefield.search.runs.job import JobFormat
+from stonefield.search.runs.job import Job, JobFormat
 from stonefield.search.runs.runner import drive
 
-Result = SearchResult | CountResult | AtlasResult
+Result = SearchResult | CountResult | PrefixResult | AtlasResult
 Requirements = str | Iterable[str | Requirement]
 
 
@@ -47,32 +52,39 @@ def search(
     *,
     engine: str | None = None,
     require: Requirements = (),
+    constraints: ConstraintsFunction | None = None,
     keep: Table | None = None,
     hint: Table | None = None,
     minimize: bool = False,
     objective: str | None = None,
+    random: bool = False,
     seed: int = 0,
     **options: Unpack[RunOptions],
 ) -> SearchResult:
     """Find a table that starts with the rows of `keep`, meets `require` and wins `instance`, or
     show that there is none. For every S the table is a rule. A `hint` is a table to start from,
-    which fixes no row.
+    which fixes no row. `constraints` is given a CP-SAT model and its variables, and adds to it.
 
     An `objective` asks for the best: by its `lines`, its `total` or its `longest` game. `minimize`
-    is the last of those.
+    is the last of those. A `random` table has each row drawn among those that win so far.
     """
     if minimize and objective not in (None, "longest"):
         raise InputError("--minimize is --objective longest: leave one of the two out")
     objective = "longest" if minimize else objective
-    expect_instance(instance, general=objective is None)
-    stones = Instance(1, 1, instance.min_s, instance.max_s)
-    ordinary = instance if isinstance(instance, Instance) else stones
+    expect_instance(instance, general=objective is None and not random and constraints is None)
+    ordinary, general = _ordinary_and_general(instance)
     question = _question(ordinary, require, keep, seed, [] if hint is None else [hint])
-    if isinstance(instance, GeneralInstance):
-        return drive(GeneralFind.begin(question, engine, instance), _STORAGE, options)
-    if objective is not None:
-        return drive(minimizing(question, engine, objective), _STORAGE, options)
-    return drive(Find.begin(question, engine), _STORAGE, options)
+    if random:
+        _require_drawable(question, engine, objective)
+    question, engine = _with_model(question, engine, constraints)
+    job: AnySearch
+    if random:
+        job = Find.at_random(question, engine)
+    elif objective is not None:
+        job = minimizing(question, engine, objective)
+    else:
+        job = finding(question, engine, general)
+    return drive(explained(job), _STORAGE, options)
 
 
 def count(
@@ -80,14 +92,52 @@ def count(
     *,
     engine: str | None = None,
     require: Requirements = (),
+    constraints: ConstraintsFunction | None = None,
     keep: Table | None = None,
     list_tables: bool = False,
+    estimate: bool = False,
+    effort: int = 1,
     seed: int = 0,
     **options: Unpack[RunOptions],
 ) -> CountResult:
-    """Count the winning tables of MAXS rows. A list stops, incomplete, at a million rows."""
+    """Count the winning tables of MAXS rows. A list stops, incomplete, at a million rows.
+
+    An `estimate` samples them instead, until it is precise or has spent its `effort`, of which 1 is
+    about a minute. A count that is stopped gives an estimate too.
+    """
     question = _question(instance, require, keep, seed)
-    return drive(Count.begin(question, engine, list_tables), _STORAGE, options)
+    if not estimate and effort != 1:
+        raise InputError("--effort is that of an estimate: add --estimate")
+    if estimate and list_tables:
+        raise InputError("an estimate lists no tables: leave out --list or --estimate")
+    if estimate and constraints is not None:
+        raise InputError(
+            "only the cpsat engine takes `constraints`, and it counts but cannot estimate"
+        )
+    question, engine = _with_model(question, engine, constraints)
+    if estimate:
+        return drive(Estimate.begin(question, engine, effort), _STORAGE, options)
+    return _drive(Count.begin(question, engine, list_tables), options)
+
+
+def prefixes(
+    instance: Instance | GeneralInstance,
+    rows: int,
+    *,
+    engine: str | None = None,
+    require: Requirements = (),
+    keep: Table | None = None,
+    seed: int = 0,
+    **options: Unpack[RunOptions],
+) -> PrefixResult:
+    """Each choice of rows 1 to `rows` that extends to a winner.
+
+    The list stops, incomplete, at a million rows.
+    """
+    expect_instance(instance, general=True)
+    ordinary, general = _ordinary_and_general(instance)
+    question = _question(ordinary, require, keep, seed)
+    return drive(Prefixes.begin(question, engine, general, rows), _STORAGE, options)
 
 
 def atlas(
@@ -110,12 +160,14 @@ def atlas(
 
 def resume(folder: str | PathLike[str], **options: Unpack[RunOptions]) -> Result:
     """Continue a run. A finished one gives its result again."""
-    return drive(None, _STORAGE, {**options, "run": folder})
+    return _drive(None, {**options, "run": folder})
 
 
 def certify(result: SearchResult) -> str:
     """The certificate of an impossible result, or of a minimized one's lower bound."""
     if result._refutation is None:
+        if result.rests_on_cpsat:
+            raise InputError("this result rests on CP-SAT, so it has no certificate")
         if result.objective in ("lines", "total"):
             raise InputError(
                 "a bound on the {objective} has no certificate", objective=result.objective
@@ -143,7 +195,76 @@ def saved_result(folder: str | PathLike[str]) -> Result:
     run = RunFolder(folder)
     saved = run.load()
     result: Any = load_job(saved, _STORAGE, folder).review().result
-    return replace(result, steps=saved.steps, folder=run.path)
+    return _timed(_estimated(replace(result, steps=saved.steps, folder=run.path)))
+
+
+def _drive(job: Job | None, options: RunOptions) -> Any:
+    """`drive`, for what may be a count."""
+    try:
+        return _timed(_estimated(drive(job, _STORAGE, options)))
+    except Interrupted as stop:
+        stop.result = _timed(_estimated(stop.result))
+        raise
+
+
+def _estimated(result: Any) -> Any:
+    """A count that was stopped before it had an estimate gets a quick one."""
+    if not isinstance(result, CountResult) or result.estimate or result.complete:
+        return result
+    question = result.question
+    if result.log10_count is not None or not result.steps or not question or question.model:
+        return result
+    if question.kept and not result.count:  # the given rows may yet be found to lose
+        return result
+    return result.with_estimate(quick_figures(question))
+
+
+def _timed(result: Any) -> Any:
+    """A stopped count, with the time that it would need at the rate so far."""
+    if not isinstance(result, CountResult) or result.complete or result.log10_count is None:
+        return result
+    with suppress(InputError):  # the folder may not have been saved
+        if result.count and result.folder and (seconds := status(result.folder).seconds):
+            rate = math.log10(result.count) - math.log10(seconds)
+            return replace(result, log10_seconds=result.log10_count - rate)
+    return result
+
+
+def _ordinary_and_general(
+    instance: Instance | GeneralInstance,
+) -> tuple[Instance, GeneralInstance | None]:
+    """A question about a general instance holds only its stones."""
+    if isinstance(instance, Instance):
+        return instance, None
+    return Instance(1, 1, instance.min_s, instance.max_s), instance
+
+
+def _require_drawable(question: Question, engine: str | None, objective: str | None) -> None:
+    if objective is not None or question.hints:
+        raise InputError("--random draws any winner, so it takes no objective and no --hint")
+    if question.instance.max_s is None:
+        raise InputError(
+            "--random draws each row, so it needs a finite --max-s. For another rule, try "
+            "--engine anneal with another --seed"
+        )
+    if engine not in (None, "backtrack"):
+        raise InputError("only the backtrack engine draws at random: leave --engine out")
+
+
+def _with_model(
+    question: Question, engine: str | None, constraints: ConstraintsFunction | None
+) -> tuple[Question, str | None]:
+    """The question with a user's constraints, if there are any, and the engine for it."""
+    if constraints is None:
+        return question, engine
+    if engine not in (None, "cpsat"):
+        raise InputError("only the cpsat engine takes `constraints`, not {engine}", engine=engine)
+    if question.instance.max_s is None:
+        raise InputError(
+            "`constraints` are for the cpsat engine, which needs a finite max_s. For every S, the "
+            "periodic and anneal engines take `require`"
+        )
+    return replace(question, model=user_model(constraints, question.instance.max_s)), "cpsat"
 
 
 def _question(
@@ -192,11 +313,19 @@ class _Saved(Table):
         return object.__getattribute__(self, name)
 
 
-_JOBS: Any = Find | MinimizeLongest | MinimizeLines | MinimizeTotal | Count | Atlas | GeneralFind
+def _decoded(data: bytes) -> Job:
+    """A search that an earlier release left unfinished gets its conflict too."""
+    job = _DECODER.decode(data)
+    is_bare = isinstance(job, AnySearch) and job.question.requirements
+    return explained(job) if is_bare and not job.review().finished else job
+
+
+_JOBS: Any = AnySearch | Explained | Count | Estimate | Prefixes | Atlas
+_DECODER = msgspec.json.Decoder(_JOBS, dec_hook=lambda _, text: _Saved(text))
 _STORAGE = JobFormat(
     tuple(job.__struct_config__.tag for job in get_args(_JOBS)),
     msgspec.json.Encoder(enc_hook=str).encode,  # tables are stored as their text
-    msgspec.json.Decoder(_JOBS, dec_hook=lambda _, text: _Saved(text)).decode,
+    _decoded,
     FILES,
     ("numba", "numpy", "ortools"),
 )

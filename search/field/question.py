@@ -14,15 +14,26 @@ class Conditions:
 
     require: tuple[str, ...] = ()
     kept_rows: int = 0
+    model: str = ""  # the digest of a user's constraints between rows
 
     def __bool__(self) -> bool:
-        return bool(self.require or self.kept_rows)
+        return bool(self.require or self.kept_rows or self.model)
 
     def __str__(self) -> str:
         kept = "row 1" if self.kept_rows == 1 else f"rows 1 to {self.kept_rows}"
         clauses = [f"{kept} as given"] if self.kept_rows else []
         clauses += [f'rows that meet "{text}"' for text in self.require]
+        clauses += [f"the constraints of model {self.model}"] if self.model else []
         return f", with {' and '.join(clauses)}" if clauses else ""
+
+
+@dataclass(frozen=True)
+class UserModel:
+    """A user's constraints between rows, as plain data. `rows/modelling.py` makes and reads it."""
+
+    packed: bytes  # the CP-SAT model's text, compressed
+    rows: tuple[tuple[int, int], ...]  # each z that it names, and the index of that row's `up`
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class Question:
     seed: int = 0
     hints: tuple[Table, ...] = ()  # where a local search may start
     floor: int | None = None  # when minimizing: the proved bound, down to which faster is welcome
+    model: UserModel | None = None
 
     @property
     def first_free(self) -> int:
@@ -48,7 +60,8 @@ class Question:
 
     @property
     def conditions(self) -> Conditions:
-        return Conditions(tuple(map(str, self.requirements)), self.first_free - 1)
+        digest = self.model.digest if self.model else ""
+        return Conditions(tuple(map(str, self.requirements)), self.first_free - 1, digest)
 
     @property
     def arguments(self) -> list[str]:

@@ -1,11 +1,14 @@
 """What searches give back."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from stonefield.models.field import GeneralInstance, Instance, Table
+import numpy as np
+
+from stonefield.models.field import GeneralInstance, Instance, Row, Table
 from stonefield.models.io.columns import aligned
 from stonefield.search.field.proofs.certificate import Refutation, states
 from stonefield.search.field.question import Conditions, Question
@@ -49,9 +52,21 @@ WORDS = {
 
 @dataclass(frozen=True, kw_only=True)
 class _Conditional(RunResult):
-    """A result that holds under the `--require` and `--from` of its question."""
+    """A result that holds under the `--require` and `--from` of its question.
+
+    It `rests_on_cpsat` if only CP-SAT says that a user's constraints rule the other tables out.
+    """
 
     question: Question | None = field(default=None, repr=False)
+    rests_on_cpsat: bool = False
+
+    @property
+    def caveat(self) -> str:
+        return (
+            " This rests on CP-SAT, and backtracking cannot confirm it."
+            if self.rests_on_cpsat
+            else ""
+        )
 
     @property
     def conditions(self) -> Conditions:
@@ -64,6 +79,9 @@ class SearchResult(_Conditional):
 
     With an `objective`, `value` is the table's, and it is proved that none has less than `bound`.
     For the longest game, `lower_bound` is that bound too.
+
+    If it is impossible under requirements, those in `sufficient` suffice for that. They are the
+    `conflict` too, once a table has been found without each one of them.
     """
 
     instance: Instance | GeneralInstance
@@ -76,6 +94,9 @@ class SearchResult(_Conditional):
     objective: str | None = None
     value: int | None = None
     bound: int | None = None
+    random: bool = False
+    sufficient: tuple[str, ...] | None = None
+    conflict: tuple[str, ...] | None = None
 
     @property
     def table_file(self) -> Path | None:
@@ -94,7 +115,26 @@ class SearchResult(_Conditional):
         paths = [self.folder / PROOF, *sorted(self.folder.glob("*.cert"))]
         return next((path for path in paths if states(path, self._refutation)), None)
 
+    @property
+    def why_not(self) -> str:
+        """Which requirements make it impossible, in a sentence, if any were given."""
+        if self.sufficient is None:
+            return ""
+        if not self.sufficient:
+            return "The requirements are not the cause: it is impossible without them too."
+        named = " and ".join(f'"{text}"' for text in self.sufficient)
+        if self.conflict is None:
+            return f"It is undecided whether that takes all of {named}."
+        if len(self.conflict) == 1:
+            return f"The cause is {named}: it suffices, and with no requirement a table wins."
+        return f"The conflict is {named}: these suffice, and none of them can be left out."
+
     def __str__(self) -> str:
+        drawn = "Its rows were drawn one by one, so it is no uniform sample." if self.random else ""
+        return " ".join(filter(None, [self._answer + self.caveat, self.why_not, drawn]))
+
+    @property
+    def _answer(self) -> str:
         reason, given = f": {self.reason}" if self.reason else "", self.conditions
         words = WORDS[self.objective or "longest"]
         kind = "rule" if self.table and self.table.period else "table"
@@ -112,19 +152,124 @@ class SearchResult(_Conditional):
         return text if self.bound is None else f"{text} {words.bound.format(self.bound)}{given}."
 
 
+class Figures(NamedTuple):
+    """What sampling says of a count. Each is a logarithm to base 10, or None if it says nothing."""
+
+    size: float | None = None
+    at_least: float | None = None
+    error: float | None = None
+
+
 @dataclass(frozen=True)
 class CountResult(_Conditional):
-    """`count` tables win. Unless it is `complete`, there may be more."""
+    """`count` tables win. Unless it is `complete`, there may be more.
+
+    `log10_count` estimates how many there are, with the standard error `log10_error`, which is None
+    where independent runs disagree too much for one. `log10_at_least` is a lower bound with 99%
+    confidence. `log10_seconds` is the time that a stopped count would need in all, roughly.
+    """
 
     instance: Instance
     count: int
     complete: bool
     tables: tuple[Table, ...] | None = None  # if they were asked for
+    estimate: bool = False  # only that was asked for, so no table was counted
+    log10_count: float | None = None
+    log10_at_least: float | None = None
+    log10_error: float | None = None
+    log10_seconds: float | None = field(default=None, compare=False)
+
+    def with_estimate(self, figures: Figures) -> "CountResult":
+        """What has been counted is certain, so no figure is below it."""
+        known = math.log10(self.count) if self.count else None
+        if self.complete:
+            figures = Figures(known, known, 0.0)
+        at_least = max((x for x in (known, figures.at_least) if x is not None), default=None)
+        size = None if figures.size is None else max(figures.size, at_least or 0.0)
+        return replace(self, log10_count=size, log10_at_least=at_least, log10_error=figures.error)
+
+    @property
+    def roughly(self) -> str:
+        """The estimate in sentences, unless there is none or the count is exact."""
+        if self.complete or self.log10_count is None or self.log10_at_least is None:
+            return ""
+        size, least = scientific(self.log10_count), scientific(self.log10_at_least)
+        if self.log10_error is None:
+            text = f"The estimate is {size}. It may be far too low: its runs support no error."
+        else:
+            text = (
+                f"The estimate is {size}, with a standard error of {10**self.log10_error - 1:.1%}."
+            )
+        text += f" With 99% confidence there are at least {least}."
+        if self.log10_seconds is not None:
+            text += f" An exact count would take roughly {_duration(self.log10_seconds)}."
+        return text
 
     def __str__(self) -> str:
+        if self.estimate and not self.complete:
+            return f"Winning tables{self.conditions}: {self.roughly or 'No estimate so far.'}"
         digits = self.count.bit_length() * 0.30103
         number = f"{self.count:,}" if digits < 4000 else f"about 10^{digits:.0f}"
-        return f"{'Exactly' if self.complete else 'So far'} {number} tables win{self.conditions}."
+        text = f"{'Exactly' if self.complete else 'So far'} {number} tables win{self.conditions}."
+        return f"{text}{self.caveat} {self.roughly}".strip()
+
+
+def scientific(log10: float) -> str:
+    """A number of any size, to three digits: 3.61e3."""
+    digits, _, carry = f"{10 ** (log10 % 1):.2e}".partition("e")
+    return f"{digits}e{math.floor(log10) + int(carry)}"
+
+
+def _duration(log10_seconds: float) -> str:
+    units = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
+    for unit, seconds in units.items():
+        if (size := log10_seconds - math.log10(seconds)) >= math.log10(2):
+            return f"{10**size:.0f} {unit}" if size < 3 else f"10^{size:.0f} {unit}"
+    return "a second"
+
+
+@dataclass(frozen=True)
+class PrefixResult(_Conditional):
+    """Each of `prefixes` is rows 1 to `rows` of a verified winner. Any other such rows start with
+    one of `undecided`, which may be shorter."""
+
+    instance: Instance | GeneralInstance
+    rows: int
+    prefixes: tuple[Table, ...]
+    undecided: tuple[Table, ...]
+
+    @property
+    def complete(self) -> bool:
+        return not self.undecided
+
+    @property
+    def shared(self) -> tuple[str, ...]:
+        """Requirements that every winner meets: the range of each part, in each of these rows."""
+        tables, texts = (*self.prefixes, *self.undecided), []
+        last = min((table.plain for table in tables), default=0)
+        if not last:
+            return ()
+        entries = np.array([table.array(last) for table in tables])
+        parts = np.dstack([entries, np.arange(last + 1) - entries.sum(axis=2)])
+        lows, highs = parts.min(axis=0).tolist(), parts.max(axis=0).tolist()
+        for z in range(self.conditions.kept_rows + 1, last + 1):
+            ranges = zip((*Row._fields, "stay"), lows[z], highs[z], strict=True)
+            if said := [_between(*each) for each in ranges if each[1:] != (0, z)]:
+                texts.append(f"z={z}: {', '.join(said)}")
+        return tuple(texts)
+
+    def __str__(self) -> str:
+        rows = "row 1" if self.rows == 1 else f"rows 1 to {self.rows}"
+        number, extend = len(self.prefixes), f"of {rows} extend to a winner{self.conditions}"
+        if self.complete:
+            return f"Exactly {number:,} choices {extend}."
+        return f"So far {number:,} choices {extend}, and {len(self.undecided):,} are undecided."
+
+
+def _between(name: str, low: int, high: int) -> str:
+    if low == high:
+        return f"{name}={low}"
+    return f"{low}<={name}<={high}" if low else f"{name}<={high}"
 
 
 @dataclass(frozen=True)

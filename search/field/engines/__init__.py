@@ -24,3 +24,14 @@ def engine_class(name: str) -> "type[Engine]":
             "--engine must be one of {engines}, not {name!r}", engines=", ".join(ENGINES), name=name
         )
     return getattr(import_module(f".{name}", __name__), ENGINES[name])
+
+
+def require_complete(name: str | None, purpose: str) -> None:
+    """Refuse an engine that cannot show that no table exists."""
+    if name and not engine_class(name).complete:
+        raise InputError(
+            "{purpose} needs a complete engine, {complete}, not {engine}",
+            purpose=purpose,
+            complete=" or ".join(other for other in ENGINES if engine_class(other).complete),
+            engine=name,
+        )

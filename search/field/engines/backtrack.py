@@ -111,6 +111,13 @@ class Backtracking(Engine, tag="backtrack"):
             hand_back(self.entry_trees, dealt, left)
 
 
+class Refuting(Backtracking, tag="refute"):
+    """The partner of an engine whose tables alone are wanted. It retires if it meets one."""
+
+    def accept(self, found: object) -> None:
+        self.out_of_reach |= found is not None
+
+
 def _search(
     question: Question, trees: list[Tree], budget: int
 ) -> tuple[int, tuple[int, TaskResult[Tree] | None]]:

@@ -12,8 +12,9 @@ from msgspec import Struct, field
 from stonefield.models import InputError
 from stonefield.models.field import Instance
 from stonefield.search.field.engines import ENGINES, engine_class
-from stonefield.search.field.engines.backtrack import Backtracking
+from stonefield.search.field.engines.backtrack import Backtracking, Refuting
 from stonefield.search.field.engines.base import Engine
+from stonefield.search.field.engines.drawing import Drawing
 from stonefield.search.field.engines.hinted import Hinted
 from stonefield.search.field.proofs.confirm import Solution
 from stonefield.search.field.proofs.precheck import Obstacle, Precheck
@@ -25,7 +26,7 @@ _CLASSES = {name: engine_class(name) for name in ENGINES}
 if TYPE_CHECKING:
     AnyEngine = Engine
 else:  # msgspec tells the members of a union apart by their tags
-    AnyEngine = reduce(operator.or_, _CLASSES.values(), Hinted)
+    AnyEngine = reduce(operator.or_, _CLASSES.values(), Hinted | Drawing | Refuting)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,10 @@ class FieldJob(Struct, tag_field="job"):
 
     def table_arguments(self) -> list[str]:
         kept = [f"--from {_described(self.question.kept)}"] if self.question.kept else []
-        return kept + [f"--hint {_described(hint)}" for hint in self.question.hints]
+        model = (
+            [f"<constraints, sha256 {self.question.model.digest}>"] if self.question.model else []
+        )
+        return kept + [f"--hint {_described(hint)}" for hint in self.question.hints] + model
 
     def warm_up(self) -> None:
         for task in Backtracking().plan(Question(Instance(2, 2, 4, 4)), 1, 10**6):
@@ -64,6 +67,8 @@ class SearchJob(FieldJob, dict=True):
             require_no_breach(result.table, self.question)
             self._checked = result.table
         result = replace(result, question=self.question)
+        if self.question.model and (result.status == Status.IMPOSSIBLE or result.objective):
+            result = replace(result, rests_on_cpsat=True, _refutation=None)
         return Snapshot(result, str(result), files={BEST: result.table} if result.table else {})
 
 

@@ -8,14 +8,14 @@ from functools import cache, partial
 
 import msgspec
 
-from stonefield.models import InputError
 from stonefield.models.field import Table
 from stonefield.search.backtrack import Backtracker, Subtrees, deal, hand_back
-from stonefield.search.field.engines import ENGINES, engine_class
+from stonefield.search.field.engines import require_complete
 from stonefield.search.field.engines.backtrack import Tree
 from stonefield.search.field.engines.cpsat import count_by_cuts
 from stonefield.search.field.engines.cpsat_model import Window
 from stonefield.search.field.jobs.base import FieldJob
+from stonefield.search.field.jobs.estimate import Estimator, require_countable
 from stonefield.search.field.proofs.conditions import require_no_breach
 from stonefield.search.field.proofs.confirm import verified
 from stonefield.search.field.proofs.precheck import Precheck
@@ -34,6 +34,9 @@ class CountTuning:
     tasks_per_worker: int = 3  # some finish early, so small tasks keep the workers evenly busy
     trees_per_task: int = 6
     solution_steps: int = 200  # Python's share of a solution, and of each row that it leaves open
+    estimate_after: int = 500_000_000  # steps. A shorter count is left alone
+    estimate_share: float = 0.02  # of the count's steps
+    hopeless: int = 6  # digits by which the estimate is ahead of the count so far
 
 
 TUNING = CountTuning()
@@ -42,12 +45,17 @@ TUNING = CountTuning()
 @dataclass
 class Tally:
     trees: list[Tree]
+    steps: int = 0
     count: int = 0
     tables: list[Table] = field(default_factory=list)
 
 
 class Count(FieldJob, tag="count"):
-    """With the cpsat engine CP-SAT counts first, and backtracking must reach the same number."""
+    """With the cpsat engine CP-SAT counts first, and backtracking must reach the same number.
+    Under a user's model, backtracking counts the rows that CP-SAT allows.
+
+    A small share of the steps goes to an estimate, and half of them if the count has no hope.
+    """
 
     listing: bool
     trees: list[Tree]
@@ -56,19 +64,14 @@ class Count(FieldJob, tag="count"):
     total: str = "0x0"  # in hexadecimal, which has no limit on its length
     tables: list[Table] = msgspec.field(default_factory=list)
     by_cuts: int | None = None
+    estimator: Estimator = msgspec.field(default_factory=Estimator)
+    steps: int = 0  # of the count itself
 
     @classmethod
     def begin(cls, question: Question, engine: str | None, listing: bool) -> "Count":
-        if question.instance.max_s is None:
-            raise InputError("only tables of a finite --max-s can be counted")
-        if engine and not engine_class(engine).complete:
-            complete = " or ".join(name for name in ENGINES if engine_class(name).complete)
-            raise InputError(
-                "counting needs a complete engine, {complete}, not {engine}",
-                complete=complete,
-                engine=engine,
-            )
-        by_cuts = engine == "cpsat"
+        require_countable(question)
+        require_complete(engine, "counting")
+        by_cuts = engine == "cpsat" and not question.model
         window = Window(question.first_free, question.first_s, question.seed) if by_cuts else None
         return cls(question, engine, listing, [Backtracker()], window)
 
@@ -84,8 +87,11 @@ class Count(FieldJob, tag="count"):
     def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         if self.precheck.is_due(self.question):
             return [self.precheck.task(self.question)]
+        if (allowance := self._for_the_estimate()) > 0:
+            return self.estimator.plan(self.question, slots, min(budget, allowance))
         if self.window:
             work = partial(count_by_cuts, self.question, self.window, budget)
+            self.steps += budget
             return [WorkerTask(work, self._take_cuts)]
         tasks = 1 if slots == 1 else slots * TUNING.tasks_per_worker
         groups = deal(self.trees, tasks, 1 if slots == 1 else tasks * TUNING.trees_per_task)
@@ -94,6 +100,14 @@ class Count(FieldJob, tag="count"):
             WorkerTask(partial(_count, self.question, g, budget // 2, room), partial(self._take, g))
             for g in groups
         ]
+
+    def _for_the_estimate(self) -> int:
+        """The steps that it is owed."""
+        if self.question.model or self.estimator.finished or self.steps < TUNING.estimate_after:
+            return 0
+        ahead = (self.estimator.figures().size or 0) - math.log10(int(self.total, 16) or 1)
+        share = 1 if ahead > TUNING.hopeless else TUNING.estimate_share
+        return int(share * self.steps) - self.estimator.steps
 
     def _take_cuts(self, result: tuple[Window, int, bool]) -> None:
         window, count, complete = result
@@ -104,6 +118,7 @@ class Count(FieldJob, tag="count"):
         hand_back(self.trees, dealt, tally.trees)
         self.total = hex(int(self.total, 16) + tally.count)
         self.tables += tally.tables
+        self.steps += tally.steps
 
     def review(self) -> Snapshot:
         if kept := self.precheck.solution:
@@ -124,7 +139,8 @@ class Count(FieldJob, tag="count"):
             tables if self.listing else None,
             finished=complete or overflows,
             question=self.question,
-        )
+            rests_on_cpsat=self.question.model is not None,
+        ).with_estimate(self.estimator.figures())
         return Snapshot(result, str(result))
 
 
@@ -148,7 +164,8 @@ def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tup
                 steps += cost
         if len(tally.tables) == room > 0 or share.steps + steps > budget:
             break
-    return share.steps + steps, tally
+    tally.steps = share.steps + steps
+    return tally.steps, tally
 
 
 def _tables(problem: RowProblem, choices: Sequence[Choice], most: int) -> Iterator[Table]:

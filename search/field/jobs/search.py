@@ -5,9 +5,13 @@ from dataclasses import replace
 from msgspec import field
 
 from stonefield.models import InputError
+from stonefield.models.field import GeneralInstance
+from stonefield.search.field.engines.backtrack import Refuting
+from stonefield.search.field.engines.drawing import Drawing
 from stonefield.search.field.engines.hinted import hinted
 from stonefield.search.field.engines.portfolio import Portfolio, team
 from stonefield.search.field.jobs.base import SearchJob
+from stonefield.search.field.jobs.general import GeneralFind
 from stonefield.search.field.objectives.gap import Gap
 from stonefield.search.field.objectives.lines import Lines
 from stonefield.search.field.objectives.longest import Bounds
@@ -20,13 +24,18 @@ from stonefield.search.runs.job import Snapshot, Status, WorkerTask
 
 class Find(SearchJob, tag="search"):
     portfolio: Portfolio = field(name="attempt")
+    random: bool = False
 
     @classmethod
     def begin(cls, question: Question, engine: str | None) -> "Find":
         return cls(question, engine, Portfolio(team(engine, question.instance) + hinted(question)))
 
+    @classmethod
+    def at_random(cls, question: Question, engine: str | None) -> "Find":
+        return cls(question, engine, Portfolio([Drawing(), Refuting()]), random=True)
+
     def request(self) -> str:
-        return f"search {self.arguments()}"
+        return f"search {'--random ' if self.random else ''}{self.arguments()}"
 
     def plan(self, slots: int, budget: int) -> list[WorkerTask]:
         return self.portfolio.plan(self.question, slots, budget)
@@ -36,7 +45,12 @@ class Find(SearchJob, tag="search"):
         portfolio.review()
         if found := portfolio.solution:
             result = SearchResult(
-                instance, Status.FOUND, found.table, found.worst_moves, finished=True
+                instance,
+                Status.FOUND,
+                found.table,
+                found.worst_moves,
+                random=self.random,
+                finished=True,
             )
         elif portfolio.refuted:
             reason = portfolio.obstacle.reason if portfolio.obstacle else ""
@@ -46,6 +60,13 @@ class Find(SearchJob, tag="search"):
             reason = "no rule has any of the shapes that the periodic engine tries" if done else ""
             result = SearchResult(instance, Status.UNDECIDED, reason=reason, finished=done)
         return self.snapshot(result)
+
+
+def finding(
+    question: Question, engine: str | None, general: GeneralInstance | None
+) -> Find | GeneralFind:
+    """The search for any table. A `general` instance stands in for the question's own."""
+    return GeneralFind.begin(question, engine, general) if general else Find.begin(question, engine)
 
 
 class Minimize(SearchJob):
@@ -98,7 +119,10 @@ class MinimizeTotal(Minimize, tag="minimize-total"):
     gap: Total
 
 
-def minimizing(question: Question, engine: str | None, objective: str) -> Minimize:
+AnySearch = Find | GeneralFind | MinimizeLongest | MinimizeLines | MinimizeTotal
+
+
+def minimizing(question: Question, engine: str | None, objective: str) -> AnySearch:
     match objective:
         case "longest":
             return MinimizeLongest(question, engine, Bounds.begin(question, engine))

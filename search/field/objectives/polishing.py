@@ -17,7 +17,7 @@ from stonefield.search.field.objectives.bounding import Cheapest
 from stonefield.search.field.objectives.pricing import least_for_one_s, prices
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START, Candidates
-from stonefield.search.field.rows.problem import rising
+from stonefield.search.field.rows.problem import all_survivors, rising
 from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field.kernels.codes import Integers
 from stonefield.verify.field.kernels.screen import ROW, Screener
@@ -123,12 +123,12 @@ class _Walk:
         """Make row `s` a cheap one that wins S = `s`, if the menu has any."""
         screener, menu, stage = self.screener, self.menu(s).copy(), s - self.question.first_s
         screener.restart(rows[:s])
-        result = screener.screen(menu, stage, 0, len(menu), 2**62)
-        sums, steps = prices(screener, result.survivors, stage)
-        self.steps += result.steps + steps + TUNING.call_steps
+        winners, screening = all_survivors(screener, menu, stage)
+        sums, pricing = prices(screener, winners, stage)
+        self.steps += screening + pricing + TUNING.call_steps
         blurred = [total + self.rng.random() * (1 + noise * self.unit) for total in sums]
         if blurred:
-            rows[s] = result.survivors[blurred.index(min(blurred))][ROW]
+            rows[s] = winners[blurred.index(min(blurred))][ROW]
         return bool(blurred)
 
 

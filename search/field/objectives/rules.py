@@ -21,7 +21,7 @@ from stonefield.search.field.rows.allowing import allowed
 from stonefield.search.field.rows.problem import TUNING as ROW_TUNING
 from stonefield.search.field.rows.problem import Choice, RowProblem
 from stonefield.verify.field.kernels.codes import Integers
-from stonefield.verify.field.kernels.screen import HEAVY, ROW, WIDTH, Z
+from stonefield.verify.field.kernels.screen import HEAVY, ROW, Z
 from stonefield.verify.field.kernels.simulator import OPEN
 
 _PARTS = 5  # the four ways, and then the part that stays
@@ -52,15 +52,14 @@ class RuleProblem(RowProblem):
         self.lines, self.period = lines, 0
         self.given, self.last = question.first_free - 1, question.instance.last_s
         self.given_parts = _parts(self.screener.rows[: self.given + 1])
-        self.due = np.arange(1, min(max(lines, self.given) + lines + 1, len(self.screener.rows)))
+        reach = max(lines, self.given) + lines  # the rule is whole once these rows are set
+        self.due = list(range(self.given + 1, min(reach + 1, len(self.screener.rows))))
 
     def needs(self, prefix: Sequence[Choice]) -> tuple[int, int]:
         if not prefix:
             return self.root
-        z, stage = super().needs(prefix) if len(prefix) > 1 else self.root
         self.follow(prefix)
-        if not z:  # the rule is not whole while one of these is open
-            z = next(iter(self.due[self.screener.rows[self.due, 0] == OPEN].tolist()), 0)
+        z, stage = super().needs(prefix)
         if z > self.lines and self.screener.rows[self.line_of(z), 0] == OPEN:
             return self.line_of(z), stage
         return z, stage
@@ -82,7 +81,7 @@ class RuleProblem(RowProblem):
     def periods(self, period: int) -> Batch[Choice]:
         """That period, if the given rows can have it."""
         fits = _plain_rows(self.given_parts, period) <= self.lines - period
-        children = [tuple(period if k == HEAVY else 0 for k in range(WIDTH))] if fits else []
+        children = [(0, 0, 0, 0, 0, period, *self.root)] if fits else []
         steps = ROW_TUNING.call_steps + 10 * self.given
         return Batch(children, (period + 1,) if period < self.lines else None, None, steps)
 

@@ -87,7 +87,7 @@ class Total(Gap, kw_only=True):
         self.above.start = Cheapest(self.value(self.best), self.best.table)
         is_far = question.instance.last_s - self.below.reach >= TUNING.hopeless
         groups = [(TUNING.hopeless_weight if is_far else 1, [Arm(self.below, question)])]
-        if question.first_free <= question.instance.last_s:
+        if question.first_free <= question.instance.last_s and not question.model:
             groups.append((TUNING.polishing, [Arm(self.above, question)]))
         return share_out(groups, slots, budget)
 

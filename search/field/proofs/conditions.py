@@ -5,12 +5,15 @@ import numpy as np
 from stonefield.models.field import Requirement, Table
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.allowing import allowed, new_constraints
+from stonefield.search.field.rows.modelling import open_model
 
 
 def breach(table: Table, question: Question) -> str | None:
-    """How `table` goes against `--from` or `--require`, if it does."""
+    """How `table` goes against `--from`, `--require` or a user's model, if it does."""
     if (kept := question.kept) and table.first(kept.plain) != kept:
         return "it changes the given rows"
+    if question.model and not open_model(question).allows(table.array(question.instance.last_s)):
+        return "it breaks the constraints"
     broken = (r for r in question.requirements if not meets(table, r, question.instance.max_s))
     return next((f'it breaks "{requirement}"' for requirement in broken), None)
 

@@ -6,10 +6,12 @@ from functools import partial
 
 from msgspec import Struct, field
 
+from stonefield.models.field import Table
 from stonefield.search.field.proofs.conditions import broken_row
 from stonefield.search.field.proofs.confirm import Confirmation, Solution
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
+from stonefield.search.field.rows.modelling import open_model
 from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field import Failure
 
@@ -19,7 +21,8 @@ _PAGES = 8  # a row from MINS on that takes longer to judge is left to the searc
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Either nothing is allowed in `row`, or the kept rows lose `game`."""
+    """Either nothing is allowed in `row`, or the kept rows lose `game`, or else a user's model has
+    no solution."""
 
     reason: str
     row: int = 0
@@ -38,7 +41,7 @@ class Precheck(Struct):
     solution: Solution | None = None
 
     def is_due(self, question: Question) -> bool:
-        return not self.done and bool(question.kept or question.requirements)
+        return not self.done and bool(question.kept or question.requirements or question.model)
 
     def task(self, question: Question) -> WorkerTask:
         def take(outcome: Obstacle | Solution | Confirmation | None) -> None:
@@ -79,6 +82,10 @@ def _barred_row(question: Question) -> Obstacle | None:
             if _is_barred(candidates, z, math.inf if z < instance.min_s else _PAGES):
                 rules = " and ".join(f'"{r}"' for r in question.constraints if r.covers(z))
                 return Obstacle(f"no row for z = {z} meets {rules}", z)
+    if question.model and not open_model(question).allows(
+        (kept or Table([])).array(question.first_free - 1)
+    ):
+        return Obstacle("no rows meet the constraints")
     return None
 
 
