@@ -154,7 +154,7 @@ def many(folder: Path) -> bool:
         judge = partial(winning_tables, tables, Instance(horizon=horizon))
         wins, each = judge().sum(), best(judge, 3) / count * 1e6
         met &= target(f"{name}: {each:.2f} microseconds each; {wins:,} win", each <= most)
-    kind = FORWARDS["any cut"]
+    kind = FORWARDS["few stones stay"]
     table = grown(kind, 999)
     for z in (100, 1_000):
         assert kind.draw

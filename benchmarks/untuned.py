@@ -60,7 +60,7 @@ _LEFT_START = "0 1 0 0\n0 1 0 1\n0 3 0 0\n0 0 4 0\n0 4 1 0\n0 1 2 0\n0 6 1 0\n0 
 _HALVES = _FAST_START + "0 1 3 0\n0 1 4 0\n0 1 5 0\nz>=7: 0 z/^2 z/2 0"
 
 FORWARDS = {
-    "any cut": Kind(_SLOW_START, _any_cut, (100, 1_000, 10_000)),
+    "any cut, H = 500": Kind(_SLOW_START, _any_cut, (100, 1_000, 10_000), 500),
     "few stones stay": Kind(_SLOW_START, _few_stay, (100, 1_000)),
     "few stones leave": Kind(_SLOW_START, _few_leave, (100,)),
     "one heavy part": Kind(_SLOW_START, _one_heavy, (100, 1_000, 10_000)),

@@ -15,7 +15,7 @@ from stonefield.verify.field.kernels.codes import LEFT, UP, Integers, at
 from stonefield.verify.field.kernels.fetching import (
     BLOCK,
     PERMUTED,
-    can_permute,
+    can_shuffle,
     gather,
     packed,
     permute,
@@ -123,7 +123,7 @@ def look_up(
         if any_lane(piles & ~BYTE):
             return _gathered(rows, table.marks[_IRREGULAR], column, piles)
     lines, first, second = table.lines, column * _HEIGHT, (column + 1) * _HEIGHT
-    if can_permute(piles):
+    if not can_shuffle(piles):
         a, b = permute(lines, first + _BLOCKS, piles), permute(lines, second + _BLOCKS, piles)
     else:
         places = packed(piles)
