@@ -9,19 +9,8 @@ from stonefield.models.exam import NotUnderstood, parse_game, read_statement
 from stonefield.search.exam import answer_statement, ask, explain
 from stonefield.search.exam.classroom import solution_html, worksheet, worksheet_html
 from stonefield.search.exam.statements import settled
+from tests.exam.clauses import CLAUSES, TWO_HEAPS, answers, lines, statement
 
-CLAUSES = {
-    "players": "Петя и Ваня играют в игру. Первым ходит Петя.",
-    "moves": "За ход можно положить в кучу 1 камень или удвоить её.",
-    "end": "Игра кончается, когда в куче не менее 30 камней.",
-    "winner": "Побеждает тот, кто ходил последним.",
-    "start": "Вначале в куче S камней, 1 ≤ S ≤ 29.",
-    "ask": "Найдите наименьшее S, при котором Петя выигрывает первым ходом.",
-}
-TWO_HEAPS = {
-    "end": "Игра кончается, когда в кучах вместе не менее 45 камней.",
-    "start": "Вначале в первой куче 5 камней, а во второй S, 1 ≤ S ≤ 39.",
-}
 WHOLE = """\
 Петя и Ваня играют в игру с двумя кучами. Первым ходит Петя. За ход можно положить в любую кучу
 один камень или увеличить любую кучу в два раза. Например, из позиции (3, 7) можно получить (4, 7),
@@ -34,18 +23,6 @@ WHOLE = """\
 Задание 21. Сколько существует значений S, при которых Ваня выигрывает первым или вторым ходом при
 любой игре Пети, но не может гарантированно выиграть первым ходом?
 """
-
-
-def statement(**changes):
-    return " ".join((CLAUSES | changes).values())
-
-
-def answers(text):
-    return [answer.text for answer in answer_statement(read_statement(text))]
-
-
-def lines(**changes):
-    return read_statement(statement(**changes)).game.splitlines()
 
 
 def test_a_whole_statement_gives_its_game_answers_and_account():

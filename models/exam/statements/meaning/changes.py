@@ -7,6 +7,7 @@ from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
 Place = str | int  # the index of a heap, or "any", "each", "other", "max" or "min"
 
+_CHOSEN = ("any", "max", "min")  # said twice, these may be two heaps
 _OF_HEAP = {"digitsum": "digitsum(heap)", "square": "heap*heap"}
 
 
@@ -120,7 +121,8 @@ def in_turn(changes: list[Change]) -> Change:
     """One change that makes these on the same heap, one after another."""
     first, *rest = changes
     for change in rest:
-        if change.place not in (None, first.place) or {first.amount, change.amount} != {"number"}:
+        same_heap = change.place is None or change.place == first.place not in _CHOSEN
+        if not same_heap or {first.amount, change.amount} != {"number"}:
             raise Unclear("такой составной ход не читается")
         first = replace(first, formula=f"=(heap{first.formula}){change.formula}", amount="formula")
     return first

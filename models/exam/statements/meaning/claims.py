@@ -14,8 +14,8 @@ class WinClaim:
     """The `player`, 0 for the one who moves first, wins by one of these `moves` of his, or by any.
 
     `manner` is "sure" against every defence, "lucky" after a mistake, and otherwise the bare verb:
-    "wins", "can", "won", or "after" a move of which nothing is said. With `at_most`, the text
-    counts the quicker wins in so many words.
+    "wins", "can", "could", "won", or "after" a move of which nothing is said. With `at_most`, the
+    text counts the quicker wins in so many words.
     """
 
     player: int
@@ -104,6 +104,8 @@ class Claims:
     ) -> list[WinClaim]:
         """What one claim says of the `player`. He is `gifted` if his opponent has just erred."""
         moves, at_most = _moves(fact, player)
+        if moves and fact.has("enough") and not any(fact.within("exactly")):  # «хватит двух ходов»
+            moves, at_most = frozenset(range(1, max(moves) + 1)), True
         if moves and at_most and player and self.wins_unmoved:
             moves |= {0}
         if fact.has("likewise") and moves is None and before:  # «сделать это», «но не всегда»
@@ -124,7 +126,11 @@ class Claims:
             return [WinClaim(1 - player, "sure", None)]
         if fact.has("ends") and self.has_gifts:
             raise Unclear("непонятно, кто выигрывает этим ходом")
+        if fact.has("of_game") and moves not in (None, {1}):
+            raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
         manner, negated = _manner(fact), fact.has("not")
+        if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
+            return []  # «Петя не выиграл» may tell only of how that play went
         if fact.has("unowned") and not player:
             raise Unclear("непонятно, при любом чьём ходе")
         self._strictly |= any(fact.within("strictly")) and not negated
@@ -149,6 +155,8 @@ class Claims:
 
     def _player(self, fact: Fact) -> int:
         if fact.has("ORDINAL"):
+            if fact.inner > 2:
+                raise Unclear("игроков должно быть двое")
             return int(fact.inner) - 1
         return 0 if fact.inner == self.first else 1
 
@@ -164,13 +172,14 @@ class Claims:
         ]
         by_custom = self.about_strategy and moves and not at_once and claim.manner != "after"
         replies = claim.player and moves and len(moves) == 1
+        can, could = claim.manner in ("can", "could"), claim.manner == "could"
         options = ["sure"]
         if claim.negated:
-            options = ["sure", "lucky"] if at_once else options
-        elif moves and claim.manner == "can" and any(x and moves < x for x in forced):
+            options = ["sure", "lucky"] if at_once or could else options
+        elif moves and can and any(x and moves < x for x in forced):
             options = ["lucky"] if at_once else ["sure", "lucky"]
         elif forced:
-            options = ["sure", "lucky"] if at_once and claim.manner == "can" else options
+            options = ["sure", "lucky"] if at_once and can else options
         elif by_custom:
             self.doubts.customs.append(
                 "в заданиях 20 и 21 выигрывать нужно при любой игре противника"
@@ -179,7 +188,7 @@ class Claims:
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
         elif claim.manner == "won" and at_once and possible and not self.flawless:
             options = ["lucky"]
-        elif claim.manner == "won" or possible or (claim.manner != "wins" and replies):
+        elif claim.manner == "won" or could or possible or (claim.manner != "wins" and replies):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
@@ -194,13 +203,16 @@ class Claims:
         slower = max((max(x.moves) for x in denied if x.moves), default=-1)
         if any(x.player == player and x.moves == {1} for x in lucky):
             slower = max(slower, 1)  # he needs a mistake to win at once
+        # «Не может выиграть вторым ходом» may or may not bar the first.
+        barred = self._up_to(player, slower)
+        if slower > 1:
+            named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
+            barred = self.doubts.either(self.clause, barred, named)
         listed = [x.moves for x in wins if x.moves]
         if not listed:
-            if slower < 0:
-                return _LETTERS[player]
-            quick = self._wins(player, self._up_to(player, slower))
-            return f"{_LETTERS[player]} & not {_bracketed(quick)}"
-        moves = frozenset(x for x in frozenset.intersection(*listed) if x > slower)
+            quick = f" & not {_bracketed(self._wins(player, barred))}" if barred else ""
+            return _LETTERS[player] + quick
+        moves = frozenset.intersection(*listed) - barred
         if not moves:
             raise Unclear("условия противоречат друг другу")
         if slower < 0 and not any(x.at_most for x in wins):
@@ -217,11 +229,13 @@ class Claims:
 
     def _by_luck(self, claim: WinClaim) -> str:
         if claim.player == 1 and claim.moves in ({1}, None):
+            if claim.moves is None:
+                self.doubts.customs.append("каким ходом достигнута победа, не сказано: первым")
             options = ["BAD", "BAD & not L1"] if self.blunder else ["BAD"]
             if self.blunder and not self.blunder.has("quicker"):
                 options.append("BAD & not L")
             return self.doubts.either(self.clause, *options)
-        if claim.moves is None or 0 in claim.moves:
+        if claim.moves is None or 0 in claim.moves or (self.blunder and not self._careless):
             raise Unclear("непонятно, кто и когда ошибся")
         plays = "|".join(f"PLAY{2 * x - 1 + claim.player}" for x in sorted(claim.moves))
         if self._careless or claim.moves == {2 - claim.player}:
@@ -265,7 +279,7 @@ def _manner(fact: Fact) -> str:
     if fact.has("ends"):
         return "lucky" if fact.has("may") else "won"
     sure = fact.has("sure") or fact.get("mood") == "sure"
-    if fact.has("by") and not fact.has("loses") and fact.has("not"):
+    if fact.has("by") and not fact.has("loses") and (fact.has("not") or fact.has("past")):
         raise Unclear("непонятно, чья игра здесь правильная")
     if after := fact.one("after"):
         if sure or after.get("nth") not in (None, 1):
@@ -279,6 +293,8 @@ def _manner(fact: Fact) -> str:
         return "sure"
     if fact.has("past"):
         return "won"
+    if fact.has("chance"):
+        return "could"
     return "can" if fact.has("mood") else "wins"
 
 

@@ -73,14 +73,18 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
 def _add(groups: list[Group], clause: Clause) -> None:
     label, group = clause.fact.label, groups[-1]
     if group.labelled("ask") and label not in _TRAILING:
-        if not clause.opens and label not in ("heading", "refer", "ask"):
+        bounds = label == "start" and {x.label for x in clause.fact.parts} <= {"range", "only"}
+        if bounds or (not clause.opens and label not in ("heading", "refer", "ask")):
             raise Unclear("непонятно, к какому вопросу это относится")
         groups.append(group := Group())
     has_rules = bool(group.labelled(*MOVES))
     unasked = group.labelled("known", "format", "" if has_rules else "start")
     if label != "heading":
         group.clauses.append(clause)
-        if label == "refer" and unasked and len(groups) > 1 and not group.heading:
+        # What shares a line with the question before may be said of that one.
+        apart = clause.on_a_line and clause.fact.has("claim") and not group.clauses[0].on_a_line
+        anew = label == "refer" or (label == "ask" and apart)
+        if anew and unasked and len(groups) > 1 and not group.heading:
             raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
         return
     group.heading, group.own = clause.fact.inner, len(group.clauses) if has_rules else None

@@ -11,6 +11,8 @@ from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Mov
 from stonefield.models.exam.statements.meaning.starts import span_tests
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
+_ONE_MOVE = "непонятно, какие действия делаются за один ход"
+
 
 class _Ruling(NamedTuple):
     """`conditions` that may hold for later moves too. A «можно» after them makes them `led`."""
@@ -21,22 +23,8 @@ class _Ruling(NamedTuple):
 
 def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
-    if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
-        raise Unclear("непонятно, к чему относится условие в скобках")
-    if clause.fact.has("further"):
-        optional = items[0].has("led")
-    else:  # «при этом можно добавить 3» after other moves may be a part of each
-        added = clause.fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
-        optional = not before or (added and not clause.fact.has("obliged"))
-    forced = any(x.has("obliged") and not x.has("else") for x in items)  # «если чётно, игрок делит»
-    if not optional or (forced and not all(x.has("if") for x in items)):
-        raise Unclear("непонятно, можно так ходить или нужно")
-    if clause.fact.get("kinds") not in (None, len(items)):
-        raise Unclear("ходов перечислено не столько, сколько обещано")
-    grouped = any(item.has("apart") for item in items[1:])
-    for previous, item in pairwise(items if grouped else ()):  # «а) А или Б, если …; б) …»
-        if item.has("if") and not (item.has("leading") or item.has("apart") or previous.has("if")):
-            raise Unclear("непонятно, к каким ходам относится условие")
+    _check_list(clause, items, bool(before))
+    _check_items(items, bool(before))
     verb, ruling = "", None
     told: list[Condition | str] = []
     for item in items:
@@ -81,6 +69,55 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _place_the_loose(moves, clause.text)
 
 
+def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
+    """The list must offer a choice. A `later` one follows other moves."""
+    fact = clause.fact
+    if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
+        raise Unclear("непонятно, к чему относится условие в скобках")
+    if fact.has("further"):
+        optional = items[0].has("led")
+    else:  # «при этом можно добавить 3» after other moves may be a part of each
+        added = fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
+        optional = not later or (added and not fact.has("obliged"))
+    forced = any(x.has("obliged") and not x.has("else") for x in items)  # «если чётно, игрок делит»
+    if not optional or (forced and not all(x.has("if") for x in items)):
+        raise Unclear("непонятно, можно так ходить или нужно")
+    is_choice = fact.has("may") or any(x.has("choose") or x.has("if") for x in items)
+    if items[1:] and fact.has("does") and not is_choice:  # «игрок добавляет 1, удваивает»
+        raise Unclear(_ONE_MOVE)
+    axes = {x.get("LETTER") for x in fact.within("axis")}
+    if axes and len(axes | {*fact.values("LETTER")}) > 1:
+        raise Unclear("непонятно, что означают буквы в этих ходах")
+    if fact.get("kinds") not in (None, len(items)):
+        raise Unclear("ходов перечислено не столько, сколько обещано")
+
+
+def _check_items(items: list[Fact], later: bool) -> None:
+    """It must be plain where each item ends, and what its condition is about."""
+    grouped = any(item.has("apart") for item in items[1:])
+    for previous, item in pairwise([Fact(""), *items]):
+        actions, test = item.all("action"), item.one("if")
+        amounts = [*item.within("amount")]
+        follows = later or bool(previous.parts)
+        joined = bool(previous.parts) and not item.has("apart")
+        if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
+            raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
+        if joined and previous.all("action")[1:] and not previous.has("together"):
+            raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
+        if test and item.has("leading"):
+            if follows and "sure" in test.values("new"):
+                raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
+        elif (
+            test
+            and (
+                (grouped and joined and not previous.has("if"))  # «а) А или Б, если …; б) …»
+                or actions[1:]
+                or (any(test.within("is")) and any(x.has("high") for x in amounts[-1:]))
+            )
+        ):
+            raise Unclear("непонятно, к чему относится условие")
+
+
 def _passes(item: Fact) -> bool:
     return any(verb.value == "pass" for verb in item.within("verb"))
 
@@ -104,10 +141,10 @@ def _check_scope(moves: Moves, clause: str, item: Fact, first: int) -> None:
     if trailing and (only_share or moves.doubts.either(clause, False, True)):
         for move in added[:-1]:
             move.conditions = []
-    both = [*earlier, added[0]]
+    steps = added[0].changes[1:] and not added[0].together  # «удвоить или утроить, затем …»
     alike = earlier and earlier[0].changes[-1].verb == added[0].changes[0].verb
-    if alike and any(x.changes[1:] and not x.together for x in both) and not item.has("apart"):
-        raise Unclear("непонятно, какие действия делаются за один ход")
+    if steps and alike and not item.has("apart"):
+        raise Unclear(_ONE_MOVE)
 
 
 def _place_the_loose(moves: Moves, clause: str) -> None:

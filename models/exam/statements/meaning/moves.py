@@ -72,6 +72,8 @@ class Moves:
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
         # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
         every = [change for changes in options for change in changes]
+        if any(fact.within("chosen")) and any(x.place == "each" for x in every):
+            raise Unclear("непонятно, какую кучу меняет этот ход")
         together = fact.has("together") and any(x.place is not None for x in every)
         if fact.has("together") and not together and self.doubts.either(clause, False, True):
             options = [every]
@@ -125,8 +127,8 @@ class Moves:
                 raise Unclear("непонятно, о каком ходе речь")
         else:
             action = fact.one("action")
-            if fact.has("uses") and not (action or fact.has("verb")):
-                raise Unclear("непонятно, о каком ходе речь")
+            if (fact.get("uses") or 0) > 1 and not fact.has("capped"):
+                raise Unclear("непонятно, столько раз за ход или за всю игру")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
             if fact.has("uses") and self.named(fact)[1:]:
@@ -183,6 +185,8 @@ class Moves:
         if fact.has("whichever"):
             condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
         after = {x.value for x in fact.within("new")}  # «если получится чётное число»
+        if self.heaps == 1 and "sum" in fact.values("gauge"):  # with what the move adds?
+            after.add("maybe")
         if after and ("sure" in after or self.doubts.either(clause, True, False)):
             if condition.gauge is not None:
                 raise Unclear("запишите это условие как запрет на позицию после хода")

@@ -37,6 +37,8 @@ def read_question(
     else:
         pick += _measure(fact, form, start, unknowns, pick)
     falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+    if count == 1 and (falling or form.get("glue") in ("comma", "semicolon", "tight")):
+        raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     if falling and fact.has("pair"):
         raise Unclear("непонятно, в каком порядке записать пару")
     asked = f"{pick}:{wanted} by {', '.join(keys)}" if keys else f"{pick}:{wanted}"
@@ -86,7 +88,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         ends = again
     if form.has("ends") and not (ends or pick or take):
         ends = ["min", "max"]
-    if pick and form.has("order"):
+    if pick and (take or form.has("order")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     count: int | None
     if pick:
@@ -120,7 +122,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
             raise Unclear("число камней этого цвета известно")
     elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
         if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
-            return f"({'+'.join(start.heaps)})"
+            return f"({'+'.join(sorted(letters) if len(letters) > 1 else start.heaps)})"
         if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")
     elif ask.has("ORDINAL"):

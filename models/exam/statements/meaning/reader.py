@@ -182,7 +182,9 @@ class Reading:
         for inner in group.within("start", *_QUESTION):
             moved = Start()
             moved.read(inner)
-            start = self._changed(ask, start, moved)
+            both = Start([], {x: start.tests.get(x, []) + y for x, y in moved.tests.items()})
+            narrows = moved.tests and not moved.heaps and self.doubts.either(ask.text, True, False)
+            start = self._changed(ask, start, both if narrows else moved)
         if any(x.colours not in ([], self.rules.moves.colours) for x in (self.start, own)):
             raise Unclear("назовите цвета в том же порядке, что и в правилах")
         start = replace(start.fixed(), colours=self.rules.moves.colours)
@@ -197,13 +199,17 @@ class Reading:
                 start.tests["({})-({})".format(*pair)] = [Test("!=", 0)]
         unknowns = start.letters + self.rules.thresholds
         for only in (x for y in group.labelled(*_QUESTION) for x in y.fact.all("only")):
-            start.restrict(unknowns[0] if len(unknowns) == 1 else "это", only)
+            if len(unknowns) != 1 or ask.fact.has("total"):
+                raise Unclear("непонятно, о каком из неизвестных спрашивают")
+            start.restrict(unknowns[0], only)
+        if unknowns[1:] and group.within("for_all", *_QUESTION):
+            raise Unclear("вопрос о всех значениях одного из неизвестных не читается")
         return start, unknowns
 
     def _least(self, group: Group, ask: Clause) -> tuple[list[int], int]:
         """The least value that a word such as «натуральное» allows, and the one by default."""
         said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
-        if told := [x.value for x in said.within("least", "heaps", "start", *_QUESTION)]:
+        if told := [x.value for x in said.within("least", "heaps", *_QUESTION)]:
             return [self.doubts.either(ask.text, *sorted(told, reverse=True))], 1
         any_heaps = not self.start.heaps and (ask.fact.has("total") or ask.fact.has("pair"))
         loose = any_heaps or said.within("whole", "start")
@@ -212,7 +218,8 @@ class Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         kept = {x: [*tests] for x, tests in start.tests.items()}
-        if len(own.heaps) == 1 < len(start.heaps) and own.heaps[0].isdigit():  # the first alone
+        first_alone = own.numbered and len(own.heaps) == 1 and own.heaps[0].isdigit()
+        if first_alone and start.heaps[1:] and start.heaps[0] not in start.heaps[1:]:
             own = Start(tests=own.tests | {start.heaps[0]: [Test("==", int(own.heaps[0]))]})
         if own.heaps and start.heaps not in ([], own.heaps):
             kept = {x: kept[x] for x in kept if x in own.letters and x not in own.tests}

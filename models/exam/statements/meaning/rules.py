@@ -25,7 +25,7 @@ class RulesReader:
         self._last_wins: bool | None = None
         self._win_if: tuple[Clause, Condition, bool] | None = None  # True if said of a win
         self._stuck: bool | None = None
-        self._moved = self._runs_out = False
+        self._moved = self._runs_out = self._otherwise = False
 
     @property
     def thresholds(self) -> list[str]:
@@ -43,11 +43,19 @@ class RulesReader:
         return self.settings.get("counting", usual) == "real"
 
     def read(self, clauses: list[Clause]) -> None:
-        for before, clause in pairwise([Clause(Fact(""), ""), *clauses]):
+        told = [x for x in clauses if x.fact.label != "filler" or x.fact.has("told")]
+        unknowns = {y for x in told if x.fact.label == "start" for y in x.fact.within("LETTER")}
+        for before, clause in pairwise([Clause(Fact(""), ""), *told]):
             fact = clause.fact
             with self.doubts.reading(clause.text):
                 if before.fact.label == "start" and fact.has("must") and not fact.has("new"):
                     raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+                if any(unknowns & {*x.within("LETTER")} for x in fact.within("if")):
+                    raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+                if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
+                    raise Unclear("кучи перечислены не все или не по порядку")
+                if fact.has("pronoun") and "rival" not in before.fact.values("who"):
+                    raise Unclear("непонятно, о ком из игроков речь")
                 if any(x.value != self.heaps for x in fact.within("among")):
                     raise Unclear("здесь говорится о другом числе куч")
                 if fact.label in LABELS:
@@ -144,6 +152,8 @@ class RulesReader:
         if alone or ("rival" in fact.values("who") and self._runs_out):
             raise Unclear("непонятно, чей это противник")
         if test := fact.one("if"):
+            if test.has("was"):
+                raise Unclear("непонятно, это было до последнего хода или после него")
             condition = read_condition(test, self.heaps)
             condition = condition if wins else condition.opposite()
             if fact.get("who") == "stuck" or (
@@ -159,7 +169,7 @@ class RulesReader:
     def _read_otherwise(self, clause: Clause) -> None:
         if self._win_if is None:
             raise Unclear("непонятно, к чему относится «иначе»")
-        fact = clause.fact
+        fact, self._otherwise = clause.fact, True
         if test := fact.one("if"):  # «…, а если нечётно, то его противник»
             _, wins, of_a_win = self._win_if
             if (
@@ -201,9 +211,10 @@ class RulesReader:
         if self.end is None and (self._stuck is None or self._win_if or self._last_wins is False):
             raise Unclear("не сказано, когда игра заканчивается")
         if self._win_if:
-            clause, condition, _ = self._win_if
+            clause, condition, of_a_win = self._win_if
             with self.doubts.reading(clause.text):
-                if self._last_wins is False:
+                repeats = self._last_wins and of_a_win and not self._otherwise
+                if self._last_wins is False or repeats:
                     raise Unclear("о победителе уже сказано иначе")
                 if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
                     condition = replace(condition, gauge="sum")

@@ -1,6 +1,7 @@
 """The heaps at the start, and the values that their unknowns may take."""
 
 from dataclasses import dataclass, field
+from itertools import product
 
 from stonefield.models.exam.parsing.syntax import UNKNOWN_LETTERS
 from stonefield.models.exam.statements.meaning.conditions import Test, comparison, read_tests
@@ -16,6 +17,7 @@ class Start:
     heaps: list[str] = field(default_factory=list)
     tests: dict[str, list[Test]] = field(default_factory=dict)
     colours: list[int] = field(default_factory=list)  # of the heaps, as the rules list them
+    numbered: bool = False  # whether it says «в первой куче», and so may name that heap alone
 
     @property
     def letters(self) -> list[str]:
@@ -40,10 +42,15 @@ class Start:
         if heaps and self.heaps not in ([], heaps):
             raise Unclear("начальная позиция уже названа, и она другая")
         self.heaps = heaps or self.heaps
+        self.numbered |= any(heap.has("ORDINAL") for heap in told)
         for span in fact.all("range"):
             self._bound(span)
         for only in fact.all("only"):
-            self.restrict(only.get("LETTER"), only)
+            for letter in only.values("LETTER"):
+                self.restrict(letter, only)
+        for part in fact.parts:  # «S — неотрицательное»
+            for least, name in product(part.values("least"), part.within("LETTER")):
+                self.tests.setdefault(name.value, []).append(Test(">=", least))
 
     def restrict(self, letter: str, only: Fact) -> None:
         self.tests.setdefault(letter, []).extend(x for y in only.all("test") for x in read_tests(y))

@@ -62,12 +62,14 @@ class Fact(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """A clause that `opens` a sentence may begin a new question. An `item` follows «б)» or «2.»."""
+    """A clause that `opens` a sentence may begin a new question. It may stand `on_a_line` of its
+    own too. An `item` follows «б)» or «2.»."""
 
     fact: Fact
     text: str
     opens: bool = True
     item: bool = False
+    on_a_line: bool = False
 
 
 class Doubts:

@@ -54,10 +54,11 @@ def parse(text: str, tokens: list[Token]) -> Parse:
 
     def clauses(start: int, facts: Facts | None, end: int) -> list[Clause]:
         quote, opens = _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start])
-        item = bool(re.search(r"(\s\w\)|\n\d\.)\s*$", text[: tokens[start].start][-20:]))
+        before = text[: tokens[start].start][-20:]
+        item = bool(re.search(r"(\s\w\)|\n\d\.)\s*$", before))
         if facts is None:
             facts = (*_some_moves(tokens[start:end]), _gap(text, tokens[start:end]))
-        return [Clause(fact, quote, opens, item) for fact in facts]
+        return [Clause(fact, quote, opens, item, before.endswith("\n")) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
         """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""

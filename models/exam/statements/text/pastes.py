@@ -9,7 +9,7 @@ from stonefield.models.signs import DASHES, INVISIBLE
 
 _TASK_WORD = r"\b(?:задани|задач|вопрос|тип)[а-я]{0,2}"
 # «Задание 19», «задаче №19.1», «Задания 19–21». Its first number is the task's.
-TASK = rf"{_TASK_WORD}\s*№?\s*\d{{1,2}}\b(?:(?:\s*[-{DASHES}]|, 20(?:,| и))\s*21)?(?:\.\d\b)?"
+TASK = rf"{_TASK_WORD}\s*[№#]?\s*\d{{1,2}}\b(?:(?:\s*[-{DASHES}]|, 20(?:,| и))\s*21)?(?:\.\d\b)?"
 
 _SPELLINGS = {
     r"\x1b\[[0-9;]*m": "",  # a terminal's colours
@@ -37,6 +37,7 @@ _FILLING = re.compile(
     rf"\d+(?: ?/ ?\d+)?|(?:по|и|в|от|из|к|за|на|г)\b|\*+(?= ?\()|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
 )
 _CAPITALIZED = re.compile(r"[А-ЯЁ][А-ЯЁа-яё]+")
+_OF_AN_ANSWER = re.compile(r"ответ[^.\n]*$", re.IGNORECASE)  # where a word is no credit
 _OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
 
 
@@ -89,7 +90,7 @@ def _stretch(text: str, start: int) -> tuple[int, bool, int]:
 def _proper_name(text: str, at: int) -> re.Match[str] | None:
     """An author or a town. A player is named again, and a word of the vocabulary is no name."""
     word = _CAPITALIZED.match(text, at)
-    if word is None or vocabulary().senses(folded(word[0])):
+    if not word or vocabulary().senses(folded(word[0])) or _OF_AN_ANSWER.search(text, 0, at):
         return None
     return word if text.count(word[0][:-1]) == 1 or len(word[0]) < 3 else None
 

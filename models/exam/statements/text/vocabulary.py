@@ -52,10 +52,10 @@ class Vocabulary:
     def senses(self, word: str) -> dict[str, Any]:
         if word in self.forms:
             return self.forms[word]
-        alike = self._inflected.get(self._stem(word)[:_SHORTEST_STEM], [])
-        if len(self._stem(word)) < _SHORTEST_STEM:
+        if len(stem := self._stem(word)) < _SHORTEST_STEM:
             return {}
-        found = [senses for form, senses in alike if self._stem(form) == self._stem(word)]
+        alike = self._inflected.get(stem[:_SHORTEST_STEM], [])
+        found = [senses for form, senses in alike if stem in (form, self._stem(form))]
         return {sense: value for senses in found for sense, value in senses.items()}
 
     def is_listed(self, word: str) -> bool:

@@ -13,8 +13,8 @@ _TOKEN = re.compile(
     rf"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
     |(?P<moreover>\bкроме\s+того\b)
     |(?P<also>\bа\s+также\b)
-    |(?P<besides>\bпри\s+этом\b)
-    |(?P<same>\b(?:один\s+и\s+)?(?:тот|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
+    |(?P<besides>\bпри\s+(?:этом|ч[её]м)\b)
+    |(?P<same>\b(?:один\s+и\s+)?(?:тот|то|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
     |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
     |(?P<task>{TASK.replace(" ", "[ ]")})
     |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
         |(?:(?<=\bна\ )|(?<=\bв\ ))\d[.,]\d+(?!,?\d)
         |\d+)(?:-(?:ти|ми|х|ех|ух|о?м(?=\ зад))\b)?
-    |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
+    |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|что|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
     |(?P<stop>[.?!…]+)
     |(?P<other>(?!№\ ?(?:19|2[01])\b)\S)""",
@@ -38,7 +38,7 @@ _PHRASES = {
     "tag": "TAG",
     "besides": "причем",
     "moreover": "также",
-    "also": "или",
+    "also": "ALSO",
     "same": "SAME",
     "onwards": "т.д.",
 }
@@ -214,7 +214,10 @@ class Lexer:
         halves = re.fullmatch(
             r"([^\W\d]+)(\s?-\s?|\s)([^\W\d]+)", self.text[first.start : last.end]
         )
-        if halves is None or (first.senses and last.senses and halves[2] != "-\n"):
+        if halves is None:
+            return None
+        parted = halves[2] == "-\n" or folded(halves[1] + halves[3]) in ("независимо", "чтобы")
+        if first.senses and last.senses and not parted:
             return None
         if self.text.startswith("-\n", last.end):  # «у каж-дого»: the rest is still to come
             return None
