@@ -19,6 +19,7 @@ from stonefield.search.exam.explaining.charts import PositionGrid, Strip, chart
 from stonefield.search.exam.explaining.labels import Label, class_of, depth_of, marks_of
 from stonefield.search.exam.explaining.legend import (
     axis_title,
+    bans,
     branch_note,
     cell_text,
     legend,
@@ -204,6 +205,8 @@ class _Sheet:
             else:
                 text += f"  {say.label(branch.outcome)}"
                 text += branch_note(branch, say)
+                if barred := bans(task, branch.position, ply, say):
+                    text += "\n" + move_name("; ".join(barred))
             look = "end" if over else shade(branch.outcome)
             box = {"fc": _FILLS.get(look, "white"), "lw": 1.4 if over else 0.6, "pad": 2}
             ink = "white" if "lost" in look else "black"

@@ -21,8 +21,10 @@ from stonefield.models.io.files import write_atomically
 from stonefield.models.io.shell import end_of_input
 from stonefield.models.io.text import read_text
 from stonefield.search.exam import Answer, ask, explain, strategy_text, table
+from stonefield.search.exam.answers import without_unlikely_readings
 from stonefield.search.exam.explaining.labels import class_of, same_game
 from stonefield.search.exam.explaining.tables import runs
+from stonefield.search.exam.notation import as_written, with_notation
 from stonefield.search.exam.picks import EngineName
 from stonefield.search.exam.statements import settled
 
@@ -44,7 +46,10 @@ _LEGEND = (
     "П1, П2, … — так выигрывает его соперник; Н — ничья."
 )
 _MOST_TREES = 2
-_FINISH_IT = "Сохраните понятое в файл, допишите его и выполните: stonefield exam ФАЙЛ --lang ru"
+_FINISH_IT = (
+    "Сохраните понятое в файл, замените строки «Не понято» правилами или вопросами и выполните: "
+    "stonefield exam ФАЙЛ --lang ru"
+)
 
 
 @dataclass(frozen=True)
@@ -106,16 +111,17 @@ def answer_pasted(file: str, wishes: Wishes, as_json: bool) -> NoReturn:
         say(f"Ошибка: {error_text(refusal, 'ru')}")
         for gap in refusal.gaps[1:]:
             say(f"И ещё: {error_text(NotUnderstood([gap]), 'ru')}")
-        if refusal.game:
-            say(f"\n{_FINISH_IT}\n\n{refusal.game.rstrip()}")
-        data = {"error": str(refusal), "clause": refusal.clause, "game": refusal.game}
+        if game := with_notation(refusal.game, refusal.questions):
+            say(f"\n{_FINISH_IT}\n\n{game.rstrip()}")
+        data = {"error": str(refusal), "clause": refusal.clause, "game": game}
         finish(Exit.BAD_INPUT, "", data, as_json)
-    parts = statement.parts
+    parts, answers = statement.parts, without_unlikely_readings(answers)
     for index, (part, found) in enumerate(zip(parts, answers, strict=True)):
         report.show(part, found)
         if not any(same_game(part.task, later.task) for later in parts[index + 1 :]):
             report.add_table(part.task)
-    report.finish(parts, as_json, text, game=statement.game, understood=statement.account)
+    game = with_notation(statement.game, statement.questions)
+    report.finish(parts, as_json, text, game=game, understood=statement.account)
 
 
 class _Printout:
@@ -140,7 +146,7 @@ class _Printout:
         if part.heading and not part.questions:
             self.lines.append(f"[{part.heading}]")
         for question in part.questions:
-            self.show(part, self._ask(part, question))
+            self.show(part, as_written(part, self._ask(part, question)))
         if not part.questions and task.unknowns:
             self._exam_tasks(part)
         elif not part.questions:
@@ -211,7 +217,7 @@ class _Printout:
         task, lang = part.task, self.wishes.lang
         self._warn(part, found)
         entry = {"part": part.heading, **vars(found)}
-        del entry["outcome"]  # the text says it
+        del entry["outcome"], entry["others"]  # the text and the warnings say them
         entry["searched"] = {name: asdict(span) for name, span in found.searched.items()}
         self.lines.append(line or found.text)
         if self.wishes.explain and not explained:

@@ -13,6 +13,7 @@ from os import PathLike
 from pathlib import Path
 
 from stonefield.models.errors import InputError, Message, pointing_at
+from stonefield.models.exam.parsing.notation import PLAIN, Notation, parse_notation
 from stonefield.models.exam.parsing.settings import EXAMPLES, FileLine, Sample, Setting, Settings
 from stonefield.models.exam.parsing.syntax import at_place, explained
 from stonefield.models.exam.questions import parse_question
@@ -21,6 +22,7 @@ from stonefield.models.io.text import read_text, source_name
 from stonefield.models.signs import INVISIBLE
 
 FORMAT = 1
+GAP_MARK = "# Не понято:"  # begins a line for a clause of a statement that the file lacks
 EXAMPLE_FOLDER = Path(__file__).parent / "examples"
 
 _KEYS = (*EXAMPLES, "title", "format")
@@ -39,6 +41,9 @@ RUSSIAN_KEYS = {
     "stuck": "без хода",
     "ask": "вопрос",
     "players": "игроки",
+    "order": "порядок",
+    "separator": "разделитель",
+    "if-none": "если нет",
 }
 _ALIASES = {
     "move": "moves",
@@ -54,14 +59,17 @@ _ALIASES = {
 _LINE = re.compile(r"(?:--)?([^\W\d][\w\s-]*?)\s*[:=：]\s*(.*)")
 _QUOTED = re.compile(r"""["'“”„«‘]([^"'“”«»‘’]*)["'“”»’]""")
 
+Section = tuple[str, dict[str, list[Setting]]]  # a heading, and the settings under it
+
 
 @dataclass(frozen=True)
 class Part:
-    """A task with the questions that a game file asks about it."""
+    """A task with the questions that a game file asks about it, and how to write their answers."""
 
     heading: str
     task: Task
     questions: tuple[str, ...]
+    notation: Notation = PLAIN
 
 
 def example_games() -> dict[str, Path]:
@@ -81,8 +89,18 @@ def read_game(
 def parse_game(
     text: str, source: str = "the game", overrides: Mapping[str, Sequence[str]] | None = None
 ) -> list[Part]:
-    """The parts of a game file's text. `overrides` replace its settings, as flags do."""
-    (_, common), *sections = _read_sections(text, source)
+    """The parts of a game file's text. `overrides` replace its settings, as flags do.
+
+    A file that still marks a gap is refused: its answers would be those of another game.
+    """
+    for number, clause in marked_gaps(text).items():
+        with at_place(FileLine(source, number)):
+            raise InputError(
+                "this part of the statement was not understood: «{clause}»\n"
+                "Put what it says into the rules or the questions, and then delete this line.",
+                clause=clause,
+            )
+    (_, common), *sections = read_sections(text, source)
     flags = _as_settings(overrides or {})
     shared = {key: value for key, value in common.items() if key != "ask"}
     parts = [(heading, _layered(shared, own)) for heading, own in sections]
@@ -95,6 +113,12 @@ def parse_game(
     if "ask" in flags and not parts[0][0]:
         del parts[1:]  # the user's own questions are about the main game
     return [_part(heading, _layered(own, flags), source) for heading, own in parts]
+
+
+def marked_gaps(text: str) -> dict[int, str]:
+    """What each mark of a gap quotes, by the number of its line."""
+    lines = enumerate((line.strip(f" \t\r{INVISIBLE}") for line in text.split("\n")), 1)
+    return {n: x.removeprefix(GAP_MARK).strip() for n, x in lines if x.startswith(GAP_MARK)}
 
 
 def _only_a_template(top: Settings, parts: Sequence[Settings]) -> bool:
@@ -144,11 +168,14 @@ def _part(heading: str, settings: Settings, source: str) -> Part:
             with explained(place, Sample(key, in_file=True)):
                 raise InputError("no start") if key == "start" else InputError("no moves")
     task = task_from(settings)
-    return Part(heading, task, tuple(parse_question(x, task).text for x in settings.get("ask", ())))
+    questions = [parse_question(asked, task) for asked in settings.get("ask", ())]
+    notation = parse_notation(settings, any(x.gives_pairs(task) for x in questions))
+    return Part(heading, task, tuple(question.text for question in questions), notation)
 
 
-def _read_sections(text: str, source: str) -> list[tuple[str, dict[str, list[Setting]]]]:
-    sections: list[tuple[str, dict[str, list[Setting]]]] = [("", {})]
+def read_sections(text: str, source: str = "the game") -> list[Section]:
+    """The top of a file and then its parts, as they stand. They need not make a game."""
+    sections: list[Section] = [("", {})]
     for number, whole in enumerate(text.split("\n"), 1):
         line = re.sub(f"[{INVISIBLE}]", "", whole.partition("#")[0]).strip()
         place = FileLine(source, number)

@@ -92,6 +92,26 @@ class Machine:
         heaps = ", ".join(map(str, position[: len(self.heaps)]))
         return heaps if len(self.heaps) == 1 else f"({heaps})"
 
+    def barred(self, position: Slots) -> tuple[list[str], list[str]]:
+        """The moves that earlier play has barred to the mover, and to his opponent alone."""
+        slots = dict(zip(self.slots, position, strict=True))
+        own = self._kind_names(slots.get("own kind", slots.get("last kind", 0)))
+        theirs = self._kind_names(slots["last kind"]) if "own kind" in slots else []
+        for index, move in enumerate(self._limited):
+            for names, left in ((own, f"own uses {index}"), (theirs, f"next uses {index}")):
+                if slots.get(left) == 0:
+                    names.append(move.text.replace("{}", "k"))
+        return [*dict.fromkeys(own)], [*dict.fromkeys(theirs)]
+
+    def _kind_names(self, kind: int) -> list[str]:
+        """The move that `_bookkeeping` remembers by this number, or none for 0."""
+        if not kind:
+            return []
+        amount, number = divmod(kind, len(self._kinds) + 1)
+        moves = self.rules.moves + self.rules.opening
+        text = next(move.text for move in moves if move.changes == self._kinds[number - 1])
+        return [text.replace("{}", str(amount))]
+
     def _memory(self) -> dict[str, Expression]:
         rules = self.rules
         read = set(names_in(rules.end, rules.win_if, rules.allowed))

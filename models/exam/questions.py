@@ -62,6 +62,11 @@ class ExamQuestion:
     order: tuple[Expression, ...] = ()
     school_names: bool = False
 
+    def gives_pairs(self, task: Task) -> bool:
+        """Whether each value in the answer is several numbers, one for each unknown."""
+        is_a_total = self.pick in ("count", "sum", "product")
+        return len(task.unknowns) > 1 and not (self.wanted is None or self.measure or is_a_total)
+
 
 def parse_question(asked: str | Setting, task: Task) -> ExamQuestion:
     with (Setting(asked) if isinstance(asked, str) else asked).reading("ask") as text:

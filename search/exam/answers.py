@@ -1,9 +1,10 @@
 """Questions in, answers out, with a warning wherever the answer could mislead."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from stonefield.models.errors import Message
 from stonefield.models.exam.classes import (
@@ -18,6 +19,7 @@ from stonefield.models.exam.classes import (
 )
 from stonefield.models.exam.game import MAX_POSITIONS, Outcome, TooLarge
 from stonefield.models.exam.parsing.ranges import Range
+from stonefield.models.exam.parsing.settings import Sample
 from stonefield.models.exam.questions import ExamQuestion, parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.voice import Language, Voice
@@ -32,6 +34,17 @@ _POSITIONS_FOR_READINGS = 40_000  # a warning must not make a quick question slo
 _LONGEST_QUOTE = 80
 
 
+class OtherAnswer(NamedTuple):
+    """The `text` of the answer under another `reading` of its question, and the `warning` of it.
+
+    The text is cut short if it is long, and empty if no value qualifies.
+    """
+
+    reading: Message
+    text: str
+    warning: str
+
+
 @dataclass(frozen=True)
 class Answer:
     """The bare `text` of an answer, and the `numbers` in it.
@@ -39,7 +52,8 @@ class Answer:
     `status` is "complete" when the answer is proved, "infinite" when every large enough value
     qualifies, and "undecided" when it holds only for the `searched` part of an open range.
     `starts` are the values of the unknowns that the answer rests on; of a count or sum of over
-    100,000 values, only the first and the last. `outcome` is that of a single start.
+    100,000 values, only the first and the last. `outcome` is that of a single start. `others`
+    are behind those of the `warnings` that tell of another reading.
     """
 
     question: str
@@ -50,6 +64,7 @@ class Answer:
     searched: dict[str, Range]
     warnings: tuple[str, ...] = ()
     outcome: Outcome | None = field(default=None, repr=False)
+    others: tuple[OtherAnswer, ...] = field(default=(), repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text
@@ -70,7 +85,7 @@ def ask(
     """
     say, parsed = Voice(lang, task.players), parse_question(question, task)
     picker = Picker(task, max_positions, engine)
-    picker.require_starts()
+    picker.require_a_game(must_end=parsed.pick not in ("plays", "nodes"))
     if parsed.wanted is None:
         return _fact(picker, parsed, say)
     picked = picker.pick(parsed, parsed.wanted)
@@ -80,12 +95,25 @@ def ask(
     numbers = tuple(number for item in picked.items for number in item)
     searched = ranges_of(task, picked.searched)
     answer = Answer(parsed.text, text, numbers, picked.status, (*picked.starts,), searched)
+    others: list[OtherAnswer] = []
     if other_readings:
         readings = [*_counting_reading(task, parsed)]
         if picked.status == "complete" and (warnings or not picked.starts):  # too few values
             readings += _name_reading(task, parsed)
-        warnings += _other_answers(readings, parsed, answer, limit, say)
-    return replace(answer, warnings=(*warnings,))
+        others += _other_answers(readings, parsed, answer, limit, say)
+    return replace(answer, warnings=(*warnings, *(x.warning for x in others)), others=(*others,))
+
+
+def without_unlikely_readings(answers: Sequence[Answer]) -> list[Answer]:
+    """The answers to one task, with no warning of a reading that leaves some question no values."""
+    unlikely = {other.reading.id for x in answers for other in x.others if not other.text}
+    kept = []
+    for answer in answers:
+        dropped = [other.warning for other in answer.others if other.reading.id in unlikely]
+        warnings = tuple(x for x in answer.warnings if x not in dropped)
+        others = tuple(x for x in answer.others if x.warning not in dropped)
+        kept.append(replace(answer, warnings=warnings, others=others))
+    return kept
 
 
 def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
@@ -93,13 +121,13 @@ def other_answers(task: Task, answer: Answer, lang: Language) -> list[str]:
     question = parse_question(answer.question, task)
     readings = [*_bad_reading(task, question), *_name_reading(task, question)]
     say = Voice(lang, task.players)
-    notes = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, say)
-    return [note for note in notes if note not in answer.warnings]
+    others = _other_answers(readings, question, answer, _POSITIONS_FOR_READINGS, say)
+    return [other.warning for other in others if other.warning not in answer.warnings]
 
 
 def _other_answers(
     readings: Iterable[Reading], question: ExamQuestion, answer: Answer, limit: int, say: Voice
-) -> Iterator[str]:
+) -> Iterator[OtherAnswer]:
     for reading, task, wanted in readings:
         with suppress(TooLarge):
             other = Picker(task, limit).pick(question, wanted)
@@ -108,11 +136,12 @@ def _other_answers(
             if (quote := _text(question, other)) != answer.text:
                 if len(quote) > _LONGEST_QUOTE:
                     quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
-                yield say(
+                warning = say(
                     "{reading}, the answer is: {other}",
-                    reading=say(reading.id),
+                    reading=say(reading.id, **reading.values),
                     other=quote or say("none"),
                 )
+                yield OtherAnswer(reading, quote, warning)
 
 
 def ranges_of(task: Task, box: Box) -> dict[str, Range]:
@@ -184,13 +213,15 @@ def _counting_reading(task: Task, question: ExamQuestion) -> Iterator[Reading]:
         other = replace(game, counting="real")
         words = Message(
             "a move that loses for its maker counts as a win on the opponent's next move. If only "
-            "moves really made count (--counting real)"
+            "moves really made count ({setting})",
+            setting=Sample("counting", in_file=False, text="real"),
         )
     else:
         other = replace(game, counting="window")
         words = Message(
             "only moves that the winner really makes count. If a move that loses for its maker "
-            "counts as a win on the opponent's next move (--counting window)"
+            "counts as a win on the opponent's next move ({setting})",
+            setting=Sample("counting", in_file=False, text="window"),
         )
     yield words, replace(task, game=other), wanted
 

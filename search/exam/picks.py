@@ -14,6 +14,7 @@ from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.parsing.settings import Sample
 from stonefield.models.exam.questions import ExamQuestion
 from stonefield.models.exam.task import Task, Values
+from stonefield.search.exam.ranges.ending import end_is_out_of_reach
 from stonefield.search.exam.ranges.prover import BoxProver
 from stonefield.search.exam.ranges.reach import reach
 from stonefield.search.exam.ranges.scan import (
@@ -58,7 +59,8 @@ class Picker:
         self.lookahead = Lookahead(task.game, max_positions)
         self._searched: Box = ()
 
-    def require_starts(self) -> None:
+    def require_a_game(self, must_end: bool) -> None:
+        """Refuse rules that give no start or no end, or if it `must_end`, one out of reach."""
         prover = self._new_prover()
         where = reach(self.task, prover, ANY)
         starts = qualifying(self.task, self.lookahead, prover, ANY, where.box)
@@ -68,6 +70,10 @@ class Picker:
             raise InputError(
                 "this game never ends: give --end, as in {example}",
                 example=Sample("end", in_file=False),
+            )
+        if must_end and end_is_out_of_reach(self.task, where):
+            raise InputError(
+                "these moves never reach the end of the game: check its sign (≥ or ≤) and the moves"
             )
 
     def pick(self, question: ExamQuestion, wanted: Class) -> Picked:

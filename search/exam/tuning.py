@@ -27,6 +27,7 @@ class ScanTuning:
     boxes_in_all: int = 30_000
     few_amounts: int = 16  # a move with fewer is played once for each amount
     few_cases: int = 100  # remainders or boxes that show that there is always a move
+    moves_to_the_end: int = 10_000  # that are tried to show that no play reaches the end
 
     # Single starts
     shallow_rank: int = 8  # up to here a rank is tested by looking ahead, which skips positions

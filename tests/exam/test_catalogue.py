@@ -28,7 +28,8 @@ TAKERS = {
     "pointing_at": 2,
 }
 VOICES = {"say": 0, "voice": 0, "self": 0}
-ENGLISH_ONLY = ("cli/exam/page/server.py", "cli/exam/page/site.py")  # `page` has no --lang
+# `page` has no --lang.
+ENGLISH_ONLY = [f"cli/exam/page/{name}.py" for name in ("archive", "server", "site")]
 
 
 def trees(places):

@@ -3,6 +3,7 @@
 import re
 from random import Random
 
+from stonefield.models import InputError
 from stonefield.models.exam import Game, Range, Task, heap_task
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
 from stonefield.verify.exam.samples import random_sample
@@ -85,7 +86,10 @@ def test_strategies_win_random_games():
         values = tuple((span.low + span.high) // 2 for span in task.unknowns.values())
         if task.position(values) is None:
             continue
-        assert table(task) and explain(task, ask(task, sample.question), "ru")
+        try:
+            assert table(task) and explain(task, ask(task, sample.question), "ru")
+        except InputError as error:
+            assert "never reach the end" in str(error)
         outcome = Solver(task.game).outcome(task.position(values))
         root = strategy(task, *values, max_nodes=10**6)
         assert (root is None) == (outcome.result == "D")

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from stonefield.models import InputError
 from stonefield.models.exam import Game, Part, Range, Task, heap_task, parse_game, read_game
 from stonefield.models.exam.arithmetic import evaluator
 from stonefield.models.exam.classes import BAD, Rank
@@ -25,7 +26,7 @@ def solve(game, **options):
 
 
 def text(element):
-    return "".join(element.itertext())
+    return "".join(element.itertext()).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def styled(root, name):
@@ -37,10 +38,10 @@ def rows(table):
 
 
 def numbers(said):
-    """The values in `15 ≤ S ≤ 28` or `S = 7, 13–16`."""
+    """The values in `15 ≤ S ≤ 28` or `S = 7, 13..16`."""
     if between := re.search(r"(\d+) ≤ \w ≤ (\d+)", said):
         return set(range(int(between[1]), int(between[2]) + 1))
-    runs = re.findall(r"(\d+)(?:–(\d+))?", said.partition("=")[2])
+    runs = re.findall(r"(\d+)(?:\.\.(\d+))?", said.partition("=")[2])
     return {x for low, high in runs for x in range(int(low), int(high or low) + 1)}
 
 
@@ -68,7 +69,7 @@ def test_one_heap_has_the_arithmetic_of_a_school_solution():
 def test_a_bad_move_is_followed_by_vanyas_win():
     page = ElementTree.fromstring(solution_html(read_game("two-heaps", {"ask": ["min:BAD"]})))
     (tree,) = styled(page, "tree")
-    assert [node.text for node in styled(tree, "node")] == ["(5, 10)", "(5, 20)", "(5, 40)"]
+    assert [text(node[0]) for node in styled(tree, "node")] == ["(5, 10)", "(5, 20)", "(5, 40)"]
     assert text(tree).endswith("победа Вани")
 
 
@@ -76,7 +77,7 @@ def test_a_grid_of_exam_size_is_small_and_holds_every_answer():
     page = solve(f"start: 17,S\nrange: 1..241\nmoves: +1,*2\nend: sum>=259\n{TASKS}")
     _, columns, *lines = rows(styled(page, "grid")[0])
     cells = {(y, x): cell for y, *line in lines for x, cell in zip(columns, line, strict=True)}
-    assert len(columns) <= 24 and len(lines) <= 20
+    assert len([x for x in columns if x != "…"]) <= 24 and len(lines) <= 20
     assert [cells["17", s] for s in ("61", "112", "120", "111")] == [
         "№19",
         "В2№20",
@@ -143,8 +144,8 @@ def test_users_text_stays_text():
     ("value", "said"),
     [
         (13, "S = 13 подходит"),
-        (12, "S = 12 не подходит.S = 12 — это П2"),
-        (2, "×24за 2 хода победу не обеспечить"),
+        (12, "S = 12 не подходит: при любой игре Пети Ваня выигрывает"),
+        (2, "×2 → 4за три своих хода победу не обеспечить"),
         (40, "не начнётся"),
     ],
 )
@@ -177,10 +178,12 @@ def test_every_step_is_true_in_random_games():
         if not starts:
             continue
         part = Part("", task, ("all:BAD", "all:L2", sample.question))
-        page, name = (
-            ElementTree.fromstring(solution_html([part])),
-            next(iter(task.unknowns)).lower(),
-        )
+        try:
+            page = ElementTree.fromstring(solution_html([part]))
+        except InputError as error:
+            assert "never reach the end" in str(error)
+            continue
+        name = next(iter(task.unknowns)).lower()
         for step in styled(page, "step"):
             title, *_, result = map(text, step.iter("b"))
             named = re.search(r"([ВП])(\d)", title)
@@ -197,7 +200,7 @@ def test_every_step_is_true_in_random_games():
                 assert set().union(*by_row) >= numbers(result), sample.command
             conclusions += 1
             for line in lines if "если" in heads[2] else ():
-                if re.fullmatch(r"[^,–⌈—а-зй-я]+", line[2]):
+                if re.fullmatch(r"[^,.⌈—а-зй-я]+", line[2]):
                     true = {x for x in starts if holds(line[2], name, x)}
                     assert true == numbers(line[3]) or "если" in line[0], sample.command
                     formulas += 1

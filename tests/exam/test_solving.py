@@ -195,7 +195,7 @@ def test_huge_ranges_are_halved_and_not_listed():
         (("S", "+1,-1", "a==0", "2..3"), "all:D"),
         (("S", "+1,+2", "a%7==0", "1..10^9"), "count:L1"),
         (("S", "*heap", "a==0", "2..3"), "all:W"),
-        (("S", "+1..10^9", "a==0", "1..2"), "all:W1"),
+        (("S", "+1..10^9", "a==10^10", "1..2"), "all:W1"),
     ],
 )
 def test_too_large_is_refused(rules, question):

@@ -89,7 +89,7 @@ def test_a_teachers_game_keeps_its_moves(game):
     ("game", "message"),
     [
         ("start: 5,9\nmoves: +1,*2\nend: sum>=N", "с одним неизвестным S"),
-        (ONE_HEAP + "ask: all:L1", "Оставьте три"),
+        (ONE_HEAP + "ask: all:L1", "нужны три вопроса"),
         (ONE_HEAP + "[19]\nask: all:L1\n[20]\nend: S>=30\nask: all:W2", "одна игра"),
         (ONE_HEAP + "ask: all:D\n" * 3, "нашлось 0 из 2"),
         (ONE_HEAP + "moves: +digitsum(heap)", "условие такой игры"),

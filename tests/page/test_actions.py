@@ -11,6 +11,7 @@ import pytest
 from stonefield.cli.exam.page.app import actions, form
 from stonefield.cli.exam.page.app.actions import EXAMPLE
 from stonefield.cli.exam.page.app.links import VIEWS, PageState, read_link, write_link
+from stonefield.cli.exam.page.app.wording import in_russian
 from stonefield.models.exam import parse_game
 from stonefield.models.exam.files import example_games
 
@@ -19,8 +20,8 @@ ONE_HEAP = "начало: S\nходы: +1, *2\nконец: сумма>=29\n"
 MARKUP = '<img src=x onerror="alert(1)">'
 FORM = {"start": "5, S", "low": "1", "high": "39", "moves": "+1, *2", "end": "sum>="}
 FORM |= {"threshold": "45", "source": "form", "view": "answers"}
-for number, (pick, wanted) in form.USUAL.items():
-    FORM |= {f"pick{number}": pick, f"class{number}": wanted}
+FORM |= {"pick19": "min", "class19": "BAD", "pick20": "min2", "class20": "W2"}
+FORM |= {"pick21": "min", "class21": "L2"}
 
 
 def packed(data):
@@ -49,7 +50,10 @@ def test_the_form_takes_what_people_type(pupil, typed):
 
 
 def test_a_form_without_an_unknown_asks_who_wins(pupil):
-    assert "Петя выигрывает не позже чем вторым" in pupil("solve", **FORM | {"start": "5, 17"})
+    assert "поставьте S вместо числа" in pupil("solve", **FORM | {"start": "5, 17"})
+    blank = dict.fromkeys(("low", "high", "pick19", "pick20", "pick21"), "")
+    shown = pupil("solve", **FORM | blank | {"start": "5, 17"})
+    assert "Петя выигрывает не позже чем вторым" in shown
 
 
 @pytest.mark.parametrize(
@@ -60,7 +64,7 @@ def test_a_form_without_an_unknown_asks_who_wins(pupil):
         ({"moves": "+1 # , *2"}, "Ходы"),
         ({"moves": "+1\nподдавки: да"}, "Ходы"),
         ({"threshold": "4,5"}, "Конец игры"),
-        ({"low": "40", "high": "3"}, "Значения S"),
+        ({"low": "40", "high": "3"}, "S от … до"),
     ],
 )
 def test_an_error_names_the_field_and_takes_the_old_answers_away(pupil, typed, label):
@@ -81,22 +85,22 @@ def test_an_error_names_the_field_and_takes_the_old_answers_away(pupil, typed, l
 )
 def test_the_form_never_drops_a_rule_or_a_question(extra):
     game = "начало: S\nходы: +1\nконец: a>=29\n"
-    assert form.fields_of(f"{game}\n[1]\nвопрос: max:W2")["pick20"] == "max"
-    assert form.fields_of(f"{game}{extra}\n") is None
-    assert form.fields_of(game.replace("S", "3, S")) is None  # the first heap is not the sum
+    assert form.editor_values(f"{game}\n[1]\nвопрос: max:W2")["pick20"] == "max"
+    assert form.editor_values(f"{game}{extra}\n")["source"] == "game"
+    assert form.editor_values(game.replace("S", "3, S"))["source"] == "game"  # a is not the sum
 
 
 @pytest.mark.parametrize("name", example_games())
 def test_every_view_of_every_example_opens_from_its_link(pupil, name):
     game = example_games()[name].read_text("utf-8")
-    russian = form.with_russian_keys(game)
+    russian = in_russian(game)
     assert not re.search("(?m)^(start|moves|end|ask):", russian)
     assert [x.questions for x in parse_game(russian)] == [x.questions for x in parse_game(game)]
     pupil.solve(russian)
     for view in VIEWS:
         shown = pupil("view", view=view)
-        assert pupil("open").endswith(shown) and not pupil.refused
-    assert pupil.reply["values"] == {"source": "game", "game": russian}
+        assert pupil("open").startswith(shown) and not pupil.refused
+    assert pupil.reply["values"]["game"] == russian
 
 
 def test_a_refusal_quotes_the_clause_and_offers_the_game_so_far(pupil):
@@ -126,7 +130,7 @@ def test_the_statements_own_names_are_in_every_view(pupil):
         ("statement", " \n", "Вставьте условие"),
         ("statement", "ход " * 3000, "длиннее 10000 знаков"),
         ("statement", "Купите хлеба\ud800", "Не похоже|не похоже"),
-        ("game", "привет", "строка 1: нужна строка вида"),
+        ("game", "привет", "Строка 1: нужна строка вида"),
         ("game", "начало: S\nходы: +1", "конец: "),
         ("game", "начало: S\nходы: +1..10^9\nконец: a>=10^12\nвопрос: min:L", "слишком велика"),
         ("game", ONE_HEAP + "вопрос: min:W2\n" * 13, "Вопросов больше 12"),

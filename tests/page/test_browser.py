@@ -87,8 +87,8 @@ def page(opened):
 
 def settle(page, status="idle"):
     """Wait for any status that lasts, so that a failed load is seen at once."""
-    lasting = "[data-status=idle], [data-status=failed], [data-status=crashed]"
-    body = page.wait_for_selector(f"body:is({lasting})", state="attached")
+    passing = "[data-status=loading], [data-status=waiting], [data-status=busy]"
+    body = page.wait_for_selector(f"body[data-status]:not({passing})", state="attached")
     assert body.get_attribute("data-status") == status
 
 
@@ -127,12 +127,13 @@ def test_a_pupil_goes_through_every_view(page, size):
     press(page, "Проверка")
     page.get_by_label("Ваш ответ: Задание 19").fill("11")
     press(page, re.compile("^Проверить$"))
-    assert "S = 11 подходит, но есть подходящее значение меньше" in page.inner_text("#verdict-0")
+    assert "S = 11 подходит, но есть подходящее значение меньше" in page.inner_text(".verdict")
 
     press(page, "Игра")
+    press(page, "Взять начало из ответа")
     press(page, "Играть за Петю")
     press(page, "(5, 34)")
-    assert "К победе вёл ход ×2" in page.inner_text("#view")
+    assert "К победе вёл ход 5\xa0×\xa02" in page.inner_text("#view")
     press(page, "Вернуться к этому ходу")
     assert page.locator(".heap b").all_inner_texts() == ["5", "17"]
 
@@ -175,8 +176,10 @@ def test_the_keyboard_is_enough(page):
     assert page.inner_text(":focus").startswith("Верно!")
     page.focus("#tab-check")
     use("Игра", "Space")
+    use("1 ≤ S", "1")
+    page.keyboard.type("7")
     use("Играть за Ваню")
-    use("+1")
+    use("10")
     assert "Вы проиграли" in page.inner_text(":focus")
 
 
@@ -215,8 +218,8 @@ def test_a_failed_load_says_so(browser, site, tmp_path, lost):
     shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns(lost))
     with serving(local_server(tmp_path / "site")) as address, browser.new_page() as page:
         page.goto(address)
-        settle(page, "failed")
-        assert "Решатель не загрузился. Проверьте интернет" in page.inner_text("#status")
+        settle(page, "missing")
+        assert f"сайт не выдаёт файл {lost}" in page.inner_text("#status")
         assert page.get_by_role("button", name="Повторить").is_visible()
 
 
@@ -235,7 +238,7 @@ def load_changed(page, site, folder, name, host_name="127.0.0.1"):
     page.on("console", lambda message: logged.append(message.text))
     with serving(host(folder)) as address:
         page.goto(address.replace("127.0.0.1", host_name))
-        settle(page, "failed")
+        settle(page, "changed")
     return logged
 
 
@@ -249,7 +252,7 @@ def load_changed(page, site, folder, name, host_name="127.0.0.1"):
 def test_a_changed_file_of_pyodide_never_runs(browser, site, tmp_path, name):
     with browser.new_page() as page:
         logged = load_changed(page, site, tmp_path / "site", name)
-    assert "it ran" not in logged and any("Failed to fetch" in line for line in logged)
+    assert "it ran" not in logged and any(f"changed {name}" in line for line in logged)
 
 
 @pytest.mark.slow  # another browser, and Pyodide starts again

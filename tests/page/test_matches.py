@@ -55,7 +55,7 @@ def test_no_move_is_blamed_in_a_game_too_large_to_solve():
 def test_a_match_is_lost_taken_back_and_won(pupil):
     pupil.solve(GAME, "play")
     text = pupil("begin", question=0, S=13, side=0)
-    assert "Ваш ход, Петя" in text and "Быстрее всего: +1 → 14." in text
+    assert "Ваш ход, Петя" in text and "Петя, сыграв +1 → 14, выигрывает своим вторым" in text
     text = pupil("move", to=26)
     assert "Вы проиграли" in text and "К победе вёл ход +1 → 14." in text
     pupil("back", ply=0)
@@ -68,7 +68,7 @@ def test_a_match_is_lost_taken_back_and_won(pupil):
 def test_a_start_that_is_lost_anyway_blames_no_move(pupil):
     pupil.solve(GAME, "play")
     assert "Петя: +1 → 14. Ваш ход, Ваня" in pupil("begin", question=0, S=13, side=1)
-    assert "Ошибки не было: с такого начала Петя выигрывает" in pupil("move", to=15)
+    assert "Ошибки не было: с такого начала Петя, сыграв +1 → 14," in pupil("move", to=15)
     assert "Ошибки не было" in pupil("begin", question=0, S=20, side=1)
 
 

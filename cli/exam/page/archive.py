@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
+from stonefield.models import InputError
+
 _PACKAGE = Path(__file__).parents[3]
 _PACKED = (
     "models/*.py",
@@ -51,6 +53,13 @@ def _libraries() -> Iterator[tuple[str, bytes]]:
     """The modules of each library, with its licence beside them."""
     yield "snowballstemmer/__init__.py", b""  # its own imports every language
     for name, patterns in _LIBRARIES.items():
-        for path in distribution(name).files or ():
+        library = distribution(name)
+        if not library.read_text("RECORD"):  # a system's packages may lack it
+            raise InputError(
+                "cannot put {name} in the site: it was installed with no list of its files "
+                "(RECORD). Use `python3 run.py page`, or install Stonefield with pipx or uv",
+                name=name,
+            )
+        for path in library.files or ():
             if any(map(path.match, patterns + _LICENCES)):
                 yield f"{name}/{path.name}", path.read_binary()

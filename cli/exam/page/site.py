@@ -1,7 +1,6 @@
 """The files of the pupils' site."""
 
 from base64 import b64encode
-from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
@@ -29,7 +28,6 @@ _NOTICE = f"""\
 Pyodide {PYODIDE}, unchanged, under the Mozilla Public License 2.0.
 Its source and its licences are at https://github.com/pyodide/pyodide
 """
-_LIBRARIES = ("htpy", "lazy_loader", "markupsafe", "snowballstemmer")  # those in the archive
 _STATIC = Path(__file__).with_name("static")
 
 
@@ -39,7 +37,6 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
     `pyodide` is the folder of that npm package, which is then copied. Without it the page loads
     the package from jsDelivr. Only the untouched files of an earlier page are ever replaced.
     """
-    _require_records()
     files = {name: (_STATIC / name).read_bytes() for name in ("page.js", "worker.js", "icon.svg")}
     files["page.css"] = stylesheet().encode() + (_STATIC / "page.css").read_bytes()
     files["stonefield.zip"] = source_archive()
@@ -57,17 +54,6 @@ def write_page(folder: str | PathLike[str], pyodide: str | PathLike[str] | None 
 
 def site_manifest(site: Path) -> Manifest:
     return Manifest(site, "stonefield-page.sha256", "page", unlisted_files(site))
-
-
-def _require_records() -> None:
-    """The archive finds a library's files in its RECORD, which a system's packages may lack."""
-    for name in _LIBRARIES:
-        if not distribution(name).read_text("RECORD"):
-            raise InputError(
-                "cannot put {name} in the site: it was installed with no list of its files "
-                "(RECORD). Use `python3 run.py page`, or install Stonefield with pipx or uv",
-                name=name,
-            )
 
 
 def _index(version: str, pyodide: str) -> bytes:

@@ -18,6 +18,7 @@ from stonefield.models.exam.parsing.settings import (
     LISTS,
     Setting,
     Settings,
+    parse_choice,
 )
 from stonefield.models.exam.parsing.syntax import (
     MAX_HEAPS,
@@ -108,7 +109,7 @@ def parse_rules(settings: Settings) -> Rules:
             if unused := sorted(ranges.keys() - {"", *letters}):
                 raise text.error("the game has no unknown {letter}", letter=unused[0].upper())
     unknowns = {letter: ranges.get(letter, ranges.get("", Range(1))) for letter in letters}
-    misere, counting, stuck = (_parse_choice(key, settings) for key in _CHOICES)
+    misere, counting, stuck = (parse_choice(x, settings, _CHOICES[x]) for x in _CHOICES)
     no_repeat, not_repeated = _parse_ban(settings, read, moves + opening)
     chooser = next(key for key in ("start-if", "range", "start") if settings.get(key))
     return Rules(
@@ -215,13 +216,3 @@ def _parse_all_moves(
         with setting.reading(key) as text:
             moves += read(text)
     return tuple(dict.fromkeys(moves))
-
-
-def _parse_choice(key: str, settings: Settings) -> Any:
-    for setting in settings.get(key, ()):
-        with setting.reading(key) as text:
-            if text.text.lower() not in _CHOICES[key]:
-                one, other, *_ = _CHOICES[key]
-                raise text.error("expected {one} or {other}", one=one, other=other)
-            return _CHOICES[key][text.text.lower()]
-    return None

@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from stonefield.models.errors import Message
 from stonefield.models.exam.parsing.syntax import Fragment, explained, with_signs
+
+Meaning = TypeVar("Meaning")
 
 EXAMPLES = {
     "start": "5,S",
@@ -22,6 +25,9 @@ EXAMPLES = {
     "stuck": "loses",
     "ask": "min:BAD",
     "players": "Оля, Марк",
+    "order": "falling",
+    "separator": "comma",
+    "if-none": "0",
 }
 LISTS = ("moves", "opening", "ask")  # the settings that may be given more than once
 CONDITION_KEYS = ("end", "win-if", "allowed")
@@ -38,9 +44,10 @@ class FileLine(Message):
 class Sample(Message):
     """A correct setting, as a line of a file or else as a flag."""
 
-    def __init__(self, key: str, in_file: bool) -> None:
-        self.key, self.text = key, EXAMPLES[key]
-        super().__init__(f"{key}: {self.text}" if in_file else f'--{key} "{self.text}"')
+    def __init__(self, key: str, in_file: bool, text: str = "") -> None:
+        self.key, self.text = key, text or EXAMPLES[key]
+        quoted = self.text if self.text.isalpha() else f'"{self.text}"'
+        super().__init__(f"{key}: {self.text}" if in_file else f"--{key} {quoted}")
 
 
 @dataclass(frozen=True)
@@ -58,3 +65,15 @@ class Setting:
 
 
 Settings = Mapping[str, Sequence[Setting]]
+
+
+def parse_choice(key: str, settings: Settings, choices: Mapping[str, Meaning]) -> Meaning | None:
+    """What the chosen word means, or None if the key is not set."""
+    for setting in settings.get(key, ()):
+        with setting.reading(key) as text:
+            if text.text.lower() not in choices:
+                firsts = {meaning: word for word, meaning in reversed([*choices.items()])}
+                *others, last = (word for word in choices if word in firsts.values())
+                raise text.error("expected {one} or {other}", one=", ".join(others), other=last)
+            return choices[text.text.lower()]
+    return None

@@ -13,6 +13,7 @@ MAX_HEAPS = 100
 UNKNOWN_LETTERS = "klmnopqrstuvwxyz"
 
 _ONE_ARGUMENT = ("abs", "isqrt", "digitsum", "even", "odd", "prime", "square")
+_PARITIES = {"чётно": "even", "четно": "even", "нечётно": "odd", "нечетно": "odd"}
 _MANY_ARGUMENTS = ("min", "max", "gcd")
 _CONNECTIVES = ("and", "or", "not")
 _CONDITIONS = (*COMPARISONS, *_CONNECTIVES, "even", "odd", "prime", "square")
@@ -134,7 +135,7 @@ class Fragment:
     ) -> Expression:
         used = {word.lower() for word in re.findall(r"[^\W\d]\w*", self.text)}
         meanings = {**words, **{w: words[canonical(w)] for w in used if canonical(w) in words}}
-        functions = (*_ONE_ARGUMENT, *_MANY_ARGUMENTS, "^")
+        functions = (*_ONE_ARGUMENT, *_PARITIES, *_MANY_ARGUMENTS, "^")
         tree = parse_expression(
             self.line, meanings, functions, start=self.start, end=self.stop, prefix=prefix
         )
@@ -146,7 +147,7 @@ class Fragment:
             if condition:
                 raise self.error("expected a condition, with a sign such as >= or ==")
             return tree
-        symbol = tree.operator
+        symbol = _PARITIES.get(tree.operator, tree.operator)
         if condition and symbol not in _CONDITIONS:
             raise pointing_at(
                 self.line, tree.column, "expected a condition, with a sign such as >= or =="
@@ -156,7 +157,7 @@ class Fragment:
         operands = [self._checked(x, symbol in _CONNECTIVES) for x in tree.operands]
         if symbol in _ONE_ARGUMENT and len(operands) != 1:
             raise pointing_at(
-                self.line, tree.column, "{function} takes one number", function=symbol
+                self.line, tree.column, "{function} takes one number", function=tree.operator
             )
         if symbol in _MANY_ARGUMENTS:
             return fold(symbol, operands)

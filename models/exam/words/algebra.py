@@ -89,6 +89,11 @@ def written(expression: Expression, binding: int = 0) -> str:
         names = {"heap": "x", "other": "y", "amount": "k"}
         return name.upper() if len(name) == 1 and name > "j" else names.get(name, name)
     symbol, operands = expression.operator, expression.operands
+    match expression:
+        case Operation(
+            "and", (Operation(">=", (x, Number() as low)), Operation("<=", (y, high)))
+        ) if x == y:
+            return f"{written(low)} ≤ {written(x, 4)} ≤ {written(high, 4)}"
     if symbol in ("/", "/^"):
         return _BRACKETS[symbol].format(f"{written(operands[0], 5)}/{written(operands[1], 6)}")
     if symbol not in _BINDING:
@@ -113,9 +118,9 @@ def among(name: str, numbers: Collection[int]) -> str:
 
 
 def listed_runs(numbers: Iterable[int], most_runs: int = 12) -> str:
-    """Such as `7, 13, 15–28`."""
+    """Such as `7, 13, 15..28`. A dash would read as a minus."""
     runs = consecutive(numbers)
-    parts = [", ".join(map(str, run)) if len(run) < 4 else f"{run[0]}–{run[-1]}" for run in runs]
+    parts = [", ".join(map(str, run)) if len(run) < 4 else f"{run[0]}..{run[-1]}" for run in runs]
     if len(parts) > most_runs:
         parts[most_runs - 2 : -2] = ["…"]
     return ", ".join(parts)

@@ -67,18 +67,25 @@ def class_text(wanted: Class, players: Players) -> str:
             winner, move = first if length % 2 else second, ordinal((length + 1) // 2, "ым")
             return f"возможна партия, в которой {winner} выигрывает своим {move} ходом"
         case After(then, only):
-            move, text = "ровно один ход" if only else "ход", _nested(then, players.swapped())
-            if any(
-                isinstance(x, Play) or (isinstance(x, Rank) and x.rank > 0) for x in atoms(then)
-            ):
-                text = f"(ходы считаем заново) {text}"
-            return f"у {first:gen} есть {move}, после которого {text}"
+            move = "ровно один ход" if only else "ход"
+            return f"у {first:gen} есть {move}, после которого {sequel_text(then, players)}"
+        case Junction("not", (Play(2),)):
+            return f"ни после какого хода {first:gen} {second} не может выиграть первым ходом"
         case Junction("not", (part,)):
             return f"неверно, что {_nested(part, players)}"
         case Junction(operator, parts):
             word = "; и при этом " if operator == "and" else "; или "
             return word.join(_nested(part, players) for part in parts)
     raise AssertionError(wanted)
+
+
+def sequel_text(then: Class, players: Players) -> str:
+    """What it means that the first player's move leads to a position of this class."""
+    if then == Rank(0):
+        return f"{players.first} сразу выигрывает"
+    counts = any(isinstance(x, Play) or (isinstance(x, Rank) and x.rank > 0) for x in atoms(then))
+    text = _nested(then, players.swapped())
+    return f"(ходы считаем заново) {text}" if counts else text
 
 
 def _nested(wanted: Class, players: Players) -> str:

@@ -1,6 +1,7 @@
 """A game's rules as a Russian statement. Unusual rules are given as formulas."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from stonefield.models.exam.arithmetic import apply, fold, names_in, substitute
 from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
@@ -51,7 +52,13 @@ def changed_sentences(before: Task, task: Task) -> list[str]:
 
 
 def ending_text(task: Task) -> str:
-    return next(_RulesWriter(task.rules).ending())
+    """When the game ends, and who wins it then."""
+    return " ".join(_RulesWriter(task.rules).ending())
+
+
+def special_rules(task: Task) -> dict[str, str]:
+    """Each ban, limit and unusual ending as a clause, by its field in `Rules`, or "uses"."""
+    return dict(_RulesWriter(task.rules).special()) if task.machine else {}
 
 
 def counting_text(task: Task) -> str:
@@ -77,16 +84,39 @@ class _RulesWriter:
         if rules.opening:
             yield f"Но своим первым ходом {first} может только {self.moves(rules.opening)}."
         if rules.no_repeat:
-            own, theirs = "свой предыдущий ход", "ход, который только что сделал противник"
-            banned = [move for move in rules.moves if move.changes in rules.not_repeated]
-            only = f", если этот ход — {self.moves(banned)}" if banned else ""
-            yield f"Нельзя повторять {own if rules.no_repeat == 'own' else theirs}{only}."
+            yield f"Нельзя повторять {self.repeated()}."
         if rules.allowed:
             yield f"Ход разрешён, только если после него {self.state(rules.allowed)}."
         yield from self.ending()
         yield self.start()
         if self.letters:
             yield f"Здесь {'; '.join(self.letters)}."
+
+    def repeated(self) -> str:
+        own, theirs = "свой предыдущий ход", "ход, который только что сделал противник"
+        banned = [move for move in self.rules.moves if move.changes in self.rules.not_repeated]
+        only = f", если этот ход — {self.moves(banned)}" if banned else ""
+        return f"{own if self.rules.no_repeat == 'own' else theirs}{only}"
+
+    def special(self) -> Iterator[tuple[str, str]]:
+        rules = self.rules
+        if rules.no_repeat:
+            yield "no_repeat", f"нельзя повторять {self.repeated()}"
+        if limited := [move for move in rules.moves + rules.opening if move.uses is not None]:
+            limits = [f"{self.move(replace(x, uses=None))} можно {_limit(x)}" for x in limited]
+            yield "uses", ", а ".join(limits)
+        if rules.opening:
+            yield "opening", f"самым первым ходом можно только {self.moves(rules.opening)}"
+        if rules.allowed:
+            yield "allowed", f"ход разрешён, только если после него {self.state(rules.allowed)}"
+        if rules.win_if:
+            fair = self.state(rules.win_if)
+            yield "win_if", f"последний ход выигрывает, только если после него {fair}"
+        if rules.misere:
+            yield "misere", "игрок, сделавший последний ход, проигрывает"
+        if rules.stuck and (rules.stuck == "wins") != rules.misere:
+            fate = "выигрывает" if rules.stuck == "wins" else "проигрывает"
+            yield "stuck", f"игрок, который не может сделать ход, {fate}"
 
     def ending(self) -> Iterator[str]:
         rules = self.rules
@@ -102,9 +132,8 @@ class _RulesWriter:
             yield "Игрок, сделавший последний ход, проигрывает."
         else:
             yield "Побеждает игрок, сделавший последний ход."
-        if rules.stuck and (rules.stuck == "wins") != rules.misere:
-            fate = "выигрывает" if rules.stuck == "wins" else "проигрывает"
-            yield f"Игрок, который не может сделать ход, {fate}."
+        if stuck := dict(self.special()).get("stuck"):
+            yield f"{stuck.capitalize()}."
 
     def start(self) -> str:
         start = self.rules.start
@@ -169,9 +198,7 @@ class _RulesWriter:
         if move.condition:
             notes.append(f"если {self.test(move.condition, move)}")
         if move.uses is not None:
-            whose = "каждому игроку" if move.each else "на двоих"
-            times = agreeing(move.uses, "раза", "раз", "раз")
-            notes.append(f"не более {move.uses} {times} за игру {whose}")
+            notes.append(_limit(move))
         return f"{text} ({'; '.join(notes)})" if notes else text
 
     def test(self, condition: Expression, move: MoveRule) -> str:
@@ -217,6 +244,11 @@ class _RulesWriter:
                     return f"уменьшить {size}"
                 return f"уменьшить {size} (с округлением {'вниз' if sign == '/' else 'вверх'})"
         return f"сделать количество камней {inside} равным {self.formula(new)}"
+
+
+def _limit(move: MoveRule) -> str:
+    whose = "каждому игроку" if move.each else "на двоих"
+    return f"не более {move.uses} {agreeing(move.uses or 0, 'раза', 'раз', 'раз')} за игру {whose}"
 
 
 def _is_a_span(move: MoveRule) -> bool:

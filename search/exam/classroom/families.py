@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from random import Random
 from typing import Literal
 
 from stonefield.models import InputError
 from stonefield.models.exam.classes import ANY
 from stonefield.models.exam.files import Part
+from stonefield.models.exam.game import Game, Position
 from stonefield.models.exam.parsing.ranges import Range
 from stonefield.models.exam.task import Task, heap_task, task_of
-from stonefield.models.exam.words.rules import rules_text
+from stonefield.models.exam.words.rules import rules_text, special_rules
 from stonefield.models.expressions import COMPARISONS, Expression, Number, Operation
-from stonefield.search.exam.explaining.labels import last_value
+from stonefield.search.exam.classroom.reasons import without
+from stonefield.search.exam.explaining.labels import last_value, window
 
 Kind = Literal["one-heap", "two-heaps", "shrinking", "mixed"]
 Size = Literal["small", "medium", "large"]
 
+# A sheet gives the places of its kind and size in these, from 1.
+KINDS: tuple[Kind, ...] = ("one-heap", "two-heaps", "shrinking", "mixed")
 SIZES: tuple[Size, ...] = ("small", "medium", "large")
 # The number that ends the game, for each size.
 THRESHOLDS = {
@@ -68,21 +73,22 @@ def like(parts: Sequence[Part]) -> Family:
     games = {rules_text(part.task) for part in parts}
     if task.machine is None or len(games) > 1:
         raise InputError(
-            "для вариантов нужна одна игра на все задания: уберите правила из частей файла"
+            "для вариантов нужна одна игра на все задания, а здесь правила или начало у них разные"
         )
     rules, threshold = task.rules, _threshold(task.rules.end)
     if list(task.unknowns) != ["S"] or threshold is None:
         raise InputError(
             "для вариантов нужна игра с одним неизвестным S и числом в условии конца, "
-            "например «start: 5, S» и «end: sum >= 45»"
+            "например «начало: 5, S» и «конец: сумма >= 45»"
         )
     if len(questions) not in (0, 3):
         raise InputError(
-            "в файле вопросов: {count}. Оставьте три или уберите все", count=len(questions)
+            "для вариантов нужны три вопроса, а в этой задаче их {count}", count=len(questions)
         )
     questions = questions or (_GROWING if last_value(task, ANY) else _SHRINKING)
     spread, span = max(20, threshold // 2), task.unknowns["S"]
     from_the_end = span.low > 1 and task.position((span.low - 1,)) is None
+    limits = [rule for rule in ("win_if", "allowed") if _can_be_passed(task, rule)]
 
     def draw(random: Random) -> Draft | None:
         shift = random.randint(-min(spread, threshold // 2), spread)
@@ -102,10 +108,25 @@ def like(parts: Sequence[Part]) -> Family:
             return None
         # The statement does not say how moves are counted. Only misère has a customary way.
         customary = rules.misere and rules.counting != "window"
-        final = replace(varied, counting=None, unknowns={"s": Range(low, high)})
-        return Draft(task_of(final), questions, not customary)
+        final = task_of(replace(varied, counting=None, unknowns={"s": Range(low, high)}))
+        if not all(_can_be_passed(final, rule) for rule in limits):
+            return None
+        return Draft(final, questions, not customary)
 
     return draw
+
+
+def _can_be_passed(task: Task, rule: str) -> bool:
+    """Whether a move from some start would break this limit, which is otherwise idle words."""
+    if rule not in special_rules(task):
+        return False
+    game, free = task.game, without(task, rule).game
+
+    def results(game: Game, start: Position) -> list[int | None]:
+        return [game.final_rank(child) for child in game.moves(start)]
+
+    starts = task.positions(product(*window(task))).values()
+    return any(results(game, start) != results(free, start) for start in reversed(starts))
 
 
 def _threshold(condition: Expression | None) -> int | None:

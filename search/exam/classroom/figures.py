@@ -1,13 +1,15 @@
 """The figures of a solution: the strip or grid of positions, a tree, and the table of moves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 import htpy as h
 
 from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.task import Task
+from stonefield.models.exam.words.rules import special_rules
 from stonefield.models.exam.words.russian import ordinal
 from stonefield.models.exam.words.voice import RUSSIAN, Voice
 from stonefield.search.exam.classroom.markup import scrolling
@@ -15,6 +17,7 @@ from stonefield.search.exam.explaining.charts import PositionGrid, Strip
 from stonefield.search.exam.explaining.labels import Label, label
 from stonefield.search.exam.explaining.legend import (
     axis_title,
+    bans,
     cell_text,
     legend,
     move_name,
@@ -24,21 +27,42 @@ from stonefield.search.exam.explaining.legend import (
 from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _MOST_PLIES, _MOST_LINES = 6, 40  # what fits across a sheet, and down it
+_PHONE_COLUMNS = 7  # of a grid
 
 
 def class_name(kind: Label) -> str:
     return cell_text(kind, RUSSIAN)
 
 
+def has_bans(task: Task) -> bool:
+    """Whether earlier play can bar a move."""
+    return bool({"no_repeat", "uses"} & special_rules(task).keys())
+
+
 def _figure(caption: str, *content: h.Node) -> h.Renderable:
     return h.figure[h.figcaption[caption], content]
 
 
-def chart_html(task: Task, chart: Strip | PositionGrid, depth: int | None) -> h.Renderable:
-    keys = [
+def _keys(labels: Iterable[Label], depth: int | None) -> list[h.Element]:
+    return [
         h.li[h.span(f".key.{shade(kind)}")[class_name(kind)], h.span[meaning]]
-        for kind, meaning in legend(chart.labels, depth, RUSSIAN)
+        for kind, meaning in legend(labels, depth, RUSSIAN)
     ]
+
+
+def legend_html(root: Branch) -> h.Renderable:
+    """What the classes in a tree mean."""
+
+    def labels(branch: Branch) -> Iterator[Label]:
+        if branch.note != "end" and branch.outcome.moves is not None:
+            yield branch.outcome
+        for child in branch.children:
+            yield from labels(child)
+
+    return h.ul(".legend")[_keys(labels(root), None)]
+
+
+def chart_html(task: Task, chart: Strip | PositionGrid, depth: int | None) -> h.Renderable:
     if isinstance(chart, Strip):
         caption, body = f"Позиции по значениям {chart.name}", _strip(chart)
         if chart.name == "a":
@@ -48,7 +72,10 @@ def chart_html(task: Task, chart: Strip | PositionGrid, depth: int | None) -> h.
         caption, body, marked = "Позиции вокруг ответа", _grid(chart), bool(chart.marks)
     frame = "значение из ответа и номер задания" if task.unknowns else "начальная позиция"
     key = h.li[h.span(".key.marked"), h.span[frame]] if marked else None
-    return _figure(f"{caption} (для того, кто ходит)", body, h.ul(".legend")[keys, key])
+    if has_bans(task):
+        caption += " в начале игры, пока ни один ход не запрещён"
+    keys = h.ul(".legend")[_keys(chart.labels, depth), key]
+    return _figure(f"{caption} (для того, кто ходит)", body, keys)
 
 
 def _strip(strip: Strip) -> h.Renderable:
@@ -65,37 +92,55 @@ def _strip(strip: Strip) -> h.Renderable:
 
 
 def _grid(grid: PositionGrid) -> h.Renderable:
-    def cell(y: int | None, x: int | None) -> h.Renderable:
+    def cell(y: int | None, x: int | None, look: str) -> h.Renderable:
         if y is None or x is None or (y, x) not in grid.cells:
-            return h.td(".gap")
+            return h.td(class_=["gap", look])
         kind, mark = grid.cells[y, x], grid.marks.get((y, x))
-        caption = h.small[mark] if mark else None
-        return h.td(class_=[shade(kind), {"marked": mark is not None}])[class_name(kind), caption]
+        box = h.td(class_=[shade(kind), look, {"marked": mark is not None}])
+        return box[class_name(kind), h.small[mark] if mark else None]
 
-    def head(number: int | None, scope: str) -> h.Renderable:
-        return h.th(".gap")["…"] if number is None else h.th(scope=scope)[number]
+    def head(number: int | None, scope: str, look: str = "") -> h.Renderable:
+        if number is None:
+            return h.th(class_=["gap", look])["…"]
+        return h.th(class_=[look], scope=scope)[number]
 
     down, across = (axis_title(name, RUSSIAN) for name in grid.names)
+    columns = list(_columns(grid))
     rows = [
         h.tr[h.th(".axis", rowspan=2)[down, " ↓"], h.th(".axis", colspan=99)[across, " →"]],
-        h.tr[[head(x, "col") for x in grid.columns]],
-        *[h.tr[head(y, "row"), [cell(y, x) for x in grid.columns]] for y in grid.rows],
+        h.tr[[head(x, "col", look) for x, look in columns]],
+        *[h.tr[head(y, "row"), [cell(y, *column) for column in columns]] for y in grid.rows],
     ]
     return scrolling("Таблица позиций", h.table(".grid")[rows])
 
 
+def _columns(grid: PositionGrid) -> Iterator[tuple[int | None, str]]:
+    """Each with its look. A phone hides those far from the answers, and has gaps of its own."""
+    values = [x for x in grid.columns if x is not None]
+    marked = {x for _, x in grid.marks} or set(values[:1])
+    nearest = sorted(values, key=lambda x: (min(abs(x - mark) for mark in marked), -x))
+    kept = nearest[: max(_PHONE_COLUMNS, len(marked))]
+    for is_kept, run in groupby(grid.columns, kept.__contains__):
+        yield from ((x, "" if is_kept else "not-on-phone") for x in run)
+        if not is_kept:
+            yield None, "only-on-phone"
+
+
 def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> h.Renderable:
-    """What each of Petya's moves leaves to Vanya."""
+    """Who wins after each first move, looking `depth` moves past it, or to the end."""
     task, children = analyst.task, analyst.game.children(start)
-    first, second = task.players
-    rows = [h.tr[h.th[f"Ход {first:gen}"], h.th["Позиция"], h.th[f"Теперь ходит {second}"]]]
+    first = task.players.first
+    rows = [h.tr[h.th[f"Ход {first:gen}"], h.th["Что будет при верной игре"]]]
     for child in children[:_MOST_LINES]:
-        ((kind, meaning),) = legend([label(analyst, child, depth)], depth, RUSSIAN)
-        said = f"{class_name(kind)}: {meaning}" if isinstance(kind, Outcome) else meaning
-        move = move_name(task.name_move(start, child))
-        rows.append(h.tr[h.td[move], h.td[task.show(child)], h.td[said]])
+        if (rank := analyst.game.leaf_rank(child)) is not None:
+            said = _end_text(task, child, Outcome.of_rank(rank), 1)
+        elif isinstance(kind := label(analyst, child, depth), Outcome):
+            said = winner_text(kind, task, made=1)
+        else:
+            said = "за три своих хода победу не обеспечить никому"
+        rows.append(h.tr[h.td[step_text(task, start, child, 0)], h.td[said]])
     which = "Первые" if len(children) > _MOST_LINES else "Все"
-    caption = f"{which} ходы из позиции {task.show(start)}"
+    caption = f"{which} ходы из позиции {task.show_start(start)}"
     return _figure(caption, scrolling(f"Ходы {first:gen}", h.table[rows]))
 
 
@@ -122,14 +167,31 @@ def _leaves(branch: Branch) -> int:
 
 def _widest(task: Task, branch: Branch) -> int:
     """The most characters in a position that play goes on from, with its move."""
-    own = len(branch.move + task.show(branch.position)) if branch.children else 0
-    return max([own, *(_widest(task, child) for child in branch.children)])
+    moves = [(_move_text(task, branch.position, x.position), x) for x in branch.children]
+    widths = [len(move + task.show(child.position)) for move, child in moves if child.children]
+    return max([len(task.show(branch.position)), *widths, *(_widest(task, x) for _, x in moves)])
 
 
-def _ending(branch: Branch, ply: int, say: Voice) -> str:
+def ban_texts(task: Task, position: Position, made: int) -> list[str]:
+    return [move_name(ban) for ban in bans(task, position, made, Voice("ru", task.players))]
+
+
+def _bans(task: Task, position: Position, made: int) -> list[h.Element]:
+    return [h.small(".ban")[ban] for ban in ban_texts(task, position, made)]
+
+
+def _end_text(task: Task, position: Position, outcome: Outcome, ply: int) -> str:
+    """Who has won, and why if it is not the player who has just ended the game."""
+    winner = f"победа {Voice('ru', task.players).winner(outcome, ply):gen}"
+    if task.game.final_rank(position) is None:
+        return f"ходов нет, {winner}"
+    return f"ход проигрывает, {winner}" if outcome.result == "W" else winner
+
+
+def _ending(task: Task, branch: Branch, ply: int) -> str:
     """Why a line of play stops here."""
     if branch.note == "end":
-        return f"победа {say.winner(branch.outcome, ply):gen}"
+        return _end_text(task, branch.position, branch.outcome, ply)
     if branch.note == "repeat":
         return "далее как в другой ветке"
     return f"это {class_name(branch.outcome)}, далее не показано"
@@ -139,22 +201,30 @@ def tree_html(task: Task, root: Branch, caption: str, named_root: bool = True) -
     """Play runs from left to right, with a line for each way that it can end."""
     say = Voice("ru", task.players)
 
-    def node(branch: Branch, ply: int) -> h.Renderable:
+    def node(branch: Branch, ply: int, made: str = "") -> h.Renderable:
         over = branch.note == "end"
         kind = shade("end" if over else branch.outcome)
         unnamed = over or not (ply or named_root)
         name = None if unnamed else h.span(f".key.{kind}")[class_name(branch.outcome)]
-        box = h.span(class_=["node", {"over": over}])[task.show(branch.position), name]
-        move = h.span(".move")[move_name(branch.move)] if ply else None
-        below = [node(child, ply + 1) for child in branch.children]
-        rest = h.ul[below] if below else h.span(".note")[_ending(branch, ply, say)]
+        position = h.span[task.show(branch.position), _bans(task, branch.position, ply)]
+        box = h.span(class_=["node", {"over": over}])[position, name]
+        move = h.span(".move")[made] if ply else None
+        below = [
+            node(child, ply + 1, _move_text(task, branch.position, child.position))
+            for child in branch.children
+        ]
+        rest = h.ul[below] if below else h.span(".note")[_ending(task, branch, ply)]
         return h.li[h.div(class_=["ply", {"open": bool(below)}])[move, box], rest]
 
     titles = [h.span[turn_title(ply, say)] for ply in range(_plies(root) + 1)]
     widest = _widest(task, root)
-    narrow = widest <= 6
+    narrow = widest <= 6 and not has_bans(task)
     fitting = 7 if narrow else 5  # columns
-    looks = {"narrow": narrow, "broad": widest > 10, "deep": len(titles) > fitting}
+    looks = {
+        "narrow": narrow,
+        "broad": widest > 10 or has_bans(task),
+        "deep": len(titles) > fitting,
+    }
     tree = h.div(class_=["tree", looks])[h.div(".turns")[titles], h.ul[node(root, 0)]]
     return _figure(caption, scrolling("Дерево игры", tree))
 
@@ -166,12 +236,12 @@ def moves_table_html(task: Task, root: Branch, caption: str) -> h.Renderable:
     def rows(branch: Branch, ply: int, text: str) -> Iterator[list[h.Element]]:
         below = branch.children
         shown = h.b(".final")[text] if branch.note == "end" else text
-        note = None if below else h.small(f".{branch.note}-note")[_ending(branch, ply, say)]
-        own = [h.td(rowspan=_leaves(branch))[shown, note]]
+        note = None if below else h.small(f".{branch.note}-note")[_ending(task, branch, ply)]
+        own = [h.td(rowspan=_leaves(branch))[shown, _bans(task, branch.position, ply), note]]
         if not below:
             yield own + [h.td] * (plies - ply)
         for child in below:
-            for row in rows(child, ply + 1, _arithmetic(task, branch.position, child)):
+            for row in rows(child, ply + 1, _arithmetic(task, branch.position, child.position)):
                 yield own + row
                 own = []
 
@@ -187,35 +257,44 @@ def moves_table_html(task: Task, root: Branch, caption: str) -> h.Renderable:
     return _figure(caption, scrolling("Таблица ходов", h.table(".moves")[head, body]))
 
 
-def _arithmetic(task: Task, before: Position, after: Branch) -> str:
-    """A move with its sum: `14 × 2 = 28`, or `17 × 2 → (5, 34)`."""
-    move, result = move_name(after.move), task.show(after.position)
-    heaps = list(zip(task.heaps(before), task.heaps(after.position), strict=True))
-    changed = [(old, new) for old, new in heaps if old != new]
+def _move_text(task: Task, before: Position, after: Position, with_heap: bool = False) -> str:
+    """A move such as `×2`. Among several heaps it begins with the one it changes: `17 × 2`."""
+    move = move_name(RUSSIAN.move(task.name_move(before, after)))
+    heaps = list(zip(task.heaps(before), task.heaps(after), strict=True))
+    changed = [old for old, new in heaps if old != new]
     plain = re.fullmatch(r"[^\W\d]?\s*([+−×÷])\s*(\d+)", move)
-    if not plain or len(changed) != 1:
-        return f"{move} → {result}" if move else result
-    old, new = changed[0]
-    sign, amount = plain.groups()
-    exact = len(heaps) == 1 and (sign != "÷" or old == new * int(amount))
-    return f"{old} {sign} {amount} {'=' if exact else '→'} {result}"
+    if plain and len(changed) == 1 and (with_heap or len(heaps) > 1):
+        return f"{changed[0]} {plain[1]} {plain[2]}"
+    return move
 
 
-def outcome_text(outcome: Outcome | None, task: Task) -> str:
-    """The class of a start, and what it means."""
-    if outcome is None:
-        return "за первые ходы никто не может обеспечить себе победу, а дальше игра слишком велика"
-    meaning = winner_text(outcome, task)
-    return meaning if outcome.moves is None else f"это {class_name(outcome)}: {meaning}"
+def step_text(task: Task, before: Position, after: Position, made: int | None = None) -> str:
+    """A move with where it leads. If it follows `made` moves, also with the bans there."""
+    step = f"{_move_text(task, before, after)} → {task.show(after)}".lstrip()
+    if len(step) < 30:
+        step = step.replace(" ", "\N{NO-BREAK SPACE}")
+    barred = [] if made is None else ban_texts(task, after, made + 1)
+    return f"{step} (теперь {', а '.join(barred)})" if barred else step
 
 
-def winner_text(outcome: Outcome, task: Task) -> str:
+def _arithmetic(task: Task, before: Position, after: Position) -> str:
+    """A move with its sum: `14 × 2 = 28`, or `17 × 2 → (5, 34)`. Only the arrow can break it."""
+    move, result = _move_text(task, before, after, with_heap=True), task.show(after)
+    is_a_sum = len(task.heaps(before)) == 1 and move != _move_text(task, before, after)
+    is_rounded = is_a_sum and "÷" in move and before[0] != after[0] * int(move.split()[-1])
+    sides = [move, f"{'=' if is_a_sum and not is_rounded else '→'} {result}"] if move else [result]
+    return " ".join(side.replace(" ", "\N{NO-BREAK SPACE}") for side in sides)
+
+
+def winner_text(outcome: Outcome, task: Task, made: int = 0) -> str:
+    """Who wins, and by which move, in a position that the first player has `made` 0 or 1 to."""
     if outcome.moves is None:
         return "выигрышной стратегии нет ни у одного из игроков"
-    winner = Voice("ru", task.players).winner(outcome)
-    if not outcome.moves:
+    winner = Voice("ru", task.players).winner(outcome, made)
+    number = outcome.moves + made if outcome.result == "L" else outcome.moves
+    if not number:
         return f"{winner} выигрывает, не сделав ни одного хода"
-    move = ordinal(outcome.moves, "ым")
-    if outcome.moves > 1:
+    move = ordinal(number, "ым")
+    if number > 1:
         move = f"не позже чем {move}"
     return f"{winner} выигрывает {move} ходом"

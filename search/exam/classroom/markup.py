@@ -5,6 +5,9 @@ from pathlib import Path
 
 import htpy as h
 
+_LONGEST_SHOWN = 300  # characters of an answer
+_OPENING = re.compile(r"[-–—−•●]\s|\(?\w\)|\d{1,2}[.)]\s|(?:Задание|Задача|Вопрос|Ответ)\b")
+
 
 def rendered(content: h.Node) -> str:
     """A plain string: htpy's own kind would escape any HTML that a caller joins to it."""
@@ -17,13 +20,36 @@ def unbroken(text: str) -> h.Node:
     return [h.span(".whole")[piece] if i % 2 else piece for i, piece in enumerate(pieces)]
 
 
+def paragraphs(text: str) -> list[str]:
+    """Pasted text with the lines of each paragraph joined, since a PDF breaks them anywhere."""
+    found: list[str] = []
+    last = ""
+    for line in map(str.strip, text.splitlines()):
+        follows_a_sentence = last.endswith((".", "?", "!")) and line[:1].isupper()
+        if line and (not last or follows_a_sentence or _OPENING.match(line)):
+            found.append(line)
+        elif line:
+            found[-1] += line if re.search(r"[^\W\d]-$", last) else f" {line}"
+        last = line
+    return found
+
+
+def folded(text: str) -> h.Node:
+    """A long answer shows its beginning, and the whole on request."""
+    if len(text) <= _LONGEST_SHOWN:
+        return text
+    beginning = text[:60].rpartition(" ")[0] or text[:60]
+    summary = h.summary[f"{beginning} … ", h.small[f"(это начало; всего знаков: {len(text)})"]]
+    return h.details(".folded")[summary, h.div(tabindex=0)[text]]
+
+
 def scrolling(label: str, content: h.Node) -> h.Element:
     """Something wide, which a phone scrolls sideways and a keyboard can reach."""
     return h.div(".wide", tabindex=0, role="group", aria_label=label)[content]
 
 
 def stylesheet() -> str:
-    """The CSS of every fragment. It styles nothing outside an element of the class `sheet`."""
+    """The CSS of every fragment. It styles only what is of the class `sheet` or `folded`."""
     return Path(__file__).with_name("sheet.css").read_text("utf-8")
 
 

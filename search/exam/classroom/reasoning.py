@@ -18,8 +18,9 @@ from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.moves import AMOUNT
 from stonefield.models.exam.words.algebra import among, negated, simplified, written
 from stonefield.models.exam.words.russian import listed, ordinal
-from stonefield.models.expressions import Expression, Name, Number
-from stonefield.search.exam.classroom.figures import class_name
+from stonefield.models.exam.words.voice import RUSSIAN
+from stonefield.models.expressions import Expression, Name, Number, Operation
+from stonefield.search.exam.classroom.figures import ban_texts, class_name
 from stonefield.search.exam.classroom.markup import scrolling
 from stonefield.search.exam.explaining.labels import EXAM_CLASSES, EXAM_DEPTH, last_value, window
 from stonefield.search.exam.explaining.legend import move_name
@@ -29,6 +30,9 @@ Numbers = frozenset[int]
 Columns = dict[str, Sequence[Numbers | str]]  # under each title, a cell for each move
 
 _MOST_MOVES, _DEEPEST = 8, 8
+_MOST_INEQUALITIES = (
+    4  # in one cell; a pupil follows the strategy more easily than a longer formula
+)
 _TRUE, _FALSE = Number(1), Number(0)
 _ROUNDING = {"⌊": "⌊x⌋ — это x, округлённое вниз.", "⌈": "⌈x⌉ — это x, округлённое вверх."}
 _NOTES = {
@@ -61,7 +65,10 @@ def _moves(machine: Machine, slots: Mapping[str, Expression]) -> list[_SymbolicM
             guard = simplified(substitute(step.guard or _TRUE, known))
             new = {x: simplified(substitute(to, known)) for x, to in step.changes + step.notes}
             if guard != _FALSE:
-                name = move_name(step.text.replace("{}", str(amount)))
+                name = move_name(RUSSIAN.move(step.text.replace("{}", str(amount))))
+                if len(machine.heaps) > 1 and len(step.changes) == 1:
+                    place = machine.heaps.index(step.changes[0][0]) + 1
+                    name += f" {'во' if place == 2 else 'в'} {place}-й куче"
                 moves.append(_SymbolicMove(name, guard, {**slots, **new}))
     return moves if len(moves) <= _MOST_MOVES else []
 
@@ -187,9 +194,9 @@ class Reasoning:
         """For each move, when it leads to a position of this rank."""
         sets, what = self._sets(rank), f"Это {_name(rank)}" if rank else "Ход выигрывает"
         reasons = [self._reason(index, rank, found) for index, found in enumerate(sets)]
-        if not any(reasons):
+        if not any(reasons) or any(x and not y for x, y in zip(sets, reasons, strict=True)):
             return {f"{what} при": sets}
-        return {f"{what}, если": [reason or "—" for reason in reasons], "То есть при": sets}
+        return {f"{what}, если": [x or "так не бывает" for x in reasons], "То есть при": sets}
 
     def _note(self, rank: int, columns: Columns) -> h.Renderable | None:
         """How to read the inequalities about the position after a move, where there are some."""
@@ -213,12 +220,14 @@ class Reasoning:
     def _table(self, columns: Columns) -> h.Renderable:
         titles = (f"Ход {self.task.players.first:gen}", "Позиция", *columns)
         rows = [h.tr[[h.th[title] for title in titles]]]
-        for (move, _), *cells in zip(self.moves.values(), *columns.values(), strict=True):
+        for (move, children), *cells in zip(self.moves.values(), *columns.values(), strict=True):
             heaps = ", ".join(written(move.slots[heap]) for heap in self.machine.heaps)
             name = move.name if move.guard == _TRUE else f"{move.name}, если {written(move.guard)}"
             texts = [x if isinstance(x, str) else among(self.name, x) or "нет таких" for x in cells]
             position = f"({heaps})" if len(self.machine.heaps) > 1 else heaps
+            bans = next(filter(None, (ban_texts(self.task, x, 1) for x in children.values())), ())
             cells = [h.td[_in_pieces(text)] for text in (name, position, *texts)]
+            cells[1] = h.td[_in_pieces(position), [h.small(".ban")[ban] for ban in bans]]
             rows.append(h.tr[cells])
         table = scrolling("Разбор ходов", h.table(".cases")[rows])
         new = [sign for sign in _ROUNDING if not self.done and sign in str(table)]
@@ -252,7 +261,8 @@ class Reasoning:
         if found != self._where(fold("and", [move.guard, *parts])):
             return ""
         condition = simplified(fold("and", parts))
-        return "" if isinstance(condition, Number) else written(condition)
+        is_readable = 0 < _inequalities(condition) <= _MOST_INEQUALITIES
+        return written(condition) if is_readable else ""
 
     def _end(self, move: _SymbolicMove) -> Expression:
         return simplified(substitute(self.machine.rules.end or _FALSE, move.slots))
@@ -285,9 +295,16 @@ class Reasoning:
         return frozenset(x for x, holds in self._values(condition).items() if holds)
 
 
+def _inequalities(condition: Expression) -> int:
+    if not isinstance(condition, Operation):
+        return 0
+    is_compound = condition.operator in ("and", "or", "not")
+    return sum(map(_inequalities, condition.operands)) if is_compound else 1
+
+
 def _in_pieces(text: str) -> h.Node:
     """A narrow screen breaks a line between inequalities, and not inside one."""
-    pieces = re.split(r"( и | или |, если )", text)
+    pieces = re.split(r"( и | или |, если | во? )", text)
     content: list[h.Node] = []
     for index, piece in enumerate(pieces):
         is_short_inequality = index % 2 == 0 and len(piece) < 30

@@ -9,38 +9,41 @@ import htpy as h
 
 from stonefield.models.exam.classes import BAD, Class, Rank
 from stonefield.models.exam.files import Part
-from stonefield.models.exam.game import MAX_POSITIONS, Position, TooLarge
+from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
 from stonefield.models.exam.questions import parse_question
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.algebra import among
-from stonefield.models.exam.words.questions import class_text, pick_text, question_text
+from stonefield.models.exam.words.questions import pick_text, question_text
 from stonefield.models.exam.words.rules import changed_sentences, counting_text, rules_text
 from stonefield.search.exam.answers import Answer
 from stonefield.search.exam.classroom.figures import (
     chart_html,
     first_moves_html,
+    has_bans,
+    legend_html,
     moves_table_html,
-    outcome_text,
     pruned,
     tree_html,
 )
-from stonefield.search.exam.classroom.markup import document, rendered, unbroken
+from stonefield.search.exam.classroom.markup import document, folded, paragraphs, rendered, unbroken
 from stonefield.search.exam.classroom.reasoning import Reasoning
+from stonefield.search.exam.classroom.reasons import NEAR, Reasons
 from stonefield.search.exam.classroom.solved import Solved, ask_all
 from stonefield.search.exam.explaining.charts import chart
-from stonefield.search.exam.explaining.labels import depth_for, depth_of, label, marks_of
+from stonefield.search.exam.explaining.labels import depth_of, marks_of
 from stonefield.search.exam.solve.plays import count_plays
 from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _TITLE = "Игра с камнями: решение"
 _TOTALS = ("count", "sum", "product")
-_STRATEGY_NODES, _MOST_LISTED = 100, 40
+_STRATEGY_NODES, _MOST_LISTED, _MOST_REASONS = 100, 40, 4
 _WHOLE_TREE_PLAYS, _WHOLE_TREE_NODES = 48, 150  # as much as one sheet holds
 _METHOD = (
     "Размечаем позиции от конца игры. Позиция выигрышная (В), если есть ход в проигрышную, и "
     "проигрышная (П), если все ходы ведут в выигрышные. Число при букве — за сколько своих ходов "
     "победитель выигрывает при лучшей защите соперника."
 )
+_BANS = "Под позицией записано, какой ход в ней запрещён: от этого зависит, выигрышная ли она."
 
 
 def handout(
@@ -73,11 +76,11 @@ def sheet(asked: Sequence[Solved], statement: str | None = None) -> h.Renderable
     games = [list(group) for _, group in groupby(asked, lambda item: rules_text(item.task))]
     content: list[h.Node] = [h.h1[_TITLE]]
     if text := statement or rules_text(asked[0].task):
-        lines = [h.p[unbroken(line)] for line in text.splitlines() if line.strip()]
-        content.append(h.div(".statement")[lines])
-    key = [h.div[h.dt[item.title], h.dd[item.answer_text]] for item in asked]
+        content.append(h.div(".statement")[[h.p[unbroken(x)] for x in paragraphs(text)]])
+    key = [h.div[h.dt[item.title], h.dd[folded(item.answer_text)]] for item in asked]
     content.append(h.dl(".answers")[key])
-    content.append(h.p[f"{_METHOD} {counting_text(asked[0].task)}".rstrip()])
+    method = _METHOD, counting_text(asked[0].task), _BANS if has_bans(asked[0].task) else ""
+    content.append(h.p[" ".join(filter(None, method))])
     for group in games:
         if group is not games[0]:
             content += _changes(asked[0].task, group)
@@ -90,16 +93,30 @@ def value_html(task: Task, question: str, values: Values) -> str:
 
     This says nothing of whether it is the least or the greatest such start.
     """
-    wanted, analyst = parse_question(question, task).wanted, Analyst(task)
-    start = task.position(values)
-    content: list[h.Node]
-    if not task.in_range(values):
-        content = [h.p[f"{task.name(values)} не подходит: по условию такого начала нет."]]
-    elif start is None:
-        content = [h.p[f"{task.name(values)} не подходит: с такой позиции игра не начнётся."]]
-    else:
-        content = [*_verdict(analyst, wanted, values)]
+    wanted, reasons = parse_question(question, task).wanted, Reasons(Analyst(task))
+    content = reason_html(reasons, wanted, values), evidence(reasons, wanted, values)
     return rendered(h.article(".sheet", lang="ru")[content])
+
+
+def reason_html(reasons: Reasons, wanted: Class | None, values: Values) -> h.Renderable:
+    verdict, reason = reasons.verdict(wanted, values)
+    return h.p(".reason")[h.b[verdict], reason]
+
+
+def evidence(reasons: Reasons, wanted: Class | None, values: Values) -> list[h.Renderable]:
+    """The tables behind the reason for one start."""
+    analyst, start = reasons.analyst, reasons.task.position(values)
+    if start is None or not reasons.task.in_range(values):
+        return []
+    fits = wanted is None or analyst.near.holds(start, wanted)
+    if fits and (shown := [*_strategy(analyst, wanted, values, with_tree=True, with_legend=True)]):
+        return shown
+    found = reasons.outcome(start, wanted)
+    if wanted != BAD and isinstance(found, Outcome) and found.moves is not None:
+        return [*_strategy(analyst, None, values, with_tree=True, with_legend=True)]
+    if not analyst.game.children(start):
+        return []
+    return [first_moves_html(analyst, start, None if found == Outcome("D") else NEAR - 1)]
 
 
 def _changes(first: Task, asked: Sequence[Solved]) -> Iterator[h.Renderable]:
@@ -117,14 +134,18 @@ def _game(asked: Sequence[Solved]) -> Iterator[h.Node]:
     marks = marks_of(zip(captions if task.unknowns else repeat(""), answers, strict=False))
     if positions := chart(task, analyst, marks, depth):
         yield chart_html(task, positions, depth)
-    reasoning, shown = Reasoning(analyst), set[tuple[Values, Class | None]]()
+    reasoning, reasons = Reasoning(analyst), Reasons(analyst)
+    shown = set[tuple[Values, Class | None]]()
     for item in asked:
         wanted, starts = item.question.wanted, item.answer.starts
         content = [*_question(item, reasoning)]
-        for values in dict.fromkeys(starts[:1] + starts[-1:]):
+        ends = starts[:1] + starts[-1:]
+        for values in starts if len(starts) <= _MOST_REASONS else ends:
             if (values, wanted) not in shown:
                 shown.add((values, wanted))
-                content += _strategy(analyst, wanted, values, with_tree=values == starts[0])
+                content.append(reason_html(reasons, wanted, values))
+                if values in ends:
+                    content += _strategy(analyst, wanted, values, with_tree=values == starts[0])
         yield h.section[content]
     if starts := answers[-1].starts:
         yield _whole_tree(analyst, task.position(starts[0]))
@@ -144,50 +165,36 @@ def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
     elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
         found_at = "; ".join(map(item.task.name, answer.starts))
         yield h.p[f"Ответ получается из таких начал: {found_at}."]
-    yield h.p(".answer")["Ответ: ", h.b[item.answer_text]]
+    yield h.div(".answer")["Ответ: ", h.b[folded(item.answer_text)]]
     if answer.status == "undecided":
         yield h.p["Просмотрены не все значения: бо́льшие тоже могут подойти."]
 
 
-def _verdict(analyst: Analyst, wanted: Class | None, values: Values) -> Iterator[h.Renderable]:
-    task, start = analyst.task, analyst.task.position(values)
-    if wanted is None or analyst.near.holds(start, wanted):
-        if wanted is not None:
-            yield h.p[
-                h.b[f"{task.name(values)} подходит"], f": {class_text(wanted, task.players)}."
-            ]
-        yield from _strategy(analyst, wanted, values, with_tree=True)
-        return
-    yield h.p[h.b[f"{task.name(values)} не подходит"], "."]
-    depth = depth_for([wanted])
-    if wanted != BAD and label(analyst, start, depth) != "later":
-        yield from _strategy(analyst, None, values, with_tree=True)
-    else:
-        yield first_moves_html(analyst, start, depth)
-
-
 def _strategy(
-    analyst: Analyst, wanted: Class | None, values: Values, with_tree: bool
+    analyst: Analyst,
+    wanted: Class | None,
+    values: Values,
+    with_tree: bool,
+    with_legend: bool = False,
 ) -> Iterator[h.Renderable]:
     task = analyst.task
     start = task.position(values)
-    where = f"При {task.name(values)}" if values else "В начале игры"
-    outcome, root = analyst.known_outcome(start), analyst.witness(start, wanted, _STRATEGY_NODES)
-    if root and wanted and analyst.lead(start, wanted):
-        if with_tree:
-            yield tree_html(task, pruned(root), f"{where} игра может пойти так", named_root=False)
-        return
-    itself = (task.show(start),) == tuple(map(str, values))
-    subject = task.name(values) if itself else f"{where} позиция {task.show(start)}"
-    about = f"{subject} — {outcome_text(outcome, task)}"
+    where = f"при {task.name(values)}" if values else f"из позиции {task.show(start)}"
+    root = analyst.witness(start, wanted, _STRATEGY_NODES)
     if root is None or not root.children:
-        yield h.p[about + "."]
         return
-    winner = task.players.first if root.outcome.result == "W" else task.players.second
     root = pruned(root)
-    yield moves_table_html(task, root, about)
-    if with_tree:
-        yield tree_html(task, root, f"Та же стратегия {winner:gen} в виде дерева")
+    if wanted and analyst.lead(start, wanted):
+        if with_tree:
+            yield tree_html(task, root, f"Как может пойти игра {where}", named_root=False)
+            root = root.children[0]
+    else:
+        winner = task.players.first if root.outcome.result == "W" else task.players.second
+        yield moves_table_html(task, root, f"Стратегия {winner:gen} {where}")
+        if with_tree:
+            yield tree_html(task, root, "Та же стратегия в виде дерева")
+    if with_legend:
+        yield legend_html(root)
 
 
 def _whole_tree(analyst: Analyst, start: Position) -> h.Renderable | None:

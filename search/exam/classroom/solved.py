@@ -11,6 +11,7 @@ from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.algebra import listed_runs
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.classroom.figures import winner_text
+from stonefield.search.exam.notation import as_written
 
 _USUAL = {"19а": "all:BAD", "19б": "all:L1", "20": "all:W2", "21": "all:L2"}
 _NUMBERS: dict[object, str] = {parse_class(Fragment(x)): n for x, n in EXAM_TASKS.items()}
@@ -46,7 +47,9 @@ class Solved:
             return (*self.task.players, "никто")["WLD".index(answer.outcome.result)]
         if answer.status == "infinite":
             text = " ".join(map(str, answer.numbers))
-        if len(answer.starts) > _LONGEST_LIST and answer.starts == tuple(zip(answer.numbers)):
+        is_plain = text == " ".join(map(str, answer.numbers))  # no order or separator was asked for
+        is_a_list = answer.starts == tuple(zip(answer.numbers))
+        if is_plain and is_a_list and len(answer.starts) > _LONGEST_LIST:
             text = listed_runs(answer.numbers, most_runs=len(answer.numbers))
         if answer.status == "infinite":
             more = "и все бо́льшие" if pick == "all" else "(подходящих значений бесконечно много)"
@@ -68,7 +71,9 @@ def ask_all(parts: Sequence[Part], answers: Sequence[Answer] | None, limit: int)
             numbered = [("", "class")]
         for number, text in numbered:
             answer = next(given, None) if part.questions else None
-            answer = answer or ask(part.task, text, max_positions=limit, other_readings=False)
+            if answer is None:
+                answer = ask(part.task, text, max_positions=limit, other_readings=False)
+                answer = as_written(part, answer)
             asked.append(Solved(number, part.task, parse_question(text, part.task), answer))
     numbers = [_NUMBERS.get(item.question.wanted, "") for item in asked]
     if len(asked) == 3 and numbers[0] == "19":

@@ -42,12 +42,14 @@ _PICKS: dict[str, Callable[[list[int], int], list[int]]] = {
 class Variant:
     """A `statement` in Russian, the text of its `game` file, and the `answers` to its three tasks.
 
-    The statement has four lines: the rules, and tasks 19, 20 and 21.
+    The statement has four lines: the rules, and tasks 19, 20 and 21. `label` names its set, so that
+    a lost key can be made again.
     """
 
     statement: str
     game: str
     answers: tuple[str, ...]
+    label: str = ""
 
 
 def worksheet(
@@ -77,6 +79,10 @@ def worksheet(
     if size not in families.SIZES:
         raise InputError("размер чисел — small, medium или large, а не {given!r}", given=size)
     sources = [families.like(like)] if like else [families.usual(name, size) for name in kinds]
+    label = f"Работа № {seed}, тип {families.KINDS.index(kind) + 1}"
+    label += f", уровень {families.SIZES.index(size) + 1}"
+    if like:
+        label = f"Работа № {seed}, тип {len(families.KINDS) + 1}"
     random, tried = Random(seed), set[str]()
     variants: dict[tuple[str, ...], Variant] = {}
     failures = 0
@@ -101,7 +107,7 @@ def worksheet(
         answers = _well_posed(draft)
         if answers and (key := tuple(answer.text for answer in answers)) not in variants:
             _confirm(draft, answers)
-            variants[key] = Variant(statement, _read_back(draft, statement), key)
+            variants[key] = Variant(statement, _read_back(draft, statement), key, label)
             failures = 0
     return list(variants.values())
 
@@ -118,7 +124,7 @@ def _statement(draft: Draft) -> str:
 def _well_posed(draft: Draft) -> list[Answer]:
     """The answers, if each is proved, short, the same in every usual reading, and worth finding.
 
-    A least value at the very edge of the range is not: it can be guessed.
+    A value at the lower bound of the range is not: it can be guessed.
     """
     answers = {}
     for text in reversed(draft.questions):  # the last is the likeliest to have no answer
@@ -127,7 +133,8 @@ def _well_posed(draft: Draft) -> list[Answer]:
         )
         if answer.status != "complete" or answer.warnings or not answer.starts:
             return []
-        at_the_edge = answer.numbers == (draft.task.unknowns["S"].low,)
+        is_a_value = parse_question(text, draft.task).pick not in ("count", "sum", "product")
+        at_the_edge = is_a_value and answer.numbers[0] == draft.task.unknowns["S"].low
         if at_the_edge or len(answer.numbers) > _MOST_NUMBERS:
             return []
     return [answers[text] for text in draft.questions]
@@ -197,7 +204,8 @@ def worksheet_html(variants: Sequence[Variant]) -> str:
         for number, variant in enumerate(variants, 1)
     ]
     table = h.table[h.thead[h.tr[[h.th[head] for head in heads]]], rows]
-    key = h.section(".key-sheet")[h.h1["Ответы (для учителя)"], table]
+    labels = [h.p(".label")[x] for x in dict.fromkeys(variant.label for variant in variants)]
+    key = h.section(".key-sheet")[h.h1["Ответы (для учителя)"], table, labels]
     sections = [_variant(number, variant) for number, variant in enumerate(variants, 1)]
     return rendered(h.article(".sheet", lang="ru")[sections, key])
 
@@ -210,4 +218,5 @@ def _variant(number: int, variant: Variant) -> h.Renderable:
         h.p[unbroken(rules)],
         [h.p[h.b[f"{title}. "], text] for title, _, text in split],
         h.p(".blanks")[[h.span[f"Ответ {task}:"] for task in _NUMBERS]],
+        h.p(".label")[variant.label],
     ]

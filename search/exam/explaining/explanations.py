@@ -20,7 +20,7 @@ from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.voice import Language, Voice
 from stonefield.search.exam.answers import Answer, other_answers
 from stonefield.search.exam.explaining.labels import class_of
-from stonefield.search.exam.explaining.legend import branch_note
+from stonefield.search.exam.explaining.legend import branch_note, position_text
 from stonefield.search.exam.ranges.scan import size, values_in
 from stonefield.search.exam.solve.lookahead import Lookahead, is_shallow
 from stonefield.search.exam.solve.solver import LOOK_AHEAD
@@ -231,5 +231,6 @@ class _Writer:
         return self._step(self.task.name_move(position, child), child, moves_made)
 
     def _step(self, move: str, child: Position, moves_made: int) -> str:
-        parts = self.say.player(moves_made), self.say.move(move), "→", self.task.show(child)
+        reached = position_text(self.task, child, moves_made + 1, self.say)
+        parts = self.say.player(moves_made), self.say.move(move), "→", reached
         return " ".join(filter(None, parts))

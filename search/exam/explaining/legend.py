@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from stonefield.models.exam.game import Outcome
+from stonefield.models.exam.game import Outcome, Position
+from stonefield.models.exam.task import Task
 from stonefield.models.exam.words.voice import Voice
 from stonefield.search.exam.explaining.labels import Label
 from stonefield.search.exam.solve.strategies import Branch
@@ -85,6 +86,23 @@ def branch_note(branch: Branch, say: Voice) -> str:
     if branch.note == "cut":
         return ", " + say("not shown further")
     return ""
+
+
+def bans(task: Task, position: Position, made: int, say: Voice) -> list[str]:
+    """What earlier play has barred to each player, in a position after `made` moves."""
+    if task.machine is None or task.game.final_rank(position) is not None:
+        return []
+    return [
+        say("{player} may not play {moves}", player=say.player(ply), moves=", ".join(moves))
+        for ply, moves in enumerate(task.machine.barred(position), made)
+        if moves
+    ]
+
+
+def position_text(task: Task, position: Position, made: int, say: Voice) -> str:
+    """A position with its bans, since the same heaps may be won with one and lost with another."""
+    barred = "; ".join(bans(task, position, made, say))
+    return f"{task.show(position)} [{barred}]" if barred else task.show(position)
 
 
 def move_name(move: str) -> str:

@@ -21,7 +21,7 @@ from stonefield.search.exam.explaining.labels import (
     marks_of,
     window,
 )
-from stonefield.search.exam.explaining.legend import cell_text, legend
+from stonefield.search.exam.explaining.legend import cell_text, legend, position_text
 from stonefield.search.exam.solve.solver import LOOK_AHEAD
 from stonefield.search.exam.solve.strategies import Analyst
 
@@ -46,7 +46,7 @@ def table(task: Task, lang: Language = "en", *, answers: Sequence[Answer] = ()) 
 
     The starts of `answers` are marked, and a long table leaves out what is far from them.
     """
-    say, analyst, box = Voice(lang), Analyst(task), window(task)
+    say, analyst, box = Voice(lang, task.players), Analyst(task), window(task)
     if not task.unknowns:
         if (start := task.position(())) is None:
             raise task.no_starts()
@@ -97,7 +97,7 @@ def _moves(task: Task, analyst: Analyst, start: Position, say: Voice) -> list[li
     rows.append(["", task.show(start), _text(analyst.known_outcome(start), say)])
     for child in task.game.children(start):
         label = _text(analyst.known_outcome(child), say)
-        rows.append([task.name_move(start, child), task.show(child), label])
+        rows.append([task.name_move(start, child), position_text(task, child, 1, say), label])
     return rows
 
 

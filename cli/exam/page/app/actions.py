@@ -1,6 +1,6 @@
 """The page's one entry point: a form's fields in, and what to show out.
 
-Nothing is kept between requests but caches, so the page can end its worker at any time.
+Nothing is kept here between requests but caches, so the page can end its worker at any time.
 """
 
 import json
@@ -14,12 +14,20 @@ from typing import Any
 import htpy as h
 
 from stonefield.cli.exam.page.app import board, form, views
-from stonefield.cli.exam.page.app.checking import check, read_numbers
-from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem, solved
+from stonefield.cli.exam.page.app.checking import read_numbers
+from stonefield.cli.exam.page.app.exercises import (
+    Exercise,
+    ExerciseItem,
+    SeveralReadings,
+    game_of,
+    solved,
+)
 from stonefield.cli.exam.page.app.links import DAMAGED, PageState, read_link, write_link
 from stonefield.cli.exam.page.app.matches import Match
+from stonefield.cli.exam.page.app.wording import for_the_page
 from stonefield.models.errors import InputError, Message
 from stonefield.models.exam import NotUnderstood, TooLarge
+from stonefield.models.exam.files import marked_gaps
 from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom import worksheet, worksheet_html
 from stonefield.search.exam.classroom.markup import rendered
@@ -40,7 +48,7 @@ S камней, 1 ≤ S ≤ 39.
 
 _TOO_LARGE = "эта игра слишком велика для страницы. Уменьшите числа или сузьте диапазон значений"
 _FAULT = "в программе произошёл сбой. Обновите страницу, а если это повторится, измените условие"
-_ADVICE = "Сверьте это место с исходным текстом или задайте игру сами."
+_ADVICE = "Сверьте это с исходным текстом или задайте игру сами: всё понятое уже будет вписано."
 
 
 @dataclass
@@ -48,11 +56,13 @@ class Reply:
     """New `html` for elements and new `values` for the task's fields, by their ids and names.
 
     The element `focus` then gets the focus, and the page scrolls so that `top` is near its top.
-    `link` replaces the page's state, unless it is None.
+    `link` replaces the page's state, unless it is None. The page puts what is `kept` into the
+    boxes with those ids, and sends it back with every request, as it does what is typed in a view.
     """
 
     html: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
+    kept: dict[str, str] = field(default_factory=dict)
     focus: str = ""
     top: str = ""
     link: str | None = None
@@ -67,6 +77,8 @@ def respond(request: str) -> str:
         page.fail(Message(_TOO_LARGE))
     except NotUnderstood as refusal:
         page.refuse(refusal)
+    except SeveralReadings as doubt:
+        page.fail(doubt, views.readings(doubt.games, page.fields.get("view", "answers")))
     except InputError as error:
         page.fail(error)
     except Exception:
@@ -88,21 +100,22 @@ class _Page:
 
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.fields, self.reply, self.slot = fields, Reply(), "view-error"
+        self.labels: list[str] = []  # of the field behind each line, if the form wrote the game
 
     def show(self, slot: str, *content: h.Node, focus: str, top: str = "") -> None:
         self.reply.html[slot] = rendered(content)
         self.reply.focus, self.reply.top = focus, top
 
     def fail(self, error: Message, *content: h.Node) -> None:
-        by_form = self.slot == "task-error" and self.fields.get("source") == "form"
-        message = RUSSIAN.text(form.for_the_page(error, by_form))
+        message = RUSSIAN.text(for_the_page(error, self.labels))
         self.show(self.slot, views.error(message, *content), focus="fault")
 
     def refuse(self, refusal: NotUnderstood) -> None:
-        """Offer what was understood so far, for the pupil to finish."""
-        game = form.with_russian_keys(refusal.game.strip())
-        button = views.form(".row", "draft", h.button(".small")["Задать игру"], game=game)
-        self.fail(refusal, h.p[_ADVICE], button)
+        """Name every gap, and offer what was understood for the pupil to finish."""
+        more = [h.p[f"И ещё {RUSSIAN.text(NotUnderstood([gap]))}"] for gap in refusal.gaps[1:]]
+        button = h.button(".small")["Задать игру"]
+        draft = views.form(".row", "draft", button, game=game_of(refusal))
+        self.fail(refusal, more, h.p[_ADVICE] if refusal.game else None, draft)
 
     def state(self) -> PageState:
         return read_link(self.fields["link"])
@@ -110,10 +123,19 @@ class _Page:
     def on_solve(self) -> None:
         self._begin_task()
         source = self.fields["source"]
-        text = form.game_of(self.fields) if source == "form" else self.fields[source]
-        self._open(
-            PageState(text.replace("\r\n", "\n"), source == "statement", self.fields["view"])
-        )
+        if source == "form":
+            lines = list(form.lines_of(self.fields))
+            self.labels = [label for label, _ in lines]
+            text = "".join(f"{line}\n" for _, line in lines)
+        else:
+            text = self.fields[source]
+        self._open(PageState(text, source == "statement", self.fields["view"]))
+
+    def on_choose(self) -> None:
+        self._begin_task()
+        self.on_draft()
+        if not marked_gaps(self.fields["game"]):
+            self._open(PageState(self.fields["game"], False, self.fields["view"]))
 
     def on_example(self) -> None:
         self._begin_task()
@@ -124,7 +146,7 @@ class _Page:
         self._begin_task()
         state = self.state()
         statement = {"source": "statement", "statement": state.text}
-        self.reply.values = statement if state.is_statement else _editor(state.text)
+        self.reply.values = statement if state.is_statement else form.editor_values(state.text)
         self._open(state)
 
     def _begin_task(self) -> None:
@@ -132,20 +154,20 @@ class _Page:
         self.slot, self.reply.link, self.reply.html["result"] = "task-error", "", ""
 
     def _open(self, state: PageState) -> None:
-        content = views.result(_exercise(state), state.view, _view(state))
+        content = views.result(_exercise(state), state.view, _view(state, self.fields))
+        focus = "answers" if state.view == "answers" else f"tab-{state.view}"
         playing = state.view == "play" and state.side is not None
-        focus, top = ("turn", "view") if playing else ("understood", "understood")
-        self.show("result", content, focus=focus, top=top)
+        self.show("result", content, focus="turn" if playing else focus, top="view")
         self.reply.link = write_link(state)
 
     def on_correct(self) -> None:
         self._edit(_exercise(self.state()).game)
 
     def on_draft(self) -> None:
-        self._edit(self.fields["game"].replace("\r\n", "\n"), with_gaps=True)
+        self._edit(self.fields["game"])
 
-    def _edit(self, game: str, with_gaps: bool = False) -> None:
-        self.reply.values = _editor(game, with_gaps) if game else {"source": "form"}
+    def _edit(self, game: str) -> None:
+        self.reply.values = form.editor_values(game)
         self.reply.top = "task"
         self.reply.focus = "start" if self.reply.values["source"] == "form" else "game"
 
@@ -154,7 +176,8 @@ class _Page:
         self._turn_to(replace(self.state(), view=view), f"tab-{view}")
 
     def _turn_to(self, state: PageState, focus: str) -> None:
-        self.show("view", views.tabbed(state.view, _view(state)), focus=focus, top="view")
+        content = views.tabbed(state.view, _view(state, self.fields))
+        self.show("view", content, focus=focus, top="view")
         self.reply.link = write_link(state)
 
     def _question(self) -> tuple[ExerciseItem, int]:
@@ -163,17 +186,24 @@ class _Page:
 
     def on_check(self) -> None:
         item, index = self._question()
-        self.slot = f"verdict-{index}"
-        marked = check(item, self.fields["answer"])
-        self.show(self.slot, views.verdict(item, index, marked), focus=f"mark-{index}")
+        self.slot, typed = views.verdict_id(item), self.fields["answer"]
+        self.show(self.slot, views.verdict(item, index, typed), focus=f"mark-{index}")
+        self.reply.kept = {self.slot: typed}
 
     def on_reveal(self) -> None:
         item, index = self._question()
-        self.slot = f"verdict-{index}"
+        self.slot = views.verdict_id(item)
         self.show(self.slot, views.revealed(item, index), focus=f"mark-{index}")
+
+    def on_suggest(self) -> None:
+        self.reply.kept = board.suggestion(_exercise(self.state()), self._question()[0])
+        self.reply.focus = next(iter(self.reply.kept))
 
     def on_begin(self) -> None:
         item, index = self._question()
+        for name in item.task.unknowns:
+            if not self.fields[name].strip():
+                raise InputError("впишите, с какого {name} начать игру", name=name)
         start = tuple(x for name in item.task.unknowns for x in read_numbers(self.fields[name]))
         side = int(self.fields["side"])
         state = replace(self.state(), question=index, start=start, side=side, moves=())
@@ -210,15 +240,8 @@ class _Page:
 
     def _whole(self, name: str) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", text := self.fields[name].strip()):
-            raise InputError("число вариантов и номер набора — целые числа, например 30 и 1")
+            raise InputError("число вариантов и номер работы — целые числа, например 30 и 1")
         return int(text)
-
-
-def _editor(game: str, with_gaps: bool = False) -> dict[str, str]:
-    """The game as text, and in the form too if that can say all of it but the marks of its gaps."""
-    kept = (line for line in game.split("\n") if not (with_gaps and line.startswith("#")))
-    fields = form.fields_of("\n".join(kept))
-    return {"source": "form" if fields else "game", "game": game, **(fields or {})}
 
 
 def _exercise(state: PageState) -> Exercise:
@@ -232,14 +255,14 @@ def _item(state: PageState) -> ExerciseItem:
     return items[state.question]
 
 
-def _view(state: PageState) -> h.Node:
+def _view(state: PageState, kept: Mapping[str, str]) -> h.Node:
     exercise = _exercise(state)
     if state.view == "answers":
         return views.answers(exercise)
     if state.view == "solution":
         return views.solution(exercise.items, state.text if state.is_statement else None)
     if state.view == "check":
-        return views.questions(exercise)
+        return views.questions(exercise, kept)
     if state.side is None:
         return board.setup(exercise, state.start)
     return board.board(_item(state), _match(state))

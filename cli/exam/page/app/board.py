@@ -7,55 +7,65 @@ import htpy as h
 from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem
 from stonefield.cli.exam.page.app.matches import Match, Mistake
 from stonefield.cli.exam.page.app.views import field, focusable, form
-from stonefield.models.exam.game import Position
 from stonefield.models.exam.task import Task, Values
-from stonefield.models.exam.words.rules import ending_text, range_text, rules_text
+from stonefield.models.exam.words.rules import ending_text, range_text, rules_text, special_rules
 from stonefield.models.exam.words.russian import ordinal
-from stonefield.models.exam.words.voice import RUSSIAN
+from stonefield.search.exam.classroom.figures import ban_texts, step_text
 from stonefield.search.exam.classroom.markup import unbroken
-from stonefield.search.exam.explaining.legend import move_name
+from stonefield.search.exam.classroom.reasons import Reasons
 
 _MOST_BUTTONS, _MOST_STONES = 24, 120
 
 
 def setup(exercise: Exercise, chosen: Values) -> Iterator[h.Renderable]:
-    """A form for each different game of the exercise."""
-    games: dict[str, list[int]] = {}
-    for index, item in enumerate(exercise.items):
-        games.setdefault(rules_text(item.task), []).append(index)
-    for rules, indexes in games.items():
-        items = [exercise.items[index] for index in indexes]
-        unknowns = items[0].task.unknowns
-        values = chosen if len(games) == 1 and len(chosen) == len(unknowns) else _start(items)
-        inputs = [
-            h.label[range_text(name, span), field(name, value, inputmode="numeric")]
-            for (name, span), value in zip(unknowns.items(), values, strict=True)
-        ]
-        players = items[0].task.players
+    """A form for each different game of the exercise. Its boxes give no answer away."""
+    games = _games(exercise)
+    for rules, items in games.items():
+        first, unknowns = items[0], items[0].task.unknowns
+        values = dict(zip(unknowns, chosen, strict=False)) if len(games) == 1 else {}
+        inputs = []
+        for name, span in unknowns.items():
+            box = field(name, values.get(name, ""), id=_box_id(first, name), inputmode="numeric")
+            inputs.append(h.label[range_text(name, span), box])
+        players = first.task.players
         title = ", ".join(item.title for item in items) if len(games) > 1 else None
+        sides = [
+            h.button(".main", name="side", value=side)[f"Играть за {player:acc}"]
+            for side, player in enumerate(players)
+        ]
+        suggest = h.button(".small", name="action", value="suggest")["Взять начало из ответа"]
+        what = f"Впишите {' и '.join(unknowns)} и выберите" if unknowns else "Выберите"
         yield form(
             ".question",
             "begin",
             h.h3[title or "Сыграйте против программы"],
-            h.p(".tip")[f"Выберите начало игры и за кого играть. Первым ходит {players.first}."],
+            h.p(".tip")[f"{what}, за кого играть. Первым ходит {players.first}."],
             h.div(".row.starts")[inputs],
-            h.div(".row")[
-                [
-                    h.button(".main", name="side", value=side)[f"Играть за {player:acc}"]
-                    for side, player in enumerate(players)
-                ]
-            ],
+            h.div(".row")[sides],
+            h.div(".row")[suggest] if unknowns and suggestion(exercise, first) else None,
             _rules(rules),
-            question=indexes[0],
+            question=exercise.items.index(first),
         )
 
 
-def _start(items: list[ExerciseItem]) -> Values:
-    """A start that is worth playing: that of task 20, or of the question nearest to it."""
+def _games(exercise: Exercise) -> dict[str, list[ExerciseItem]]:
+    """The questions about each game, by its rules."""
+    games: dict[str, list[ExerciseItem]] = {}
+    for item in exercise.items:
+        games.setdefault(rules_text(item.task), []).append(item)
+    return games
+
+
+def _box_id(item: ExerciseItem, name: str) -> str:
+    return f"start-{item.key}-{name}"
+
+
+def suggestion(exercise: Exercise, first: ExerciseItem) -> dict[str, str]:
+    """A start that is worth playing, by its boxes: that of task 20, or of the nearest question."""
+    items = _games(exercise)[rules_text(first.task)]
     found = [item.answer.starts[0] for item in items if item.answer.starts]
-    if found:
-        return found[len(found) // 2]
-    return tuple(span.low for span in items[0].task.unknowns.values())
+    values = zip(first.task.unknowns, found[len(found) // 2], strict=True) if found else ()
+    return {_box_id(first, name): str(value) for name, value in values}
 
 
 def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
@@ -69,10 +79,13 @@ def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
     yield h.div(".heaps")[[_heap(size) for size in task.heaps(position)]]
     mistake = match.mistake()
     if match.winner is None:
-        yield _moves(task, match)
-        yield h.p(".tip")[ending_text(task)]
+        if bans := ban_texts(task, position, match.turn):
+            yield h.p(".barred")[f"Сейчас {', а '.join(bans)}."]
+        yield _moves(item, match)
+        yield h.p(".tip")[_limits(task), ending_text(task)]
         yield h.details[h.summary["Подсказка"], _hint(task, match, mistake)]
     else:
+        yield h.p(".ending")[_ending(task, match)]
         yield from _review(task, match, mistake)
     if len(match.line) > 1:
         yield _record(task, match, mistake if match.winner is not None else None)
@@ -91,27 +104,42 @@ def _heap(size: int) -> h.Renderable:
     return h.div(".heap")[h.b[size], h.div(aria_hidden="true")[stones]]
 
 
-def _step(task: Task, position: Position, child: Position) -> str:
-    reached = f" → {task.show(child)}".replace(" ", "\N{NO-BREAK SPACE}")
-    return move_name(RUSSIAN.move(task.name_move(position, child))) + reached
+def _limits(task: Task) -> Iterator[str]:
+    """The rules that take moves away."""
+    for rule, clause in special_rules(task).items():
+        if rule in ("no_repeat", "uses", "opening", "allowed"):
+            yield f"{clause[0].upper()}{clause[1:]}. "
+
+
+def _ending(task: Task, match: Match) -> str:
+    """The rule by which the match is won."""
+    mover, last = task.players[match.turn], task.players[1 - match.turn]
+    if task.game.final_rank(match.line[-1]) is None:
+        fate = "выигрывает" if match.winner == match.turn else "проигрывает"
+        return f"У {mover:gen} нет хода, а игрок без хода {fate}."
+    if match.winner != match.turn:
+        return f"Ход {last:gen} заканчивает игру победой."
+    rules = special_rules(task)
+    return f"Ход {last:gen} заканчивает игру, но {rules.get('win_if') or rules['misere']}."
 
 
 def _played(task: Task, match: Match, ply: int) -> str:
-    return f"{task.players[ply % 2]}: {_step(task, *match.line[ply : ply + 2])}"
+    return f"{task.players[ply % 2]}: {step_text(task, *match.line[ply : ply + 2])}"
 
 
 def _back(label: str, ply: int, look: str = ".small") -> h.Renderable:
     return form("", "back", h.button(look)[label], ply=ply)
 
 
-def _moves(task: Task, match: Match) -> h.Renderable:
-    choices, position = match.choices, match.line[-1]
+def _moves(item: ExerciseItem, match: Match) -> h.Renderable:
+    task, choices, position = item.task, match.choices, match.line[-1]
     if len(choices) > _MOST_BUTTONS:
         example = f"например, {task.show(choices[0]).strip('()')}"
-        typed = h.label["Сколько камней станет", field("to", "", placeholder=example)]
+        box = field("to", "", id=f"to-{item.key}-{hash(match.line)}", placeholder=example)
+        typed = h.label["Сколько камней станет", box]
         return form(".row", "move", typed, h.button(".main")["Сделать ход"])
     buttons = [
-        h.button(name="to", value=" ".join(map(str, child)))[_step(task, position, child)]
+        h.button(name="to", value=" ".join(map(str, child)))[step_text(task, position, child)]
         for child in choices
     ]
     return form(".choices", "move", buttons)
@@ -123,15 +151,19 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]
     if outcome is None:
         yield h.p["Близкой победы нет ни у кого, а дальше игра слишком велика для расчёта."]
         return
-    move = _step(task, position, match.analyst.best_move(position))
-    advice = {
-        "W": f"У вас есть выигрыш. Быстрее всего: {move}.",
-        "L": f"При верной игре соперника вы проиграете. Самая долгая защита: {move}.",
-        "D": f"Выиграть наверняка нельзя, но и не проиграть можно: {move}.",
-    }
-    yield h.p[f"{task.show(position)} — это {RUSSIAN.label(outcome)}. ", advice[outcome.result]]
+    move = step_text(task, position, match.analyst.best_move(position))
+    lead, advice = {
+        "W": ("У вас есть выигрыш", ""),
+        "L": ("Позиция для вас проигрышная", f" Самая долгая защита: {move}."),
+        "D": ("Выиграть наверняка нельзя", f" Не проиграть можно: {move}."),
+    }[outcome.result]
+    yield h.p[f"{lead}: {_outlook(match, len(match.line) - 1)}.{advice}"]
     if mistake:
         yield h.p[_blame(task, match, mistake)]
+
+
+def _outlook(match: Match, ply: int) -> str:
+    return Reasons(match.analyst).outlook(match.line[ply], ply)
 
 
 def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Renderable]:
@@ -146,8 +178,7 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Ren
         yield h.p(".notice.wrong")[_blame(task, match, mistake)]
         yield h.div(".row")[_back("Вернуться к этому ходу", mistake.ply, ".main")]
     elif (given := match.analyst.known_outcome(match.line[match.side])) and given.result == "L":
-        winner = task.players[1 - match.side]
-        text = f"Ошибки не было: с такого начала {winner} выигрывает при любой игре соперника."
+        text = f"Ошибки не было: с такого начала {_outlook(match, 0 if first else match.side)}."
         yield h.p(".notice")[text, " Поменяйтесь местами и найдите, как."]
     else:
         yield h.p(".notice")["Игра слишком велика, чтобы найти в этой партии ошибку."]
@@ -157,7 +188,7 @@ def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[h.Node]:
     position, child = match.line[mistake.ply : mistake.ply + 2]
     before, after = map(match.analyst.known_outcome, (position, child))
     assert after is not None
-    move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом: {_step(task, position, child)}."
+    move = f"{ordinal(mistake.ply // 2 + 1, 'ым')} ходом: {step_text(task, position, child)}."
     if before is None or mistake.better is None:
         yield h.b[f"В проигрышную для себя позицию вы пришли {move}"]
         yield " Был ли ход лучше, неизвестно: игра слишком велика для расчёта."
@@ -166,9 +197,10 @@ def _blame(task: Task, match: Match, mistake: Mistake) -> Iterator[h.Node]:
         yield h.b[f"Выигрыш вы упустили {move}"]
     else:
         yield h.b[f"Решающую ошибку вы сделали {move}"]
-        yield f" Эта позиция выигрышная для соперника: {RUSSIAN.label(after)}."
+        if task.game.leaf_rank(child) is None:
+            yield f" После этого {_outlook(match, mistake.ply + 1)}."
     kept = "К победе вёл" if before.result == "W" else "Ничью сохранял"
-    yield f" {kept} ход {_step(task, position, mistake.better)}."
+    yield f" {kept} ход {step_text(task, position, mistake.better)}."
 
 
 def _record(task: Task, match: Match, mistake: Mistake | None) -> h.Renderable:

@@ -12,7 +12,7 @@ from stonefield.search.exam.solve.lookahead import Lookahead
 
 Mark = Literal["right", "miswritten", "wrong", "undecided"]
 
-_LONGEST, _LONGEST_RUN, _MOST_SHOWN = 4_000, 10_000, 2
+_LONGEST, _LONGEST_RUN, _MOST_SHOWN, _MOST_NAMED = 4_000, 10_000, 2, 10
 _BETTER = {
     "min": "есть подходящее значение меньше",
     "max": "есть подходящее значение больше",
@@ -29,7 +29,8 @@ _TOTALS = {
 class Marked:
     """The `mark`, its `reason`, and the `starts` whose play shows it.
 
-    "miswritten" is for the right values in the wrong order or form.
+    "miswritten" is for the right values in the wrong order or form. Only a right mark may tell the
+    answer. The reason is empty only where each start has a sentence of its own.
     """
 
     mark: Mark
@@ -68,17 +69,28 @@ def check(item: ExerciseItem, typed: str) -> Marked:
         return _right(item)
     if answer.status == "infinite":
         if says_endless:
-            return Marked("right")
+            return _right(item)
         return Marked("wrong", "Конечного ответа здесь нет: подходящих значений бесконечно много.")
     if says_endless:
         return Marked("wrong", "Ответ здесь конечный.")
     if says_none:
-        return Marked("wrong", "Подходящие значения есть.") if answer.numbers else Marked("right")
+        return Marked("wrong", "Подходящие значения есть.") if answer.numbers else _right(item)
     return _check_numbers(item, read_numbers(typed))
 
 
 def _right(item: ExerciseItem, note: str = "") -> Marked:
-    return Marked("right", note, item.answer.starts[:_MOST_SHOWN] if _lists_starts(item) else ())
+    answer, starts = item.answer, item.answer.starts
+    if item.question.pick in ("plays", "nodes"):
+        return Marked("right", "Столько их в полном дереве игры.")
+    if answer.status == "infinite":
+        return Marked("right", "Подходят все достаточно большие значения.")
+    if not starts:
+        return Marked("right", "Условию не отвечает ни одно начало игры.")
+    if item.question.wanted and not _lists_starts(item):
+        named = "; ".join(map(item.task.name, starts[:_MOST_NAMED]))
+        more = " и так далее" if starts[_MOST_NAMED:] else ""
+        return Marked("right", f"{note} Ответ получается из таких начал: {named}{more}.".lstrip())
+    return Marked("right", note, starts[:_MOST_SHOWN])
 
 
 def _lists_starts(item: ExerciseItem) -> bool:
@@ -100,12 +112,21 @@ def _check_word(item: ExerciseItem, text: str) -> Marked:
             raise InputError(
                 "напишите «{first}», «{second}» или «никто»", first=first, second=second
             )
-        return Marked("right" if winners[text] == item.answer.text else "wrong")
+        if winners[text] == item.answer.text:
+            return _right(item)
+        named = {"first": first, "second": second}.get(winners[text])
+        if named is None:
+            return Marked("wrong", "У одного из игроков выигрышная стратегия есть.")
+        return Marked("wrong", f"У {named:gen} нет выигрышной стратегии.")
     latin = str.maketrans("вbпн", "wwld", " ")
     if not re.fullmatch(r"[wl]\d+|d", text.translate(latin)):
         raise InputError("напишите класс позиции, например В2 или П1, а для ничьей — Н")
-    same = text.translate(latin) == item.answer.text.lower().translate(latin)
-    return Marked("right" if same else "wrong")
+    given, right = text.translate(latin), item.answer.text.lower().translate(latin)
+    if given == right:
+        return _right(item)
+    if given[0] == right[0]:
+        return Marked("wrong", "Победитель назван верно, а число его ходов — нет.")
+    return Marked("wrong", "При верной игре обоих игроков исход партии другой.")
 
 
 def _check_numbers(item: ExerciseItem, numbers: list[int]) -> Marked:
@@ -119,7 +140,7 @@ def _check_numbers(item: ExerciseItem, numbers: list[int]) -> Marked:
         digits = iter(str(numbers[0]))
         apart = ["".join(next(digits) for _ in str(number)) for number in right]
         if apart == list(map(str, right)):
-            return Marked("miswritten", f"Числа верные, но их нужно разделить: {answer.text}.")
+            return Marked("miswritten", "Числа верные, но их нужно отделить друг от друга.")
         if answer.text == glued and numbers[0] >= 0:
             numbers = list(map(int, apart))
     width = len(item.task.unknowns) if _lists_starts(item) else 1
@@ -131,16 +152,24 @@ def _check_numbers(item: ExerciseItem, numbers: list[int]) -> Marked:
         )
     given, wanted = _grouped(numbers, width), _grouped(right, width)
     if set(given) == set(wanted):
-        reason = "Значения верные, но важны порядок и отсутствие повторов"
-        return Marked("miswritten", f"{reason}. Нужно записать так: {answer.text}.")
+        order = "убывания" if item.falling else "возрастания"
+        how = (
+            "в том порядке, какой указан в вопросе" if item.question.order else f"в порядке {order}"
+        )
+        return Marked("miswritten", f"Значения верные, но их пишут {how} и без повторов.")
     if _lists_starts(item):
         return _wrong_starts(item, list(dict.fromkeys(given)), wanted)
     if not right:
         return Marked("wrong", "Подходящих значений нет.")
+    if pick == "move" and set(given) < set(wanted):
+        return Marked("wrong", "Названы не все выигрышные ходы.")
+    if pick == "move":
+        return Marked("wrong", "Не в каждую из названных позиций ведёт выигрышный ход.")
     if len(numbers) != len(right):
         return Marked("wrong", f"Чисел в ответе должно быть {len(right)}, а у вас {len(numbers)}.")
     if len(right) > 1:
-        return Marked("wrong")
+        fitting = len(set(numbers) & set(right))
+        return Marked("wrong", f"Верных чисел среди названных: {fitting} из {len(right)}.")
     direction = "больше" if right[0] > numbers[0] else "меньше"
     return Marked("wrong", _TOTALS.get(pick, "Верный ответ {}.").format(direction))
 
@@ -160,8 +189,7 @@ def _wrong_starts(item: ExerciseItem, given: list[Values], wanted: list[Values])
     right = set(wanted)
     extra = [values for values in given if values not in right][:_MOST_SHOWN]
     if unfit := tuple(values for values in extra if not qualifies(values)):
-        reason = "Не все названные значения подходят." if len(given) > 1 else ""
-        return Marked("wrong", reason, unfit)
+        return Marked("wrong", starts=unfit)
     if not extra:
         missing = len(wanted) - len(given)
         return Marked("wrong", f"Всё названное подходит, но не хватает значений: {missing}.")

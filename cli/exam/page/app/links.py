@@ -5,6 +5,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from dataclasses import asdict, dataclass
 from typing import Any
+from urllib.parse import unquote
 
 from stonefield.models import InputError
 
@@ -34,13 +35,16 @@ class PageState:
 
 
 def write_link(state: PageState) -> str:
-    """What follows the `#` of the page's address. Browsers do not send that part to the host."""
+    """What follows the `#` of the page's address. Browsers do not send that part to the host.
+
+    It has no padding, since messengers cut or escape a final `=`.
+    """
     packed = zlib.compress(json.dumps(asdict(state), ensure_ascii=False).encode(errors="replace"))
-    return f"{_FORMAT}-{urlsafe_b64encode(packed).decode()}"
+    return f"{_FORMAT}-{urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
 def read_link(link: str) -> PageState:
-    version, _, packed = link.partition("-")
+    version, _, packed = unquote(link).partition("-")
     if version.isdecimal() and packed and version != _FORMAT:
         raise InputError("ссылка сделана в другой версии страницы. Попросите само условие")
     try:

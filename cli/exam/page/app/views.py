@@ -3,17 +3,20 @@
 A button sends its form's fields, and its own name and value, to `actions.respond`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import htpy as h
 from markupsafe import Markup
 
-from stonefield.cli.exam.page.app.checking import Marked
+from stonefield.cli.exam.page.app.checking import check
 from stonefield.cli.exam.page.app.exercises import Exercise, ExerciseItem
 from stonefield.cli.exam.page.app.links import VIEWS
-from stonefield.search.exam.classroom import value_html
-from stonefield.search.exam.classroom.markup import unbroken
-from stonefield.search.exam.classroom.solutions import sheet
+from stonefield.cli.exam.page.app.wording import for_the_page
+from stonefield.models.exam.words.voice import Voice
+from stonefield.search.exam.classroom.markup import folded, unbroken
+from stonefield.search.exam.classroom.reasons import Reasons
+from stonefield.search.exam.classroom.solutions import evidence, reason_html, sheet
+from stonefield.search.exam.solve.strategies import Analyst
 
 _MARKS = {
     "right": "Верно!",
@@ -21,8 +24,8 @@ _MARKS = {
     "wrong": "Неверно.",
     "undecided": "Проверить нельзя.",
 }
-# What the command's messages say of flags, and the same for a game's text.
-_FLAGS = {"--counting real": "счёт: сделанные", "--counting window": "счёт: окно"}
+_STALE = "Условие изменено, а всё здесь относится к прежнему. Нажмите «Узнать ответы» ещё раз."
+_LONGEST_LARGE = 20  # characters of an answer that is set in large type
 
 
 def field(name: str, value: str | int, kind: str = "text", **attributes: str | int) -> h.Renderable:
@@ -51,13 +54,20 @@ def error(message: str, *content: h.Node) -> h.Renderable:
     ]
 
 
+def readings(games: Mapping[str, str], view: str) -> Iterator[h.Renderable]:
+    yield h.p["Ответ зависит от прочтения. Выберите то, которое имеет в виду автор задачи."]
+    for words, game in games.items():
+        button = h.button(".small")["Понимать так"]
+        yield form(".reading", "choose", h.p[words], button, game=game, view=view)
+
+
 def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
     lines = [
         h.li(class_={"own": own})[h.b[f"{label}: "] if label else None, unbroken(text)]
         for label, text, own in exercise.account
     ]
     understood = h.section(".card.understood")[
-        h.h2(focusable("understood"))["Как понято условие"],
+        h.h2["Как понято условие"],
         h.ul[lines],
         form(
             ".row",
@@ -67,7 +77,7 @@ def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
         ),
         h.p(id="link", hidden=True)[h.label["Ссылка", field("link", "", readonly=True)]],
     ]
-    return h.fragment[understood, h.section(".card", id="view")[tabbed(view, content)]]
+    return h.fragment[h.section(".card", id="view")[tabbed(view, content)], understood]
 
 
 def tabbed(view: str, content: h.Node) -> h.Renderable:
@@ -77,23 +87,40 @@ def tabbed(view: str, content: h.Node) -> h.Renderable:
         tabs.append(
             h.button(name="view", value=name, id=f"tab-{name}", aria_current=current)[title]
         )
-    return h.fragment[form(".tabs", "view", tabs), h.div(id="view-error"), content]
+    stale = h.p(".notice", id="stale")[_STALE]
+    return h.fragment[stale, form(".tabs", "view", tabs), h.div(id="view-error"), content]
 
 
 def answers(exercise: Exercise) -> Iterator[h.Renderable]:
-    tiles = [h.div[h.dt[item.title], h.dd[item.answer_text]] for item in exercise.items]
-    yield h.dl(".tiles")[tiles]
+    tiles = []
     for item in exercise.items:
-        for warning in item.warnings:
-            for flag, line in _FLAGS.items():
-                warning = warning.replace(flag, line)
-            yield h.p(".notice")[f"{item.title}: {warning}."]
+        is_long = len(item.answer_text) > _LONGEST_LARGE
+        answer = h.dd(class_={"long": is_long})[folded(item.answer_text)]
+        tiles.append(h.div[h.dt[item.title], answer])
+    yield h.dl(".tiles", focusable("answers"))[tiles]
+    yield from (h.p(".notice")[warning] for warning in _warnings(exercise))
     yield form(
         ".row",
         "view",
         h.button(".main", name="view", value="solution")["Почему так?"],
         h.button(name="view", value="play")["Сыграть"],
     )
+
+
+def _warnings(exercise: Exercise) -> Iterator[str]:
+    """Another reading gets one warning, however many answers it changes."""
+    changed: dict[str, list[str]] = {}
+    for item in exercise.items:
+        if item.answer not in exercise.asked:
+            continue
+        of_readings = [other.warning for other in item.answer.others]
+        yield from (f"{item.title}: {x}." for x in item.answer.warnings if x not in of_readings)
+        for other in item.answer.others:
+            reading = for_the_page(other.reading)
+            words = Voice("ru", item.task.players)(reading.id, **reading.values)
+            changed.setdefault(words, []).append(f"{item.title} — {other.text}")
+    for words, others in changed.items():
+        yield f"{words[0].upper()}{words[1:]}, получится иначе. {'. '.join(others)}."
 
 
 def solution(items: list[ExerciseItem], statement: str | None) -> h.Renderable:
@@ -108,28 +135,37 @@ def _print_button() -> h.Renderable:
     return h.p(".row")[h.button(".small", type="button", data_do="print")["Распечатать"]]
 
 
-def questions(exercise: Exercise) -> Iterator[h.Renderable]:
+def questions(exercise: Exercise, kept: Mapping[str, str]) -> Iterator[h.Renderable]:
+    """`kept` has each answer that was marked, under the id of its verdict."""
     for index, item in enumerate(exercise.items):
-        name = f"Ваш ответ: {item.title}"
-        yield form(
-            ".question",
-            "check",
-            h.h3[item.title],
-            h.p[item.words],
-            h.div(".row")[
-                field("answer", "", placeholder="Ваш ответ", aria_label=name, enterkeyhint="go"),
-                h.button(".main.small")["Проверить"],
-            ],
-            question=index,
+        slot = verdict_id(item)
+        typed = field(
+            "answer",
+            "",
+            id=f"answer-{item.key}",
+            placeholder="Ваш ответ",
+            aria_label=f"Ваш ответ: {item.title}",
+            aria_controls=slot,
+            enterkeyhint="go",
         )
-        yield h.div(id=f"verdict-{index}")
+        row = h.div(".row")[typed, h.button(".main.small")["Проверить"]]
+        yield form(".question", "check", h.h3[item.title], h.p[item.words], row, question=index)
+        yield h.div(".verdict", id=slot)[verdict(item, index, kept[slot]) if slot in kept else None]
 
 
-def verdict(item: ExerciseItem, index: int, marked: Marked) -> Iterator[h.Node]:
-    note = h.b[_MARKS[marked.mark]], " ", marked.reason
-    yield h.p(f".notice.{marked.mark}", focusable(f"mark-{index}"))[note]
-    for values in marked.starts:
-        yield Markup(value_html(item.task, item.question.text, values))
+def verdict_id(item: ExerciseItem) -> str:
+    return f"verdict-{item.key}"
+
+
+def verdict(item: ExerciseItem, index: int, typed: str) -> Iterator[h.Node]:
+    """The mark with all its reasons, and only then the tables."""
+    marked, wanted, reasons = check(item, typed), item.question.wanted, Reasons(Analyst(item.task))
+    yield h.div(f".notice.{marked.mark}", focusable(f"mark-{index}"))[
+        h.p[h.b[_MARKS[marked.mark]], " ", marked.reason],
+        [reason_html(reasons, wanted, values) for values in marked.starts],
+    ]
+    if tables := [table for x in marked.starts for table in evidence(reasons, wanted, x)]:
+        yield h.article(".sheet")[tables]
     label = "Показать решение" if marked.mark == "right" else "Показать ответ и решение"
     yield form(".row", "reveal", h.button(".small")[label], question=index)
 
