@@ -1,6 +1,13 @@
 from .backtrack import Batch as Batch
 from .backtrack import Problem as Problem
+from .problems.api import best_solution as best_solution
 from .problems.api import count_solutions as count_solutions
 from .problems.api import find_solution as find_solution
 from .problems.results import Counted as Counted
 from .problems.results import Found as Found
+from .tables.names import LOST as LOST
+from .tables.names import CheckedProof as CheckedProof
+from .tables.names import TableProblem as TableProblem
+from .tables.names import check_proof as check_proof
+from .tables.results import CountedTables as CountedTables
+from .tables.results import FoundTable as FoundTable

@@ -20,7 +20,7 @@ from stonefield.search.problems.identity import numbers_outside
 from stonefield.search.problems.results import Counted, Found
 from stonefield.search.problems.sample import PrefixSample, Probe, ProbeGroup, Watched
 from stonefield.search.runs.job import RunResult, Snapshot, Status, WorkerTask
-from stonefield.search.runs.shipping import Shipped
+from stonefield.verify.runtime.shipping import Shipped
 
 _TASK_SECONDS = 0.5
 _TREES_PER_TASK = 16  # most subtrees are soon exhausted

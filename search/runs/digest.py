@@ -5,21 +5,24 @@ A pickle would not serve: it lists a set in another order each time, and refuses
 
 import hashlib
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
+from typing import Any
 
 _ATOMS = (type(None), bool, int, float, complex, str)
 _DEPTH = 16  # what lies deeper counts by its type alone, which also ends every cycle
 
 
-def digest(value: object) -> str:
-    """Of all that `value` holds. A function counts by its name and the values that it carries."""
-    return hashlib.sha256(_Describer().text(value, _DEPTH).encode()).hexdigest()
+def digest(value: object, parts: Callable[[Any], list[Any]] | None = None) -> str:
+    """Of all that `value` holds. A function counts by its name and the values that it carries,
+    unless `parts` takes the place of `parts_of`."""
+    return hashlib.sha256(_Describer(parts or parts_of).text(value, _DEPTH).encode()).hexdigest()
 
 
 class _Describer:
-    def __init__(self) -> None:
+    def __init__(self, parts: Callable[[Any], list[Any]]) -> None:
+        self.parts = parts
         # Each value is held beside its text, so that no later one can take its id.
         self.known: dict[tuple[int, int], tuple[object, str]] = {}
 
@@ -31,7 +34,7 @@ class _Describer:
         if not depth:
             return type(value).__name__
         if (key := (id(value), depth)) not in self.known:
-            parts = [self.text(part, depth - 1) for part in _parts(value)]
+            parts = [self.text(part, depth - 1) for part in self.parts(value)]
             if isinstance(value, dict | set | frozenset):
                 parts.sort()
             whole = f"{type(value).__name__}({','.join(parts)})"
@@ -39,7 +42,7 @@ class _Describer:
         return self.known[key][1]
 
 
-def _parts(value: object) -> list[object]:
+def parts_of(value: object) -> list[object]:
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, list | tuple | set | frozenset):
@@ -49,7 +52,7 @@ def _parts(value: object) -> list[object]:
     if isinstance(value, FunctionType):
         carried = inspect.getclosurevars(value).nonlocals
         return [value.__qualname__, value.__defaults__, value.__kwdefaults__, carried]
-    with suppress(TypeError):  # of an open file or a lock, only the type is known
+    with suppress(Exception):  # of an open file or a lock, only the type is known
         reduced = value.__reduce_ex__(4)
         if isinstance(reduced, str):
             return [reduced]

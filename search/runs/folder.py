@@ -119,10 +119,15 @@ class _Tagged(msgspec.Struct):
     job: str
 
 
+def tag_of(checkpoint: Checkpoint) -> str:
+    """Names the class of its job."""
+    return msgspec.json.decode(checkpoint.job, type=_Tagged).job
+
+
 def load_job(checkpoint: Checkpoint, storage: JobFormat, folder: object) -> Job:
     """The job in a checkpoint, which must be one that `storage` reads."""
     try:
-        if msgspec.json.decode(checkpoint.job, type=_Tagged).job not in storage.tags:
+        if tag_of(checkpoint) not in storage.tags:
             raise InputError(
                 "{folder} holds a run of another problem: {request}. To continue it, repeat the "
                 "call that started it",

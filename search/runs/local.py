@@ -9,7 +9,13 @@ from multiprocessing import connection
 from typing import Any
 
 from stonefield.verify.runtime.internals import workers_and_pipe
-from stonefield.verify.runtime.workers import deaf_to_terminal, private_executor, worker_count
+from stonefield.verify.runtime.shipping import Shipped
+from stonefield.verify.runtime.workers import (
+    deaf_to_terminal,
+    in_background,
+    private_executor,
+    worker_count,
+)
 
 Work = Callable[[], tuple[int, Any]]
 Results = list[tuple[int, Any]]
@@ -40,6 +46,8 @@ class LocalWorkers:
 
     def run(self, works: Sequence[Work]) -> Results:
         """The results in order, or `WorkerDied` with `works` unchanged."""
+        if all(isinstance(work, Shipped) and work.stays for work in works):
+            return [future.result() for future in [in_background(work) for work in works]]
         short = self.solo_seconds < _SOLO_SECONDS and len(works) <= _SOLO_TASKS
         if short or self.size() == 1:
             return self.alone(works)

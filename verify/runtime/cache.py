@@ -82,6 +82,8 @@ def sources() -> Iterator[Path]:
     """The files that compile something, and those whose constants a kernel may have built in."""
     yield from sorted(_PACKAGE.glob("models/field/*.py"))
     for path in sorted([*_PACKAGE.glob("verify/**/*.py"), *_PACKAGE.glob("search/**/*.py")]):
+        if path.parent.name == "tables":  # their machine code is never stored
+            continue
         if path.parent.name == "kernels" or _COMPILES.search(path.read_bytes()):
             yield path
 

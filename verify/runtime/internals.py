@@ -41,6 +41,13 @@ def turn_native_exits_into(code: int) -> None:
         libc["__cxa_atexit"](libc["_exit"], ctypes.c_void_p(code), None)
 
 
+def end_thread(ident: int) -> None:
+    """Raise `SystemExit` in another thread, as soon as it runs Python."""
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(SystemExit))
+
+
 @cache
 def hush_loky() -> None:
     """When work is cancelled, loky's manager may end by looking up a task that it dropped."""

@@ -25,6 +25,7 @@ class Shipped:
 
     here: Callable[[], tuple[int, Any]]
     elsewhere: Callable[[], tuple[int, Any]]
+    stays: bool = False  # on this machine a thread serves it, and no worker need be started
 
     def __call__(self) -> tuple[int, Any]:
         return self.here()
@@ -34,6 +35,15 @@ class Shipped:
         with suppress(TypeError, pickle.PicklingError), _by_value(_users_modules()):
             return _Arrived, (cloudpickle.dumps(self.elsewhere),)
         return _Arrived, (cloudpickle.dumps(self.elsewhere),)
+
+
+def can_travel(value: object) -> bool:
+    """Whether it can be sent to a worker. A function that names an open file cannot."""
+    try:
+        cloudpickle.dumps(value)
+    except (TypeError, pickle.PicklingError):
+        return False
+    return True
 
 
 @dataclass
@@ -64,6 +74,10 @@ class _ByName(pickle.Pickler):
         return NotImplemented
 
 
+def is_installed(file: str) -> bool:
+    return "-packages" in file or file.startswith(sysconfig.get_path("stdlib"))
+
+
 def _users_modules() -> list[ModuleType]:
     """The loaded modules of Python source that are neither installed nor ours."""
     ours = ("stonefield", "__main__")  # a script always travels whole
@@ -72,8 +86,7 @@ def _users_modules() -> list[ModuleType]:
         if type(module) is not ModuleType or name != module.__name__:
             continue
         file = str(vars(module).get("__file__"))
-        installed = "-packages" in file or file.startswith(sysconfig.get_path("stdlib"))
-        if file.endswith(".py") and not installed and name.partition(".")[0] not in ours:
+        if file.endswith(".py") and not is_installed(file) and name.partition(".")[0] not in ours:
             modules.append(module)
     return modules
 
