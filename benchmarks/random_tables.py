@@ -113,11 +113,12 @@ class Writer:
         ]
         if self.numpy:
             forms += ["WIDE[{atom} % 2, {atom} % 3]", "(BYTES[{atom} % 3] * 2)"]
+            forms += ["np.int16({atom})", "np.sum(memory[1:])", "np.array(row, np.int64).max()"]
             forms += ["SHORTS[{atom} % 3]", "(FLAGS[{atom} % 3] + 1)", "grid[{atom} % 2][-1]"]
         if self.risky:
             forms += ["({atom} // {atom})", "(7 % {atom})", "(1 << {atom})", "memory[{atom}]"]
             forms += ["({atom} * (1 << 62))", "({atom} << 63)", "(3 ** (40 + {atom} % 2))"]
-            forms += ["({atom} + 9223372036854775806)", "table[{atom}, 0]"]
+            forms += ["row.index({atom})", "({atom} + 9223372036854775806)", "table[{atom}, 0]"]
         return self.pick(*forms)
 
     def test(self) -> str:
@@ -144,6 +145,8 @@ class Writer:
             forms += ["bump(memory[:3], {atom})", "memory[1:4] = memory[:3]", "memory[{atom}:] = b"]
             forms += ["a, c = table[{atom} % ROWS]", "a, b = STEPS[{atom} % 3]"]
             forms += ["if {test} and {test}:\n    return {result}", "memory[0] = {test}"]
+            forms += ["row += [int({atom}), 1]", "memory[1:].reshape(2, 2)[{atom} % 2, 0] = {atom}"]
+            forms += ["old = memory[:2].copy()\nmemory[1] = a\nb = old[1] + memory[0]"]
             forms += ["if len(row) > 1:\n    c = row.pop()"]
         if self.numpy and not self.tame:
             forms += ["grid[{atom} % 2, 1] = {num} % 9"]

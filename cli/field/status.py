@@ -22,6 +22,7 @@ def status(
     as_json: JsonFlag = False,
 ) -> None:
     """Say whether a run is running, stopped or finished, and what it has gained. Or list runs."""
+    from stonefield.cli.views.own_progress import own_progress
     from stonefield.cli.views.progress import progress
     from stonefield.search import runs
     from stonefield.search.runs.folder import RunFolder
@@ -30,9 +31,12 @@ def status(
         _list(runs.find_runs(folder), as_json)
     seen = runs.status(folder)
     saved = f"Saved so far: {seen.steps:,} steps in {seen.seconds:,.0f} s, since {seen.started}."
-    said = [] if as_json else progress(seen, folder)
+    if own := own_progress(seen, folder):
+        said, data = own.sentences + own.rows, _data(seen) | own.data
+    else:
+        said, data = [] if as_json else progress(seen, folder), _data(seen)
     lines = [f"{seen.state}: {seen.request}", seen.summary, *said, saved]
-    finish(Exit.YES, "\n".join(lines), _data(seen), as_json)
+    finish(Exit.YES, "\n".join(lines), data, as_json)
 
 
 def _list(folders: list[Path], as_json: bool) -> NoReturn:

@@ -7,14 +7,17 @@ from dataclasses import replace
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
 from stonefield.cli.views.atlas import plot_atlas
 from stonefield.cli.views.charts import draw_curves, draw_history, plot_lengths
 from stonefield.cli.views.curves import longest_games
-from stonefield.cli.views.findings import findings
+from stonefield.cli.views.findings import Findings, findings
 from stonefield.cli.views.formats import check_output
+from stonefield.cli.views.own_findings import draw_costs, own_findings
+from stonefield.cli.views.own_progress import own_progress
 from stonefield.cli.views.pages import page
 from stonefield.cli.views.progress import progress
 from stonefield.cli.views.style import encoded
@@ -22,7 +25,7 @@ from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.io.files import write_atomically
 from stonefield.search.field import AtlasResult, SearchResult, saved_result
 from stonefield.search.field.results import BEST
-from stonefield.search.runs import status
+from stonefield.search.runs import RunStatus, status
 
 # What the pictures may cost, whatever the instance.
 _MOST_SIDE = 100
@@ -31,13 +34,46 @@ _BUDGET = 100_000_000  # steps: about a second
 _MOST_LINES = 120  # of a table
 
 
+class _Parts(NamedTuple):
+    run: RunStatus
+    said: Findings
+    progress: list[str]
+    pictures: list[tuple[Figure, str]]  # each with its caption
+    lines: list[str]  # of a table
+
+
 def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = None) -> Path:
     """Write the report of a finished, running or killed run, by default to report.html in its
     folder, and give that path. The run is not disturbed."""
     run = status(folder)
     path = Path(folder, "report.html") if out is None else Path(out)
     check_output(path, [".html"])
-    result = saved_result(home := Path(folder).resolve())
+    home = Path(folder).resolve()
+    parts = _of_own_problem(run, home) or _of_field_game(run, home)
+    content = page(
+        "report.html",
+        title=f"Stonefield run: {home.name}",
+        run=parts.run,
+        work=timedelta(seconds=round(parts.run.seconds)),
+        written=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
+        said=parts.said,
+        progress=parts.progress,
+        pictures=[(base64.b64encode(encoded(f, "png")).decode(), t) for f, t in parts.pictures],
+        lines=parts.lines,
+    )
+    write_atomically(path, content)
+    return path
+
+
+def _of_own_problem(run: RunStatus, folder: Path) -> _Parts | None:
+    if not (own := own_progress(run, folder)):
+        return None
+    pictures = [(draw_costs(run), "The best cost, up to the last save.")] if run.history else []
+    return _Parts(run, own_findings(run, folder), own.sentences, pictures, own.rows)
+
+
+def _of_field_game(run: RunStatus, folder: Path) -> _Parts:
+    result = saved_result(folder)
     if result.finished:  # it may have ended between the two looks
         run = status(folder)
     pictures, lines = [], []
@@ -48,19 +84,7 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
     if isinstance(result, SearchResult) and result.table:
         pictures += _table_pictures(result.table, result.instance)
         lines = _listing(result.table)
-    content = page(
-        "report.html",
-        title=f"Stonefield run: {home.name}",
-        run=run,
-        work=timedelta(seconds=round(run.seconds)),
-        written=time.strftime("%Y-%m-%d %H:%M:%S %Z"),
-        said=findings(result, run, home),
-        progress=progress(run, folder),
-        pictures=[(base64.b64encode(encoded(f, "png")).decode(), text) for f, text in pictures],
-        lines=lines,
-    )
-    write_atomically(path, content)
-    return path
+    return _Parts(run, findings(result, run, folder), progress(run, folder), pictures, lines)
 
 
 def _table_pictures(

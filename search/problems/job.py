@@ -24,6 +24,7 @@ from stonefield.verify.runtime.shipping import Shipped
 
 _TASK_SECONDS = 0.5
 _TREES_PER_TASK = 16  # most subtrees are soon exhausted
+_MOST_SHOWN = 2_000  # characters of a solution
 _QUICK_SECONDS = 0.1  # a worker first answers a group that takes no longer
 
 
@@ -45,6 +46,14 @@ class _Stored(msgspec.Struct, tag_field="job", tag="problem"):
     choices: bytes  # (the solution, and for each subtree its path and its levels)
     sample: bytes = b""  # (how many groups were offered, and the fields of each that is kept)
     numbers: dict[str, str] | None = None  # in hexadecimal, since they may be of any size
+    status: Status | None = None  # of a search. These two are for reports, which open no pickle
+    solution: str = ""
+
+
+def saved_outcome(data: bytes) -> tuple[Status | None, str]:
+    """A saved job's status and the start of its solution, where it has them."""
+    stored = msgspec.json.decode(data, type=_Stored)
+    return stored.status, stored.solution
 
 
 class ProblemJob:
@@ -104,7 +113,10 @@ class ProblemJob:
             message = "the choices that `expand` gives cannot be saved: {cause}"
             raise InputError(message, cause=error) from None
         numbers = {name: hex(value) for name, value in self.numbers.items()}
-        return msgspec.json.encode(_Stored(self.count, choices, sample, numbers))
+        result = self.review().result
+        status = result.status if isinstance(result, Found) else None
+        solution = "" if self.solution is None else repr(self.solution)[:_MOST_SHOWN]
+        return msgspec.json.encode(_Stored(self.count, choices, sample, numbers, status, solution))
 
     def load(self, data: bytes) -> None:
         stored = msgspec.json.decode(data, type=_Stored)

@@ -19,7 +19,7 @@ from stonefield.search.runs.job import JobFormat, Status
 from stonefield.search.runs.runner import drive
 from stonefield.search.runs.signals import Stopped, catching_signals
 from stonefield.search.tables.certifying import certificate_of
-from stonefield.search.tables.identity import identity
+from stonefield.search.tables.identity import PARTS, identity
 from stonefield.search.tables.job import TableJob
 from stonefield.search.tables.program import Program, Untranslatable
 from stonefield.search.tables.programs import program_of
@@ -97,7 +97,7 @@ def _program(problem: TableProblem, goal: Goal) -> Program | None:
         return program_of(problem, goal is Goal.BEST)
     except Untranslatable as error:
         logger.warning(
-            "The function cannot be compiled: %s. It runs as plain Python, which is hundreds of "
+            "The function cannot be compiled: %s. It runs as plain Python, which is often 1,000 "
             "times slower.",
             error,
         )
@@ -113,7 +113,7 @@ def _check_same(
                 "{folder} holds another run: its {part} was not the same. Undo the change, or name "
                 "a new folder",
                 folder=folder,
-                part=name,
+                part=PARTS[name],
             )
     if sample := SamplePlayer(question.problem, question.costs).first_changed(saved.samples):
         raise InputError(

@@ -87,7 +87,9 @@ class ConeEmitter(Emitter):
         elif operation.name == "load":
             return self.storage.load(operation.region, *given)
         elif operation.name == "store":
-            self.storage.store(operation.region, given[0], given[1], self.cone(operation.operands[1]))
+            self.storage.store(
+                operation.region, given[0], given[1], self.cone(operation.operands[1])
+            )
         else:
             self.storage.reserve(operation.region, given[0], self.outcome)
         return None

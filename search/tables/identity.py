@@ -1,6 +1,5 @@
 """What a table problem is made of, by which a run knows it again."""
 
-import hashlib
 import sys
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
@@ -13,7 +12,14 @@ from stonefield.models.tables.functions import enclosed_by, globals_of, names_in
 from stonefield.search.runs.digest import digest, parts_of
 from stonefield.verify.runtime.shipping import is_installed
 
-FUNCTION = "function, or a value that it names,"
+PARTS = {  # in words
+    "python": "version of Python",
+    "sizes": "list of sizes",
+    "cases": "list of cases",
+    "fixed": "set of fixed entries",
+    "memory": "memory",
+    "function": "function, or a value that it names,",
+}
 
 _DATA = (int, float, tuple, frozenset, np.ndarray, np.generic)
 
@@ -21,17 +27,13 @@ _DATA = (int, float, tuple, frozenset, np.ndarray, np.generic)
 def identity(problem: TableProblem) -> dict[str, str]:
     """A digest of each part. Another version of Python has other bytecode, so that comes first."""
     return {
-        "version of Python": "{}.{}".format(*sys.version_info),
-        "list of sizes": digest(problem.sizes.shape) + _hash(problem.sizes.astype("<i8").tobytes()),
-        "list of cases": _hash(repr(problem.cases).encode()),
-        "set of fixed entries": digest(problem.fixed),
+        "python": "{}.{}".format(*sys.version_info),
+        "sizes": digest((problem.sizes.shape, problem.sizes.astype("<i8").tobytes())),
+        "cases": digest(repr(problem.cases).encode()),
+        "fixed": digest(problem.fixed),
         "memory": str(problem.memory),
-        FUNCTION: _Reach(uncompiled(problem.play)).digest(),
+        "function": _Reach(uncompiled(problem.play)).digest(),
     }
-
-
-def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class _Reach:

@@ -10,7 +10,7 @@ from stonefield.models import InputError
 from stonefield.models.tables import LOST, UNSET
 from stonefield.search.tables.question import TableQuestion
 from stonefield.search.tables.samples import Sample, SamplePlayer, keep
-from stonefield.search.tables.search import PAUSED, choose, is_probing, search
+from stonefield.search.tables.search import NOWHERE, PAUSED, choose, is_probing, search
 from stonefield.search.tables.searcher import Searcher
 from stonefield.search.tables.state import BY_ENTRY, BY_LEVEL, KILLERS
 from stonefield.search.tables.tuning import TUNING
@@ -79,10 +79,13 @@ class PlainSearcher(Searcher):
         s.blame = 0
         s.steps -= 1
         self.plays += 1
+        changed = None if level == NOWHERE else s.entry[level]
         try:
             cost = self.player.cost(case)
         except _Undecided:
             return -LOST
+        if changed is not None and changed not in self.seen:  # the same play read it before
+            raise inconsistent(self.question.problem, case)
         if self.plays % self.repeat_every == 0 and not self.question.program:
             self.repeat(Sample(case, list(self.seen.items()), cost))
         if time.monotonic() > self.deadline:
@@ -109,7 +112,7 @@ class PlainSearcher(Searcher):
 
     def repeat(self, sample: Sample) -> None:
         started = time.monotonic()
-        if self.again.cost(sample) != sample.cost:
+        if self.again.cost(sample) != sample.cost or self.again.seen != self.seen.keys():
             raise inconsistent(self.question.problem, sample.case)
         if time.monotonic() - started < TUNING.sample_seconds:
             keep(self.samples, sample)

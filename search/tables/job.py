@@ -105,7 +105,7 @@ class TableJob:
                 self.warned = True
                 logger.warning(
                     "Some plays go beyond machine code, as a number of more than 64 bits does. "
-                    "Plain Python takes those, which is hundreds of times slower."
+                    "Plain Python takes those, which is often 1,000 times slower."
                 )
 
     def _take_replayed(self, replay: Replay, share: range, replayed: Replayed) -> None:

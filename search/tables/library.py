@@ -113,6 +113,26 @@ def _ones(b: Builder, shape: Any, dtype: Any = None) -> Inline:
     return _full(b, shape, Number(1), dtype or Known(float))
 
 
+def _array(b: Builder, things: Any, /, dtype: Any = None) -> Inline:
+    if sequences.type_of(things) not in (list, tuple):
+        raise Untranslatable(f"`np.array` of {described(things)}")
+    array = _zeros(b, sequences.length(b, things), dtype).arguments[0]
+    return Inline(prelude.assigned, (array, things))
+
+
+def _cast(to: type, b: Builder, value: Any, /) -> Number:
+    kind, number = b.constants.kind(to) or INTEGER, _int(b, value)
+    numbers.require_within(b, number, kind)
+    return Number(number.operand, kind)
+
+
+def _of_array(method: str, b: Builder, array: Any, /) -> Inline:
+    """`np.sum(array)` is `array.sum()`, and so on."""
+    if sequences.type_of(array) is not np.ndarray:
+        raise Untranslatable(f"`np.{method}` of {described(array)}")
+    return Inline(operators.attribute(b, array, method).function.value, (array,))
+
+
 # These write their operations themselves.
 PRIMITIVES: dict[Known, Callable[..., Any]] = {
     Known(range): _range,
@@ -129,6 +149,11 @@ PRIMITIVES: dict[Known, Callable[..., Any]] = {
     Known(np.empty): _zeros,
     Known(np.ones): _ones,
     Known(np.full): _full,
+    Known(np.array): _array,
+    **{Known(to): partial(_cast, to) for to in (np.int64, np.int32, np.int16, np.int8, np.uint8)},
+    **{Known(getattr(np, name)): partial(_of_array, name) for name in ("sum", "min", "max")},
+    Known(sequences.copy_of_array): sequences.copy_of_array,
+    Known(sequences.reshaped): sequences.reshaped,
     Known(sequences.append): sequences.append,
     Known(sequences.pop): sequences.pop,
     Known(prelude.frozen): _frozen,

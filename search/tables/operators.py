@@ -34,6 +34,10 @@ _METHODS: dict[tuple[type, str], Any] = {
     (list, "copy"): prelude.list_,
     (list, "count"): prelude.count,
     (tuple, "count"): prelude.count,
+    (list, "index"): prelude.index,
+    (tuple, "index"): prelude.index,
+    (np.ndarray, "copy"): sequences.copy_of_array,
+    (np.ndarray, "reshape"): sequences.reshaped,
     (np.ndarray, "fill"): prelude.fill,
     (np.ndarray, "sum"): prelude.array_sum,
     (np.ndarray, "min"): prelude.min_,
@@ -50,6 +54,9 @@ def binary(b: Builder, sign: str, left: Any, right: Any) -> Any:
     if isinstance(left, Number) and isinstance(right, Number):
         plain_sign = sign if sign in ("==", "!=", "<=", ">=") else sign.removesuffix("=")
         return numbers.binary(b, plain_sign, left, right)
+    if sign in ("==", "!=") and NONE in (left, right) and Number in (type(left), type(right)):
+        b.need((left, right))
+        return Number(int(sign == "!="), TRUTH)
     types = type_of(left), type_of(right)
     if sign in ("==", "!=") and types in ((list, list), (tuple, tuple)):
         return Inline(prelude.equal, (left, right, Number(int(sign == "!="), TRUTH)))
@@ -59,6 +66,8 @@ def binary(b: Builder, sign: str, left: Any, right: Any) -> Any:
         return left + right
     if sign == "+" and types == (list, list):
         return Inline(prelude.joined, (left, right))
+    if sign == "+=" and types == (list, list):
+        return Inline(prelude.extended, (left, right))
     if sign == "*" and types in ((list, Number), (Number, list)):
         return Inline(prelude.repeated, (left, right) if types[0] is list else (right, left))
     raise Untranslatable(f"`{sign}` of {described(left)} and {described(right)}")

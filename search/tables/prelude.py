@@ -155,6 +155,13 @@ def count(sequence: Any, wanted: Any, /) -> int:
     return found
 
 
+def index(sequence: Any, wanted: Any, /) -> int:
+    for at in range(len(sequence)):
+        if sequence[at] == wanted:
+            return at
+    raise ValueError
+
+
 def list_(iterable: Any = (), /) -> list[Any]:
     return extend([], iterable)
 
@@ -180,6 +187,11 @@ def extend(target: list[Any], iterable: Any) -> list[Any]:
 
 def extend_by_copy(target: list[Any], iterable: Any, /) -> None:
     extend(target, list(iterable))  # it may be `target` itself
+
+
+def extended(target: list[Any], iterable: Any) -> list[Any]:
+    target.extend(iterable)
+    return target
 
 
 def joined(first: list[Any], second: list[Any]) -> list[Any]:
@@ -209,3 +221,8 @@ def assign(target: Any, source: Any) -> None:
         raise ValueError
     for at in range(len(copied)):
         target[at] = copied[at]
+
+
+def assigned(target: Any, source: Any) -> Any:
+    assign(target, source)
+    return target

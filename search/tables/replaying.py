@@ -33,7 +33,8 @@ class Replay:
             shares.remove(longest)
             shares += longest[::2], longest[1::2]
         candidate.unplayed = [(each.start, each.stop, each.step) for each in shares]
-        seconds = min(TUNING.replay_seconds, self.time_limit - candidate.seconds)
+        # A short run does its tasks one after another.
+        seconds = min(TUNING.replay_seconds, (self.time_limit - candidate.seconds) / slots)
         work = partial(_replay, self.question, candidate.values, candidate.cost, seconds)
         return [(share, partial(work, share)) for share in shares[:slots]]
 

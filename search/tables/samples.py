@@ -24,15 +24,17 @@ class SamplePlayer:
     def __init__(self, problem: TableProblem, costs: bool) -> None:
         self.player = Player(problem, costs, self.read)
         self.values: dict[int, int] = {}
+        self.seen: set[int] = set()  # the entries that the latest play read
 
     def read(self, entry: int) -> int:
         if entry not in self.values:
             raise _OtherEntry
+        self.seen.add(entry)
         return self.values[entry]
 
     def cost(self, sample: Sample) -> int | None:
         """None if the function now reads another entry."""
-        self.values = dict(sample.values)
+        self.values, self.seen = dict(sample.values), set()
         try:
             return self.player.cost(sample.case)
         except _OtherEntry:

@@ -145,6 +145,26 @@ def new_array(b: Builder, shape: list[Number], cells: Cells) -> tuple[Sequence, 
     return Sequence(column, start, shape[0], np.ndarray), Sequence(cells, start, size, np.ndarray)
 
 
+def copy_of_array(b: Builder, array: Sequence, /) -> Inline:
+    _, cells = new_array(
+        b, [array.length], Cells(b.new_region(array.items.region), array.items.kind)
+    )
+    return Inline(prelude.assigned, (cells, array))
+
+
+def reshaped(b: Builder, array: Sequence, /, *shape: Any) -> Sequence:
+    """With two axes, of an array with one."""
+    axes = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple) else shape
+    if len(axes) != 2 or any(numbers.number(axis).kind is TRUTH for axis in axes):
+        raise Untranslatable("`.reshape` to anything but two axes")
+    height, width = (numbers.integer(b, axis) for axis in axes)
+    if Number(-1) in (height, width):
+        raise Untranslatable("`.reshape` with -1")
+    b.require(0, "<", width)
+    b.require(b.compute("*", height, width), "==", array.length)
+    return Sequence(Rows(array.items, width, array.start), Number(0), height, np.ndarray)
+
+
 def _entry(b: Builder, table: Table, indices: tuple[Any, ...]) -> Entry | Table:
     if len(indices) > len(table.shape):
         raise Untranslatable("too many indices for the table")
@@ -159,7 +179,9 @@ def _entry(b: Builder, table: Table, indices: tuple[Any, ...]) -> Entry | Table:
 def _of_tuple(b: Builder, parts: tuple[Any, ...], index: Any) -> Any:
     if isinstance(index, Slice):
         given = index.start, index.stop
-        ends: list[Any] = [None if end == NONE else numbers.integer(b, end).operand for end in given]
+        ends: list[Any] = [
+            None if end == NONE else numbers.integer(b, end).operand for end in given
+        ]
         if all(isinstance(end, int | None) for end in ends):
             return parts[slice(*ends)]
         return Inline(prelude.tuple_slice, (parts, index))
@@ -212,7 +234,7 @@ def _load(b: Builder, column: Any, place: Number) -> Any:
         case Cells():
             return b.compute("load", place, kind=column.kind, region=column.region)
         case Rows():
-            start = b.compute("*", place, column.width)
+            start = b.compute("+", column.start, b.compute("*", place, column.width))
             return Sequence(column.items, start, column.width, np.ndarray)
         case Ragged():
             start, count = _load(b, column.starts, place), _load(b, column.lengths, place)

@@ -40,6 +40,7 @@ from stonefield.search.tables.values import (
     Number,
     Unrolled,
 )
+from stonefield.verify.runtime.shipping import is_installed
 
 _MOST_BRANCHES = 24  # nested in one block
 _LONGEST_OUTLINE = 2_000
@@ -81,7 +82,7 @@ class Translator(Instructions):
             starts_block = False
             name, argument, line = frame.code.instructions[place := frame.place]
             frame.place += 1
-            if frame.home.value.__globals__ is not vars(prelude):
+            if self.is_users(frame):
                 self.place = f"line {line} of {frame.code.source.co_filename}"
             try:
                 ending = getattr(self, f"do_{name}")(argument)
@@ -94,6 +95,12 @@ class Translator(Instructions):
                 raise
             if ending:
                 return ending
+
+    def is_users(self, frame: Frame) -> bool:
+        """A message names the user's line, and none in a library that it calls."""
+        file, own = frame.code.source.co_filename, self.frames[0].code.source.co_filename
+        is_ours = frame.home.value.__globals__ is vars(prelude)
+        return file == own or not (is_ours or is_installed(file))
 
     # Blocks and branches
 

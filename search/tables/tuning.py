@@ -9,7 +9,7 @@ class TableTuning:
 
     opening_steps: int = 5_000  # are always plain, so a small problem waits for no compiler
     stint_steps: int = 200  # are plain, whenever compiled code hands a case back
-    plain_weight: int = 100  # compiled steps that take as long as a plain one
+    plain_weight: int = 200  # compiled steps that take as long as a plain one
     first_steps: int = 4_000_000  # a round's budget starts at this, and doubles
     exchange_steps: int = 20_000  # taking up a subtree and putting it down take as long
     slice_steps: int = 4_000_000  # between two looks at the clock

@@ -65,6 +65,7 @@ class Rows(Node):
 
     items: Any
     width: Number
+    start: Number = Number(0)
 
 
 @dataclass(frozen=True)

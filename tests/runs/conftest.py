@@ -18,6 +18,8 @@ from stonefield.search.runs import local, runner
 
 PATIENCE = 180  # seconds; only a hang uses it up
 BUDGET = 1_000_000
+DASK = [sys.executable, "-P", "-m", "dask"]
+LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
 
 # Short rounds, each one saved, and workers from the start: an hour's events in a few seconds.
 HURRY = f"""
@@ -95,6 +97,13 @@ class Launched:
     def workers(self):
         with suppress(psutil.Error):
             return [each for each in self.family() if "--process-name" in each.cmdline()]
+
+    def listening(self):
+        sockets = []
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                sockets += process.net_connections()
+        return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
 
     def until(self, condition):
         """Wait for something that must happen while the command runs."""
@@ -175,3 +184,28 @@ def short_rounds(monkeypatch):
 def folder(tmp_path):
     """What `--run run` means to a launched command."""
     return tmp_path / "run"
+
+
+@pytest.fixture
+def scheduler(launch, tmp_path):
+    """The address of a Dask scheduler with no workers yet."""
+    card = tmp_path / "scheduler.json"
+    process = launch(f"scheduler {LOOPBACK} --port 0 --scheduler-file {card.name}", program=DASK)
+    process.until(lambda: card.exists() and card.read_text().rstrip().endswith("\n}"))
+    assert process.listening() == {"127.0.0.1"}
+    return json.loads(card.read_text())["address"]
+
+
+@pytest.fixture
+def dask_workers(launch, scheduler):
+    """Start so many, and wait until they have joined."""
+
+    def start(count, **options):
+        arguments = f"worker {scheduler} {LOOPBACK} --no-nanny --nthreads 1 --local-directory ."
+        workers = [launch(arguments, program=DASK, **options) for _ in range(count)]
+        for worker in workers:
+            worker.until(lambda: "Registered to" in worker.stderr)  # noqa: B023
+            assert worker.listening() == {"127.0.0.1"}
+        return workers
+
+    return start

@@ -14,7 +14,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from signal import SIGINT, SIGKILL
 
-import psutil
 import pytest
 
 from stonefield.models import InputError
@@ -26,27 +25,7 @@ needs_dask = pytest.mark.skipif(
     not find_spec("distributed"), reason="Dask, the extra `cluster`, is not installed"
 )
 
-DASK = [sys.executable, "-P", "-m", "dask"]
 CUT = 'open("cut", "w")'
-LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
-
-
-@pytest.fixture
-def scheduler(launch, tmp_path):
-    """The address of a scheduler with no workers yet."""
-    card = tmp_path / "scheduler.json"
-    process = launch(f"scheduler {LOOPBACK} --port 0 --scheduler-file {card.name}", program=DASK)
-    process.until(lambda: card.exists() and card.read_text().rstrip().endswith("\n}"))
-    assert listening(process) == {"127.0.0.1"}
-    return json.loads(card.read_text())["address"]
-
-
-def listening(launched):
-    sockets = []
-    for process in launched.family():
-        with suppress(psutil.NoSuchProcess):
-            sockets += process.net_connections()
-    return {each.laddr.ip for each in sockets if each.status == "LISTEN"}
 
 
 @contextmanager
@@ -83,18 +62,16 @@ def relay(address, cut):
 
 
 @needs_dask
-def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(launch, scheduler, folder):
+def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(
+    launch, scheduler, dask_workers, folder
+):
     run = launch(f"count --max-s 9 --run run --scheduler {scheduler}")
     run.until(lambda: "Waiting for a worker" in run.stderr)
     run.send(SIGINT, group=True)
     assert (run.end(), run.noise) == (130, [f"Waiting for a worker to join {scheduler}."])
     assert f"stonefield resume run --scheduler {scheduler}" in run.stderr
 
-    arguments = f"worker {scheduler} {LOOPBACK} --no-nanny --nthreads 1 --local-directory ."
-    workers = [launch(arguments, program=DASK) for _ in range(2)]
-    for worker in workers:
-        worker.until(lambda: "Registered to" in worker.stderr)  # noqa: B023
-        assert listening(worker) == {"127.0.0.1"}
+    workers = dask_workers(2)
 
     with relay(scheduler, folder.with_name("cut")) as address:
         run = launch(f"resume run --scheduler {address} --json", mishap=(4, CUT))
@@ -122,10 +99,11 @@ class Queens:
 
 
 @needs_dask
-def test_workers_never_keep_an_older_copy_of_a_users_module(launch, scheduler, tmp_path):
+def test_workers_never_keep_an_older_copy_of_a_users_module(
+    launch, scheduler, dask_workers, tmp_path
+):
     importable = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
-    arguments = f"worker {scheduler} {LOOPBACK} --no-nanny --nthreads 1 --local-directory ."
-    launch(arguments, program=DASK, env=importable)
+    dask_workers(1, env=importable)
     (tmp_path / "count.py").write_text(
         "import queens\nfrom stonefield.search import count_solutions\n"
         f"print(count_solutions(queens.Queens(), scheduler={scheduler!r}).count)"
@@ -195,7 +173,7 @@ def test_the_slurm_recipe_works_over_tls_on_one_machine(launch, tmp_path, monkey
     job = launch("job.sh", program=["bash"], env=os.environ | {"PATH": path})
     job.until((tmp_path / "ended").exists)
     assert runs.status(tmp_path / "map").state == "finished"
-    assert listening(job) == {"127.0.0.1"}
+    assert job.listening() == {"127.0.0.1"}
 
     [card] = tmp_path.glob("*/scheduler.json")
     assert card.parent.stat().st_mode & 0o077 == 0

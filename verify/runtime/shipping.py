@@ -13,6 +13,7 @@ import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -74,6 +75,7 @@ class _ByName(pickle.Pickler):
         return NotImplemented
 
 
+@cache
 def is_installed(file: str) -> bool:
     return "-packages" in file or file.startswith(sysconfig.get_path("stdlib"))
 
