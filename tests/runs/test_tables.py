@@ -164,7 +164,7 @@ def test_a_stored_run_goes_on_to_the_optimum(folder):
 def test_status_and_report_show_the_bound_and_the_best_table(folder, stonefield, stop_after):
     with tier(compiled=False, budget=5_000):
         best = stop_after(
-            6, best_solution, TableProblem(total, [6] * 5, [0, 1]), run=folder, jobs=1
+            14, best_solution, TableProblem(total, [6] * 5, [0, 1]), run=folder, jobs=1
         )
     row = f"table[:] = {' '.join(map(str, best.solution[:4]))} ."
     assert best.status == "found" and (folder / "table.json").exists()
