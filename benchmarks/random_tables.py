@@ -31,6 +31,8 @@ from stonefield.search.tables.tuning import TUNING
 MEMORY = 5
 NAMES = {
     "np": np,
+    "math": math,
+    "product": itertools.product,
     "LOST": LOST,
     "WIDE": np.array([[3, -1, 0], [2, 7, -5]]),
     "BYTES": np.array([0, 200, 3], np.uint8),
@@ -40,6 +42,10 @@ NAMES = {
     "LISTS": [[1], [], [2, 0, 4]],
     "SOME": {1, 4, 5},
 }
+VARIANTS: list[dict[str, Any]] = [  # of machine code, which only large problems would come to
+    *({}, {}, {"guess_after_steps": 0, "slice_steps": 3}, {"most_snapshot_bytes": 0}),
+    *({"levels": (256,)}, {"rooms": (4, 16)}, {"opening_steps": 20}, {"most_unrolled_turns": 0}),
+]
 HELPERS = """
 def mix(x, y=2, *, z=1):
     if x > y:
@@ -110,11 +116,16 @@ class Writer:
             *("sum(k * {atom} for k in LISTS[{atom} % 3])", "max(table[{atom} % ROWS])"),
             *("sum(row)", "row[{atom} % len(row)]", "row.count({atom})", "divmod({atom}, 3)[0]"),
             *("(first(memory, {atom}) or 0)", "int({atom}).bit_count()", "case[{atom} % 2]"),
+            *("sorted([{atom}, a, b])[1]", "math.gcd({atom}, {atom})", "sum(map(mix, row))"),
+            "sum(max(each) for each in zip(row, table[0], memory))",
+            "next((k for k in range(ROWS) if table[k, 1] == {atom}), -1)",
+            "sum(x * y for x, y in product(table[1], range({atom} % 3)))",
         ]
         if self.numpy:
             forms += ["WIDE[{atom} % 2, {atom} % 3]", "(BYTES[{atom} % 3] * 2)"]
             forms += ["np.int16({atom})", "np.sum(memory[1:])", "np.array(row, np.int64).max()"]
             forms += ["SHORTS[{atom} % 3]", "(FLAGS[{atom} % 3] + 1)", "grid[{atom} % 2][-1]"]
+            forms += ["grid[{atom} % 2 :].sum()", "int(memory[1:].any())", "grid.copy()[1, 1]"]
         if self.risky:
             forms += ["({atom} // {atom})", "(7 % {atom})", "(1 << {atom})", "memory[{atom}]"]
             forms += ["({atom} * (1 << 62))", "({atom} << 63)", "(3 ** (40 + {atom} % 2))"]
@@ -147,9 +158,9 @@ class Writer:
             forms += ["if {test} and {test}:\n    return {result}", "memory[0] = {test}"]
             forms += ["row += [int({atom}), 1]", "memory[1:].reshape(2, 2)[{atom} % 2, 0] = {atom}"]
             forms += ["old = memory[:2].copy()\nmemory[1] = a\nb = old[1] + memory[0]"]
-            forms += ["if len(row) > 1:\n    c = row.pop()"]
+            forms += ["if len(row) > 1:\n    c = row.pop()", "if row[1:]:\n    c = row.pop(0)"]
         if self.numpy and not self.tame:
-            forms += ["grid[{atom} % 2, 1] = {num} % 9"]
+            forms += ["grid[{atom} % 2, 1] = {num} % 9", "grid[{atom} % 2] = {atom} % 4"]
         if in_loop:
             forms += ["if {test}:\n    break", "if {test}:\n    continue"]
         if not depth or self.chance.random() < 0.75:
@@ -221,6 +232,9 @@ class _Memory(np.ndarray):
     def sum(self) -> int:  # type: ignore[override]
         return sum(self)
 
+    def any(self) -> np.bool_:  # type: ignore[override]
+        return np.bool_(any(self))
+
 
 def brute_force(problem: TableProblem, costs: bool) -> tuple[dict[Any, int], int, bool]:
     """The worst cost of each winning table, how many differ where read, and whether any raises."""
@@ -277,7 +291,7 @@ def check(seed: int, compiled: bool, folder: Path) -> Counter[str]:
         with warnings.catch_warnings(action="ignore"):
             winners, partial, raises = brute_force(problem, costs)
             budget = chance.choice((1, 1, 30, 10**6)) * (1 if compiled else TUNING.plain_weight)
-            with tier(compiled, budget):
+            with tier(compiled, budget), tuned(**chance.choice(VARIANTS if compiled else [{}])):
                 return _compare(problem, costs, winners, partial, chance.randint(1, 4), folder)
     except InputError:
         assert raises, f"seed {seed} is refused:\n{source}"

@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 from stonefield.search.backtrack import Problem
-from stonefield.search.runs.digest import digest
+from stonefield.verify.runtime.digest import digest
 
 
 def name_of(problem: Problem[Any]) -> str:

@@ -14,8 +14,8 @@ from stonefield.search.backtrack import Backtracker, Cursor, Problem
 from stonefield.search.problems import format2
 from stonefield.search.problems.identity import numbers_outside
 from stonefield.search.problems.job import ProblemJob
-from stonefield.search.runs.digest import digest
 from stonefield.search.runs.folder import Checkpoint, RunFolder
+from stonefield.verify.runtime.digest import digest
 
 _SHORT_SECONDS = 3.0  # a finished run that took no longer is simply searched again
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stonefield.search.backtrack import Batch, Cursor, Problem
-from stonefield.search.runs.digest import digest
+from stonefield.verify.runtime.digest import digest
 
 Probe = tuple[tuple[Any, ...], Cursor]  # a prefix, and which of its batches
 

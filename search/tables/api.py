@@ -31,6 +31,7 @@ from stonefield.search.tables.stopping import Stop
 from stonefield.search.tables.subtrees import Subtree
 from stonefield.search.tables.tuning import TUNING
 from stonefield.verify.runtime.shipping import can_travel
+from stonefield.verify.tables.reach import Reach
 
 logger = logging.getLogger("stonefield")
 
@@ -48,11 +49,13 @@ def ask(
 ) -> Any:
     started, folder = time.monotonic(), options.get("run")
     _check_request(problem, goal, certificate, options)
-    question, stop = TableQuestion(problem, goal, _program(problem, goal)), Stop()
+    # The checker can confirm a cone only where it can leave the other entries unknown.
+    cones = certificate is None or Reach(problem.play).only_computes
+    question, stop = TableQuestion(problem, goal, _program(problem, goal, cones)), Stop()
     replay_limit = math.inf
     if replay_time is not None and question.program:
         replay_limit = within("replay_time", replay_time, 0, math.inf, whole=False)
-    parts = identity(problem)
+    parts = identity(question)
     parts = _drifted.get(repr(parts), parts)
     cases, compiled = len(problem.cases), question.program is not None
     fresh = SavedTableJob(goal, parts, problem.sizes.shape, cases, compiled, [Subtree()])
@@ -76,7 +79,7 @@ def ask(
     finally:
         stop.set()
         if not compiled:
-            _drifted[repr(identity(problem))] = parts
+            _drifted[repr(identity(question))] = parts
 
 
 def _check_request(
@@ -92,9 +95,9 @@ def _check_request(
         check_writable(certificate)
 
 
-def _program(problem: TableProblem, goal: Goal) -> Program | None:
+def _program(problem: TableProblem, goal: Goal, cones: bool) -> Program | None:
     try:
-        return program_of(problem, goal is Goal.BEST)
+        return program_of(problem, goal is Goal.BEST, cones)
     except Untranslatable as error:
         logger.warning(
             "The function cannot be compiled: %s. It runs as plain Python, which is often 1,000 "

@@ -3,7 +3,7 @@
 import enum
 from functools import partial
 from itertools import accumulate, chain
-from types import MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -23,15 +23,19 @@ from stonefield.search.tables.values import (
     Sequence,
     Slice,
 )
+from stonefield.verify.tables.reach import package_of
 
 _SHORT = 16  # a tuple of up to so many numbers is kept in registers
 _SEQUENCES = (tuple, list, np.ndarray, set, frozenset)
+_NAMED = (ModuleType, FunctionType, type)
+_HARMLESS = {"__new__", "__repr__", "__str__", "__format__", "__init__"}  # for an enum to redefine
 
 
 class Constants:
     def __init__(self) -> None:
         self.has_numpy = False  # whether a number in the program may be one of NumPy's
         self.columns: dict[Known, Any] = {}
+        self.packages: set[str] = set()  # of the modules, functions and objects that were met
 
     def value(self, thing: Any) -> Any:
         """What a program cannot hold stays `Known`, and is refused if it is used."""
@@ -52,6 +56,7 @@ class Constants:
         if type(thing) is partial:
             keywords = tuple((name, self.value(each)) for name, each in thing.keywords.items())
             return Method(self.value(thing.func), tuple(map(self.value, thing.args)), keywords)
+        self.packages.add(package_of(thing if isinstance(thing, _NAMED) else type(thing)))
         return Known(thing)
 
     def sequence(self, things: Any) -> Sequence:
@@ -62,7 +67,7 @@ class Constants:
 
     def kind(self, of: type) -> Kind | None:
         """Of a number with this type. A `uint64` has none: with other integers it gives floats."""
-        if of is int or issubclass(of, enum.IntEnum):
+        if of is int or _is_plain_enum(of):
             return INTEGER
         if of is bool:
             return TRUTH
@@ -112,3 +117,12 @@ def _cells(numbers: Any, kind: Kind) -> Cells:
         return Cells(Region(np.array(numbers, np.int64, order="C").ravel()), kind)
     except OverflowError:
         raise Untranslatable("a number of more than 64 bits") from None
+
+
+def _is_plain_enum(of: type) -> bool:
+    """Whether it is an `IntEnum` with no operator of its own."""
+    if not issubclass(of, enum.IntEnum):
+        return False
+    bases = of.__mro__[: of.__mro__.index(enum.IntEnum)]
+    methods = {name for base in bases for name, each in vars(base).items() if callable(each)}
+    return {name for name in methods if name.startswith("__")} <= _HARMLESS

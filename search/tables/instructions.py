@@ -17,6 +17,7 @@ from stonefield.search.tables.values import (
     Inline,
     Known,
     Number,
+    Range,
     Sequence,
     Slice,
     Table,
@@ -165,7 +166,7 @@ class Instructions(Builder):
 
     def do_gather(self, _: None) -> None:
         """Have the items of what is about to be unpacked in a sequence."""
-        if isinstance(self.stack[-1], Table | Frame):
+        if isinstance(self.stack[-1], Table | Frame | Range):
             self.push(Inline(prelude.list_, (self.pop(),)))
 
     def do_unpack(self, count: int) -> None:

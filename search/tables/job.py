@@ -104,8 +104,10 @@ class TableJob:
             if made.plain_steps and not self.warned:
                 self.warned = True
                 logger.warning(
-                    "Some plays go beyond machine code, as a number of more than 64 bits does. "
-                    "Plain Python takes those, which is often 1,000 times slower."
+                    "Some plays go beyond machine code: a number outgrows its type, say, or more "
+                    "than %s choices are open. Plain Python takes those, which is often 1,000 "
+                    "times slower.",
+                    f"{TUNING.levels[-1]:,}",
                 )
 
     def _take_replayed(self, replay: Replay, share: range, replayed: Replayed) -> None:

@@ -1,6 +1,8 @@
 """The functions of Python and NumPy that a program can call."""
 
 import inspect
+import itertools
+import math
 import operator
 from collections.abc import Callable
 from functools import partial, reduce
@@ -16,16 +18,23 @@ from stonefield.search.tables.values import (
     INTEGER,
     TRUTH,
     Cells,
+    Counter,
+    Frame,
     Inline,
     Known,
     Number,
     Range,
     Sequence,
+    Unrolled,
     described,
 )
 
 PLAY = Known(object())  # stands for `State.play`
 _ONE = Number(1)
+_MOST_REPEATS = 8
+_ITERATORS = (Counter, Unrolled, Frame)
+_CASTS = (np.int64, np.int32, np.int16, np.int8, np.uint32, np.uint16, np.uint8)
+_REDUCTIONS = ("sum", "min", "max", "any", "all")
 
 # These are translated in place of the originals.
 STAND_INS: dict[Known, Callable[..., Any]] = {
@@ -36,7 +45,11 @@ STAND_INS: dict[Known, Callable[..., Any]] = {
     Known(tuple): prelude.tuple_,
     Known(enumerate): prelude.enumerate_,
     Known(zip): prelude.zip_,
+    Known(map): prelude.map_,
+    Known(sorted): prelude.sorted_,
     Known(divmod): prelude.divmod_,
+    Known(pow): prelude.pow_,
+    Known(math.gcd): prelude.gcd,
 }
 
 
@@ -61,6 +74,20 @@ def _reversed(b: Builder, value: Any, /) -> Inline:
     if isinstance(value, Range):
         return Inline(prelude.reversed_range, (value.start, value.stop, value.step))
     return Inline(prelude.reversed_, (value,))
+
+
+def _next(b: Builder, iterator: Any, /, *default: Any) -> Inline:
+    if not isinstance(iterator, _ITERATORS) or len(default) > 1:
+        raise Untranslatable(f"`next` of {described(iterator)}")
+    return Inline(prelude.next_, (iterator, *default))
+
+
+def _product(b: Builder, /, *iterables: Any, repeat: Any = _ONE) -> Inline:
+    times = numbers.integer(b, repeat).operand
+    runs_out = any(isinstance(each, _ITERATORS) for each in iterables)
+    if not isinstance(times, int) or not 0 < times <= _MOST_REPEATS or (runs_out and times > 1):
+        raise Untranslatable("`product` with this `repeat`")
+    return Inline(prelude.product_, iterables * times)
 
 
 def _int(b: Builder, value: Any, /) -> Number:
@@ -113,11 +140,23 @@ def _ones(b: Builder, shape: Any, dtype: Any = None) -> Inline:
     return _full(b, shape, Number(1), dtype or Known(float))
 
 
+def _zeros_like(b: Builder, array: Any, /) -> Inline:
+    old = sequences.flat(b, array).items
+    fresh = Cells(b.new_region(old.region), old.kind)
+    made = sequences.new_array(b, [*sequences.shape_of(array)], fresh)
+    return Inline(prelude.filled, (*made, Number(0)))
+
+
 def _array(b: Builder, things: Any, /, dtype: Any = None) -> Inline:
     if sequences.type_of(things) not in (list, tuple):
         raise Untranslatable(f"`np.array` of {described(things)}")
-    array = _zeros(b, sequences.length(b, things), dtype).arguments[0]
-    return Inline(prelude.assigned, (array, things))
+    array, cells, _ = _zeros(b, sequences.length(b, things), dtype).arguments
+    return Inline(prelude.assigned, (array, cells, things))
+
+
+def _count_nonzero(b: Builder, array: Any, /) -> Inline:
+    b.constants.has_numpy = True
+    return Inline(prelude.count_nonzero, (sequences.flat(b, array),))
 
 
 def _cast(to: type, b: Builder, value: Any, /) -> Number:
@@ -128,9 +167,8 @@ def _cast(to: type, b: Builder, value: Any, /) -> Number:
 
 def _of_array(method: str, b: Builder, array: Any, /) -> Inline:
     """`np.sum(array)` is `array.sum()`, and so on."""
-    if sequences.type_of(array) is not np.ndarray:
-        raise Untranslatable(f"`np.{method}` of {described(array)}")
-    return Inline(operators.attribute(b, array, method).function.value, (array,))
+    bound = operators.attribute(b, sequences.flat(b, array), method)
+    return Inline(bound.function.value, bound.arguments)
 
 
 # These write their operations themselves.
@@ -139,6 +177,8 @@ PRIMITIVES: dict[Known, Callable[..., Any]] = {
     Known(reversed): _reversed,
     Known(len): sequences.length,
     Known(iter): sequences.iterator,
+    Known(next): _next,
+    Known(itertools.product): _product,
     Known(int): _int,
     Known(operator.index): numbers.integer,
     Known(bool): _bool,
@@ -149,12 +189,15 @@ PRIMITIVES: dict[Known, Callable[..., Any]] = {
     Known(np.empty): _zeros,
     Known(np.ones): _ones,
     Known(np.full): _full,
+    Known(np.zeros_like): _zeros_like,
     Known(np.array): _array,
-    **{Known(to): partial(_cast, to) for to in (np.int64, np.int32, np.int16, np.int8, np.uint8)},
-    **{Known(getattr(np, name)): partial(_of_array, name) for name in ("sum", "min", "max")},
+    Known(np.count_nonzero): _count_nonzero,
+    **{Known(to): partial(_cast, to) for to in _CASTS},
+    **{Known(getattr(np, name)): partial(_of_array, name) for name in _REDUCTIONS},
     Known(sequences.copy_of_array): sequences.copy_of_array,
     Known(sequences.reshaped): sequences.reshaped,
     Known(sequences.append): sequences.append,
+    Known(sequences.extend): sequences.extend,
     Known(sequences.pop): sequences.pop,
     Known(prelude.frozen): _frozen,
     Known(blame.only): lambda b, level: b.compute("only", level, kind=BLAME),

@@ -15,13 +15,11 @@ from stonefield.search.tables.values import (
     INTEGER,
     NONE,
     TRUTH,
-    Cells,
     Inline,
     Known,
     Method,
     Number,
     Range,
-    Rows,
     Sequence,
     Table,
     described,
@@ -30,7 +28,9 @@ from stonefield.search.tables.values import (
 _METHODS: dict[tuple[type, str], Any] = {
     (list, "append"): sequences.append,
     (list, "pop"): sequences.pop,
-    (list, "extend"): prelude.extend_by_copy,
+    (list, "extend"): sequences.extend,
+    (list, "clear"): prelude.clear,
+    (list, "sort"): prelude.sort,
     (list, "copy"): prelude.list_,
     (list, "count"): prelude.count,
     (tuple, "count"): prelude.count,
@@ -38,12 +38,16 @@ _METHODS: dict[tuple[type, str], Any] = {
     (tuple, "index"): prelude.index,
     (np.ndarray, "copy"): sequences.copy_of_array,
     (np.ndarray, "reshape"): sequences.reshaped,
-    (np.ndarray, "fill"): prelude.fill,
-    (np.ndarray, "sum"): prelude.array_sum,
-    (np.ndarray, "min"): prelude.min_,
-    (np.ndarray, "max"): prelude.max_,
     (Number, "bit_count"): prelude.bit_count,
     (Number, "bit_length"): prelude.bit_length,
+}
+_OF_CELLS: dict[str, Any] = {  # methods of an array that take no notice of its shape
+    "fill": prelude.fill,
+    "sum": prelude.array_sum,
+    "min": prelude.min_,
+    "max": prelude.max_,
+    "any": prelude.any_,
+    "all": prelude.all_,
 }
 _LONGEST_TUPLE = 64
 _PLAIN_DESCRIPTORS = (FunctionType, MemberDescriptorType, staticmethod, classmethod)
@@ -66,7 +70,7 @@ def binary(b: Builder, sign: str, left: Any, right: Any) -> Any:
         return left + right
     if sign == "+" and types == (list, list):
         return Inline(prelude.joined, (left, right))
-    if sign == "+=" and types == (list, list):
+    if sign == "+=" and types in ((list, list), (list, tuple)):
         return Inline(prelude.extended, (left, right))
     if sign == "*" and types in ((list, Number), (Number, list)):
         return Inline(prelude.repeated, (left, right) if types[0] is list else (right, left))
@@ -118,13 +122,12 @@ def attribute(b: Builder, value: Any, name: str) -> Any:
         return tuple(map(Number, value.shape))
     if name in ("start", "stop", "step") and isinstance(value, Range):
         return getattr(value, name)
-    if type_of(value) is np.ndarray:
-        if name == "shape":
-            return (value.length, *_widths(value.items))
-        if not isinstance(value.items, Cells):
-            raise Untranslatable(f"`.{name}` of an array with several axes")
-        if name == "size":
-            return value.length
+    if type_of(value) is np.ndarray and name == "shape":
+        return sequences.shape_of(value)
+    if type_of(value) is np.ndarray and name == "size":
+        return sequences.flat(b, value).length
+    if type_of(value) is np.ndarray and name in _OF_CELLS:
+        return _of_cells(b, sequences.flat(b, value), name)
     if name == "bit_length" and isinstance(value, Number):  # which NumPy's integers lack
         b.doubt_numpy("`.bit_length`")
     method = _METHODS.get((type_of(value), name))
@@ -133,8 +136,13 @@ def attribute(b: Builder, value: Any, name: str) -> Any:
     return Method(Known(method), (value,))
 
 
-def _widths(column: Any) -> list[Number]:
-    return [column.width, *_widths(column.items)] if isinstance(column, Rows) else []
+def _of_cells(b: Builder, cells: Sequence, name: str) -> Method:
+    kind = cells.items.kind
+    if name == "sum" and kind.low == 0:  # it is a `uint64`
+        raise Untranslatable(f"`.sum` of an array that holds {kind.name}")
+    if name in ("any", "all"):
+        b.constants.has_numpy = True  # these give NumPy's truth values, even of the memory
+    return Method(Known(_OF_CELLS[name]), (cells,))
 
 
 def _of_object(b: Builder, owner: Known, name: str) -> Any:

@@ -41,19 +41,53 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[tuple[int, Any]]:
         at += 1
 
 
-def zip_(first: Any, second: Any, strict: bool = False) -> Iterator[tuple[Any, Any]]:
-    others = iter(second)
+def zip_(first: Any, /, *others: Any, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+    if not others:
+        return ((item,) for item in first)
+    return _zipped(iter(first), zip_(*others) if not strict else _strictly(*others), strict)
+
+
+def _strictly(first: Any, /, *others: Any) -> Iterator[tuple[Any, ...]]:
+    return _zipped(iter(first), _strictly(*others), True) if others else zip_(first)
+
+
+def _zipped(first: Any, others: Any, strict: bool) -> Iterator[tuple[Any, ...]]:
     for item in first:
-        for other in others:
-            yield item, other
-            break
-        else:
+        rest = next(others, None)
+        if rest is None:
             if strict:
                 raise ValueError
             return
-    if strict:
-        for _ in others:
-            raise ValueError
+        yield (item,) + rest  # noqa: RUF005 - `*` would make a list
+    if strict and next(others, None) is not None:
+        raise ValueError
+
+
+def next_(iterator: Any, /, *default: Any) -> Any:
+    for item in iterator:
+        return item
+    return default[0]
+
+
+def map_(function: Any, iterable: Any, /) -> Iterator[Any]:
+    return (function(item) for item in iterable)
+
+
+def product_(*iterables: Any) -> Iterator[tuple[Any, ...]]:
+    return _product(*_gathered(*iterables))
+
+
+def _gathered(*iterables: Any) -> tuple[Any, ...]:
+    return (tuple(iterables[0]),) + _gathered(*iterables[1:]) if iterables else ()  # noqa: RUF005
+
+
+def _product(*pools: Any) -> Iterator[tuple[Any, ...]]:
+    if not pools:
+        yield ()
+        return
+    for item in pools[0]:
+        for rest in _product(*pools[1:]):
+            yield (item,) + rest  # noqa: RUF005
 
 
 def all_(iterable: Any, /) -> bool:
@@ -76,8 +110,12 @@ def sum_(iterable: Any, /, start: Any = 0) -> Any:
     return start
 
 
-def array_sum(array: Any, /) -> int:
-    return sum(int(item) for item in array)
+def array_sum(cells: Any, /) -> int:
+    return sum(int(item) for item in cells)
+
+
+def count_nonzero(cells: Any, /) -> int:
+    return sum(1 for item in cells if item)
 
 
 def min_(iterable: Any, /) -> Any:
@@ -98,6 +136,10 @@ def max_(iterable: Any, /) -> Any:
     return most
 
 
+def pow_(base: int, exponent: int, /) -> Any:
+    return base**exponent
+
+
 def divmod_(a: int, b: int, /) -> tuple[int, int]:
     return a // b, a % b
 
@@ -113,6 +155,13 @@ def power(base: int, exponent: int) -> int:
         if exponent:
             base = (base + 0) * base
     return result
+
+
+def gcd(first: int, second: int, /) -> int:
+    a, b = abs(operator.index(first)), abs(operator.index(second))
+    while b:
+        a, b = b, a % b
+    return a
 
 
 def bit_length(number: int, /) -> int:
@@ -185,13 +234,45 @@ def extend(target: list[Any], iterable: Any) -> list[Any]:
     return target
 
 
-def extend_by_copy(target: list[Any], iterable: Any, /) -> None:
-    extend(target, list(iterable))  # it may be `target` itself
+def extend_by_sequence(target: list[Any], sequence: Any) -> None:
+    for at in range(len(sequence)):  # it may be `target` itself
+        target.append(sequence[at])
+
+
+def extend_by_others(target: list[Any], iterable: Any) -> None:
+    extend(target, iterable)
 
 
 def extended(target: list[Any], iterable: Any) -> list[Any]:
     target.extend(iterable)
     return target
+
+
+def pop_at(target: list[Any], index: int, /) -> Any:
+    item = target[index]
+    for at in range(int(index) % len(target) + 1, len(target)):
+        target[at - 1] = target[at]
+    target.pop()
+    return item
+
+
+def clear(target: list[Any], /) -> None:
+    while target:
+        target.pop()
+
+
+def sort(target: Any, /) -> None:
+    for end in range(1, len(target)):
+        at = end
+        while at and target[at] < target[at - 1]:
+            target[at - 1], target[at] = target[at], target[at - 1]
+            at -= 1
+
+
+def sorted_(iterable: Any, /) -> list[Any]:
+    result = list(iterable)
+    sort(result)
+    return result
 
 
 def joined(first: list[Any], second: list[Any]) -> list[Any]:
@@ -223,6 +304,6 @@ def assign(target: Any, source: Any) -> None:
         target[at] = copied[at]
 
 
-def assigned(target: Any, source: Any) -> Any:
-    assign(target, source)
-    return target
+def assigned(array: Any, cells: Any, source: Any) -> Any:
+    assign(cells, source)
+    return array

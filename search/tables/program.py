@@ -145,11 +145,12 @@ class Block:
 
 @dataclass
 class Program:
-    """It starts at block 0. The other fields are filled in by ranges.py."""
+    """It starts at block 0. ranges.py fills in `carriers` and `bits`."""
 
     blocks: dict[int, Block] = field(default_factory=dict)
     carriers: list[Register | Region] = field(default_factory=list)  # those that have cones
     bits: dict[Region, int] = field(default_factory=dict)  # for a cell of each that is written
+    packages: list[str] = field(default_factory=list)  # whose code or data it was made from
 
     def paths(self) -> list[Path]:
         return [path for block in self.blocks.values() for path in block.path.tree()]

@@ -28,8 +28,11 @@ from stonefield.verify.tables.playing import rule_for_results
 _STATE = Known(state.State)
 
 
-def program_of(problem: TableProblem, costs: bool) -> Program:
-    """It plays the case with a given number. `Untranslatable` names the cause and the line."""
+def program_of(problem: TableProblem, costs: bool, cones: bool = True) -> Program:
+    """It plays the case with a given number. `Untranslatable` names the cause and the line.
+
+    Without `cones` it blames every entry that it reads.
+    """
     constants = Constants()
     try:
         unrolling = Translator(constants, TUNING.most_unrolled_turns, TUNING.most_unrolled_blocks)
@@ -37,9 +40,10 @@ def program_of(problem: TableProblem, costs: bool) -> Program:
     except Untranslatable:
         program = _translated(problem, Translator(constants, 0, TUNING.most_blocks))
     guards.mark_guards(program, costs)
-    if problem.memory <= TUNING.most_cone_cells:
+    if cones and problem.memory <= TUNING.most_cone_cells:
         guards.mark_followed(program)
     program = ranges.simplified(program, problem.sizes.ravel(), len(problem.cases))
+    program.packages = sorted(constants.packages - {"numpy", "stonefield"})
     _refuse_mixing(program, costs)
     return program
 

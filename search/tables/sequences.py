@@ -95,14 +95,20 @@ def store_item(b: Builder, target: Any, index: Any, value: Any) -> Inline | None
     target, index = _last_axis(b, target, index)
     if target.type is tuple:
         raise Untranslatable("a change to a tuple")
-    if not isinstance(index, Slice):
+    if isinstance(index, Slice):
+        part = _view(b, target, index)
+    elif isinstance(target.items, Rows):
+        part = _load(b, target.items, _place(b, target, index))
+    else:
         _store(b, target, target.items, _place(b, target, index), value)
         return None
     if isinstance(value, Number) and target.type is np.ndarray:
-        return Inline(prelude.fill, (_view(b, target, index), value))
+        return Inline(prelude.fill, (flat(b, part), value))
+    if isinstance(part.items, Rows):
+        raise Untranslatable(f"{described(value)} as the value of several rows")
     if type_of(value) not in (*_ORDERED, Range):
         raise Untranslatable(f"{described(value)} as the value of a slice")
-    return Inline(prelude.assign, (_view(b, target, index), value))
+    return Inline(prelude.assign, (part, value))
 
 
 def unpacked(b: Builder, value: Any, count: int) -> list[Any]:
@@ -122,7 +128,16 @@ def append(b: Builder, target: Sequence, value: Any, /) -> Any:
     return NONE
 
 
-def pop(b: Builder, target: Sequence, /) -> Any:
+def extend(b: Builder, target: Sequence, values: Any, /) -> Inline:
+    is_sequence = type_of(values) in _ORDERED
+    return Inline(
+        prelude.extend_by_sequence if is_sequence else prelude.extend_by_others, (target, values)
+    )
+
+
+def pop(b: Builder, target: Sequence, index: Any = None, /) -> Any:
+    if index is not None:
+        return Inline(prelude.pop_at, (target, index))
     for region in _regions(target.items):
         _writable(region)
     last = item(b, target, Number(-1))
@@ -145,24 +160,45 @@ def new_array(b: Builder, shape: list[Number], cells: Cells) -> tuple[Sequence, 
     return Sequence(column, start, shape[0], np.ndarray), Sequence(cells, start, size, np.ndarray)
 
 
+def shape_of(array: Sequence) -> tuple[Number, ...]:
+    shape, column = [array.length], array.items
+    while isinstance(column, Rows):
+        shape.append(column.width)
+        column = column.items
+    return tuple(shape)
+
+
+def flat(b: Builder, array: Any, /) -> Sequence:
+    """The cells of an array, which always lie in one stretch."""
+    if type_of(array) is not np.ndarray:
+        raise Untranslatable(f"{described(array)} in place of an array")
+    while isinstance(rows := array.items, Rows):
+        start = b.compute("+", rows.start, b.compute("*", array.start, rows.width))
+        array = Sequence(rows.items, start, b.compute("*", array.length, rows.width), np.ndarray)
+    return array
+
+
 def copy_of_array(b: Builder, array: Sequence, /) -> Inline:
-    _, cells = new_array(
-        b, [array.length], Cells(b.new_region(array.items.region), array.items.kind)
-    )
-    return Inline(prelude.assigned, (cells, array))
+    source = flat(b, array)
+    fresh = Cells(b.new_region(source.items.region), source.items.kind)
+    return Inline(prelude.assigned, (*new_array(b, [*shape_of(array)], fresh), source))
 
 
 def reshaped(b: Builder, array: Sequence, /, *shape: Any) -> Sequence:
-    """With two axes, of an array with one."""
     axes = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple) else shape
-    if len(axes) != 2 or any(numbers.number(axis).kind is TRUTH for axis in axes):
-        raise Untranslatable("`.reshape` to anything but two axes")
-    height, width = (numbers.integer(b, axis) for axis in axes)
-    if Number(-1) in (height, width):
+    if not axes or isinstance(array.items, Rows):  # that may be a copy
+        raise Untranslatable("`.reshape` of an array with several axes, or to none")
+    if any(numbers.number(axis).kind is TRUTH for axis in axes):
+        raise Raises
+    height, *widths = (numbers.integer(b, axis) for axis in axes)
+    if Number(-1) in (height, *widths):
         raise Untranslatable("`.reshape` with -1")
-    b.require(0, "<", width)
-    b.require(b.compute("*", height, width), "==", array.length)
-    return Sequence(Rows(array.items, width, array.start), Number(0), height, np.ndarray)
+    column, start, size = array.items, array.start, height
+    for width in reversed(widths):
+        b.require(0, "<", width)
+        column, start, size = Rows(column, width, start), Number(0), b.compute("*", size, width)
+    b.require(size, "==", array.length)
+    return Sequence(column, start, height, np.ndarray)
 
 
 def _entry(b: Builder, table: Table, indices: tuple[Any, ...]) -> Entry | Table:
@@ -202,11 +238,17 @@ def _last_axis(b: Builder, value: Any, index: Any) -> tuple[Sequence, Any]:
         raise Untranslatable(f"an item of {described(value)}")
     if not (value.type is np.ndarray and isinstance(index, tuple) and index):
         return value, index
+    if len(index) > len(shape_of(value)):
+        raise Raises
+    while len(index) > 1 and _is_whole(index[-1]):
+        index = index[:-1]
     for part in index[:-1]:
-        if not isinstance(value.items, Rows):
-            raise Untranslatable("too many indices for an array")
         value = _load(b, value.items, _place(b, value, part))
     return value, index[-1]
+
+
+def _is_whole(index: Any) -> bool:
+    return isinstance(index, Slice) and index.start == index.stop == NONE
 
 
 def _place(b: Builder, sequence: Sequence, index: Any) -> Number:

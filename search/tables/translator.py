@@ -187,10 +187,8 @@ class Translator(Instructions):
             return self.fork(test, self.count_on, self.leave_loop)
         if isinstance(iterator, Unrolled):
             self.unroll(iterator)
-        elif iterator in self.frames:
+        elif iterator in self.frames or iterator.spent:  # a spent `zip` would still take items
             raise Raises
-        elif iterator.spent:
-            self.leave_loop()
         else:
             iterator.stack.append(NONE)  # the value of its `yield`
             self.frames.append(iterator)

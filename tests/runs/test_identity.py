@@ -11,7 +11,7 @@ import pytest
 from stonefield.models import InputError
 from stonefield.search import Batch, count_solutions, find_solution
 from stonefield.search.problems import format2, job, resuming
-from stonefield.search.runs.digest import digest
+from stonefield.verify.runtime.digest import digest
 
 QUEENS = """
 import argparse, fractions, functools, pathlib, numpy
@@ -158,7 +158,7 @@ def test_a_problem_that_remembers_is_still_the_same(folder):
 def test_a_digest_is_the_same_in_every_process():
     code = """
 import argparse
-from stonefield.search.runs.digest import digest
+from stonefield.verify.runtime.digest import digest
 ring = [argparse.Namespace(name=name, closed=frozenset("abcde"), test=lambda: 0) for name in "xyz"]
 for node in ring:
     node.others = {other.name: other for other in ring}

@@ -87,6 +87,29 @@ def test_a_changed_problem_never_goes_on_with_an_old_run(folder, changed, part):
         count_solutions(changed, run=folder)
 
 
+def test_a_change_deep_in_an_object_is_seen(folder):
+    def problem(limit):
+        for _ in range(7):
+            limit = types.SimpleNamespace(a=limit)
+        return TableProblem(lambda t, c, m: t[0] < limit.a.a.a.a.a.a.a, [4], [0])
+
+    assert count_solutions(problem(2), run=folder).count == 2
+    with pytest.raises(InputError, match="its function, or a value"):
+        count_solutions(problem(3), run=folder)
+
+
+def test_a_change_in_an_installed_helper_is_seen(folder, monkeypatch):
+    def problem(source):
+        monkeypatch.setitem(sys.modules, "helpers", helpers := types.ModuleType("helpers"))
+        helpers.__file__ = "site-packages/helpers.py"
+        exec(source, vars(helpers))  # noqa: S102
+        return TableProblem(lambda t, c, m: helpers.wins(t[0]), [4], [0])
+
+    assert count_solutions(problem("def wins(x): return x < 2"), run=folder).count == 2
+    with pytest.raises(InputError, match="its function, or a value"):
+        count_solutions(problem("def wins(x): return x < 3"), run=folder)
+
+
 def test_a_function_that_reads_something_else_now_is_refused(folder, monkeypatch):
     problem = TableProblem(lambda t, c, m: t[0] < int(os.environ["MOST"]), [4], [7])
     monkeypatch.setenv("MOST", "2")

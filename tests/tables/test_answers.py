@@ -76,6 +76,16 @@ def test_a_case_that_was_lost_lately_is_played_first():
     assert find_solution(TableProblem(play, [50], range(200))).steps < 1_500  # not 50 x 400
 
 
+def test_a_bare_except_does_not_lose_a_case_that_is_played_out_of_turn():
+    def play(table, case, memory):
+        try:
+            return table[0] < 3 if case == 0 else case < 39 or (table[0] > 0 and table[1] == 2)
+        except:  # noqa: E722
+            return False
+
+    assert count_solutions(TableProblem(play, [3, 3], range(40))).count == 2
+
+
 def test_a_table_that_the_function_does_not_confirm_is_never_handed_over(monkeypatch):
     monkeypatch.setattr(PlainSearcher, "play", lambda self, case, level: 0)
     with pytest.raises(InputError, match="in the case 4"):

@@ -76,9 +76,19 @@ def test_no_node_of_a_proof_can_be_cut_or_added(path):
     assert not checked(path, triangle(2), [*proof, 0])
 
 
+def catches(table, case, memory):
+    try:
+        return table[0] / 2 == 0.5
+    except:  # noqa: E722
+        return False
+
+
 @pytest.mark.parametrize(
     "play",
     [
+        catches,
+        lambda table, case, memory: (table[0] == 1) is True,
+        lambda table, case, memory: type(table[0]) is int,
         lambda table, case, memory: table[0] == 1,
         lambda table, case, memory: not (table[0] != 1 or table[1] != 0),
         lambda table, case, memory: (table[0], 1) != (table[1], 1),
@@ -93,6 +103,20 @@ def test_no_node_of_a_proof_can_be_cut_or_added(path):
 def test_an_entry_with_no_value_does_not_make_a_case_lose(path, play):
     problem = TableProblem(play, [2, 2], [0])
     assert find_solution(problem).status == "found" and not checked(path, problem, [0])
+
+
+def test_a_function_that_has_is_gets_a_proof_without_cones(path, machine_code):
+    def play(table, case, memory):
+        memory[0] = table[0]
+        return memory[0] > 0 and table[1] == 5 and differ is not triangle
+
+    problem = TableProblem(play, [3, 3], [0], memory=1)
+    assert find_solution(problem, certificate=path).compiled and check_proof(problem, path)
+
+
+def test_the_table_of_an_optimum_must_have_all_that_is_read(path):
+    problem = TableProblem(lambda table, case, memory: (table[table[0] + 9], 5)[1], [2], [0])
+    assert not checked(path, problem, [0], 5, [-1])
 
 
 def test_a_split_on_an_entry_that_has_a_value_is_refused(path):

@@ -77,6 +77,29 @@ def test_a_count_is_that_of_python(play, results_of):
     assert counted.compiled and counted.count == winners and 0 < winners < 27
 
 
+class Seven(enum.IntEnum):
+    ONE = 1
+
+    def __add__(self, other):
+        return 7
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda t, c, m: sum(map(sum, zip([t[0]], [t[1]], [t[2]], strict=False))) > 4,
+        lambda t, c, m: sum(max(each) for each in zip([t[0]], [1], [t[2]])) > 1,  # noqa: B905
+        lambda t, c, m: BYTES[2:].sum() - 4 * t[0] > 100,  # an unsigned sum wraps round
+        lambda t, c, m: Seven.ONE + t[0] == 7 * t[1],
+        lambda t, c, m: (x := [1]).extend(k for k in x if len(x) <= t[0]) or len(x) == 3,
+    ],
+)
+def test_a_likeness_of_a_builtin_is_not_taken_for_it(play, results_of):
+    problem = TableProblem(play, [3, 3, 3], [0])
+    assert 0 < count_solutions(problem).count == sum(map(all, results_of(problem))) < 27
+
+
 def test_a_function_with_no_source_sees_its_globals_as_they_are_now():
     names = {"LIMIT": np.array([1])}
     exec("def play(table, case, memory): return table[0] < LIMIT[0]", names)  # noqa: S102

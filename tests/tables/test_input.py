@@ -57,7 +57,7 @@ def test_cases_may_come_as_numpy_has_them():
 def hides_its_error(table, case, memory):
     try:
         return table[0, case] > 5
-    except Exception:
+    except:  # noqa: E722
         return False
 
 

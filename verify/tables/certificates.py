@@ -22,6 +22,7 @@ from stonefield.models.tables.memory import Memory
 from stonefield.verify.runtime.shipping import Shipped, can_travel
 from stonefield.verify.runtime.workers import parallel_map, worker_count
 from stonefield.verify.tables import plain
+from stonefield.verify.tables.reach import Reach
 
 FORMAT = "stonefield table certificate 1"
 
@@ -145,4 +146,7 @@ def _checker(problem: TableProblem, claim: Certificate) -> plain.Checker:
     def play(table: Any, case: Any) -> Any:
         return function(table, case, Memory.zeros(problem.memory))
 
-    return plain.Checker(play, problem.sizes, problem.cases, problem.fixed, claim.costs)
+    only_computes = Reach(problem.play).only_computes
+    return plain.Checker(
+        play, problem.sizes, problem.cases, problem.fixed, claim.costs, only_computes
+    )

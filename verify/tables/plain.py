@@ -5,7 +5,8 @@ has a child for each of its values, from the last down to 0. A node c >= 0 is a 
 lose with every table that has the values on the way to it. So no table wins.
 
 At a leaf the user's own function plays the case. Any other entry reads as an `Unknown`. Arithmetic
-on that is unknown too, a test of it is tried both ways, and every way must lose.
+on that is unknown too, a test of it is tried both ways, and every way must lose. A function that
+could tell an `Unknown` from a number gets none: it may read only the entries that have values.
 """
 
 import operator
@@ -15,6 +16,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 LOST = 1 << 62
+
+_NO_VALUE = "a case needs an entry that it gives no value"
 
 
 class Invalid(BaseException):
@@ -43,29 +46,16 @@ class Unknown:
         return self.another(), self.another()
 
     def refuse(self, *_: Any) -> NoReturn:
-        raise Invalid("a leaf's case needs an entry that has no value there")
+        raise Invalid(_NO_VALUE)
 
     __divmod__ = __rdivmod__ = two_others
     __index__ = __hash__ = __repr__ = __format__ = __reduce_ex__ = refuse
     __class__ = property(refuse)  # `isinstance` asks for it
 
 
-for _name in (
-    "add",
-    "sub",
-    "mul",
-    "floordiv",
-    "mod",
-    "pow",
-    "and",
-    "or",
-    "xor",
-    "lshift",
-    "rshift",
-):
-    setattr(Unknown, f"__{_name}__", Unknown.another)
-    setattr(Unknown, f"__r{_name}__", Unknown.another)
-for _name in ("eq", "ne", "lt", "le", "gt", "ge", "neg", "pos", "abs", "invert"):
+_BINARY = ("add", "sub", "mul", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift")
+_OTHERS = ("eq", "ne", "lt", "le", "gt", "ge", "neg", "pos", "abs", "invert")
+for _name in (*_BINARY, *(f"r{name}" for name in _BINARY), *_OTHERS):
     setattr(Unknown, f"__{_name}__", Unknown.another)
 
 
@@ -81,10 +71,18 @@ class Table:
         checker = self.checker
         if len(index) < checker.sizes.ndim:
             return Table(checker, index)
-        if Unknown in map(type, index):
-            return Unknown(checker.answers)
-        value = checker.values[index]  # outside the table, this raises
-        return Unknown(checker.answers) if value is None else value
+        if Unknown not in map(type, index):
+            try:
+                if (value := checker.values[index]) is not None:
+                    return value
+            except (KeyError, TypeError):
+                checker.fail("a case reads outside the table")
+        return Unknown(checker.answers) if checker.guessing else checker.fail(_NO_VALUE)
+
+    def misuse(self, *_: Any) -> NoReturn:
+        self.checker.fail("a case uses the table as no table can be used")
+
+    __bool__ = __eq__ = __ne__ = __hash__ = __setitem__ = misuse
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -95,7 +93,7 @@ class Table:
 
 class Checker:
     """`play(table, case)` is the user's function with fresh memory. Without `costs` it returns a
-    truth value."""
+    truth value. `only_computes` says that it cannot tell an `Unknown` from a number."""
 
     def __init__(
         self,
@@ -104,16 +102,25 @@ class Checker:
         cases: Sequence[Any],
         fixed: dict[tuple[int, ...], int],
         costs: bool,
+        only_computes: bool,
     ) -> None:
         self.play, self.sizes, self.cases, self.costs = play, sizes, cases, costs
         self.indices = list(np.ndindex(sizes.shape))
         self.given = {index: 0 if sizes[index] == 1 else None for index in self.indices} | fixed
         self.values = dict(self.given)
         self.answers: Iterator[bool] = iter(())
+        self.only_computes = only_computes
+        self.guessing = False  # whether an entry with no value reads as an `Unknown`
+        self.fault = ""
+
+    def fail(self, fault: str) -> NoReturn:
+        """The fault is kept, since the function may catch what is raised."""
+        self.fault = fault
+        raise Invalid(fault)
 
     def check_table(self, table: Any, cost: int) -> None:
-        """No case costs more than `cost` with `table`, in which -1 stands for any value."""
-        self.values = dict(self.given)
+        """No case costs more than `cost` with `table`, which has -1 where no case reads."""
+        self.values, self.guessing = dict(self.given), False
         for index in self.indices:
             if (value := int(table[index])) != -1:
                 if not 0 <= value < self.sizes[index] or self.given[index] not in (None, value):
@@ -130,6 +137,7 @@ class Checker:
         `share`, and reads no further than its end.
         """
         values = self.values = dict(self.given)
+        self.guessing = self.only_computes
         path: list[tuple[int, ...]] = []
         ended = False
         for place, node in enumerate(nodes):
@@ -162,6 +170,8 @@ class Checker:
                 cost = self.cost_of(self.play(Table(self), case))
             except Exception as error:
                 raise Invalid(f"the case {case} raises {type(error).__name__}") from error
+            if self.fault:
+                raise Invalid(self.fault)
             yield cost
 
     @staticmethod

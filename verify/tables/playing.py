@@ -10,7 +10,7 @@ import numpy as np
 
 from stonefield.models import InputError
 from stonefield.models.errors import Message
-from stonefield.models.tables import LOST, TableProblem
+from stonefield.models.tables import LOST, Case, TableProblem
 from stonefield.models.tables.functions import uncompiled
 from stonefield.models.tables.memory import Memory
 from stonefield.verify.tables.view import Misuse, TableView
@@ -26,13 +26,14 @@ class Player:
     def __init__(self, problem: TableProblem, costs: bool, read: Callable[[int], int]) -> None:
         self.problem, self.costs = problem, costs
         self.play = uncompiled(problem.play)
-        self.table = TableView(problem.sizes.shape, read)
+        self.raised: list[BaseException] = []
+        self.table = TableView(problem.sizes.shape, read, self.raised)
 
     def cost(self, number: int) -> int:
         """The cost of the case with this number: `WON` or `LOST`, unless there are `costs`."""
         case = self.problem.cases[number]
         try:
-            result = self.play(self.table, case, Memory.zeros(self.problem.memory))
+            result = self.result(case)
         except (Exception, Misuse) as error:
             cause = error if isinstance(error, Message) else f"{type(error).__name__}: {error}"
             message = "in the case {case}{place}: {cause}"
@@ -49,6 +50,15 @@ class Player:
             result=shown,
             rule=rule_for_results(self.costs),
         )
+
+    def result(self, case: Case) -> Any:
+        """What the table raises ends the play, even if the function catches it."""
+        self.raised.clear()
+        try:
+            return self.play(self.table, case, Memory.zeros(self.problem.memory))
+        finally:
+            if self.raised:
+                raise self.raised[0]
 
 
 def rule_for_results(costs: bool) -> str:

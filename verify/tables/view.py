@@ -16,30 +16,36 @@ class Misuse(Message, BaseException):
 class TableView:
     """A table, or what is left of one after some indices, so `table[i][j]` works too.
 
-    `read` is given an entry's place among all entries, in row-major order.
+    `read` is given an entry's place among all entries, in row-major order. Whatever is raised into
+    the function is also added to `raised`, since a bare `except` would turn it into an answer.
     """
 
-    __slots__ = ("_before", "_entries", "_first", "_read", "shape")
+    __slots__ = ("_before", "_entries", "_first", "_raised", "_read", "shape")
 
     def __init__(
         self,
         shape: tuple[int, ...],
         read: Callable[[int], int],
+        raised: list[BaseException],
         before: tuple[int, ...] = (),
         first: int = 0,
     ) -> None:
-        self.shape, self._read = shape, read
+        self.shape, self._read, self._raised = shape, read, raised
         self._before, self._first = before, first  # the indices so far, and the same as one number
-        self._entries: dict[Any, int] = {}  # by index, for those met so far
+        self._entries: dict[Any, Any] = {}  # by index, the places and parts that were met so far
 
     def __getitem__(self, index: Any) -> Any:
         try:
-            entry = self._entries[index]
-        except (KeyError, TypeError):
-            return self._locate(index)
-        return self._read(entry)
+            try:
+                found = self._entries[index]
+            except (KeyError, TypeError):
+                found = self._locate(index)
+            return self._read(found) if type(found) is int else found
+        except BaseException as error:
+            self._raised.append(error)
+            raise
 
-    def _locate(self, index: Any) -> Any:
+    def _locate(self, index: Any) -> "int | TableView":
         parts = tuple(map(_whole, index if isinstance(index, tuple) else (index,)))
         before, place = (*self._before, *parts), self._first
         if len(parts) > len(self.shape):
@@ -49,10 +55,10 @@ class TableView:
                 message = "table{index} is outside the table: that index runs from 0 to {last}"
                 raise Misuse(message, index=list(before), last=length - 1)
             place = place * length + part
-        if rest := self.shape[len(parts) :]:
-            return TableView(rest, self._read, before, place)
-        self._entries[index] = place
-        return self._read(place)
+        rest = self.shape[len(parts) :]
+        found = TableView(rest, self._read, self._raised, before, place) if rest else place
+        self._entries[parts if isinstance(index, tuple) else parts[0]] = found
+        return found
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -61,11 +67,15 @@ class TableView:
         return (self[index] for index in range(len(self)))
 
     def __setitem__(self, index: Any, value: Any) -> NoReturn:
-        raise Misuse("the function writes to the table, which it may only read")
+        self._refuse(Misuse("the function writes to the table, which it may only read"))
 
     def _not_a_number(self, *_: Any) -> NoReturn:
         shown = f"table{list(self._before)}" if self._before else "the table"
-        raise Misuse("{table} is used as one value, but needs more indices", table=shown)
+        self._refuse(Misuse("{table} is used as one value, but needs more indices", table=shown))
+
+    def _refuse(self, misuse: Misuse) -> NoReturn:
+        self._raised.append(misuse)
+        raise misuse
 
     # By default these would answer silently, with no entry read.
     __bool__ = __eq__ = __ne__ = __hash__ = __index__ = _not_a_number

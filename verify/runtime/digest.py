@@ -11,13 +11,15 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 _ATOMS = (type(None), bool, int, float, complex, str)
-_DEPTH = 16  # what lies deeper counts by its type alone, which also ends every cycle
 
 
-def digest(value: object, parts: Callable[[Any], list[Any]] | None = None) -> str:
+def digest(value: object, parts: Callable[[Any], list[Any]] | None = None, depth: int = 16) -> str:
     """Of all that `value` holds. A function counts by its name and the values that it carries,
-    unless `parts` takes the place of `parts_of`."""
-    return hashlib.sha256(_Describer(parts or parts_of).text(value, _DEPTH).encode()).hexdigest()
+    unless `parts` takes the place of `parts_of`.
+
+    What lies deeper than `depth` counts by its type alone, which also ends every cycle.
+    """
+    return hashlib.sha256(_Describer(parts or parts_of).text(value, depth).encode()).hexdigest()
 
 
 class _Describer:
