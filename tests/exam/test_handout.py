@@ -19,6 +19,7 @@ from stonefield.verify.exam.naive import naive_values
 from stonefield.verify.exam.samples import random_sample
 
 TASKS = "ask: min:BAD\nask: min2:W2\nask: min:L2"
+ONE_HEAP = "start: S\nmoves: +1,*2\nend: S>=9"
 
 
 def solve(game, **options):
@@ -222,3 +223,23 @@ def test_the_flag(stonefield, tmp_path):
     done = stonefield("exam", "two-heaps", "--handout", "a.html")
     assert (done.returncode, done.stdout) == (0, "10\n17 19\n16\n")
     assert ">2S + 5 ≥ 45<" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_the_lines_of_a_pdf_are_joined_into_paragraphs():
+    pasted = (
+        "Игра идёт, пока в куче не станет\n60. Ход таков:\n1) добавить\nкамень;\n2) удвоить.\n"
+        "Задание 21\nНайдите S."
+    )
+    assert [text(x) for x in styled(solve(ONE_HEAP, statement=pasted), "statement")[0]] == [
+        "Игра идёт, пока в куче не станет 60. Ход таков:",
+        "1) добавить камень;",
+        "2) удвоить.",
+        "Задание 21",
+        "Найдите S.",
+    ]
+
+
+def test_a_row_has_a_short_reason_or_the_table_has_none():
+    page = solve(f"start: 8,S\nmoves: +1,*3\nend: sum>=60\nwin-if: sum<=79\n{TASKS}")
+    cells = [cell for table in styled(page, "cases") for row in rows(table) for cell in row]
+    assert "—" not in cells and max(len(re.findall("[<>≤≥]", cell)) for cell in cells) <= 4

@@ -146,3 +146,16 @@ def test_the_command(stonefield, tmp_path):
 def test_bad_flags(stonefield, arguments, message):
     done = stonefield("worksheet", *arguments)
     assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
+
+
+def test_no_answer_is_on_the_lower_bound():
+    for variant in worksheet(14, 1, kind="mixed"):
+        (low,) = {part.task.unknowns["S"].low for part in parse_game(variant.game)}
+        assert str(low) not in " ".join(variant.answers).split()
+
+
+def test_a_varied_window_can_still_be_passed():
+    game = "start: S\nmoves: +2,*3\nend: S>=45\nwin-if: S<=112\nask: min:L1\nask: count:W2\n"
+    for variant in worksheet(12, 1, like=parse_game(f"{game}ask: minmax:L2")):
+        end, top = map(int, re.findall(r"не (?:менее|более) (\d+)", variant.statement))
+        assert 3 * (end - 1) > top

@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from dataclasses import asdict
+from html import unescape
 
 import pytest
 
@@ -216,3 +217,28 @@ def test_the_worksheet_is_of_a_kind_or_like_the_task(pupil):
     assert "Вариант 2" in text and "убрать" in text and "Ответы (для учителя)" in text
     pupil("example")
     assert pupil("worksheet", kind="own", **fields).count("с двумя кучами") == 2
+
+
+def test_readings_that_differ_are_offered_to_choose_from(pupil):
+    statement = EXAMPLE.partition("Задание 19")[0].replace("5 камней", "6 камней")
+    statement += "Задание 19. Найдите наименьшее S, при котором Ваня может выиграть первым ходом."
+    shown = pupil("solve", source="statement", statement=statement, view="answers")
+    assert shown.count("Понимать так") == 2 and "(" not in shown
+    games = map(unescape, re.findall(r'name="game" value="([^"]*)"', pupil.html))
+    chosen = [pupil("choose", game=game, view="answers") for game in games]
+    assert {re.search(r"Задание 19 (\d+)", text)[1] for text in chosen} == {"10", "19"}
+
+
+def test_a_way_of_counting_that_leaves_a_question_no_values_gets_no_warning(pupil):
+    misere = "начало: S\nходы: +10, *2\nконец: a>=82\nподдавки: да\n"
+    shown = pupil.solve(f"{misere}вопрос: мин:В1\nвопрос: минмакс:П1\nвопрос: мин:В2")
+    assert "52 61" in shown and "получится иначе" not in shown
+    assert pupil.solve(f"{misere}вопрос: мин:П1\nвопрос: мин:В2").count("получится иначе") == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["поддавки: может", "без повтора: чужой", "дипазон: 1..5", "ходы: +1 если кучка > 3"]
+)
+def test_an_error_uses_the_pages_own_words(pupil, line):
+    shown = pupil.solve(ONE_HEAP + line)
+    assert shown.startswith("Строка 4: ") and not re.search("[a-z]{4}", shown)

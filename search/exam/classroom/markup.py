@@ -6,7 +6,9 @@ from pathlib import Path
 import htpy as h
 
 _LONGEST_SHOWN = 300  # characters of an answer
-_OPENING = re.compile(r"[-–—−•●]\s|\(?\w\)|\d{1,2}[.)]\s|(?:Задание|Задача|Вопрос|Ответ)\b")
+_OPENING = re.compile(r"[-–—−•●]\s|\(?\w\)|(?:Задание|Задача|Вопрос|Ответ)\b")
+_HEADING = re.compile(r"(?:Задание|Задача|Вопрос)[\s№\d.]*")
+_NUMBER = re.compile(r"\d{1,2}[.)]\s")  # of an item, or else the last word of a broken sentence
 
 
 def rendered(content: h.Node) -> str:
@@ -25,8 +27,10 @@ def paragraphs(text: str) -> list[str]:
     found: list[str] = []
     last = ""
     for line in map(str.strip, text.splitlines()):
-        follows_a_sentence = last.endswith((".", "?", "!")) and line[:1].isupper()
-        if line and (not last or follows_a_sentence or _OPENING.match(line)):
+        is_finished = last.endswith((".", "?", "!")) or _HEADING.fullmatch(last)
+        is_numbered = _NUMBER.match(line) and (is_finished or last.endswith((":", ";", ",")))
+        begins = (is_finished and line[:1].isupper()) or is_numbered or _OPENING.match(line)
+        if line and (not last or begins):
             found.append(line)
         elif line:
             found[-1] += line if re.search(r"[^\W\d]-$", last) else f" {line}"

@@ -21,7 +21,7 @@ from stonefield.models.exam.words.russian import listed, ordinal
 from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.models.expressions import Expression, Name, Number, Operation
 from stonefield.search.exam.classroom.figures import ban_texts, class_name
-from stonefield.search.exam.classroom.markup import scrolling
+from stonefield.search.exam.classroom.markup import scrolling, unbroken
 from stonefield.search.exam.explaining.labels import EXAM_CLASSES, EXAM_DEPTH, last_value, window
 from stonefield.search.exam.explaining.legend import move_name
 from stonefield.search.exam.solve.strategies import Analyst
@@ -154,7 +154,7 @@ class Reasoning:
             how += f", исключая {listed(sooner)}"
         never = f"ни при каком {self.name} начальная позиция не {name}"
         result = f"{name} при {among(self.name, found)}" if found else never
-        yield h.p[f"{how}: ", h.b[result], "."]
+        yield h.p[f"{how}: ", h.b[unbroken(result)], "."]
 
     def _rule(self, rank: int) -> str:
         game, (first, second) = self.task.game, self.task.players
@@ -185,7 +185,7 @@ class Reasoning:
         yield self._table(columns := self._with_reasons(1))
         yield self._note(1, columns)
         if found := self.members(BAD):
-            result = h.b[f"неудачный ход есть при {among(self.name, found)}"]
+            result = h.b[unbroken(f"неудачный ход есть при {among(self.name, found)}")]
             yield h.p["Объединяем строки: ", result, "."]
         else:
             yield h.p[h.b["Неудачного хода нет"], " ни при каком значении."]

@@ -138,10 +138,10 @@ def _moves(item: ExerciseItem, match: Match) -> h.Renderable:
         box = field("to", "", id=f"to-{item.key}-{hash(match.line)}", placeholder=example)
         typed = h.label["Сколько камней станет", box]
         return form(".row", "move", typed, h.button(".main")["Сделать ход"])
-    buttons = [
-        h.button(name="to", value=" ".join(map(str, child)))[step_text(task, position, child)]
-        for child in choices
-    ]
+    buttons = []
+    for child in choices:  # a line may break before the arrow, and never inside a number
+        label = step_text(task, position, child).replace("\N{NO-BREAK SPACE}→", " →")
+        buttons.append(h.button(name="to", value=" ".join(map(str, child)))[label])
     return form(".choices", "move", buttons)
 
 
@@ -157,6 +157,8 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]
         "L": ("Позиция для вас проигрышная", f" Самая долгая защита: {move}."),
         "D": ("Выиграть наверняка нельзя", f" Не проиграть можно: {move}."),
     }[outcome.result]
+    if outcome.result == "L" and all(task.game.leaf_rank(x) for x in match.choices):
+        advice = ""  # every move loses at once
     yield h.p[f"{lead}: {_outlook(match, len(match.line) - 1)}.{advice}"]
     if mistake:
         yield h.p[_blame(task, match, mistake)]

@@ -4,6 +4,7 @@ A button sends its form's fields, and its own name and value, to `actions.respon
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 import htpy as h
 from markupsafe import Markup
@@ -56,9 +57,12 @@ def error(message: str, *content: h.Node) -> h.Renderable:
 
 def readings(games: Mapping[str, str], view: str) -> Iterator[h.Renderable]:
     yield h.p["Ответ зависит от прочтения. Выберите то, которое имеет в виду автор задачи."]
+    columns = zip(*(words.split(" ") for words in games), strict=False)
+    shared = " ".join(column[0] for column in takewhile(lambda x: len(set(x)) == 1, columns))
     for words, game in games.items():
+        said = h.p[shared, h.b[words.removeprefix(shared)]] if shared else h.p[words]
         button = h.button(".small")["Понимать так"]
-        yield form(".reading", "choose", h.p[words], button, game=game, view=view)
+        yield form(".reading", "choose", said, button, game=game, view=view)
 
 
 def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
