@@ -7,13 +7,26 @@ import numpy as np
 from stonefield.models.field import Table
 from stonefield.models.field.formula import Formula
 from stonefield.search.field.annealing.cost import new_evaluator
-from stonefield.search.field.annealing.moves import COST, NEW_READ, SPENT, WEIGHT, S, Walk, anneal
+from stonefield.search.field.annealing.moves import (
+    COLDEST,
+    COST,
+    NEW_READ,
+    SPENT,
+    WEIGHT,
+    S,
+    Walk,
+    anneal,
+)
 from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
+from stonefield.search.field.proofs.conditions import breach
+from stonefield.search.field.proofs.confirm import Confirmation, Offer
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.allowing import new_constraints
 from stonefield.verify.field import Failure
 from stonefield.verify.field.kernels.codes import LEFT, UP
 from stonefield.verify.field.kernels.simulator import WORK
+
+Pattern = list[list[int]]  # the variables of the classes
 
 
 @dataclass
@@ -36,13 +49,24 @@ class Cooling:
     depth: int = 0  # the largest S that the verifier has had to name
     last_good: list[list[int]] | None = None
     retries: int = 0  # schedules that have ended in a row with the sample still lost
+    loose: int = 0  # 0: all that are not frozen
+    coldest: int = COLDEST
+    exception_cost: int = TUNING.exception_cost
 
     @property
     def work_left(self) -> int:
         return self.length * (1 + self.retries) - self.tally[SPENT]
 
-    def advance(self, question: Question, budget: int) -> tuple[int, Table | None]:
-        """Anneal to the end of the schedule or the budget: the steps, and a rule that won."""
+    @property
+    def cost(self) -> int:
+        return sum(line[COST] * line[WEIGHT] for line in self.sample)
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.variables[self.plain :]
+
+    def advance(self, question: Question, budget: int, work: int) -> tuple[int, Table | None]:
+        """Anneal for so much work, or to the end of the budget: the steps, and a rule that won."""
         self.horizon = min(self.horizon, question.instance.horizon)
         instance = replace(question.instance, horizon=self.horizon)
         end = question.first_free + self.plain
@@ -56,6 +80,9 @@ class Cooling:
             first=question.first_free,
             plain=self.plain,
             frozen=self.frozen,
+            loose=self.loose or len(self.variables) - self.frozen,
+            coldest=self.coldest,
+            exception_cost=self.exception_cost,
             period=self.period,
             min_s=instance.min_s,
             last=instance.last_s,
@@ -67,7 +94,7 @@ class Cooling:
             sample=np.array(self.sample, np.int64),
             tally=np.array(self.tally, np.int64),
         )
-        until = self.tally[SPENT] + min(self.work_left, budget * TUNING.work_in_a_step)
+        until = self.tally[SPENT] + min(work, budget * TUNING.work_in_a_step)
         cost = anneal(walk, at, *self.scramble, until)
         self.variables, self.sample = walk.variables.tolist(), walk.sample.tolist()
         self.tally, self.scramble = walk.tally.tolist(), (0, 0)
@@ -81,17 +108,25 @@ class Cooling:
         tail = (self.variables[self.plain + z % self.period] for z in sizes)
         return steps, Table(rows[1:end], (_formulas(*each) for each in tail))
 
+    def judge(self, rule: Table, question: Question) -> tuple[int, Offer | Failure | None]:
+        """The verifier's word on a rule that has won the sample, and the steps that it took."""
+        if breach(rule, question):  # a class is held to the constraints at only three sizes
+            return 0, None
+        return Confirmation(rule).advance(replace(question.instance, horizon=self.horizon))
+
+    def samples(self, s: int) -> bool:
+        return any(line[S] == s for line in self.sample)
+
     def learn(self, lost: Failure) -> bool:
         """Add a game that the verifier saw lost to the sample. Was anything about it new?"""
-        new_s = all(line[S] != lost.s for line in self.sample)
-        new_field = (lost.n, lost.m) not in self.fields
-        if new_s:
-            self.sample[TUNING.most_sampled - 1 :] = [sampled(lost.s)]
-        elif new_field:
-            self.fields.append((lost.n, lost.m))
         self.depth = max(self.depth, lost.s)
-        self.reheat(0 if new_s else self.retries)
-        return new_s or new_field
+        if not self.samples(lost.s):
+            self.sample[TUNING.most_sampled - 1 :] = [sampled(lost.s)]
+        elif (lost.n, lost.m) not in self.fields:
+            self.fields.append((lost.n, lost.m))
+        else:
+            return False
+        return True
 
     def reheat(self, retries: int) -> None:
         """Start a schedule from the last rule that won its sample. What stayed lost weighs more."""
@@ -111,9 +146,7 @@ class Cooling:
         self.variables += [each[:] for each in self.variables[self.plain :]]
         largest = max(line[S] for line in self.sample)
         far = range(max(largest - 2 * self.period, end), largest - self.period)
-        self.sample += [
-            sampled(s + 1) for s in far if all(line[S] != s + 1 for line in self.sample)
-        ]
+        self.sample += [sampled(s + 1) for s in far if not self.samples(s + 1)]
         self.period, self.last_good = 2 * self.period, [each[:] for each in self.variables]
 
 

@@ -23,7 +23,8 @@ MARK = 2
 S, WEIGHT, COST, READ, NEW_COST, NEW_READ = range(6)
 RANDOM, SPENT = range(2)  # places in Walk.tally
 
-_COOLING = np.geomspace(1024, 77, 64).round().astype(np.int64)  # 1024 is the first temperature
+COLDEST = 63
+_COOLING = np.geomspace(1024, 77, COLDEST + 1).round().astype(np.int64)  # in 1/1024 of the heat
 _EXPONENTIAL = (-1024 * np.log((np.arange(1024) + 0.5) / 1024)).round().astype(np.int64)
 
 
@@ -31,12 +32,15 @@ class Walk(NamedTuple):
     first: int  # the first free row
     plain: int  # how many rows from there on may be exceptions
     frozen: int  # how many of those stay as they are
+    loose: int  # how many variables after those may change
     period: int
     min_s: int
     last: int  # the largest S
     most: int  # the most that a class sends down when its heavy part goes right
     heat: int  # the first temperature
     length: int  # of the cooling schedule, in work
+    coldest: int  # the place in `_COOLING` where it ends, and then stays
+    exception_cost: int  # of a row that leaves the pattern
     constraints: Constraints
     variables: Integers  # the plain rows, then the classes by z modulo the period
     sample: Integers
@@ -61,13 +65,14 @@ def anneal(walk: Walk, at: Evaluator, start: int, stop: int, until: int) -> int:
     total = _total(sample)
     while total and tally[SPENT] < until:
         before = at.board.tally[WORK]
-        temperature = walk.heat * _COOLING[len(_COOLING) * tally[SPENT] // walk.length] >> 10
+        place = min(walk.coldest, (walk.coldest + 1) * tally[SPENT] // walk.length)
+        temperature = walk.heat * _COOLING[place] >> 10
         threshold = temperature * _EXPONENTIAL[_random(tally) % 1024] >> 10
         v = _pick(walk, total)
         right, down, mark = variables[v, 0], variables[v, 1], variables[v, MARK]
         if _propose(walk, at, v):
             if v < walk.plain:
-                threshold -= TUNING.exception_cost * (variables[v, MARK] - mark)
+                threshold -= walk.exception_cost * (variables[v, MARK] - mark)
             if _accepts(walk, at, _write(walk, at, v), threshold):
                 total = _total(sample)
             else:
@@ -122,8 +127,8 @@ def _pick(walk: Walk, total: int) -> int:
             break
     read = sample[k if _random(tally) % 10 else _random(tally) % len(sample), READ]
     for _ in range(200):
-        v = walk.frozen + _random(tally) % (len(walk.variables) - walk.frozen)
-        if read & _bit(v):
+        v = walk.frozen + _random(tally) % walk.loose
+        if read & bit_of(v):
             break
     return v
 
@@ -182,7 +187,7 @@ def _write(walk: Walk, at: Evaluator, v: int) -> int:
         start = walk.first + (v - walk.plain - walk.first) % walk.period
         for z in range(start, len(at.rows), walk.period):
             _write_row(walk, at, z)
-    return _bit(v)
+    return bit_of(v)
 
 
 @part
@@ -193,9 +198,9 @@ def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
     v, c = z - walk.first, walk.plain + z % walk.period
     heavy = walk.variables[c, MARK]
     right, down = walk.variables[c, 0] + z * (1 - heavy), walk.variables[c, 1] + z * heavy
-    bits = _bit(c)
+    bits = bit_of(c)
     if v < walk.plain:
-        bits = _bit(v) if walk.variables[v, MARK] else bits | _bit(v)
+        bits = bit_of(v) if walk.variables[v, MARK] else bits | bit_of(v)
         up, left = signed(at.rows[z, UP]), signed(at.rows[z, LEFT])
         if walk.variables[v, MARK] or not allows(walk.constraints, z, up, right, down, left):
             right, down = walk.variables[v, 0], walk.variables[v, 1]
@@ -203,7 +208,7 @@ def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
 
 
 @inline
-def _bit(v: int) -> int:
+def bit_of(v: int) -> int:
     """Past 63 variables bits are shared, which costs only needless replays."""
     return 1 << v % 63
 

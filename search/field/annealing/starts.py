@@ -8,7 +8,7 @@ from random import Random
 from stonefield.models.field import Row, Table, parse_requirement
 from stonefield.models.field.table import row_fault
 from stonefield.search.backtrack import Backtracker
-from stonefield.search.field.annealing.cooling import Cooling, sampled
+from stonefield.search.field.annealing.cooling import Cooling, Pattern, sampled
 from stonefield.search.field.annealing.moves import MARK
 from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
 from stonefield.search.field.question import Question
@@ -16,34 +16,43 @@ from stonefield.search.field.rows.candidates import Candidates
 from stonefield.search.field.rows.problem import RowProblem, rising
 
 Prefix = tuple[Row, ...]  # from the first free row on
-Pattern = list[list[int]]  # the variables of the classes
 
 
 def from_nothing(question: Question, rng: Random, pattern: Pattern | None) -> Cooling:
     """Random rows after a prefix that wins the smallest S. The classes may start as `pattern`."""
     prefix = rng.choice(prefixes(question, rng.choice((4, 5, 5))) or [()])
     period = len(pattern) if pattern else rng.choice(TUNING.periods)
-    cooling = _cooling(question, rng, prefix, period, rng.randint(5, 6))
-    if pattern or (cooling.period % 2 == 0 and rng.random() < 0.9):
-        for c, value in enumerate(pattern or _zigzag(cooling, question, rng, prefix)):
-            _set_class(cooling, question, c, *value)
+    cooling = _cooling(question, rng, prefix, period, rng.randint(5, 6), _end(question, rng))
+    if pattern or (period % 2 == 0 and rng.random() < 0.9):
+        _set_classes(cooling, question, pattern or zigzag(question, rng, prefix, period))
         cooling.scramble = cooling.scramble[0], cooling.plain
     return cooling
 
 
-def _zigzag(cooling: Cooling, question: Question, rng: Random, prefix: Prefix) -> Pattern:
-    """The heavy pile goes down and right in turn. What it sheds is often a pile that can follow it
-    whole, so that the stones stay together."""
+def from_tail(
+    question: Question, rng: Random, prefix: Prefix, pattern: Pattern, end: int
+) -> Cooling:
+    """After `prefix` every row follows `pattern`. Those below `end` may come to leave it."""
+    cooling = _cooling(question, rng, prefix, len(pattern), 1, end)
+    _set_classes(cooling, question, pattern)
+    cooling.scramble = (0, 0)
+    return cooling
+
+
+def zigzag(question: Question, rng: Random, prefix: Prefix, period: int) -> Pattern:
+    """The heavy pile goes down and right in turn. Going down it sheds a pile that falls whole, and
+    going right often one that slides whole, so that the stones stay together."""
     small = [*(question.kept or ()), *prefix][: question.instance.min_s]
-    falling = [z for z, row in enumerate(small, 1) if row.down == z][:1] or [1]
+    falling = next((z for z, row in enumerate(small, 1) if row.down == z), 1)
     sliding = [z for z, row in enumerate(small, 1) if row.right == z] or [2]
+    most = max(TUNING.zigzag_shed, *sliding, falling)
+    sheds = [rng.randrange(2 + falling % 2, most + 1, 2) for _ in range((period + 1) // 2)]
+    if period > 2 and rng.random() < TUNING.sliding_shed:
+        sheds[rng.randrange(len(sheds))] = rng.choice(sliding)
+    beside = falling if question.instance.max_m > 1 else 0
+    turns = [([-shed, shed, 0], [beside, -beside, 1]) for shed in sheds]
     phase = rng.randrange(2)
-    shed = falling[0] if question.instance.max_m > 1 else 0
-    constants = (
-        rng.choice((rng.choice(sliding), rng.randint(2, cooling.most)))
-        for _ in range(cooling.period)
-    )
-    return [[shed, -shed, 1] if c % 2 == phase else [-k, k, 0] for c, k in enumerate(constants)]
+    return [list(turns[c // 2][(c + phase) % 2]) for c in range(period)]
 
 
 def pattern_of(table: Table) -> Pattern:
@@ -61,10 +70,10 @@ def from_table(question: Question, rng: Random, table: Table) -> Cooling:
     tail = pattern_of(table)
     known = min(table.plain if tail else len(table), last, question.first_s + TUNING.most_plain)
     rows = tuple(table[first : known + 1])
-    cooling = _cooling(question, rng, rows, len(tail) or 2, max(TUNING.exceptional))
+    near = max(TUNING.exceptional)
+    cooling = _cooling(question, rng, rows, len(tail) or 2, near, _end(question, rng))
     cooling.scramble = (0, 0)
-    for c, value in enumerate(tail):
-        _set_class(cooling, question, c, *value)
+    _set_classes(cooling, question, tail)
     for z in range(question.first_s, known + 1):
         if table[z] == _class_row(z, *cooling.variables[cooling.plain + z % cooling.period]):
             cooling.variables[z - first][MARK] = 0
@@ -73,12 +82,25 @@ def from_table(question: Question, rng: Random, table: Table) -> Cooling:
     return cooling
 
 
-def _cooling(question: Question, rng: Random, prefix: Prefix, period: int, near: int) -> Cooling:
-    """A start with the rows of `prefix`, and otherwise the first that the constraints allow."""
+def _end(question: Question, rng: Random) -> int:
+    """The first row that follows the pattern for certain. A small table may have none."""
+    last = question.instance.last_s
+    if last <= TUNING.most_plain and rng.random() < 0.5:
+        return last + 1
+    return question.first_s + rng.randint(*TUNING.exceptional)
+
+
+def _cooling(
+    question: Question, rng: Random, prefix: Prefix, period: int, near: int, end: int
+) -> Cooling:
+    """A start with the rows of `prefix`, and otherwise the first that the constraints allow.
+
+    It samples the `near` smallest S, and one period of large ones.
+    """
     instance, first, low = question.instance, question.first_free, question.first_s
     n, m, last = instance.max_n, instance.max_m, instance.last_s
-    end = max(low + rng.randint(*TUNING.exceptional), first + len(prefix), *question.breakpoints)
-    if last < end + 3 * period or (last <= TUNING.most_plain and rng.random() < 0.5):
+    end = max(end, first + len(prefix), *question.breakpoints)
+    if last < end + 3 * period:
         end = last + 1
     candidates = Candidates(question)
     variables, sideways = [], []
@@ -113,12 +135,13 @@ def _cooling(question: Question, rng: Random, prefix: Prefix, period: int, near:
     )
 
 
-def _set_class(cooling: Cooling, question: Question, c: int, *value: int) -> None:
-    """Give class `c` that value, if the constraints allow it."""
+def _set_classes(cooling: Cooling, question: Question, pattern: Pattern) -> None:
+    """Give each class its value in `pattern`, if the constraints allow it."""
     end, period = question.first_free + cooling.plain, cooling.period
-    sizes = (end + (c - end) % period + turns * period for turns in (0, 1, 1_000))
-    if all(_allowed(question, _class_row(z, *value), z) for z in sizes):
-        cooling.variables[cooling.plain + c] = list(value)
+    for c, value in enumerate(pattern):
+        sizes = (end + (c - end) % period + turns * period for turns in (0, 1, 1_000))
+        if all(_allowed(question, _class_row(z, *value), z) for z in sizes):
+            cooling.variables[cooling.plain + c] = list(value)
 
 
 def _class_row(z: int, right: int, down: int, heavy: int) -> Row:

@@ -15,6 +15,7 @@ ENGINES = {
     "periodic": "Periodic",
     "beam": "Beam",
     "anneal": "Anneal",
+    "tailfirst": "TailFirst",
 }
 
 

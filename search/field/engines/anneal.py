@@ -14,10 +14,9 @@ from zlib import crc32
 import msgspec
 
 from stonefield.search.field.annealing import starts
-from stonefield.search.field.annealing.cooling import Cooling
+from stonefield.search.field.annealing.cooling import Cooling, Pattern
 from stonefield.search.field.annealing.tuning import TUNING
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
-from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
@@ -31,7 +30,7 @@ class Chain:
     draws: int = 0
     cooling: Cooling | None = None
     depths: list[int] = field(default_factory=list)  # how far the latest restarts came
-    elite: list[tuple[int, starts.Pattern]] = field(default_factory=list)  # the furthest first
+    elite: list[tuple[int, Pattern]] = field(default_factory=list)  # the furthest first
     tried: list[int] = field(default_factory=list)  # checksums of hints
 
     def advance(self, question: Question, budget: int) -> tuple[int, Offer | None]:
@@ -39,23 +38,22 @@ class Chain:
         if not (cooling := self.cooling):
             self.cooling = self.restart(question)
             return TUNING.start_steps, None
-        steps, rule = cooling.advance(question, budget)
+        steps, rule = cooling.advance(question, budget, cooling.work_left)
         if not rule:
             if cooling.work_left <= 0:
                 self.retry_or_drop(cooling, question)
             return steps, None
-        outcome = None
-        if not breach(rule, question):  # a class is held to the constraints at only three sizes
-            instance = replace(question.instance, horizon=cooling.horizon)
-            spent, outcome = Confirmation(rule).advance(instance)
-            steps += spent
+        spent, outcome = cooling.judge(rule, question)
         if isinstance(outcome, Offer):
             cooling.depth = question.instance.last_s
             cooling.reheat(0)
-            return steps, outcome
-        if not (outcome and cooling.learn(outcome)):
+            return steps + spent, outcome
+        retries = cooling.retries if outcome and cooling.samples(outcome.s) else 0
+        if outcome and cooling.learn(outcome):
+            cooling.reheat(retries)
+        else:
             self.cooling = None
-        return steps, None
+        return steps + spent, None
 
     def random(self) -> Random:
         self.draws += 1
@@ -91,7 +89,7 @@ class Chain:
         self.cooling = None
         if promising and not won:  # a winner's pattern comes back as that of a hint
             self.depths = [*self.depths[-TUNING.remembered :], cooling.depth]
-            pattern = cooling.variables[cooling.plain :]
+            pattern = cooling.pattern
             depth = max([cooling.depth, *(d for d, other in self.elite if other == pattern)])
             others = [each for each in self.elite if each[1] != pattern]
             self.elite = sorted([*others, (depth, pattern)], reverse=True)[: TUNING.elite]
@@ -119,8 +117,7 @@ class Anneal(Engine, tag="anneal"):
 
 def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskResult[bytes]]:
     chain, steps = unpack(packed, Chain), 0
-    wide = question.instance.max_m > question.instance.max_n
-    tall = question.transposed() if wide else question
+    tall = question.transposed() if is_wide(question) else question
     best: Offer | None = None
     while steps < budget:
         spent, found = chain.advance(tall, budget - steps)
@@ -132,7 +129,16 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
             break
         shorter = tall.changed(horizon=best.worst_moves - 1)
         tall = replace(shorter, hints=(best.table, *tall.hints[1:]))
-    if best and wide:
-        table = best.table.transposed()
-        best = replace(best, table=table) if isinstance(best, Solution) else Confirmation(table)
+    if best and is_wide(question):
+        best = mirrored(best)
     return steps, TaskResult([pack(chain)], best)
+
+
+def is_wide(question: Question) -> bool:
+    """The kernels want tall fields, so a wide question is put to them transposed."""
+    return question.instance.max_m > question.instance.max_n
+
+
+def mirrored(found: Offer) -> Offer:
+    table = found.table.transposed()
+    return replace(found, table=table) if isinstance(found, Solution) else Confirmation(table)

@@ -31,6 +31,7 @@ class Engine(Struct, tag_field="engine"):
     complete: ClassVar[bool] = False  # it can show that no table exists, and can count
     every_s: ClassVar[bool] = False  # it finds rules, for `--max-s all`
     in_default_team: ClassVar[bool] = False
+    needs_tail: ClassVar[bool] = False  # it joins that team only where a table is long enough
     descends: ClassVar[bool] = False  # when minimizing, it goes on from horizon to horizon
 
     solution: Solution | None = None

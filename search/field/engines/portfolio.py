@@ -31,8 +31,9 @@ else:  # msgspec tells the members of a union apart by their tags
 
 @dataclass(frozen=True)
 class PortfolioTuning:
-    """How long the engines' turns are."""
+    """Who is in the team, and how long their turns are."""
 
+    short_table: int = 128  # rows, which the other engines find without a tail
     first_budget: int = 5_000_000  # steps. Most questions are easy, so the first rounds are short
     growth: int = 4  # a round is longer by one step for each so many that are spent
     turns: int = 2  # for each worker in a round: short ones keep the workers evenly busy
@@ -44,8 +45,7 @@ TUNING = PortfolioTuning()
 def team(name: str | None, instance: Instance, refuting: bool = False) -> list[Engine]:
     """The named engine, with backtracking if it must be `refuting`; by default, all that help."""
     if name is None:
-        chosen = (kind for kind in _CLASSES.values() if kind.in_default_team)
-        return [kind() for kind in chosen if instance.max_s or kind.every_s or kind.complete]
+        return [kind() for kind in _CLASSES.values() if _helps(kind, instance)]
     kind = engine_class(name)
     if instance.max_s is None and not kind.every_s:
         others = " or ".join(other for other in ENGINES if _CLASSES[other].every_s)
@@ -58,6 +58,14 @@ def team(name: str | None, instance: Instance, refuting: bool = False) -> list[E
     if refuting and not kind.complete:
         return [kind(), Backtracking()]
     return [kind()]
+
+
+def _helps(kind: type[Engine], instance: Instance) -> bool:
+    if not kind.in_default_team:
+        return False
+    if instance.max_s is None:
+        return kind.every_s or kind.complete
+    return not kind.needs_tail or instance.max_s > TUNING.short_table
 
 
 class Arm(NamedTuple):
