@@ -195,10 +195,16 @@ def _shown(result: Any) -> Shown:
 
 
 def _search(result: "SearchResult") -> Shown:
+    from stonefield.search.field.results import PARTIAL
+
     say(str(result))
     data: dict[str, Any] = {"status": result.status, **_conditions(result)}
     if result.table:
         data |= {"worst_moves": result.worst_moves, "table": str(result.table)}
+    else:
+        data["wins_up_to"] = result.wins_up_to
+        if result.partial and result.folder:
+            say(f"That table is kept in {result.folder / PARTIAL}.")
     if result.lower_bound is not None:
         data["lower_bound"] = result.lower_bound
     if result.objective:

@@ -1,6 +1,6 @@
 """What a run has found, what it has proved and what it leaves open, in sentences and commands."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stonefield.models.field import Instance
@@ -13,7 +13,7 @@ from stonefield.search.field import (
     SearchResult,
     Status,
 )
-from stonefield.search.field.results import WORDS
+from stonefield.search.field.results import PARTIAL, WORDS
 from stonefield.search.runs import RunStatus
 
 _MOST_NAMED_CELLS = 12
@@ -94,6 +94,10 @@ def _search(result: SearchResult, folder: Path) -> Findings:
         games = f"all {instance.games:,} games" if instance.games else endless
         said.proved.append(f"The {kind} wins {games}. The verifier has checked it.")
         _offer_table_checks(said, result, result.table_file)
+    if result.partial and isinstance(instance, Instance):
+        said.found.append(f"A table that wins up to S = {result.wins_up_to:,}, and is verified.")
+        flags = replace(instance, max_s=result.wins_up_to).flags.split()
+        said.offer("Verify the deepest winner", "verify", folder / PARTIAL, *flags)
     if result.status == Status.IMPOSSIBLE:
         reason = f": {result.reason}" if result.reason else ""
         said.proved.append(f"No table{meeting} wins{reason}.")

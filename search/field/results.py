@@ -14,7 +14,8 @@ from stonefield.search.field.proofs.certificate import Refutation, states
 from stonefield.search.field.question import Conditions, Question
 from stonefield.search.runs.job import RunResult, Status
 
-BEST, ATLAS, PROOF = FILES = "best.txt", "atlas.txt", "proof.cert"  # in a run's folder
+BEST, ATLAS, PROOF, PARTIAL = "best.txt", "atlas.txt", "proof.cert", "partial.txt"
+FILES = BEST, ATLAS, PROOF, PARTIAL  # in a run's folder
 
 
 class ObjectiveWords(NamedTuple):
@@ -82,6 +83,8 @@ class SearchResult(_Conditional):
 
     If it is impossible under requirements, those in `sufficient` suffice for that. They are the
     `conflict` too, once a table has been found without each one of them.
+
+    With no `table`, `partial` is the deepest winner that was seen. It too has been verified.
     """
 
     instance: Instance | GeneralInstance
@@ -97,6 +100,12 @@ class SearchResult(_Conditional):
     random: bool = False
     sufficient: tuple[str, ...] | None = None
     conflict: tuple[str, ...] | None = None
+    partial: Table | None = field(default=None, repr=False)
+
+    @property
+    def wins_up_to(self) -> int | None:
+        """The MAXS for which `partial` wins."""
+        return self.partial.plain if self.partial else None
 
     @property
     def table_file(self) -> Path | None:
@@ -131,7 +140,8 @@ class SearchResult(_Conditional):
 
     def __str__(self) -> str:
         drawn = "Its rows were drawn one by one, so it is no uniform sample." if self.random else ""
-        return " ".join(filter(None, [self._answer + self.caveat, self.why_not, drawn]))
+        partial = f"One table wins up to S = {self.wins_up_to:,}." if self.partial else ""
+        return " ".join(filter(None, [self._answer + self.caveat, self.why_not, partial, drawn]))
 
     @property
     def _answer(self) -> str:

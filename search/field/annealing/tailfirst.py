@@ -15,6 +15,7 @@ from stonefield.search.field.annealing.moves import COST, MARK, READ, SPENT, WEI
 from stonefield.search.field.annealing.stock import Core, Outcome, Stock
 from stonefield.search.field.annealing.tuning import TAIL_FIRST, TUNING, UNIT, StageTuning
 from stonefield.search.field.proofs.confirm import Offer
+from stonefield.search.field.proofs.deepest import Reach
 from stonefield.search.field.question import Question
 
 
@@ -35,7 +36,7 @@ class Restart:
 
     def advance(
         self, question: Question, stock: Stock, budget: int
-    ) -> tuple[int, Outcome | None, Offer | None]:
+    ) -> tuple[int, Outcome | None, Offer | Reach | None]:
         """Work to the end of a slice: the steps, the outcome if it is over, and perhaps a rule."""
         cooling = self.cooling
         end = (self.slices + 1) * cooling.length // TAIL_FIRST.slices
@@ -46,11 +47,14 @@ class Restart:
         asked = question if self.bridging else question.changed(max_s=self.core_top)
         spent, verdict = cooling.judge(rule, asked)
         steps += spent
-        if not isinstance(verdict, Offer):
-            return steps, None if verdict and cooling.learn(verdict) else self._outcome(), None
-        if asked == question:
-            return steps, self._outcome(), verdict
-        return steps, self._outcome(self._core()), None
+        if isinstance(verdict, Offer):
+            if asked == question:
+                return steps, self._outcome(), verdict
+            return steps, self._outcome(self._core()), Reach(asked.instance.last_s, rule)
+        if not verdict:
+            return steps, self._outcome(), None
+        outcome = None if cooling.learn(verdict) else self._outcome()
+        return steps, outcome, Reach(verdict.s - 1, rule)
 
     def _ends_slice(self, stock: Stock) -> bool:
         """Whether the restart deserves another slice."""

@@ -18,6 +18,7 @@ from stonefield.search.field.annealing.cooling import Cooling, Pattern
 from stonefield.search.field.annealing.tuning import TUNING
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
+from stonefield.search.field.proofs.deepest import Reach, further
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
 
@@ -33,7 +34,7 @@ class Chain:
     elite: list[tuple[int, Pattern]] = field(default_factory=list)  # the furthest first
     tried: list[int] = field(default_factory=list)  # checksums of hints
 
-    def advance(self, question: Question, budget: int) -> tuple[int, Offer | None]:
+    def advance(self, question: Question, budget: int) -> tuple[int, Offer | Reach | None]:
         """Work to the end of a schedule, or until a rule wins the sample."""
         if not (cooling := self.cooling):
             self.cooling = self.restart(question)
@@ -53,7 +54,7 @@ class Chain:
             cooling.reheat(retries)
         else:
             self.cooling = None
-        return steps + spent, None
+        return steps + spent, Reach(outcome.s - 1, rule) if outcome else None
 
     def random(self) -> Random:
         self.draws += 1
@@ -119,9 +120,13 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
     chain, steps = unpack(packed, Chain), 0
     tall = question.transposed() if is_wide(question) else question
     best: Offer | None = None
+    reach: Reach | None = None
     while steps < budget:
         spent, found = chain.advance(tall, budget - steps)
         steps += spent
+        if isinstance(found, Reach):
+            reach = further(reach, found)
+            continue
         if not found or (best and isinstance(found, Confirmation)):
             continue
         best = found
@@ -129,9 +134,8 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
             break
         shorter = tall.changed(horizon=best.worst_moves - 1)
         tall = replace(shorter, hints=(best.table, *tall.hints[1:]))
-    if best and is_wide(question):
-        best = mirrored(best)
-    return steps, TaskResult([pack(chain)], best)
+    result = TaskResult([pack(chain)], best, reach)
+    return steps, mirrored(result) if is_wide(question) else result
 
 
 def is_wide(question: Question) -> bool:
@@ -139,6 +143,9 @@ def is_wide(question: Question) -> bool:
     return question.instance.max_m > question.instance.max_n
 
 
-def mirrored(found: Offer) -> Offer:
-    table = found.table.transposed()
-    return replace(found, table=table) if isinstance(found, Solution) else Confirmation(table)
+def mirrored(result: TaskResult[bytes]) -> TaskResult[bytes]:
+    states, found, reach = result
+    if found:
+        table = found.table.transposed()
+        found = replace(found, table=table) if isinstance(found, Solution) else Confirmation(table)
+    return TaskResult(states, found, reach and Reach(reach.max_s, reach.table.transposed()))

@@ -12,6 +12,7 @@ from msgspec import field
 from stonefield.search.backtrack import Backtracker, Subtrees, deal, hand_back
 from stonefield.search.field.engines.base import Engine, TaskResult
 from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.proofs.deepest import Reach
 from stonefield.search.field.proofs.entries import Ending, EntrySearch, Subtree
 from stonefield.search.field.proofs.slow import slow_bound
 from stonefield.search.field.question import Question
@@ -20,6 +21,7 @@ from stonefield.search.runs.job import WorkerTask
 from stonefield.verify.field.kernels.codes import DOWN, RIGHT
 
 Tree = Backtracker[Choice]
+RowOutcome = tuple[int, TaskResult[Tree] | Reach]  # the latter: for every S, rows refute nothing
 
 
 @dataclass(frozen=True)
@@ -91,14 +93,16 @@ class Backtracking(Engine, tag="backtrack"):
             return self.entry_steps < ratio * self.row_steps
         return self.entry_steps < TUNING.unpromising_ratio * (self.row_steps - TUNING.head_start)
 
-    def _take_rows(self, dealt: list[Tree], outcome: tuple[int, TaskResult[Tree] | None]) -> None:
+    def _take_rows(self, dealt: list[Tree], outcome: RowOutcome) -> None:
         steps, report = outcome
         self.row_steps += steps
-        if report is None:
+        if isinstance(report, Reach):
             self.out_of_reach = True
+            self.note(report)
         else:
             hand_back(self.trees, dealt, report.states)
             self.accept(report.found)
+            self.note(report.reach)
 
     def _take_entries(
         self, dealt: list[Subtree], outcome: tuple[int, list[Subtree] | None]
@@ -118,18 +122,19 @@ class Refuting(Backtracking, tag="refute"):
         self.out_of_reach |= found is not None
 
 
-def _search(
-    question: Question, trees: list[Tree], budget: int
-) -> tuple[int, tuple[int, TaskResult[Tree] | None]]:
+def _search(question: Question, trees: list[Tree], budget: int) -> tuple[int, RowOutcome]:
     last = question.last_row
     problem, share = RowProblem(question, rising(question, last)), Subtrees(trees, budget)
     for choices in share.solutions(problem):
-        if question.instance.max_s is None:
-            return share.steps, (share.steps, None)
         if table := problem.table(choices, last):
+            if question.instance.max_s is None:
+                return share.steps, (share.steps, Reach(last, table))
             steps, solution = offer(table, question.instance, sure=True)
             return share.steps + steps, (share.steps, TaskResult([], solution))
-    return share.steps, (share.steps, TaskResult(share.trees))
+    reach, won_to = None, question.first_s + problem.deepest_stage - 1
+    if problem.deepest_stage >= 0 and (table := problem.table(problem.deepest, won_to)):
+        reach = Reach(won_to, table)
+    return share.steps, (share.steps, TaskResult(share.trees, None, reach))
 
 
 def _refute(

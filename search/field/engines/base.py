@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from msgspec import Struct, field, msgpack
 
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
+from stonefield.search.field.proofs.deepest import Reach, further
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
 
@@ -15,13 +16,17 @@ State = TypeVar("State")
 
 
 class TaskResult(NamedTuple, Generic[State]):
-    """What a task brings back: the states that have work left, and perhaps a table."""
+    """What a task brings back: the states that have work left, and perhaps a table.
+
+    `reach` is the furthest that any other table has won.
+    """
 
     states: list[State]
     found: Offer | None = None
+    reach: Reach | None = None
 
 
-class Engine(Struct, tag_field="engine"):
+class Engine(Struct, tag_field="engine", dict=True):
     """A search in progress, held as states: pieces of plain data that can advance apart.
 
     `plan` hands states out, and they come back further on. In the end an engine has a
@@ -37,6 +42,7 @@ class Engine(Struct, tag_field="engine"):
     solution: Solution | None = None
     confirmation: Confirmation | None = field(default=None, name="trial")  # still being verified
     steps: int = 0
+    furthest = None  # the `Reach` of this round, for the job to collect; it is not saved
 
     @property
     def refuted(self) -> bool:
@@ -61,6 +67,9 @@ class Engine(Struct, tag_field="engine"):
             self.solution = self.solution or found
         elif isinstance(found, Confirmation):
             self.confirmation = self.confirmation or found
+
+    def note(self, reach: Reach | None) -> None:
+        self.furthest = further(self.furthest, reach)
 
     def continue_confirmation(self, confirmation: Confirmation, question: Question) -> WorkerTask:
         def take(outcome: object) -> None:
@@ -102,6 +111,7 @@ class Engine(Struct, tag_field="engine"):
     def take(self, home: list[Any], report: TaskResult[Any]) -> None:
         home.extend(report.states)
         self.accept(report.found)
+        self.note(report.reach)
 
 
 def pack(state: object) -> bytes:

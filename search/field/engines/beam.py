@@ -19,6 +19,7 @@ from stonefield.search.backtrack import Backtracker, Cursor
 from stonefield.search.field.engines.backtrack import Tree
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
 from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.proofs.deepest import Reach
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import START
 from stonefield.search.field.rows.problem import TUNING as ROW_TUNING
@@ -163,6 +164,7 @@ def _pile_moves(
 
 def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskResult[bytes]]:
     beam, problem = unpack(packed, Front), _Extension(question)
+    deepest = b""
     while problem.steps < budget:
         if not beam.members:
             _next_generation(beam, question)
@@ -175,10 +177,13 @@ def _search(question: Question, packed: bytes, budget: int) -> tuple[int, TaskRe
                 return problem.steps + steps, TaskResult([], solution)
             rank = TUNING.memory * member.rank + cost * rng.uniform(1, 1 + TUNING.noise)
             beam.children.append(Member(rank, rows))
+            deepest = max(deepest, rows, key=len)
         problem.steps += 2 * ROW_TUNING.call_steps
         if len(beam.children) > 2 * beam.width:
             beam.children = _best(beam)
-    return problem.steps, TaskResult([pack(beam)])
+    table = problem.candidates.completed(_unpacked(deepest)) if deepest else None
+    reach = Reach(table.plain, table) if table else None
+    return problem.steps, TaskResult([pack(beam)], None, reach)
 
 
 def _unpacked(rows: bytes) -> Rows:

@@ -18,6 +18,7 @@ from stonefield.search.field.engines.backtrack import Tree
 from stonefield.search.field.engines.base import Engine, TaskResult, unpack
 from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer
+from stonefield.search.field.proofs.deepest import Reach, further
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.allowing import allowed
 from stonefield.search.field.rows.candidates import START, Candidates
@@ -110,19 +111,20 @@ def _outlines(breakpoints: tuple[int, ...], last: int) -> list[tuple[int, int, i
 
 
 def _search(question: Question, shapes: list[Shape], budget: int) -> tuple[int, TaskResult[Shape]]:
-    spent, found, menus = 0, None, _Menus(question)
+    spent, found, reach, menus = 0, None, None, _Menus(question)
     while shapes and spent < budget and not found:
         shape = min(shapes, key=lambda shape: shape.turn)
         turn = max(TUNING.shortest_turn, min(shape.steps // 4, budget - spent))
-        steps, found = _advance(menus, shape, turn)
+        steps, found, latest = _advance(menus, shape, turn)
+        reach = further(reach, latest)
         shape.steps += steps
         spent += steps
         if shape.path.exhausted:
             shapes = [other for other in shapes if other is not shape]
-    return spent, TaskResult(shapes, found)
+    return spent, TaskResult(shapes, found, reach)
 
 
-def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | None]:
+def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | None, Reach | None]:
     question, menu = menus.candidates.question, partial(menus.of, shape)
     if shape.tree:
         for choice in unpack(shape.tree, Tree).path:
@@ -130,7 +132,7 @@ def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | N
             shape.path.levels.append((choice[Z], place, EVERYTHING))
         shape.tree = b""
     descent = Descent(*_sample(question, shape), shape.tail_start, shape.period, menu)
-    steps, found = TUNING.set_up_steps, None
+    steps, found, reach = TUNING.set_up_steps, None, None
     while not found and (left := budget - steps - descent.steps) > 0:
         if not descent.advance(shape.path, left):
             break
@@ -139,9 +141,10 @@ def _advance(menus: "_Menus", shape: Shape, budget: int) -> tuple[int, Offer | N
             steps += cost
             if isinstance(outcome, Failure):
                 learn(shape.path, outcome.n, outcome.m)
+                reach = further(reach, Reach(outcome.s - 1, rule))
             else:
                 found = outcome
-    return steps + descent.steps, found
+    return steps + descent.steps, found, reach
 
 
 def _sample(question: Question, shape: Shape) -> tuple[Question, Integers]:

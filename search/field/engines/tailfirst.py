@@ -15,6 +15,7 @@ from stonefield.search.field.annealing.tailfirst import Restart, next_restart
 from stonefield.search.field.annealing.tuning import TAIL_FIRST, TUNING
 from stonefield.search.field.engines.anneal import is_wide, mirrored
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
+from stonefield.search.field.proofs.deepest import Reach, further
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
 
@@ -63,18 +64,21 @@ def _search(
 ) -> tuple[int, TaskResult[bytes]]:
     chain, stock = unpack(packed, Chain), unpack(packed_stock, Stock)
     tall = question.transposed() if is_wide(question) else question
-    chain.outcomes, steps, found = [], 0, None
+    chain.outcomes, steps, found, reach = [], 0, None, None
     while steps < budget and not found:
         if not chain.restart:
             chain.draws += 1
             chain.restart = next_restart(tall, stock, Random(f"{chain.seed} {chain.draws}"))
             steps += TUNING.start_steps
-        spent, outcome, found = chain.restart.advance(tall, stock, max(budget - steps, 1))
+        spent, outcome, rule = chain.restart.advance(tall, stock, max(budget - steps, 1))
         steps += spent
+        if isinstance(rule, Reach):
+            reach = further(reach, rule)
+        else:
+            found = rule
         if outcome:
             stock.record(outcome)
             chain.outcomes.append(outcome)
             chain.restart = None
-    if found and is_wide(question):
-        found = mirrored(found)
-    return steps, TaskResult([pack(chain)], found)
+    result = TaskResult([pack(chain)], found, reach)
+    return steps, mirrored(result) if is_wide(question) else result

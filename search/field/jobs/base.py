@@ -4,15 +4,17 @@ import hashlib
 import shlex
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.search.field.engines import engine_class
 from stonefield.search.field.engines.backtrack import Backtracking
+from stonefield.search.field.engines.base import Engine
 from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.proofs.conditions import require_no_breach
+from stonefield.search.field.proofs.deepest import Deepest, further
 from stonefield.search.field.question import Question
-from stonefield.search.field.results import BEST, SearchResult
+from stonefield.search.field.results import BEST, PARTIAL, SearchResult
 from stonefield.search.runs.job import Snapshot, Status
 
 
@@ -42,9 +44,11 @@ class FieldJob(Struct, tag_field="job"):
             task.work()
 
 
-class SearchJob(FieldJob, dict=True):
+class SearchJob(FieldJob, dict=True, kw_only=True):
     """A job that ends in a `SearchResult`."""
 
+    deepest: Deepest = field(default_factory=Deepest)
+    _search_steps = 0  # of the engines at work
     _checked = None  # the table that was last held to the conditions; it is not saved
 
     @property
@@ -62,6 +66,13 @@ class SearchJob(FieldJob, dict=True):
         reason += ". This engine never says `impossible`: leave --engine out"
         return SearchResult(instance, Status.UNDECIDED, reason=reason, finished=True)
 
+    def collect(self, engines: list[Engine]) -> None:
+        """Take the deepest table of this round, before a review retires any of the engines."""
+        for engine in engines:
+            self.deepest.waiting = further(self.deepest.waiting, engine.furthest)
+            engine.furthest = None
+        self._search_steps = sum(engine.steps for engine in engines)
+
     def snapshot(self, result: SearchResult) -> Snapshot:
         if result.table and result.table is not self._checked:
             require_no_breach(result.table, self.question)
@@ -69,7 +80,13 @@ class SearchJob(FieldJob, dict=True):
         result = replace(result, question=self.question)
         if self.question.model and (result.status == Status.IMPOSSIBLE or result.objective):
             result = replace(result, rests_on_cpsat=True, _refutation=None)
-        return Snapshot(result, str(result), files={BEST: result.table} if result.table else {})
+        if result.table:
+            self.deepest = Deepest()
+            return Snapshot(result, str(result), files={BEST: result.table})
+        self.deepest.review(self.question, None if result.finished else self._search_steps)
+        result = replace(result, partial=self.deepest.table)
+        files = {PARTIAL: result.partial} if result.partial else {}
+        return Snapshot(result, str(result), files=files)
 
 
 def _described(table: Table) -> str:

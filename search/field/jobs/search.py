@@ -42,6 +42,7 @@ class Find(SearchJob, tag="search"):
 
     def review(self) -> Snapshot:
         portfolio, instance = self.portfolio, self.question.instance
+        self.collect(portfolio.engines)
         portfolio.review()
         if found := portfolio.solution:
             result = SearchResult(
@@ -84,6 +85,7 @@ class Minimize(SearchJob):
 
     def review(self) -> Snapshot:
         gap, question = self.gap, self.question
+        self.collect(gap.engines())
         gap.review()
         best, finished = gap.best, gap.finished(question)
         if best:

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from stonefield.search.field.engines.base import Engine
 from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.proofs.confirm import Solution
 from stonefield.search.field.proofs.precheck import Obstacle
@@ -31,6 +32,10 @@ class Gap(Struct):
         self, question: Question, engine: str | None, slots: int, budget: int
     ) -> list[WorkerTask]:
         """`engine` is the one that looks for tables."""
+        raise NotImplementedError
+
+    def engines(self) -> list[Engine]:
+        """Those that look for a first table."""
         raise NotImplementedError
 
     def review(self) -> None:

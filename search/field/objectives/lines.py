@@ -130,6 +130,9 @@ class Lines(Gap, kw_only=True):
         groups = [(1, self.above.arms(question)), (1, below)]
         return self.above.checks(question) or share_out(groups, slots, budget)
 
+    def engines(self) -> list[Engine]:
+        return self.above.engines
+
     def review(self) -> None:
         self.above.review()
         self.obstacle = self.above.obstacle

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from msgspec import field
 
-from stonefield.search.field.engines.hinted import hinted
+from stonefield.search.field.engines.base import Engine
+from stonefield.search.field.engines.hinted import Hinted, hinted
 from stonefield.search.field.engines.portfolio import Arm, Portfolio, share_out, team
 from stonefield.search.field.objectives.gap import Gap
 from stonefield.search.field.proofs.certificate import Refutation
-from stonefield.search.field.proofs.confirm import Solution
+from stonefield.search.field.proofs.confirm import Confirmation, Solution
 from stonefield.search.field.proofs.precheck import Precheck
 from stonefield.search.field.question import Question
 from stonefield.search.runs.job import WorkerTask
@@ -16,12 +17,17 @@ from stonefield.search.runs.job import WorkerTask
 
 @dataclass(frozen=True)
 class BoundsTuning:
-    """The weights by which the three kinds of work share the time."""
+    """The weights by which the kinds of work share the time."""
 
+    loosest: float = 16  # at first
     refuting: float = 1
     descent: float = 2
+    tail_first: float = 4
     ladder: float = 2  # at first
-    patience: int = 400_000  # steps for each cell of the field, after which the ladder's halves
+    harder: float = 1  # times all of those, for the harder question
+    patience: int = 400_000  # steps for each cell of the field, after which those halve
+    trial_steps: int = 8_000_000  # in which a complete engine may refute a rung above `lower`
+    hardest_min_s: int = 4  # with fewer stones, no table wins on 3 x 3
 
 
 TUNING = BoundsTuning()
@@ -30,12 +36,17 @@ TUNING = BoundsTuning()
 class Bounds(Gap):
     """No table wins in fewer than `lower` moves, and `best` is the fastest found.
 
-    Three kinds of work share the time:
+    These kinds of work share the time:
 
-    - complete engines try to refute `lower`;
+    - until there is a table, all engines try the loosest horizon;
+    - complete engines try to refute `lower`, and briefly each rung, which takes large steps;
     - in the *descent*, a local search tries to beat `best`;
+    - the tail-first search tries to reach `lower`;
     - the rest work on a *ladder* of horizons, which lie closest together near `lower`. A tight
       horizon prunes so well that it is often easier than a loose one.
+
+    So does a small MINS. Above the smallest, the `harder` question is worked on too: its tables
+    serve here, and its bounds do not.
 
     Each is charged only for its steps since it last paid. So one that has just moved a bound gets
     the time until it has caught up, and the ladder gets ever less while it brings nothing.
@@ -45,11 +56,14 @@ class Bounds(Gap):
 
     portfolios: dict[int, Portfolio] = field(default_factory=dict, name="attempts")
     descent: Portfolio | None = None
+    harder: "Bounds | None" = None
 
     @classmethod
     def begin(cls, question: Question, engine: str | None) -> "Bounds":
         team(engine, question.instance)  # refuses a wrong engine now, not in the first round
-        return cls(question.instance.distance)
+        distance = question.instance.distance
+        has_harder = question.instance.min_s > TUNING.hardest_min_s and not question.model
+        return cls(distance, harder=cls(distance) if has_harder else None)
 
     def value(self, solution: Solution) -> int:
         return solution.worst_moves
@@ -81,9 +95,30 @@ class Bounds(Gap):
             ends.append(self.descent)
         return low > high or all(portfolio and portfolio.finished for portfolio in ends)
 
+    def engines(self) -> list[Engine]:
+        portfolios = (*self.portfolios.values(), self.descent)
+        own = [engine for each in portfolios if each for engine in each.engines]
+        return own + (self.harder.engines() if self.harder else [])
+
     def plan(
         self, question: Question, engine: str | None, slots: int, budget: int
     ) -> list[WorkerTask]:
+        checks, groups = self.work(question, engine)
+        if self.harder:
+            harder = question.changed(min_s=TUNING.hardest_min_s, horizon=self.ceiling(question))
+            if self.harder.finished(harder):
+                self.harder = None
+            else:
+                more_checks, more_groups = self.harder.work(harder, engine)
+                checks += more_checks
+                groups += [(TUNING.harder * weight, arms) for weight, arms in more_groups]
+        return checks[:slots] or share_out(groups, slots, budget)
+
+    def work(
+        self, question: Question, engine: str | None
+    ) -> tuple[list[WorkerTask], list[tuple[float, list[Arm]]]]:
+        """The checks that come first, and the groups that share the time."""
+
         def fresh(descends: bool) -> Portfolio:
             engines = team(engine, question.instance, refuting=True)
             return Portfolio([each for each in engines if each.descends == descends])
@@ -98,22 +133,34 @@ class Bounds(Gap):
         ceiling = question.changed(horizon=self.ceiling(question))
         ceiling = replace(ceiling, hints=hints, floor=self.lower)
         asked = {h: replace(question.changed(horizon=h), hints=()) for h in live}
-        checks = [task for h in live for task in live[h].checks(asked[h])[:slots]]
-        if checks := self.descent.checks(ceiling) or checks[:slots]:
-            return checks
-        refuting: list[Arm] = []
-        ladder: list[Arm] = []
-        for arm in (arm for h in live for arm in live[h].arms(asked[h])):
-            at_lower = arm.question.instance.horizon == self.lower
-            if at_lower and arm.engine.complete:
+        checks = self.descent.checks(ceiling) + [t for h in live for t in live[h].checks(asked[h])]
+        arms = [arm for h in sorted(live, reverse=True) for arm in live[h].arms(asked[h])]
+        return checks, [*self.groups(question, arms), (TUNING.descent, self.descent.arms(ceiling))]
+
+    def groups(self, question: Question, arms: list[Arm]) -> list[tuple[float, list[Arm]]]:
+        loosest, refuting, tail_first, ladder = [], [], [], []
+        for arm in arms:
+            horizon, engine = arm.question.instance.horizon, arm.engine
+            if horizon == question.instance.horizon and not self.best:
+                loosest.append(arm)
+            elif engine.complete and (horizon == self.lower or engine.steps < TUNING.trial_steps):
                 refuting.append(arm)
+            elif engine.needs_tail and horizon == self.lower:
+                tail_first.append(arm)
             else:
                 ladder.append(arm)
         patience = TUNING.patience * question.instance.max_n * question.instance.max_m
-        weight = TUNING.ladder / (1 + sum(arm.engine.steps for arm in ladder) / patience)
-        descent = self.descent.arms(ceiling)
-        groups = [(weight, ladder), (TUNING.refuting, refuting), (TUNING.descent, descent)]
-        return share_out(groups, slots, budget)
+
+        def waning(weight: float, group: list[Arm]) -> tuple[float, list[Arm]]:
+            return weight / (1 + sum(arm.engine.steps for arm in group) / patience), group
+
+        weight, _ = waning(TUNING.loosest, loosest)
+        return [
+            (max(weight, TUNING.refuting), loosest),
+            waning(TUNING.ladder, ladder),
+            (TUNING.refuting, refuting),
+            (TUNING.tail_first, tail_first),
+        ]
 
     def review(self) -> None:
         for horizon, portfolio in self.portfolios.items():
@@ -126,6 +173,16 @@ class Bounds(Gap):
             self.offer(self.descent.solution)
             self.descent.reopen()
         self.narrow(self.lower)
+        if self.harder:
+            self.review_harder(self.harder)
+
+    def review_harder(self, harder: "Bounds") -> None:
+        """Its longest game may be one that is not played here, so its table is verified anew."""
+        before = harder.best
+        harder.review()
+        harder.narrow(self.lower)
+        if self.descent and harder.best and harder.best is not before:
+            self.descent.engines.append(Hinted(confirmation=Confirmation(harder.best.table)))
 
     def narrow(self, lower: int) -> None:
         """Take a proved lower bound, and drop the portfolios that the bounds have settled."""

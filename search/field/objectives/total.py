@@ -7,6 +7,7 @@ from msgspec import field
 
 from stonefield.models import InputError
 from stonefield.models.field import Table
+from stonefield.search.field.engines.base import Engine
 from stonefield.search.field.engines.portfolio import Arm, share_out
 from stonefield.search.field.objectives.bounding import BranchAndBound, Cheapest
 from stonefield.search.field.objectives.gap import Gap
@@ -107,6 +108,9 @@ class Total(Gap, kw_only=True):
             if outcome.total_moves != self.claimed:
                 raise RuntimeError(f"this table's total is not {self.claimed}:\n{outcome.table}")
             self.offer(outcome)
+
+    def engines(self) -> list[Engine]:
+        return self.fastest.engines()
 
     def review(self) -> None:
         self.fastest.review()

@@ -44,6 +44,8 @@ class RowProblem:
         self.root = (int(schedule[0]) if len(schedule) else 0, 0)
         self.eager = eager
         self.chosen: list[Choice] = []
+        self.deepest: list[Choice] = []  # the prefix that has won most of the schedule
+        self.deepest_stage = -1
         self.model = open_model(question) if question.model else None
         self.due = (
             [z for z in self.model.starts if z < len(self.screener.rows)] if self.model else []
@@ -67,6 +69,9 @@ class RowProblem:
     def expand(self, prefix: Sequence[Choice], cursor: Cursor) -> Batch[Choice]:
         self.follow(prefix)
         z, stage = self.needs(prefix)
+        if stage > self.deepest_stage:
+            shared = _shared(self.deepest, prefix)
+            self.deepest[shared:], self.deepest_stage = prefix[shared:], stage
         batch, cursors = self.page(z, cursor)
         wanted = len(batch) if self.eager else 1
         result = self.screener.screen(batch, stage, len(prefix), wanted, TUNING.call_budget)
@@ -91,12 +96,9 @@ class RowProblem:
         return self.candidates.page(z, cursor or START, size)
 
     def follow(self, prefix: Sequence[Choice]) -> None:
-        """Make the screener's table that of `prefix`, changing only the rows that differ.
-
-        A choice object belongs to one place in the tree, so a shared one means a shared path.
-        """
+        """Make the screener's table that of `prefix`, changing only the rows that differ."""
         chosen = self.chosen
-        while chosen and (len(chosen) > len(prefix) or chosen[-1] is not prefix[len(chosen) - 1]):
+        for _ in range(len(chosen) - _shared(chosen, prefix)):
             self.lift(chosen.pop())
         for choice in prefix[len(chosen) :]:
             self.put(choice, len(chosen))
@@ -117,6 +119,15 @@ class RowProblem:
         """Rows 1 to `last`, or None if an unread row cannot be filled."""
         self.follow(solution)
         return self.candidates.completed(self.screener.rows[: last + 1])
+
+
+def _shared(one: Sequence[Choice], other: Sequence[Choice]) -> int:
+    """How far two prefixes agree. A choice object belongs to one place in the tree, so a shared
+    one means a shared path."""
+    length = min(len(one), len(other))
+    while length and one[length - 1] is not other[length - 1]:
+        length -= 1
+    return length
 
 
 def all_survivors(screener: Screener, batch: Integers, stage: int) -> tuple[list[Choice], int]:
