@@ -23,6 +23,7 @@ MARK = 2
 S, WEIGHT, COST, READ, NEW_COST, NEW_READ = range(6)
 RANDOM, SPENT = range(2)  # places in Walk.tally
 
+BITS = 63  # in READ. Further variables share them, which costs only needless replays
 COLDEST = 63
 _COOLING = np.geomspace(1024, 77, COLDEST + 1).round().astype(np.int64)  # in 1/1024 of the heat
 _EXPONENTIAL = (-1024 * np.log((np.arange(1024) + 0.5) / 1024)).round().astype(np.int64)
@@ -128,7 +129,7 @@ def _pick(walk: Walk, total: int) -> int:
     read = sample[k if _random(tally) % 10 else _random(tally) % len(sample), READ]
     for _ in range(200):
         v = walk.frozen + _random(tally) % walk.loose
-        if read & bit_of(v):
+        if read & _bit(v):
             break
     return v
 
@@ -187,7 +188,7 @@ def _write(walk: Walk, at: Evaluator, v: int) -> int:
         start = walk.first + (v - walk.plain - walk.first) % walk.period
         for z in range(start, len(at.rows), walk.period):
             _write_row(walk, at, z)
-    return bit_of(v)
+    return _bit(v)
 
 
 @part
@@ -198,9 +199,9 @@ def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
     v, c = z - walk.first, walk.plain + z % walk.period
     heavy = walk.variables[c, MARK]
     right, down = walk.variables[c, 0] + z * (1 - heavy), walk.variables[c, 1] + z * heavy
-    bits = bit_of(c)
+    bits = _bit(c)
     if v < walk.plain:
-        bits = bit_of(v) if walk.variables[v, MARK] else bits | bit_of(v)
+        bits = _bit(v) if walk.variables[v, MARK] else bits | _bit(v)
         up, left = signed(at.rows[z, UP]), signed(at.rows[z, LEFT])
         if walk.variables[v, MARK] or not allows(walk.constraints, z, up, right, down, left):
             right, down = walk.variables[v, 0], walk.variables[v, 1]
@@ -208,9 +209,8 @@ def _write_row(walk: Walk, at: Evaluator, z: int) -> None:
 
 
 @inline
-def bit_of(v: int) -> int:
-    """Past 63 variables bits are shared, which costs only needless replays."""
-    return 1 << v % 63
+def _bit(v: int) -> int:
+    return 1 << v % BITS
 
 
 @part

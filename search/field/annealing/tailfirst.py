@@ -11,7 +11,7 @@ from random import Random
 
 from stonefield.search.field.annealing import starts
 from stonefield.search.field.annealing.cooling import Cooling, Pattern, sampled
-from stonefield.search.field.annealing.moves import COST, MARK, READ, SPENT, WEIGHT, S, bit_of
+from stonefield.search.field.annealing.moves import BITS, COST, MARK, READ, SPENT, WEIGHT, S
 from stonefield.search.field.annealing.stock import Core, Outcome, Stock
 from stonefield.search.field.annealing.tuning import TAIL_FIRST, TUNING, UNIT, StageTuning
 from stonefield.search.field.proofs.confirm import Offer
@@ -84,7 +84,7 @@ class Restart:
         cooling = self.cooling
         rows = [variable[:] for variable in cooling.variables[: cooling.plain]]
         for v in range(cooling.frozen, cooling.plain):
-            if not any(line[READ] & bit_of(v) for line in cooling.sample):
+            if not any(line[READ] & (1 << v % BITS) for line in cooling.sample):
                 rows[v][MARK] = 0
         return rows
 

@@ -20,6 +20,7 @@ from stonefield.search.field.engines.backtrack import Backtracking
 from stonefield.search.field.engines.base import Engine, TaskResult
 from stonefield.search.field.engines.cpsat_model import TUNING, Cut, Master, Window
 from stonefield.search.field.proofs.confirm import offer
+from stonefield.search.field.proofs.deepest import Reach, further
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.candidates import Candidates
 from stonefield.search.field.rows.modelling import Entries
@@ -75,7 +76,7 @@ def _search(question: Question, window: Window, budget: int) -> tuple[int, TaskR
     screener = Screener(question.instance, rising(question, last), question.kept)
     if window.fixed:
         screener.rows[free : free + len(window.fixed)] = window.fixed
-    steps = 0
+    steps, reach = 0, None
     while steps < budget:
         screener.rows[window.low :, 0] = OPEN
         master = Master(question, window, screener.rows)
@@ -93,13 +94,14 @@ def _search(question: Question, window: Window, budget: int) -> tuple[int, TaskR
             if window.top == last:
                 cost, solution = offer(Table(screener.rows[1:]), question.instance, sure=True)
                 return steps + cost, TaskResult([], solution)
+            reach = further(reach, Reach(window.top, Table(screener.rows[1 : window.top + 1])))
             _slide(window)
         elif complete and window.low == free:
-            return steps, TaskResult([])
+            return steps, TaskResult([], None, reach)
         elif complete:
             low = 2 * window.low - window.top - 1
             window.low = low if low > question.first_s else free
-    return steps, TaskResult([window])
+    return steps, TaskResult([window], None, reach)
 
 
 def _round(master: Master, screener: Screener, wanted: float) -> tuple[list[list[Entries]], bool]:

@@ -24,7 +24,7 @@ class BoundsTuning:
     descent: float = 2
     tail_first: float = 4
     ladder: float = 2  # at first
-    harder: float = 1  # times all of those, for the harder question
+    harder: float = 3  # at first, times all of those, for the harder question
     patience: int = 400_000  # steps for each cell of the field, after which those halve
     trial_steps: int = 8_000_000  # in which a complete engine may refute a rung above `lower`
     hardest_min_s: int = 4  # with fewer stones, no table wins on 3 x 3
@@ -111,7 +111,8 @@ class Bounds(Gap):
             else:
                 more_checks, more_groups = self.harder.work(harder, engine)
                 checks += more_checks
-                groups += [(TUNING.harder * weight, arms) for weight, arms in more_groups]
+                scale = _waned(TUNING.harder, self.harder.engines(), question)
+                groups += [(scale * weight, arms) for weight, arms in more_groups]
         return checks[:slots] or share_out(groups, slots, budget)
 
     def work(
@@ -149,15 +150,10 @@ class Bounds(Gap):
                 tail_first.append(arm)
             else:
                 ladder.append(arm)
-        patience = TUNING.patience * question.instance.max_n * question.instance.max_m
-
-        def waning(weight: float, group: list[Arm]) -> tuple[float, list[Arm]]:
-            return weight / (1 + sum(arm.engine.steps for arm in group) / patience), group
-
-        weight, _ = waning(TUNING.loosest, loosest)
+        loosest_weight = _waned(TUNING.loosest, [arm.engine for arm in loosest], question)
         return [
-            (max(weight, TUNING.refuting), loosest),
-            waning(TUNING.ladder, ladder),
+            (max(loosest_weight, TUNING.refuting), loosest),
+            (_waned(TUNING.ladder, [arm.engine for arm in ladder], question), ladder),
             (TUNING.refuting, refuting),
             (TUNING.tail_first, tail_first),
         ]
@@ -195,3 +191,8 @@ class Bounds(Gap):
         }
         if upper == self.lower:
             self.descent = None
+
+
+def _waned(weight: float, engines: list[Engine], question: Question) -> float:
+    patience = TUNING.patience * question.instance.max_n * question.instance.max_m
+    return weight / (1 + sum(engine.steps for engine in engines) / patience)

@@ -1,6 +1,6 @@
 """Refuting a question by a search over single entries, such as down[7].
 
-It plays a fixed family of games, the longest fields with the smallest S, and so finds no table.
+It plays a fixed family of games, the last columns and rows for small S, and so finds no table.
 It either shows that every table loses one of them, or meets one that does not and gives up.
 `entry_kernel` does the work; here it is set up, saved, divided and written out as a proof.
 """
@@ -43,7 +43,7 @@ class EntryTuning:
 
     sizes: int = 27  # values of S, from the first
     widths: int = 12  # the narrowest fields are played
-    most_cells: int = 2_500  # and the widest, if it has no more cells than this
+    most_cells: int = 2_500  # and up to this area the widest, and every last row
     first_rows: int = 5  # of those below MINS, so many are chosen before any game is played
     most_depth: int = 200  # entries
 
@@ -119,7 +119,8 @@ class EntrySearch:
             return Ending.SURVIVED
         space = self.space
         space.levels[: len(tree.levels), :4] = np.reshape(tree.levels, (-1, 4))
-        space.weights[:] = tree.weights or self.games[:, entry_kernel.AWAKE]
+        has_weights = len(tree.weights) == len(self.games)
+        space.weights[:] = tree.weights if has_weights else self.games[:, entry_kernel.AWAKE]
         space.order[:] = np.argsort(-space.weights, kind="stable")
         outcome, depth, steps = entry_kernel.search(space, len(tree.levels), budget)
         tree.levels = list(map(tuple, space.levels[:depth, :4].tolist()))
@@ -156,14 +157,16 @@ class EntrySearch:
 def _games(question: Question, top: int) -> Integers:
     """Lines of (way, length, width, S, awake), for fields of full length either way.
 
-    Across the shorter side, all but the thinnest field sleep until the others are won.
+    Those along the longer side try the last columns, and those across it the last rows. Of the
+    latter, all but the thinnest sleep until the others are won.
     """
     n, m = question.instance.max_n, question.instance.max_m
     fields = []
     for way, length, most in ((DOWN, n, m), (RIGHT, m, n)):
         main = way == (DOWN if n >= m else RIGHT)
         for width in range(1, most + 1 if main else most):
-            wanted = width <= TUNING.widths or (width == most and n * m <= TUNING.most_cells)
+            is_edge = width == most or not main
+            wanted = width <= TUNING.widths or (is_edge and n * m <= TUNING.most_cells)
             delays = question.instance.horizon - (length + width - 2) + 1
             if wanted and length > 1 and length * width * delays <= MAX_DELAYS_TO_PLAY:
                 fields.append((way, length, width, main or width == 1))
