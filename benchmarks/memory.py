@@ -25,6 +25,7 @@ RUNS = {
     "cpsat": f"search --engine cpsat {OPEN} --max-s 1000",
     "periodic": f"search --engine periodic {OPEN} --max-s all",
     "anneal": f"search --engine anneal {OPEN} --max-s all",
+    "tailfirst": f"search --engine tailfirst {OPEN} --max-s all",
     "beam": "search --engine beam --max-n 300 --max-m 300 --horizon 599",
     "minimize": "search --minimize --max-n 12 --max-m 4 --max-s all",
     "atlas": "atlas",

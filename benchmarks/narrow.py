@@ -1,10 +1,11 @@
-"""Measure how soon `search --minimize` closes the narrow fields, with the kernels cached.
+"""Measure how soon `search --minimize` closes large fields, with the kernels cached.
 
     python benchmarks/narrow.py [PART ...]
 
 tight      50 x 10, 10 x 50 and 50 x 5 to `optimal`, five seeds each, and a certificate's check
-ladder     `--min-s 6 --max-s all` to 100 moves or less
-wide       50 x 20 to 92 moves or less, for at most 10 minutes; only when it is named
+ladder     MINS = 5 to 16, with MAXS = 100 and with every S, to 100 moves or less
+middle     50 x 20, 20 x 50 and 50 x 11 to `optimal`, five seeds each; only when it is named
+others     other fields where the formula is exact, one seed each; only when it is named
 yardstick  50 x 10 to 75 on one core, against the command in STONEFIELD_YARDSTICK, in which
            {seed} stands for the seed; only when it is named
 
@@ -23,6 +24,7 @@ from pathlib import Path
 
 from measuring import COMMAND, main, whole_process
 
+from stonefield.results.formula import formula_bounds
 from stonefield.search.runs import status
 
 SEEDS = range(1, 6)
@@ -55,29 +57,48 @@ def seconds_to(moves: int, folder: Path, limit: int, *flags: str) -> float:
             time.sleep(0.2)
 
 
+def seconds_to_optimal(folder: Path, n: int, m: int, seed: int, limit: int) -> float:
+    """The whole command's time, if it ends by itself at the formula's value, or infinity."""
+    flags = f"--max-n {n} --max-m {m} --seed {seed} --time-limit {limit}s --json".split()
+    seconds, _ = whole_process(folder, *MINIMIZE, *flags, "--certificate", f"{folder}/bound.cert")
+    result = json.loads((folder / "output").read_text())
+    is_closed = result["status"] == "optimal"
+    return seconds if is_closed and formula_bounds(n, m) == (result["value"],) * 2 else math.inf
+
+
 def tight(folder: Path) -> bool:
-    met, proof = True, str(folder / "bound.cert")
+    met = True
     for n, m in ((50, 10), (10, 50), (50, 5)):
-        times = []
-        for seed in SEEDS:
-            flags = f"--max-n {n} --max-m {m} --seed {seed} --time-limit 300s --json"
-            seconds, _ = whole_process(folder, *MINIMIZE, *flags.split(), "--certificate", proof)
-            result = json.loads((folder / "output").read_text())
-            closed = (result["status"], result["worst_moves"]) == ("optimal", 75)
-            times.append(seconds if closed else math.inf)
-        met &= reported(f"{n} x {m} to optimal, 75", times, 60, 300)
-        met &= reported("  its certificate", [whole_process(folder, "check", proof)[0]], 60, 60)
+        times = [seconds_to_optimal(folder, n, m, seed, 300) for seed in SEEDS]
+        met &= reported(f"{n} x {m} to optimal", times, 60, 300)
+        checking, _ = whole_process(folder, "check", f"{folder}/bound.cert")
+        met &= reported("  its certificate", [checking], 60, 60)
     return met
 
 
 def ladder(folder: Path) -> bool:
-    times = [seconds_to(100, folder, 40, "--min-s", "6", "--seed", str(seed)) for seed in SEEDS]
-    return reported("from 6 stones, to 100", times, 15, 15)
+    met = True
+    for max_s in ("100", "all"):
+        flags = ([f"--min-s={min_s}", f"--max-s={max_s}"] for min_s in range(5, 17))
+        times = [seconds_to(100, folder, 20, *each) for each in flags]
+        met &= reported(f"MINS = 5 to 16, --max-s {max_s}, to 100", times, 5, 5)
+    return met
 
 
-def wide(folder: Path) -> bool:
-    times = [seconds_to(92, folder, 600, "--max-m", "20", "--seed", str(seed)) for seed in SEEDS]
-    return reported("50 x 20 to 92", times, 600, 600)
+def middle(folder: Path) -> bool:
+    met = True
+    for n, m in ((50, 20), (20, 50), (50, 11)):
+        times = [seconds_to_optimal(folder, n, m, seed, 480) for seed in SEEDS]
+        met &= reported(f"{n} x {m} to optimal", times, 120, 480)
+    return met
+
+
+def others(folder: Path) -> bool:
+    met = True
+    for n, m in ((50, 16), (50, 24), (50, 35), (22, 60), (60, 8), (81, 30)):
+        seconds = seconds_to_optimal(folder, n, m, 1, 480)
+        met &= reported(f"{n} x {m} to optimal", [seconds], 480, 480)
+    return met
 
 
 def yardstick(folder: Path, limit: int = 40) -> bool:
@@ -96,4 +117,4 @@ def yardstick(folder: Path, limit: int = 40) -> bool:
 
 
 if __name__ == "__main__":
-    main(__doc__, (tight, ladder, wide, yardstick), "wide", "yardstick")
+    main(__doc__, (tight, ladder, middle, others, yardstick), "middle", "others", "yardstick")

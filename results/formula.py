@@ -36,6 +36,8 @@ _LEAST_SQUARE = 4  # from here on, not-2n-1.cert
 def formula_bounds(max_n: int, max_m: int) -> tuple[int, int]:
     """A lower and an upper bound on H*(max_n, max_m). They are close once a side is 50 or more."""
     n, m = max(max_n, max_m), min(max_n, max_m)
+    if m == 1:
+        return n - 1, n - 1
     lower = [2 * n if n == m >= _LEAST_SQUARE else n + m - 2]
     for horizon, least_n, least_m in REFUTATIONS.values():
         if n >= least_n and m >= least_m:

@@ -22,7 +22,7 @@ class Records:
 
     def get(self, field: Field) -> Record | None:
         listed = self.listed.get(field) or self.listed.get((field[1], field[0]))
-        if listed or not self.has_formula or min(field) < 2:
+        if listed or not self.has_formula:
             return listed
         return formula_bounds(*field)
 

@@ -262,7 +262,7 @@ def _with_model(
     if question.instance.max_s is None:
         raise InputError(
             "`constraints` are for the cpsat engine, which needs a finite max_s. For every S, the "
-            "periodic and anneal engines take `require`"
+            "periodic, anneal and tailfirst engines take `require`"
         )
     return replace(question, model=user_model(constraints, question.instance.max_s)), "cpsat"
 

@@ -99,7 +99,7 @@ def test_incomplete_engines_find_only_true_winners(engine, stop_after):
 @pytest.mark.parametrize("engine", ENGINES)
 class TestEveryEngine:
     def test_it_solves_the_contest_instance(self, engine):
-        instance = Instance(max_s=30) if engine in ("beam", "anneal") else Instance()
+        instance = Instance(max_s=30) if engine in ("beam", "anneal", "tailfirst") else Instance()
         result = search(instance, engine=engine, jobs=1)
         assert result.status == "found" and result.table.plain == instance.max_s
         assert not result.table.period

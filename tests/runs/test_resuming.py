@@ -20,6 +20,7 @@ JOBS = {
     "periodic": partial(field.search, Instance(8, 8, 4, None, 30), engine="periodic"),
     "beam": partial(field.search, SMALL, engine="beam"),
     "anneal": partial(field.search, Instance(8, 8, 4, None, 18), engine="anneal"),
+    "tailfirst": partial(field.search, Instance(8, 8, 4, None, 18), engine="tailfirst"),
     "impossible": partial(field.search, Instance(horizon=99), require="z>=7: up=0"),
     "minimize": partial(field.search, Instance(8, 8, 4, 12), minimize=True),
     "count": partial(field.count, Instance(max_s=7), list_tables=True),

@@ -1,5 +1,6 @@
 """One restart of the annealer, as plain data, and the rule that it stands at."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from stonefield.search.field.annealing.moves import (
 from stonefield.search.field.annealing.tuning import ONE, TUNING, UNIT
 from stonefield.search.field.proofs.conditions import breach
 from stonefield.search.field.proofs.confirm import Confirmation, Offer
+from stonefield.search.field.proofs.deepest import Reach
 from stonefield.search.field.question import Question
 from stonefield.search.field.rows.allowing import new_constraints
 from stonefield.verify.field import Failure
@@ -65,8 +67,9 @@ class Cooling:
     def pattern(self) -> Pattern:
         return self.variables[self.plain :]
 
-    def advance(self, question: Question, budget: int, work: int) -> tuple[int, Table | None]:
-        """Anneal for so much work, or to the end of the budget: the steps, and a rule that won."""
+    def advance(self, question: Question, budget: int, work: int) -> tuple[int, Table | Reach]:
+        """Anneal for so much work, or to the end of the budget. Gives the steps, and a rule that
+        has won the sample, or else the rows that have won its first S."""
         self.horizon = min(self.horizon, question.instance.horizon)
         instance = replace(question.instance, horizon=self.horizon)
         end = question.first_free + self.plain
@@ -102,7 +105,10 @@ class Cooling:
             TUNING.call_steps + int(at.board.tally[WORK]) // TUNING.work_in_a_step + 4 * len(rows)
         )
         if cost:
-            return steps, None
+            won = {line[S] for line in self.sample if not line[COST]}
+            first = min(line[S] for line in self.sample)
+            lost = next(s for s in itertools.count(first) if s not in won)
+            return steps, Reach(lost - 1, Table(rows[1:lost]))
         self.last_good = [each[:] for each in self.variables]
         sizes = range(end, end + self.period) if end <= instance.last_s else ()
         tail = (self.variables[self.plain + z % self.period] for z in sizes)

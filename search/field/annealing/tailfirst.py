@@ -41,9 +41,9 @@ class Restart:
         cooling = self.cooling
         end = (self.slices + 1) * cooling.length // TAIL_FIRST.slices
         steps, rule = cooling.advance(question, budget, end - cooling.tally[SPENT])
-        if not rule:
+        if isinstance(rule, Reach):
             goes_on = cooling.tally[SPENT] < end or self._ends_slice(stock)
-            return steps, None if goes_on else self._outcome(), None
+            return steps, None if goes_on else self._outcome(), rule
         asked = question if self.bridging else question.changed(max_s=self.core_top)
         spent, verdict = cooling.judge(rule, asked)
         steps += spent

@@ -25,8 +25,7 @@ class AnnealTuning(NamedTuple):
     remembered: int = 50  # restarts that a new one is compared with
     promising: int = 17  # S won, before a restart is retried or remembered
     most_retries: int = 5
-    elite: int = 3  # patterns that are kept
-    known_pattern: float = 0.5  # the share of restarts that take an elite pattern, or a hint's
+    known_pattern: float = 0.5  # the share of restarts that take the pattern of a hint
     from_hint: float = 0.03  # the share that start at a hint, once each hint has had one
 
     # Where a restart begins

@@ -2,8 +2,8 @@
 
 A restart first has to win a few of the smallest S and one period of large ones, and most end there.
 Then the verifier names the first lost game, which joins the sample, and so on. A restart that gets
-stuck is retried if it has come further than most, and the patterns that came furthest seed later
-restarts. When minimizing, one that wins goes straight on to a shorter horizon.
+stuck is retried if it has come further than most. When minimizing, one that wins goes straight on
+to a shorter horizon.
 """
 
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from zlib import crc32
 import msgspec
 
 from stonefield.search.field.annealing import starts
-from stonefield.search.field.annealing.cooling import Cooling, Pattern
+from stonefield.search.field.annealing.cooling import Cooling
 from stonefield.search.field.annealing.tuning import TUNING
 from stonefield.search.field.engines.base import Engine, TaskResult, pack, unpack
 from stonefield.search.field.proofs.confirm import Confirmation, Offer, Solution
@@ -31,7 +31,6 @@ class Chain:
     draws: int = 0
     cooling: Cooling | None = None
     depths: list[int] = field(default_factory=list)  # how far the latest restarts came
-    elite: list[tuple[int, Pattern]] = field(default_factory=list)  # the furthest first
     tried: list[int] = field(default_factory=list)  # checksums of hints
 
     def advance(self, question: Question, budget: int) -> tuple[int, Offer | Reach | None]:
@@ -40,10 +39,10 @@ class Chain:
             self.cooling = self.restart(question)
             return TUNING.start_steps, None
         steps, rule = cooling.advance(question, budget, cooling.work_left)
-        if not rule:
+        if isinstance(rule, Reach):
             if cooling.work_left <= 0:
                 self.retry_or_drop(cooling, question)
-            return steps, None
+            return steps, rule
         spent, outcome = cooling.judge(rule, question)
         if isinstance(outcome, Offer):
             cooling.depth = question.instance.last_s
@@ -71,8 +70,7 @@ class Chain:
         low = high if question.floor is None else question.floor
         horizon = rng.choice((high, low, rng.randint(low, high), rng.randint(low, high)))
         bare = replace(question.changed(horizon=horizon), hints=(), floor=None)
-        patterns = [pattern for _, pattern in self.elite]
-        patterns += map(starts.pattern_of, hints.values())
+        patterns = list(map(starts.pattern_of, hints.values()))
         known = patterns and rng.random() < TUNING.known_pattern
         return starts.from_nothing(bare, rng, rng.choice(patterns) if known else None)
 
@@ -88,12 +86,8 @@ class Chain:
                 cooling.double_period(question)
             return
         self.cooling = None
-        if promising and not won:  # a winner's pattern comes back as that of a hint
+        if promising and not won:
             self.depths = [*self.depths[-TUNING.remembered :], cooling.depth]
-            pattern = cooling.pattern
-            depth = max([cooling.depth, *(d for d, other in self.elite if other == pattern)])
-            others = [each for each in self.elite if each[1] != pattern]
-            self.elite = sorted([*others, (depth, pattern)], reverse=True)[: TUNING.elite]
 
 
 class Anneal(Engine, tag="anneal"):
