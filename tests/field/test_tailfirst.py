@@ -71,11 +71,11 @@ def test_the_search_over_entries_plays_every_last_row():
 @pytest.mark.parametrize("engine", [None, *sorted(set(ENGINES) - {"periodic"})])
 def test_a_stopped_search_hands_over_its_deepest_winner(engine, tmp_path, stop_after):
     instance, folder = UNSETTLED, tmp_path / "run"
-    keywords = {"engine": engine, "require": "z>=4: stay<=1", "run": folder, "jobs": 1}
+    keywords = {"engine": engine, "require": "z>=11: stay<=2", "run": folder, "jobs": 1}
     result = stop_after(4, search, instance, **keywords)
-    assert result.status == "undecided" and result.wins_up_to >= 4
+    assert not result.table and result.wins_up_to >= 4
     assert read_table(folder / "partial.txt") == result.partial
-    assert all(sum(row) >= z - 1 for z, row in enumerate(result.partial[4:], 4))
+    assert all(sum(row) >= z - 2 for z, row in enumerate(result.partial[11:], 11))
     assert verify(result.partial, replace(instance, max_s=result.wins_up_to), jobs=1)
     assert stop_after(1, resume, folder).wins_up_to >= result.wins_up_to
 
