@@ -5,7 +5,16 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
-from stonefield.models.exam.classes import BAD, After, Atom, Class, Junction, Play, Rank
+from stonefield.models.exam.classes import (
+    BAD,
+    After,
+    Atom,
+    Class,
+    EventualResult,
+    Junction,
+    Play,
+    Rank,
+)
 from stonefield.models.exam.game import Outcome, Position, TooLarge
 from stonefield.models.exam.players import Player
 from stonefield.models.exam.task import Task, Values, task_of
@@ -50,21 +59,22 @@ class Reasons:
             return f"{name} не подходит", ": с такой позиции игра не начнётся."
         if wanted is None:
             return f"Из позиции {self.task.show_start(start)}", f" {self.outlook(start)}."
+        fits, deciding = self.analyst.near.holds(start, wanted), [*self._deciding(start, wanted)]
         facts, claims = [], []
-        for atom in self._deciding(start, wanted):
+        for atom in deciding:
             if isinstance(atom, Play):
                 facts.append(self._play(start, atom))
             elif isinstance(atom, After):
                 facts.append(self._after(start, atom))
             else:
                 found = self.outcome(start, wanted)
-                facts.append(self._best_play(start, found, 0, atom if atom == wanted else None))
+                is_all_it_needs = [atom] == deciding and not fits
+                facts.append(self._best_play(start, found, 0, atom if is_all_it_needs else None))
                 claims.append(_claim(found))
                 continue
             claims.append(atom)
-        fits = "подходит" if self.analyst.near.holds(start, wanted) else "не подходит"
         reason = "; ".join(dict.fromkeys(facts)) + self._rules_behind(start, claims)
-        return f"{name} {fits}", f": {reason}."
+        return f"{name} подходит" if fits else f"{name} не подходит", f": {reason}."
 
     def outlook(self, position: Position, made: int = 0) -> str:
         """Who wins and how, as a clause. Moves are numbered on from the `made` ones."""
@@ -99,9 +109,11 @@ class Reasons:
             rest = ", а дальше игра слишком велика для расчёта" if found == "?" else ""
             return f"за три своих хода победу не может обеспечить ни {first}, ни {second}{rest}"
         if found.moves is None:
-            return "выигрышной стратегии нет ни у кого: при верной игре партия не кончается"
+            return "выигрышной стратегии нет ни у кого, и при верной игре партия не кончается"
         win = self._win(position, found, made)
         needed = Outcome.of_rank(wanted.rank) if isinstance(wanted, Rank) else found
+        if isinstance(wanted, EventualResult) and wanted.letter not in (found.result, "D"):
+            needed = Outcome("W" if wanted.letter == "W" else "L")
         if needed.result != found.result:
             return f"{win}, а нужна победа {self._player(needed, made):gen}"
         if needed == found:

@@ -3,6 +3,7 @@
 A button sends its form's fields, and its own name and value, to `actions.respond`.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
@@ -56,13 +57,21 @@ def error(message: str, *content: h.Node) -> h.Renderable:
 
 
 def readings(games: Mapping[str, str], view: str) -> Iterator[h.Renderable]:
+    """Each with the words in bold that tell it from the others."""
     yield h.p["Ответ зависит от прочтения. Выберите то, которое имеет в виду автор задачи."]
-    columns = zip(*(words.split(" ") for words in games), strict=False)
-    shared = " ".join(column[0] for column in takewhile(lambda x: len(set(x)) == 1, columns))
-    for words, game in games.items():
-        said = h.p[shared, h.b[words.removeprefix(shared)]] if shared else h.p[words]
+    texts = [re.findall(r"\w+|\W", words) for words in games]
+    head = _shared(texts)
+    tail = _shared([text[head:][::-1] for text in texts])
+    for text, game in zip(texts, games.values(), strict=True):
+        end = len(text) - tail
+        said = h.p[text[:head], h.b[text[head:end]], text[end:]]
         button = h.button(".small")["Понимать так"]
         yield form(".reading", "choose", said, button, game=game, view=view)
+
+
+def _shared(texts: list[list[str]]) -> int:
+    """The length of the beginning that they all have."""
+    return len([*takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))])
 
 
 def result(exercise: Exercise, view: str, content: h.Node) -> h.Renderable:
