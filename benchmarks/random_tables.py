@@ -229,7 +229,7 @@ class _Memory(np.ndarray):
     def __setitem__(self, index: Any, value: Any) -> None:
         super().__setitem__(index, value if isinstance(value, np.ndarray) else int(value))
 
-    def sum(self) -> int:  # type: ignore[override]
+    def sum(self, **_: Any) -> int:  # type: ignore[override]
         return sum(self)
 
     def any(self) -> np.bool_:  # type: ignore[override]

@@ -53,7 +53,8 @@ class PlayEmitter(ConeEmitter):
 
     def read(self, read: Read) -> None:
         b, shop, entry = self.b, self.shop, self.value(read.entry)
-        with b.if_then(b.icmp_signed("<", shop.get("value", entry), I64(0))):
+        is_unset = b.icmp_signed("<", shop.get("value", entry), I64(0))
+        with b.if_then(is_unset, likely=False if shop.build.cases > NEAR else None):
             self.make_choice(read, entry)
         self.go_on(read, entry, shop.build.guessing and _is_guessed(read))
         if self.storage.snapshots:

@@ -21,7 +21,10 @@ from stonefield.search.tables.values import (
     Sequence,
     Slice,
     Table,
+    Unrolled,
 )
+
+_LONGEST_ROW = 16  # of the table, that is unpacked into registers
 
 
 class Instructions(Builder):
@@ -166,7 +169,9 @@ class Instructions(Builder):
 
     def do_gather(self, _: None) -> None:
         """Have the items of what is about to be unpacked in a sequence."""
-        if isinstance(self.stack[-1], Table | Frame | Range):
+        if isinstance(row := self.stack[-1], Table) and row.shape[0] <= _LONGEST_ROW:
+            self.push(Inline(prelude.short_tuple, (Unrolled(self.pop(), range(row.shape[0])),)))
+        elif isinstance(self.stack[-1], Table | Frame | Range):
             self.push(Inline(prelude.list_, (self.pop(),)))
 
     def do_unpack(self, count: int) -> None:

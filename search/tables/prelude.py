@@ -219,6 +219,13 @@ def tuple_(iterable: Any = (), /) -> tuple[Any, ...]:
     return frozen(list(iterable))
 
 
+def short_tuple(iterable: Any) -> tuple[Any, ...]:
+    parts: tuple[Any, ...] = ()
+    for item in iterable:
+        parts += (item,)
+    return parts
+
+
 def tuple_slice(parts: tuple[Any, ...], part: slice) -> tuple[Any, ...]:
     return frozen(list(parts)[part])
 

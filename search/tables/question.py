@@ -3,7 +3,6 @@
 import hashlib
 import math
 import pickle
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -71,14 +70,14 @@ class TableQuestion:
             unit *= count + 1
         return weights
 
-    def tables_of_kind(self, kind: int) -> int:
-        """The whole tables that one solution of this kind stands for."""
-        chosen = 1
+    def ways(self, chosen: NDArray[np.int64]) -> int:
+        """To give these entries values. A solution that chose them stands for that share of all
+        `tables`."""
+        return math.prod(self.sizes[chosen].tolist())
+
+    def ways_of_kind(self, kind: int) -> int:
+        ways = 1
         for size, count in self.free.items():
             kind, digit = divmod(kind, count + 1)
-            chosen *= size**digit
-        return self.tables // chosen
-
-    def tables_with(self, chosen: Iterable[int]) -> int:
-        """The same, for a solution that chose these entries."""
-        return self.tables // math.prod(self.sizes[list(chosen)].tolist())
+            ways *= size**digit
+        return ways

@@ -1,5 +1,6 @@
 """The search's state, and how a subtree gets into it and out again."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -40,7 +41,7 @@ class Searcher:
             proof=[] if proof is None else proof.data,
             **views,
         )
-        self.solutions = self.tables = 0  # that were counted one by one
+        self.solutions: Counter[int] = Counter()  # not in `tally`, by `TableQuestion.ways`
 
     def play(self, case: int, level: int) -> int:
         raise NotImplementedError
@@ -53,8 +54,7 @@ class Searcher:
         s = self.state
         s.steps = steps
         while (event := self.search()) == SOLVED and self.question.goal is Goal.COUNT:
-            self.solutions += 1
-            self.tables += self.question.tables_with(self.arrays["trail"][: s.length])
+            self.solutions[self.question.ways(self.arrays["trail"][: s.length])] += 1
             s.blame = above(s.depth)
             if jump_back(s) == NOWHERE:
                 return EXHAUSTED
@@ -62,10 +62,11 @@ class Searcher:
 
     def counted(self) -> tuple[int, int]:
         """The solutions so far, and the whole tables that they stand for."""
-        tally = self.arrays["tally"]
-        kinds = {kind: int(tally[kind]) for kind in np.flatnonzero(tally).tolist()}
-        tables = sum(count * self.question.tables_of_kind(kind) for kind, count in kinds.items())
-        return self.solutions + sum(kinds.values()), self.tables + tables
+        question, tally, solutions = self.question, self.arrays["tally"], self.solutions.copy()
+        for kind in np.flatnonzero(tally).tolist():
+            solutions[question.ways_of_kind(kind)] += int(tally[kind])
+        tables = sum(count * (question.tables // ways) for ways, count in solutions.items())
+        return solutions.total(), tables
 
     def load(self, subtree: Subtree, bound: int) -> None:
         s = self.state

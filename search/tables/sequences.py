@@ -57,6 +57,8 @@ def iterator(b: Builder, value: Any, /) -> Any:
             return Counter(value.start, value.stop, step)
         case tuple() if _may_unroll(b, range(len(value))):
             return Unrolled(value, range(len(value)))
+        case Table() if _may_unroll(b, range(value.shape[0])):
+            return Unrolled(value, range(value.shape[0]))
         case Sequence(length=Number(int(count))) if value.type in (tuple, np.ndarray):
             if _may_unroll(b, range(count)):
                 return Unrolled(value, range(count))

@@ -159,7 +159,10 @@ class Translator(Instructions):
         self.frames[-1].place += 1
 
     def do_item(self, _: None) -> Read | None:
-        result = sequences.item(self, *self.pop_many(2))
+        return self.push_item(*self.pop_many(2))
+
+    def push_item(self, sequence: Any, index: Any) -> Read | None:
+        result = sequences.item(self, sequence, index)
         if not isinstance(result, Entry):
             self.push(result)
             return None
@@ -186,24 +189,23 @@ class Translator(Instructions):
             test = self.compute("<", *(ends if iterator.step > 0 else reversed(ends)))
             return self.fork(test, self.count_on, self.leave_loop)
         if isinstance(iterator, Unrolled):
-            self.unroll(iterator)
-        elif iterator in self.frames or iterator.spent:  # a spent `zip` would still take items
+            return self.unroll(iterator)
+        if iterator in self.frames or iterator.spent:  # a spent `zip` would still take items
             raise Raises
-        else:
-            iterator.stack.append(NONE)  # the value of its `yield`
-            self.frames.append(iterator)
+        iterator.stack.append(NONE)  # the value of its `yield`
+        self.frames.append(iterator)
         return None
 
     def iterator(self) -> Any:
         return self.stack[-1] or self.stack[-2]
 
-    def unroll(self, iterator: Unrolled) -> None:
+    def unroll(self, iterator: Unrolled) -> Read | None:
         if not iterator.places:
             self.leave_loop()
-            return
-        self.stack.append(sequences.item(self, iterator.sequence, Number(iterator.places[0])))
-        iterator.places = iterator.places[1:]
+            return None
+        place, iterator.places = iterator.places[0], iterator.places[1:]
         self.go_on()
+        return self.push_item(iterator.sequence, Number(place))
 
     def count_on(self) -> None:
         counter = self.iterator()

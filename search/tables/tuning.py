@@ -20,8 +20,8 @@ class TableTuning:
     samples: int = 24  # plays that are kept, to know the function again
     sample_seconds: float = 0.002  # a longer play is not kept
 
-    levels: tuple[int, ...] = (64, 256, 1024)  # machine code has room for so many open choices
-    rooms: tuple[int, ...] = (256, 16_384, 1 << 20)  # and for lists of this length
+    levels: tuple[int, ...] = (64, 256, 1024, 4096)  # the open choices that machine code can hold
+    rooms: tuple[int, ...] = (256, 16_384, 1 << 20)  # and the lengths of lists
     most_blocks: int = 1_500  # in a program
     most_unrolled_turns: int = 8  # of short loops, one within another, that are written out
     most_unrolled_blocks: int = 250  # beyond this no loop is

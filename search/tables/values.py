@@ -116,7 +116,7 @@ class Counter(Node):
 class Unrolled(Node):
     """The iterator of a short loop. It has another outline at each turn, so each has its blocks."""
 
-    sequence: Any  # a tuple, or a `Sequence` whose length cannot change
+    sequence: Any  # a tuple, a `Table`, or a `Sequence` whose length cannot change
     places: range  # that are left
 
 

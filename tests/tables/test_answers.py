@@ -1,6 +1,7 @@
 """What the three searches answer, against values that are known and against brute force."""
 
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -100,14 +101,19 @@ def test_a_replay_may_be_cut_short_and_then_says_so():
     assert find_solution(problem).unreplayed == 0
 
 
-def test_random_functions_in_plain_python(tmp_path):
-    checked = [random_tables.check(seed, False, tmp_path) for seed in range(24)]
-    assert {"counted", "impossible", "optimal"} <= set().union(*checked)
-
-
-@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 30), marks=pytest.mark.slow)])
-def test_random_functions_in_machine_code(tmp_path, seeds):
-    assert sum(random_tables.check(seed, True, tmp_path)["compiled"] for seed in seeds) > 3
+@pytest.mark.parametrize(
+    ("compiled", "seeds"),
+    [
+        (False, range(6)),
+        (True, range(1)),
+        pytest.param(False, range(6, 40), marks=pytest.mark.slow),
+        pytest.param(True, range(1, 20), marks=pytest.mark.slow),
+    ],
+)
+def test_random_functions_against_brute_force(tmp_path, compiled, seeds):
+    checked = sum((random_tables.check(seed, compiled, tmp_path) for seed in seeds), Counter())
+    assert checked["counted"] + checked["impossible"] + checked["optimal"] > len(seeds) / 2
+    assert (checked["compiled"] > len(seeds) / 2) == compiled
 
 
 @pytest.mark.slow

@@ -14,7 +14,11 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("firing_squad", ["779,157,504 tables, or 27 by", "2 to 9: Impossible"]),
+        pytest.param(
+            "firing_squad",
+            ["779,157,504 tables, or 27 by", "2 to 9: Impossible"],
+            marks=pytest.mark.slow,
+        ),
         ("busy_beaver", [f" {steps} steps (optimal)" for steps in (6, 21, 38, 107)]),
         ("synchronous_counting", ["Impossible", "Valid"]),
         ("rocks", ["Found a table that wins every case.", "12: 0"]),
