@@ -112,6 +112,12 @@ class Backtracker(Generic[Choice]):
                 return Backtracker(self.path[:depth], [*closed, given])
         return None
 
+    def graft(self, below: "Backtracker[Choice]") -> None:
+        """Go on below the solution just yielded, with what another search has left of its subtree.
+        That one's blame counts depths from this one's root."""
+        self.path += below.path
+        self.levels[-1:] = below.levels
+
     def copy(self) -> "Backtracker[Choice]":
         levels = (Level(k.waiting[:], k.cursor, copy.copy(k.blame)) for k in self.levels)
         return Backtracker(self.path[:], list(levels), self.steps)

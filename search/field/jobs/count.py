@@ -21,7 +21,8 @@ from stonefield.search.field.proofs.confirm import verified
 from stonefield.search.field.proofs.precheck import Precheck
 from stonefield.search.field.question import Question
 from stonefield.search.field.results import CountResult
-from stonefield.search.field.rows.problem import Choice, RowProblem, rising
+from stonefield.search.field.rows.counting import CountingProblem
+from stonefield.search.field.rows.problem import Choice, RowProblem
 from stonefield.search.runs.job import Snapshot, WorkerTask
 
 MOST_LISTED_ROWS = 1_000_000
@@ -53,6 +54,8 @@ class Tally:
 class Count(FieldJob, tag="count"):
     """With the cpsat engine CP-SAT counts first, and backtracking must reach the same number.
     Under a user's model, backtracking counts the rows that CP-SAT allows.
+
+    Counts of few rows run in a kernel, and share verdicts within each task: see `rows/counting.py`.
 
     A small share of the steps goes to an estimate, and half of them if the count has no hope.
     """
@@ -146,15 +149,20 @@ class Count(FieldJob, tag="count"):
 
 def _count(question: Question, trees: list[Tree], budget: int, room: int) -> tuple[int, Tally]:
     """Count the tables in some trees. If there is `room`, list up to so many of them."""
-    problem = RowProblem(question, rising(question, question.instance.last_s), eager=True)
+    problem = CountingProblem(question, by_kernel=not room and not question.model)
     share = Subtrees(trees, budget)
     tally, steps = Tally(share.trees), 0
     choices_for = cache(problem.candidates.count)
     free_rows = question.instance.last_s - question.first_free + 1
     for choices in share.solutions(problem):
-        unread = problem.unread(choices) if len(choices) < free_rows else ()
-        tally.count += math.prod(map(choices_for, unread))
-        steps += TUNING.solution_steps * (1 + len(unread))
+        if problem.suits_kernel(choices):
+            count, cost, left = problem.count_below(choices, budget - share.steps - steps)
+            share.trees[0].graft(left)
+        else:
+            unread = problem.unread(choices) if len(choices) < free_rows else ()
+            count = math.prod(map(choices_for, unread))
+            cost = TUNING.solution_steps * (1 + len(unread))
+        tally.count, steps = tally.count + count, steps + cost
         if room:
             tables = _tables(problem, choices, room)
             for table in itertools.islice(tables, room - len(tally.tables)):

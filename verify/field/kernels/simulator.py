@@ -131,6 +131,16 @@ def move(rows: Rows, board: Board, n: int, m: int, count: int) -> tuple[int, int
     return reached, distance, moved, needed
 
 
+@inline
+def cell_at(i: int, j: int) -> int:
+    return i << _SHIFT | j
+
+
+@inline
+def column_of(cell: int) -> int:
+    return cell & (_STRIDE - 1)
+
+
 def position(board: Board, count: int) -> NDArray[np.int32]:
     """The first `count` piles as lines of (row, column, stones), in reading order from (1, 1)."""
     cells, sizes = board.piles[np.argsort(board.piles[:count, 0])].T
