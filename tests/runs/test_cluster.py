@@ -65,7 +65,7 @@ def relay(address, cut):
 def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(
     launch, scheduler, dask_workers, folder
 ):
-    run = launch(f"count --max-s 9 --run run --scheduler {scheduler}")
+    run = launch(f"count --max-s 11 --run run --scheduler {scheduler}")
     run.until(lambda: "Waiting for a worker" in run.stderr)
     run.send(SIGINT, group=True)
     assert (run.end(), run.noise) == (130, [f"Waiting for a worker to join {scheduler}."])
@@ -83,7 +83,7 @@ def test_a_count_survives_ctrl_c_a_lost_scheduler_and_a_killed_worker(
     run = launch(f"resume run --scheduler {scheduler} --json", mishap=(2, kill_one))
     assert (run.end(), run.noise) == (0, [])
     assert workers[0].end() == -SIGKILL
-    assert (run.json["count"], run.json["complete"]) == (3_610, True)
+    assert (run.json["count"], run.json["complete"]) == (646_266, True)
 
 
 QUEENS = """

@@ -14,7 +14,7 @@ from stonefield.search import field, runs
 from stonefield.search.runs.local import LocalWorkers, WorkerDied
 from stonefield.verify.field import verify
 
-TABLES_OF_9_ROWS = 3_610  # as counted by a run that is left alone
+TABLES_OF_11_ROWS = 646_266  # as counted by a run that is left alone
 KILL = "os.kill(os.getpid(), signal.SIGKILL)"
 KILL_AFTER_A_ROUND = """
 save = recorder.RunFolder.save
@@ -56,11 +56,11 @@ def test_a_killed_search_ends_as_one_left_alone(launch, folder, short_rounds):
 
 
 def test_a_killed_count_ends_with_the_same_count(launch, folder):
-    assert launch("count --max-s 9 --jobs 2 --run run", mishap=(6, KILL)).end() == -SIGKILL
+    assert launch("count --max-s 11 --jobs 2 --run run", mishap=(6, KILL)).end() == -SIGKILL
     assert launch("resume run --jobs 1", mishap=(2, KILL)).end() == -SIGKILL
     assert runs.status(folder).state == "stopped"
     resumed = field.resume(folder)
-    assert (resumed.count, resumed.complete) == (TABLES_OF_9_ROWS, True)
+    assert (resumed.count, resumed.complete) == (TABLES_OF_11_ROWS, True)
 
 
 @pytest.mark.parametrize("engine", ["backtrack", "cpsat", "periodic", "beam"])
@@ -78,8 +78,8 @@ def test_every_engine_resumes(launch, folder, engine):
 
 def test_the_task_of_a_killed_worker_is_done_again(launch):
     kill_one = "os.kill(multiprocessing.active_children()[0].pid, signal.SIGKILL)"
-    run = launch("count --max-s 9 --jobs 2 --run run --json", mishap=(4, kill_one))
-    assert (run.end(), run.json["count"]) == (0, TABLES_OF_9_ROWS)
+    run = launch("count --max-s 11 --jobs 2 --run run --json", mishap=(4, kill_one))
+    assert (run.end(), run.json["count"]) == (0, TABLES_OF_11_ROWS)
     assert run.noise == ["A worker died. Its task will be done again."]
 
 

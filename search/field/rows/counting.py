@@ -92,7 +92,9 @@ class CountingProblem(RowProblem):
         for k, (z, place, _, blame) in enumerate(levels[: depth + 1].tolist()):
             cursor = tuple(menus.cursors[place].tolist()) if place < menus.starts[z + 1] else None
             chosen = (choice[_Z] - self.first_free for choice in (*prefix, *left.path))
-            left.levels.append(Level([], cursor, {d for d, b in enumerate(chosen) if blame >> b & 1}))
+            left.levels.append(
+                Level([], cursor, {d for d, b in enumerate(chosen) if blame >> b & 1})
+            )
             if k < depth:
                 following = levels[k + 1, [_Z, _STAGE]].tolist()
                 left.path.append((*menus.candidates[place - 1, :NEXT].tolist(), *following))

@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
 from stonefield.verify.field.kernels import simulator
-from stonefield.verify.field.kernels.codes import DOWN, LEFT, NEEDS_ROW, RIGHT, UP, WON, Integers, at
+from stonefield.verify.field.kernels.codes import (
+    DOWN,
+    LEFT,
+    NEEDS_ROW,
+    RIGHT,
+    UP,
+    WON,
+    Integers,
+    at,
+)
 from stonefield.verify.field.kernels.edges import Edges, in_time, new_edges
 from stonefield.verify.field.kernels.reads import COUNT, NOW, PLACE, STEPS, Reads, new_reads, note
 from stonefield.verify.field.kernels.simulator import OPEN, READS

@@ -1,4 +1,4 @@
-"""Whether a few stones get along the last row of every field in time, by as few entries as will tell.
+"""Whether a few stones get along every field's last row in time, by as few entries as will tell.
 
 With the same question about last columns this is the sweep of `sweep.py`, for tables that move only
 right and down. It gives no lengths. In return each half reads so little of a table that a count can
@@ -24,8 +24,9 @@ _END = 1 << 60  # of a stream, and the last delay of one that never ends
 
 
 class Edges(NamedTuple):
-    """A stream is a place in `piles`. There stands whether it is *quiet*: whether cells pass it on
-    as it is, unless more stones join it. Then come its piles, as delay << 8 | stones, and `_END`."""
+    """A stream is a place in `piles`. It starts with whether it is *quiet*: whether cells pass it
+    on as it is, unless more stones join it. Its piles follow, as delay << 8 | stones, and `_END`.
+    """
 
     horizon: int
     piles: Integers  # the stream at 0 is always empty
@@ -42,8 +43,8 @@ def new_edges(instance: Instance) -> Edges:
 def in_time(
     entries: NDArray[np.int32], edges: Edges, reads: Reads, way: int, n: int, m: int, s: int
 ) -> bool:
-    """Whether the stones that come along the last row are in time, on all fields up to n x m. Fields
-    of one row are left out, unless n is 1.
+    """Whether the stones that come along the last row are in time, on all fields up to n x m.
+    Fields of one row are left out, unless n is 1.
 
     A last delay never falls along an edge, so only the widest field needs a look.
     """

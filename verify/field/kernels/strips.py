@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from stonefield.models.field import Instance
 from stonefield.models.field.table import Rows
 from stonefield.verify.field.kernels.codes import LATE, NEEDS_ROW, WON, Integers
-from stonefield.verify.field.kernels.simulator import Board, begin, cell_at, column_of, move, new_board
+from stonefield.verify.field.kernels.simulator import (
+    Board,
+    begin,
+    cell_at,
+    column_of,
+    move,
+    new_board,
+)
 from stonefield.verify.runtime.compiler import inline, part
 
 _COUNT, _REST = range(2)  # a line of `Strip.endings`
