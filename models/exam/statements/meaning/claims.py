@@ -133,6 +133,9 @@ class Claims:
             return []  # «Петя не выиграл» may tell only of how that play went
         if fact.has("unowned") and not player:
             raise Unclear("непонятно, при любом чьём ходе")
+        answers = gifted or any(map(fact.has, ("next", "after", "against")))
+        if any(fact.within("reply")) and not (player or answers):
+            raise Unclear("непонятно, после какого хода достигается победа")
         self._strictly |= any(fact.within("strictly")) and not negated
         if (player, moves) == (0, {1}):
             if not negated and (gifted or fact.has("next") or fact.has("after")):
@@ -144,9 +147,9 @@ class Claims:
             manner = "lucky"
         elif negated and fact.has("regardless"):
             manner = self.doubts.either(self.clause, manner, "lucky")
-        elif fact.has("depends") and moves and len(moves) == 1 and manner != "sure":
+        elif fact.has("depends") and not (moves and len(moves) > 1) and manner != "sure":
             manner = "lucky"
-        if moves is None and fact.has("next"):  # «после любого хода»: at once, or in the end?
+        if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
         claims = [WinClaim(player, manner, moves, negated, at_most)]
         if moves and any(fact.within("exactly")) and min(moves) > 1:
@@ -172,6 +175,7 @@ class Claims:
         ]
         by_custom = self.about_strategy and moves and not at_once and claim.manner != "after"
         replies = claim.player and moves and len(moves) == 1
+        alone = not any(x.negated and x.player == claim.player for x in claims)  # no «но не сразу»
         can, could = claim.manner in ("can", "could"), claim.manner == "could"
         options = ["sure"]
         if claim.negated:
@@ -188,7 +192,12 @@ class Claims:
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
         elif claim.manner == "won" and at_once and possible and not self.flawless:
             options = ["lucky"]
-        elif claim.manner == "won" or could or possible or (claim.manner != "wins" and replies):
+        elif (
+            claim.manner == "won"
+            or could
+            or possible
+            or (claim.manner != "wins" and (replies or alone))
+        ):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 

@@ -114,7 +114,8 @@ def read_condition(fact: Fact, heaps: int) -> Condition:
         raise Unclear("камни считаются у игрока, а не в куче")
     if any(fact.within("apiece")):  # «по 45 камней»
         gauges.add("each")
-    gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {"sum" for _ in gauges}
+    vague = "both" if any(fact.within("is")) else "sum"  # «в кучах чётное число»
+    gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {vague for _ in gauges}
     if heaps == 1:
         gauges -= {"sum", "both", "letter"}
     if len(gauges) > 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from stonefield.models.exam.statements.meaning.changes import Place, along
+from stonefield.models.exam.statements.meaning.changes import along
 from stonefield.models.exam.statements.meaning.conditions import Condition
 from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Moves
 from stonefield.models.exam.statements.meaning.starts import span_tests
@@ -148,19 +148,19 @@ def _check_scope(moves: Moves, clause: str, item: Fact, first: int) -> None:
 
 
 def _place_the_loose(moves: Moves, clause: str) -> None:
-    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean the last."""
-    last: Place | None = None
-    for move in (x for x in moves.moves if x.changes[0].verb not in ("level", "pass")):
+    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean the last that
+    was named, or else the first."""
+    changing = [x for x in moves.moves if x.changes[0].verb not in ("level", "pass")]
+    last = next((x.changes[0].place for x in changing if x.changes[0].place is not None), None)
+    for move in changing:
         place = move.changes[0].place
         gauges = [x.gauge for x in move.conditions if isinstance(x, Condition)]
         if place is None and "any" in gauges:
             raise Unclear("непонятно, какую кучу меняет этот ход")
-        named = [x for x in gauges if x in ("max", "min", 0, 1, 2)]
+        last = next((x for x in gauges if x in ("max", "min", 0, 1, 2)), last)
         if place is not None:
             last = place
-        elif named:
-            last = named[0]
-        if place is None and last is not None:
+        elif last is not None:
             move.changes[0] = replace(
                 move.changes[0], place=moves.doubts.either(clause, "any", last)
             )

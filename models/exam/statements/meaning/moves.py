@@ -48,6 +48,10 @@ class Moves:
             return 1
         return -1 if found == {-1} else 0
 
+    @property
+    def passes(self) -> bool:
+        return any(move.changes[0].verb == "pass" for move in self.moves)
+
     def add(self, clause: str, fact: Fact, conditions: list[Condition | str], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
         actions = fact.all("action") or [fact]

@@ -68,6 +68,8 @@ class RulesReader:
             with self.doubts.reading(clause.text):
                 if verb := clause.fact.get("drift"):
                     self.moves.require_verb(verb)
+                if clause.fact.get("passes") not in (None, "yes" if self.moves.passes else "no"):
+                    raise Unclear("это противоречит списку ходов")
                 if clause.fact.has("misere"):
                     self._set_winner(last_wins=False)
         if self._endings:
@@ -217,6 +219,8 @@ class RulesReader:
                 if self._last_wins is False or repeats:
                     raise Unclear("о победителе уже сказано иначе")
                 if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
+                    if condition.gauge and condition.tests[0].kind not in ("<=", ">="):
+                        raise Unclear("не сказано, в какой куче считаются камни")
                     condition = replace(condition, gauge="sum")
                 if self.end and _is_outside(condition, self.end):
                     raise Unclear("такого не может быть в конце игры")
@@ -254,9 +258,8 @@ def _is_outside(condition: Condition, end: Condition) -> bool:
 def _merged(end: Condition, again: Condition) -> Condition:
     """The end as two clauses tell it. One may say less than the other, but nothing else."""
     gauges = {end.gauge, again.gauge} - {None}
-    gauges = gauges - {"both"} or gauges
-    if gauges in ({"any", "max"}, {"any", "min"}):
-        gauges -= {"any"}
+    if gauges in ({"any", "max"}, {"any", "min"}, {"both", "sum"}, {"both", "each"}):
+        gauges -= {"any", "both"}
     vague, exact = sorted((end, again), key=lambda x: x.tests[0].kind not in ("bare", "reach"))
     same_number = (
         vague.tests[0].kind in ("bare", "reach") and vague.tests[0].value == exact.tests[0].value

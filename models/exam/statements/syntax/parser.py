@@ -16,7 +16,7 @@ from stonefield.models.signs import DASHES
 _CLAUSE_PRICE = 6
 _GAP_PRICE = 1000  # for each token
 _JOINING = {"и", "но", "причем"}
-_ASKING = {"найти", "сколько", "какой", "LETTER"}
+_ASKING = {"найти", "сколько", "LETTER"}
 _WINNING = {"выиграть", "выиграл", "победа", "стратегия", "возможно"}
 _FACT = attrgetter("fact")
 

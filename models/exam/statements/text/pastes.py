@@ -19,6 +19,7 @@ _SPELLINGS = {
     r"\\lt\b": "<",
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
+    r"∈\s*N\b": " натуральное",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢\uf0b7\uf02d]|(?:^|(?<=[:;])) *(?:[∙·]|\* )(?=\s*[А-яё])": "-",
     r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
@@ -34,7 +35,8 @@ _SPELLINGS = {
 _BARE_NUMBER = r"(?:^|(?<=[.?!] ))(?:№ ?)?(?:19|20|21)(?=[.):]?(?: *$| +[(А-ЯЁ]))"
 _HEADING = re.compile(rf"(?:(?=[ЗВТ])|(?<=, )(?=задания 19))(?i:{TASK})|{_BARE_NUMBER}", re.M)
 _FILLING = re.compile(
-    rf"\d+(?: ?/ ?\d+)?|(?:по|и|в|от|из|к|за|на|г)\b|\*+(?= ?\()|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
+    rf"\d+(?: ?/ ?\d+)?|(?:по|и|в|от|из|к|за|на|г)\b|\*+(?= ?[()])"
+    rf"|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
 )
 _CAPITALIZED = re.compile(r"[А-ЯЁ][А-ЯЁа-яё]+")
 _OF_AN_ANSWER = re.compile(r"ответ[^.\n]*$", re.IGNORECASE)  # where a word is no credit

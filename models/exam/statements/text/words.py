@@ -9,13 +9,19 @@ from stonefield.models.exam.statements.text.pastes import TASK, clean, without_p
 from stonefield.models.exam.statements.text.vocabulary import Token, folded, number, vocabulary
 from stonefield.models.signs import AT_LEAST, AT_MOST, DASHES, SIGNS
 
+_PHRASES = {  # that are one token, by their senses
+    "т.е.": r"т\.\s*е\b\.?|то\s+есть|(?:иными|другими)\s+словами|иначе\s+говоря",
+    "т.к.": r"т\.\s*к\b\.?|так\s+как",
+    "т.д.": r"и\s+(?:так\s+далее|т\.\s*д)",
+    "или": r"(?:или|либо)\s+же",
+    "также": r"кроме\s+того",
+    "причем": r"при\s+(?:этом|ч[её]м)",
+    "ALSO": r"а\s+также",
+    "SAME": r"(?:один\s+и\s+)?(?:тот|то|та|ту|той|том|так(?:ой|ое|ую))\s+же(?:\s+сам\w+)?",
+}
 _TOKEN = re.compile(
-    rf"""(?P<short>\bт\.\s*[ек]\b\.?|\bто\s+есть\b|\b(?:иными|другими)\s+словами|\bтак\s+как\b)
-    |(?P<moreover>\bкроме\s+того\b)
-    |(?P<also>\bа\s+также\b)
-    |(?P<besides>\bпри\s+(?:этом|ч[её]м)\b)
-    |(?P<same>\b(?:один\s+и\s+)?(?:тот|то|та|ту|той|том|так(?:ой|ое|ую))\s+же\b(?:\s+сам\w+)?)
-    |(?P<onwards>\bи\s+(?:так\s+далее|т\.\s*д\b))
+    rf"""(?P<phrase>\b(?:{"|".join(_PHRASES.values())})(?:(?<=\.)|\b))
+    |(?P<folio>(?<=[,;и]\n)[-{DASHES} ]*\d+[-{DASHES} ]*(?=\n(?:[-{DASHES}]|\w\)|[а-я]+ть\b)))
     |(?P<task>{TASK.replace(" ", "[ ]")})
     |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
     |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
@@ -24,7 +30,7 @@ _TOKEN = re.compile(
     |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
-        |(?:(?<=\bна\ )|(?<=\bв\ ))\d[.,]\d+(?!,?\d)
+        |(?:(?<=\bна\ )|(?<=\bв\ ))(?:1[.,]\d+|\d[.,]5)(?!,?\d)
         |\d+)(?:-(?:ти|ми|х|ех|ух|о?м(?=\ зад))\b)?
     |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|что|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
@@ -32,15 +38,12 @@ _TOKEN = re.compile(
     |(?P<other>(?!№\ ?(?:19|2[01])\b)\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PHRASES = {
-    "minus": "MINUS",
-    "dash": "-",  # no mere punctuation, since it may be a minus
-    "tag": "TAG",
-    "besides": "причем",
-    "moreover": "также",
-    "also": "ALSO",
-    "same": "SAME",
-    "onwards": "т.д.",
+_SENSES = {  # of the other kinds of token. A dash before a number may be a minus, so it is no MARK
+    "minus": ["MINUS"],
+    "dash": ["-"],
+    "tag": ["TAG"],
+    "span": ["-", "SPAN"],
+    "stop": ["."],
 }
 _NAME = r"[А-ЯЁ][А-ЯЁа-яё]+(?:-[А-ЯЁ][а-яё]+)?"
 _PAIR = re.compile(
@@ -145,16 +148,12 @@ class Lexer:
                 senses = {"TASK": int(re.findall(r"\d+", text)[0])}
                 if re.match(r"(?i)(задани[ея]|задача|вопрос|тип)(?![а-я])", text):
                     senses["HEADING"] = senses["TASK"]
-            elif kind == "short":
-                senses = {"т.к." if text.lower().rstrip(".").endswith("к") else "т.е.": None}
-            elif kind in _PHRASES:
-                senses = {_PHRASES[kind]: None}
+            elif kind == "phrase":
+                senses = {x: None for x, y in _PHRASES.items() if re.fullmatch(y, text, re.I)}
+            elif kind in _SENSES:
+                senses = dict.fromkeys(_SENSES[kind])
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
-            elif kind == "span":
-                senses = {"-": None, "SPAN": None}
-            elif kind == "stop":
-                senses = {".": None}
             elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
                 senses = {sign: None} if sign in "+*/" else {sign: None, "MARK": None}
             yield Token(senses, *match.span())
@@ -186,6 +185,8 @@ class Lexer:
             ):
                 token = Token({"-": None, "MARK": None}, token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
+            elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
+                token = Token({}, token.start, following.end)
             depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
             kept.append(token)
         return kept
