@@ -24,7 +24,7 @@ from stonefield.cli.views.style import encoded
 from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.io.files import write_atomically
 from stonefield.search.field import AtlasResult, SearchResult, saved_result
-from stonefield.search.field.results import BEST
+from stonefield.search.field.results import BEST, RULE
 from stonefield.search.runs import RunStatus, status
 
 # What the pictures may cost, whatever the instance.
@@ -40,6 +40,7 @@ class _Parts(NamedTuple):
     progress: list[str]
     pictures: list[tuple[Figure, str]]  # each with its caption
     lines: list[str]  # of a table
+    rule: list[str]  # the lines of the rule behind it
 
 
 def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = None) -> Path:
@@ -60,6 +61,7 @@ def write_report(folder: str | PathLike[str], out: str | PathLike[str] | None = 
         progress=parts.progress,
         pictures=[(base64.b64encode(encoded(f, "png")).decode(), t) for f, t in parts.pictures],
         lines=parts.lines,
+        rule=parts.rule,
     )
     write_atomically(path, content)
     return path
@@ -69,22 +71,24 @@ def _of_own_problem(run: RunStatus, folder: Path) -> _Parts | None:
     if not (own := own_progress(run, folder)):
         return None
     pictures = [(draw_costs(run), "The best cost, up to the last save.")] if run.history else []
-    return _Parts(run, own_findings(run, folder), own.sentences, pictures, own.rows)
+    return _Parts(run, own_findings(run, folder), own.sentences, pictures, own.rows, [])
 
 
 def _of_field_game(run: RunStatus, folder: Path) -> _Parts:
     result = saved_result(folder)
     if result.finished:  # it may have ended between the two looks
         run = status(folder)
-    pictures, lines = [], []
+    pictures, lines, rule = [], [], []
     if isinstance(result, AtlasResult):
         pictures.append((plot_atlas(result), "The atlas. Only blue cells are settled."))
     if run.history:
         pictures.append((draw_history(run, result), "The bounds, up to the last save."))
     if isinstance(result, SearchResult) and result.table:
         pictures += _table_pictures(result.table, result.instance)
-        lines = _listing(result.table)
-    return _Parts(run, findings(result, run, folder), progress(run, folder), pictures, lines)
+        lines = _listing(result.table, BEST)
+        rule = _listing(result.rule, RULE) if result.rule else []
+    said = findings(result, run, folder)
+    return _Parts(run, said, progress(run, folder), pictures, lines, rule)
 
 
 def _table_pictures(
@@ -108,11 +112,11 @@ def _table_pictures(
     yield plot_lengths(table, drawn, s), f"Each field with S = {s:,}, where that line peaks."
 
 
-def _listing(table: Table) -> list[str]:
+def _listing(table: Table, file: str) -> list[str]:
     """The rows, each with its z. Of a long table, the first and the last few."""
     lines = str(table).splitlines()
     if not table.period:
         lines = ["# z: up right down left", *(f"{z}: {row}" for z, row in enumerate(lines, 1))]
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 20 : -10] = [f"# ... {BEST} has every row"]
+        lines[_MOST_LINES - 20 : -10] = [f"# ... {file} has every row"]
     return lines

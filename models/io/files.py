@@ -23,6 +23,13 @@ def write_atomically(path: str | PathLike[str], content: str | bytes) -> None:
         raise InputError("cannot write {path}: {cause}", path=path, cause=error.strerror) from None
 
 
+def remove_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError("cannot write {path}: {cause}", path=path, cause=error.strerror) from None
+
+
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)

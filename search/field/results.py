@@ -15,7 +15,8 @@ from stonefield.search.field.question import Conditions, Question
 from stonefield.search.runs.job import RunResult, Status
 
 BEST, ATLAS, PROOF, PARTIAL = "best.txt", "atlas.txt", "proof.cert", "partial.txt"
-FILES = BEST, ATLAS, PROOF, PARTIAL  # in a run's folder
+RULE = "best.rule"
+FILES = BEST, RULE, ATLAS, PROOF, PARTIAL  # in a run's folder
 
 
 class ObjectiveWords(NamedTuple):
@@ -77,6 +78,7 @@ class _Conditional(RunResult):
 @dataclass(frozen=True)
 class SearchResult(_Conditional):
     """`table` has been verified. On fields of any size there is no `worst_moves`.
+    A finite table may be the first rows of a `rule`, of which nothing is claimed past MAXS.
 
     With an `objective`, `value` is the table's, and it is proved that none has less than `bound`.
     For the longest game, `lower_bound` is that bound too.
@@ -100,6 +102,7 @@ class SearchResult(_Conditional):
     random: bool = False
     sufficient: tuple[str, ...] | None = None
     conflict: tuple[str, ...] | None = None
+    rule: Table | None = None
     partial: Table | None = field(default=None, repr=False)
 
     @property

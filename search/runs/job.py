@@ -49,7 +49,7 @@ class Snapshot:
     result: RunResult  # what the user gets if the job stops now
     summary: str  # one line
     bounds: tuple[int, int | None] | None = None  # lower and upper, if the job closes a gap
-    files: Mapping[str, object] = field(default_factory=dict)  # each is saved as its `str`
+    files: Mapping[str, object] = field(default_factory=dict)  # as `str`; None is no file
     targets: tuple[int, ...] = ()  # the values between the bounds that are being tried
 
     @property

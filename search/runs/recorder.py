@@ -10,7 +10,7 @@ from os import PathLike
 import msgspec
 
 from stonefield.models import InputError
-from stonefield.models.io.files import write_atomically
+from stonefield.models.io.files import remove_file, write_atomically
 from stonefield.search.runs.folder import Checkpoint, Milestone, RunFolder
 from stonefield.search.runs.job import JobFormat, Snapshot
 
@@ -101,9 +101,13 @@ class Recorder:
         if not self.folder or not self.unsaved:
             return
         started = time.monotonic()
+        for name, content in self.snapshot.files.items():
+            if content is None and name in self.written:  # so never a file of the user's
+                remove_file(self.folder.path / name)
+                del self.written[name]
         self.folder.save(self.checkpoint)
         for name, content in self.snapshot.files.items():
-            if self.written.get(name) != (text := str(content)):
+            if content is not None and self.written.get(name) != (text := str(content)):
                 write_atomically(self.folder.path / name, text)
                 self.written[name] = text
         if self.snapshot.finished:
@@ -119,7 +123,7 @@ class Recorder:
         assert self.folder
         for name, content in self.snapshot.files.items():
             path, data = self.folder.path / name, str(content).encode()
-            if not path.is_file() or path.read_bytes() != data:
+            if content is not None and not (path.is_file() and path.read_bytes() == data):
                 try:
                     write_atomically(path, data)
                 except InputError as error:  # the result itself is in the checkpoint

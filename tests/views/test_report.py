@@ -8,7 +8,8 @@ import pytest
 
 from stonefield.cli.views import write_report
 from stonefield.models import InputError
-from stonefield.models.field import Instance
+from stonefield.models.field import Instance, read_table
+from stonefield.results import load_table
 from stonefield.search.field import atlas, count, resume, search
 
 SMALL = Instance(3, 3, 4, 6, 20)
@@ -151,3 +152,21 @@ def test_a_report_cites_only_a_certificate_of_its_own_claim(stonefield, tmp_path
     stonefield("resume", "run")
     assert "Its certificate is proof.cert" in Report(folder)["proved"]
     assert f"H = {best - 1}: no table wins" in stonefield("check", "run/proof.cert").stdout
+
+
+def test_a_run_keeps_the_rule_behind_its_table(tmp_path):
+    result = search(Instance(3, 3, 4, 60, 20), engine="periodic", run=tmp_path, jobs=1)
+    rule = read_table(tmp_path / "best.rule")
+    assert rule == result.rule and rule.period and rule.first(60) == result.table
+    assert " ".join(str(rule).split()) in Report(tmp_path)["rule"]
+    (tmp_path / "best.rule").unlink()
+    assert resume(tmp_path).rule == read_table(tmp_path / "best.rule") == rule
+
+
+def test_a_rule_goes_with_the_table_that_it_was_behind(tmp_path, stop_after):
+    """The hint is a slow rule, and backtracking beats it with rows that follow none."""
+    keywords = {"minimize": True, "hint": load_table("published"), "engine": "backtrack"}
+    first = stop_after(1, search, Instance(8, 8, 4, 12), run=tmp_path, jobs=1, **keywords)
+    assert first.rule == read_table(tmp_path / "best.rule")
+    assert resume(tmp_path).rule is None and not (tmp_path / "best.rule").exists()
+    assert 'id="rule"' not in Report(tmp_path).source

@@ -14,7 +14,7 @@ from stonefield.search.field.proofs.certificate import Refutation
 from stonefield.search.field.proofs.conditions import require_no_breach
 from stonefield.search.field.proofs.deepest import Deepest, further
 from stonefield.search.field.question import Question
-from stonefield.search.field.results import BEST, PARTIAL, SearchResult
+from stonefield.search.field.results import BEST, PARTIAL, RULE, SearchResult
 from stonefield.search.runs.job import Snapshot, Status
 
 
@@ -82,7 +82,7 @@ class SearchJob(FieldJob, dict=True, kw_only=True):
             result = replace(result, rests_on_cpsat=True, _refutation=None)
         if result.table:
             self.deepest = Deepest()
-            return Snapshot(result, str(result), files={BEST: result.table})
+            return Snapshot(result, str(result), files={RULE: result.rule, BEST: result.table})
         self.deepest.review(self.question, None if result.finished else self._search_steps)
         result = replace(result, partial=self.deepest.table)
         files = {PARTIAL: result.partial} if result.partial else {}

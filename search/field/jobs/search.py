@@ -51,6 +51,7 @@ class Find(SearchJob, tag="search"):
                 found.table,
                 found.worst_moves,
                 random=self.random,
+                rule=found.rule,
                 finished=True,
             )
         elif portfolio.refuted:
@@ -101,6 +102,7 @@ class Minimize(SearchJob):
             gap.obstacle.reason if gap.obstacle and status == Status.IMPOSSIBLE else "",
             gap.refutation(question),
             objective=gap.objective,
+            rule=best.rule if best else None,
             value=gap.upper,
             bound=None if status == Status.IMPOSSIBLE else gap.lower,
             finished=finished,

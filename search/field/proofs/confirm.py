@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from stonefield.models.field import Instance, Table
 from stonefield.verify.field import Failure
 from stonefield.verify.field.playing import Begun
+from stonefield.verify.field.tails import folded
 from stonefield.verify.field.verifier import Paused, settle
 
 SLICE = 1_000_000_000  # steps: some seconds
@@ -22,6 +23,7 @@ class Solution:
     table: Table
     worst_moves: int
     total_moves: int | None = None  # if every game was played
+    rule: Table | None = None  # whose first rows a finite `table` is
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,21 @@ class Confirmation:
         if verdict.wins:
             final = self.table.first(instance.max_s) if instance.max_s else self.table.shortest()
             total = verdict.total_moves if verdict.played_to == instance.max_s else None
-            return steps, Solution(final, worst, total)
+            return steps, Solution(final, worst, total, _rule_behind(self.table, instance))
         if verdict.failure and self.sure:
             raise RuntimeError(f"an engine's table loses {verdict.failure}:\n{self.table}")
         if not isinstance(verdict, Paused):
             return steps, verdict.failure
         state = verdict.played_to, worst, verdict.streak, verdict.begun, verdict.total_moves
         return steps, Confirmation(self.table, self.sure, *state)
+
+
+def _rule_behind(table: Table, instance: Instance) -> Table | None:
+    """The rule that was offered for a finite MAXS, or that a long table's last rows follow."""
+    if instance.max_s is None:
+        return None
+    rule = (table if table.period else folded(table, instance.max_s)).shortest()
+    return rule if rule.period and len(rule) < instance.max_s else None
 
 
 Offer = Solution | Confirmation
