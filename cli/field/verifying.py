@@ -73,8 +73,6 @@ def verify(
     if verdict and loaded.period and max_s is None:
         say("This rule goes on past those S. To prove it for every S, add --max-s all.")
     text = str(verdict)
-    if verdict and instance.games:
-        text += f"\nCovered: {instance}."
     if not verdict:
         say(f"Asked: {instance}.")
     if verdict.failure:

@@ -20,7 +20,7 @@ def test_status_tells_what_the_latest_start_gained(stonefield, folder, stop_afte
         f"the upper bound was set at {first.worst_moves}" in said and "A bound last moved" in said
     )
     assert f"Horizons under attack: {first.lower_bound}, " in said
-    assert "This falls short of the shipped record, which is 89 to 90 moves." in said
+    assert "This falls short of the shipped record, which is 89 moves." in said
     field.resume(folder, time_limit=0)  # a look is no night
     assert runs.status(folder).latest_start == 0
     stop_after(1, field.resume, folder)

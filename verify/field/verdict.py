@@ -52,12 +52,13 @@ class Verdict:
         if self.wins is None:
             return f"Undecided. {self.argument}"
         if self.instance.max_s is None:
-            return (
+            figures = (
                 f"Wins for every S >= {self.instance.min_s}. The longest game takes "
-                f"{self.worst_moves} moves.\n{self.argument}"
+                f"{self.worst_moves} moves."
             )
-        figures = (
-            f"Wins all {self.instance.games:,} games. The longest takes {self.worst_moves} moves, "
-            f"and the lengths sum to {self.total_moves:,}."
-        )
-        return f"{figures}\n{self.argument}" if self.argument else figures
+        else:
+            figures = (
+                f"Wins all {self.instance.games:,} games. The longest takes {self.worst_moves} "
+                f"moves, and the lengths sum to {self.total_moves:,}."
+            )
+        return "\n".join(filter(None, (figures, self.argument, f"Covered: {self.instance}.")))
