@@ -3,6 +3,7 @@
  *   baseline list|dense N M MINS MAXS H < table    prints: longest total seconds
  *   baseline search N M MINS MAXS H                prints: rejected seconds, then the table
  *                                                  if it finds one within PATIENCE seconds
+ *   baseline count N M MINS MAXS H                 prints: winners seconds; N and M are at least 2
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -144,6 +145,26 @@ static int search(void) {
     return 0;
 }
 
+/* The ways to choose rows z and up. From MINS on a row sends stones right and down, and no way else. */
+static long winners(int z) {
+    if (z > max_s) return 1;
+    long found = 0;
+    int *row = rows[z], least = z >= min_s, back = least ? 0 : z;
+    for (row[UP] = 0; row[UP] <= back; row[UP]++)
+        for (row[LEFT] = 0; row[UP] + row[LEFT] <= back; row[LEFT]++)
+            for (row[RIGHT] = least; row[RIGHT] <= z; row[RIGHT]++)
+                for (row[DOWN] = least; row[UP] + row[LEFT] + row[RIGHT] + row[DOWN] <= z; row[DOWN]++)
+                    if (z < min_s || wins(z)) found += winners(z + 1);
+    return found;
+}
+
+static int count_winners(void) {
+    double started = now();
+    long found = winners(1);
+    printf("%ld %f\n", found, now() - started);
+    return 0;
+}
+
 int main(int count, char **words) {
     if (count != 7) return 2;
     max_n = atoi(words[2]), max_m = atoi(words[3]), min_s = atoi(words[4]);
@@ -151,5 +172,6 @@ int main(int count, char **words) {
     if (max_n > SIDE || max_m > SIDE) return 2;
     rows = calloc(max_s + 1, sizeof *rows);
     if (!strcmp(words[1], "search")) return search();
+    if (!strcmp(words[1], "count")) return count_winners();
     return verify(strcmp(words[1], "dense") ? play_list : play_dense);
 }

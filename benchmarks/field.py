@@ -5,6 +5,8 @@
 verifier  the verifier against C and plain NumPy on the contest's tables, on one core, worst first
 untuned   the same on tables with no pattern, up to large S, and on ones that move up or left
 many      `winning_tables` and `winning_rows`, for each table or row
+counts    `count` against C, with and without rows that go up or left, and then 11 and 12 rows
+million   a million rows from `search`: that command, `verify` and `check`
 engines   time to solve the contest instance, and candidates rejected a second, against C
 agreement the sweeps against the simulator and the plain checker, on all cores; only when it is
           named. TABLES in the environment says on how many tables, if not a million
@@ -41,7 +43,7 @@ from untuned import BACKWARDS, FORWARDS, grown
 
 from stonefield.models.field import Instance, Table
 from stonefield.results import load_table
-from stonefield.search.field import search
+from stonefield.search.field import count, search
 from stonefield.verify.field import playing, verify, winning_rows, winning_tables
 from stonefield.verify.field.kernels import lanes
 from stonefield.verify.field.kernels.lookup import BYTE, WORD
@@ -135,14 +137,14 @@ def untuned(folder: Path) -> bool:
 
 
 def many(folder: Path) -> bool:
-    rng, count, sizes = np.random.default_rng(0), 20_000, np.arange(1, 101)
-    anywhere = rng.multinomial(sizes, rng.dirichlet([1] * 5, (count, 100)))[..., :4]
-    sent = rng.integers(np.minimum(sizes, 2), sizes, (count, 100), endpoint=True)
+    rng, offered, sizes = np.random.default_rng(0), 20_000, np.arange(1, 101)
+    anywhere = rng.multinomial(sizes, rng.dirichlet([1] * 5, (offered, 100)))[..., :4]
+    sent = rng.integers(np.minimum(sizes, 2), sizes, (offered, 100), endpoint=True)
     right = rng.integers(1, np.maximum(sent, 2))
     forwards = np.stack([0 * sent, right, sent - right, 0 * sent], axis=2)
     forwards[:, :3] = load_table("published").array(3)[1:]
-    changed = np.tile(load_table("contest-100").array(100)[1:], (count, 1, 1))
-    places = np.arange(count), rng.integers(3, 100, count)
+    changed = np.tile(load_table("contest-100").array(100)[1:], (offered, 1, 1))
+    places = np.arange(offered), rng.integers(3, 100, offered)
     changed[places] = forwards[places]
     met = True
     for name, tables, horizon, most in (
@@ -152,7 +154,7 @@ def many(folder: Path) -> bool:
         ("the same, H = 300", changed, 300, np.inf),
     ):
         judge = partial(winning_tables, tables, Instance(horizon=horizon))
-        wins, each = judge().sum(), best(judge, 3) / count * 1e6
+        wins, each = judge().sum(), best(judge, 3) / offered * 1e6
         met &= target(f"{name}: {each:.2f} microseconds each; {wins:,} win", each <= most)
     kind = FORWARDS["few stones stay"]
     table = grown(kind, 999)
@@ -165,6 +167,37 @@ def many(folder: Path) -> bool:
     return met
 
 
+def counts(folder: Path) -> bool:
+    lines = []
+    for instance in Instance(max_s=9), Instance(min_s=5, max_s=5):
+        winners, theirs = map(float, in_c(folder, "count", instance)[0].split())
+        run = partial(count, instance, jobs=1)
+        assert run().count == winners
+        ours = best(run, 3)
+        lines.append((theirs / ours, f"{instance}: {ours:.3f} s; C: {theirs:.1f} s"))
+    for ratio, text in sorted(lines):
+        print(f"{text}, {ratio:,.0f} times as long")
+    met = True
+    for max_s, expected in (11, 646_266), (12, 11_388_392):
+        seconds, peak = whole_process(folder, "count", "--max-s", str(max_s), "--jobs", "1")
+        found = int((folder / "output").read_text())
+        text = f"count --max-s {max_s}: {found:,} in {seconds:.1f} s, {peak:.0f} MB"
+        met &= target(text, found == expected)
+    return met
+
+
+def million(folder: Path) -> bool:
+    table, met = str(folder / "million.txt"), True
+    for words, most in (
+        (["search", "--max-s", "1000000", "--out", table], np.inf),
+        (["verify", table], 5),
+        (["check", table], np.inf),
+    ):
+        seconds = min(whole_process(folder, *words, "--jobs", "1")[0] for _ in range(2))
+        met &= target(f"{words[0]}: {seconds:.1f} s", seconds <= most)
+    return met
+
+
 def agreement(folder: Path) -> bool:
     thousands, seen = int(os.environ.get("TABLES", 10**6)) // 1000, Counter[str]()
     for done, outcome in enumerate(parallel_map(_a_thousand, range(thousands)), 1):
@@ -174,8 +207,8 @@ def agreement(folder: Path) -> bool:
         if done % 50 == 0:
             print(f"{done},000 so far", flush=True)
     print(f"{thousands * 1000:,} tables, and no difference")
-    for kind, count in seen.most_common():
-        print(f"  {count:,} {kind}")
+    for kind, tables in seen.most_common():
+        print(f"  {tables:,} {kind}")
     return True
 
 
@@ -249,7 +282,7 @@ def growth(folder: Path) -> bool:
 def cores(folder: Path) -> bool:
     met, rule = True, folder / "halves.rule"
     rule.write_text(FORWARDS["the rule z/2"].start)
-    for words in ("count --max-s 11", f"verify {rule} --max-s 200000"):
+    for words in ("count --max-s 12", f"verify {rule} --max-s 200000"):
         one, two = (whole_process(folder, *words.split(), "--jobs", j)[0] for j in "12")
         text = f"{words}: {one:.1f} s and {two:.1f} s, {one / two:.2f} times as fast"
         met &= target(text, one / two >= 1.6)
@@ -330,6 +363,6 @@ def jobs(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    speeds = verifier, untuned, many, engines, agreement
+    speeds = verifier, untuned, many, counts, million, engines, agreement
     parts = *speeds, growth, cores, check, commands, jobs
     main(__doc__, parts, "agreement")
