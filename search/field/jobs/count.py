@@ -35,7 +35,7 @@ class CountTuning:
     tasks_per_worker: int = 3  # some finish early, so small tasks keep the workers evenly busy
     trees_per_task: int = 6
     solution_steps: int = 200  # Python's share of a solution, and of each row that it leaves open
-    estimate_after: int = 500_000_000  # steps. A shorter count is left alone
+    estimate_after: int = 300_000_000  # steps. A shorter count is left alone
     estimate_share: float = 0.02  # of the count's steps
     hopeless: int = 6  # digits by which the estimate is ahead of the count so far
 
@@ -57,7 +57,8 @@ class Count(FieldJob, tag="count"):
 
     Counts of few rows run in a kernel, and share verdicts within each task: see `rows/counting.py`.
 
-    A small share of the steps goes to an estimate, and half of them if the count has no hope.
+    A small share of the steps goes to an estimate. It has half of them until it has a first
+    figure, and also if that leaves the count no hope.
     """
 
     listing: bool
@@ -109,7 +110,8 @@ class Count(FieldJob, tag="count"):
         if self.question.model or self.estimator.finished or self.steps < TUNING.estimate_after:
             return 0
         ahead = (self.estimator.figures().size or 0) - math.log10(int(self.total, 16) or 1)
-        share = 1 if ahead > TUNING.hopeless else TUNING.estimate_share
+        is_urgent = ahead > TUNING.hopeless or not self.estimator.generations
+        share = 1 if is_urgent else TUNING.estimate_share
         return int(share * self.steps) - self.estimator.steps
 
     def _take_cuts(self, result: tuple[Window, int, bool]) -> None:

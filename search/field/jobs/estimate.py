@@ -7,6 +7,7 @@ error is given only where the runs agree, and the lower bound assumes nothing bu
 import math
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 from msgspec import Struct, field
@@ -20,6 +21,7 @@ from stonefield.search.field.question import Question
 from stonefield.search.field.results import CountResult, Figures
 from stonefield.search.field.rows.sampling import Population, Sampler, widest
 from stonefield.search.runs.job import Snapshot, WorkerTask
+from stonefield.verify.runtime.workers import in_background
 
 RISK = 0.01  # that the lower bound is wrong
 
@@ -37,14 +39,16 @@ class EstimateTuning:
     agreement: float = 2.5  # the largest run over the least; and this generation over the last
     precision: float = 0.01  # the standard error, in digits, at which it stops
     effort_steps: int = 20_000_000_000  # for each unit of --effort
-    quick_steps: int = 200_000_000  # for a count that stopped before it had an estimate
+    quick_steps: int = 80_000_000  # for a count that stopped before it had an estimate
+    quick_seconds: float = 1.2  # at most, since a run stops within 2 s
 
 
 TUNING = EstimateTuning()
 
 
 class Estimator(Struct):
-    """Only whole generations count, so a stop at any time biases nothing."""
+    """The estimate is that of the last whole generation, so a stop biases nothing. The runs of the
+    next one count towards the lower bound, and stand in where there is nothing better."""
 
     effort: int = 1
     trunk: bytes = b""  # packed, as are the populations
@@ -100,15 +104,22 @@ class Estimator(Struct):
         )
 
     def figures(self) -> Figures:
-        logs = [np.array([-math.inf if x is None else x for x in g]) for g in self.generations]
-        seen = [each for each in logs if each.max() > -math.inf]
+        whole = list(map(_logs, self.generations))
+        begun = _logs([self.done[k] for k in takewhile(self.done.__contains__, range(TUNING.runs))])
+        seen = [logs for logs in (begun, *whole) if logs.max(initial=-math.inf) > -math.inf]
         if not seen:
             return Figures()
         size = _log_mean(seen[-1]) / math.log(10)
         if self.exact:
             return Figures(size, size, 0.0)
-        at_least = max(map(lower_bound, seen)) / math.log(10)
-        return Figures(size, max(at_least, 0.0), _error(logs))
+        at_least = max(0.0, *map(lower_bound, seen)) / math.log(10)
+        if size < at_least:  # other runs have shown the last generation to be too low
+            return Figures(max(map(_log_mean, seen)) / math.log(10), at_least)
+        return Figures(size, at_least, _error(whole))
+
+
+def _logs(runs: LogCounts) -> np.ndarray:
+    return np.array([-math.inf if run is None else run for run in runs])
 
 
 def _log_mean(logs: np.ndarray) -> float:
@@ -116,15 +127,24 @@ def _log_mean(logs: np.ndarray) -> float:
 
 
 def _error(generations: list[np.ndarray]) -> float | None:
-    """The standard error of the last generation's mean, in digits, if its runs support one."""
+    """The standard error of the last generation's mean, in digits, if its runs support one.
+
+    Sampling stops when the error is small, which favours runs that agree by luck. So it is never
+    put below what the generation before foretells.
+    """
     if len(generations) < 2 or min(generations[-1]) == -math.inf:
         return None
     *_, earlier, logs = generations
     gaps = np.ptp(logs), abs(_log_mean(logs) - _log_mean(earlier))
     if max(gaps) > math.log(TUNING.agreement):
         return None
-    ratios = np.exp(logs - _log_mean(logs))
-    return float(ratios.std(ddof=1)) / math.sqrt(len(logs)) / math.log(10)
+    spread = max(_spread(logs), _spread(earlier) / math.sqrt(TUNING.growth))
+    return spread / math.sqrt(len(logs)) / math.log(10)
+
+
+def _spread(logs: np.ndarray) -> float:
+    """The runs' standard deviation, as a share of their mean."""
+    return float(np.exp(logs - _log_mean(logs)).std(ddof=1))
 
 
 def lower_bound(logs: np.ndarray) -> float:
@@ -132,6 +152,8 @@ def lower_bound(logs: np.ndarray) -> float:
 
     The product of (1 + X / C) / 2 has expectation 1. By Markov's inequality it reaches 1 / risk
     with probability at most that risk. It falls as C grows, so each C up to the bound is ruled out.
+    Ville's form of the inequality covers all the partial products at once, so the runs may be cut
+    off at any point, as long as they are taken in their order.
     """
     target = math.log(TUNING.generations / RISK) + len(logs) * math.log(2)
     low, high = float(logs.max()) - target - 1, float(logs.max())
@@ -171,12 +193,19 @@ def _sample(
 
 
 def quick_figures(question: Question) -> Figures:
-    """What the first generations say within a fraction of a second."""
-    estimator = Estimator()
-    while not estimator.finished and estimator.steps < TUNING.quick_steps:
-        for task in estimator.plan(question, 1, TUNING.quick_steps - estimator.steps):
-            task.then(task.work()[1])
-    return estimator.figures()
+    """What the first runs say, unless huge fields or compiling hold them up."""
+
+    def sample() -> Figures:
+        estimator = Estimator()
+        while not estimator.finished and estimator.steps < TUNING.quick_steps:
+            for task in estimator.plan(question, 1, TUNING.quick_steps - estimator.steps):
+                task.then(task.work()[1])
+        return estimator.figures()
+
+    try:
+        return in_background(sample).result(TUNING.quick_seconds)
+    except TimeoutError:
+        return Figures()
 
 
 def require_countable(question: Question) -> None:
