@@ -82,8 +82,7 @@ def random_requirement(rng, max_s):
 
 @functools.cache
 def random_question(seed):
-    """(instance, keywords, the longest game of each winning table). Nothing is derived or pruned,
-    except that a table is dropped at the first S that it loses."""
+    """(instance, keywords, the longest game of each winning table)."""
     rng = random.Random(seed)
     kept = rng.choice((0, 0, 1, 2, 3, 4))
     max_s = rng.randint(max(kept, 1), (3, 4, 4, 5, 6)[kept])
@@ -99,11 +98,18 @@ def random_question(seed):
         for z in range(1, kept + 1)
     ]
     rules = [random_requirement(rng, max_s) for _ in range(rng.choice((0, 0, 1, 1, 2)))]
-    fields = list(itertools.product(range(1, n + 1), range(1, m + 1)))
+    keywords = {"require": [text for text, _ in rules], "keep": Table(start), "seed": seed % 3}
+    return instance, {**keywords, "jobs": 1}, every_winner(instance, start, rules)
+
+
+def every_winner(instance, start, rules=()):
+    """The longest game of each winning table that has the rows of `start` and meets the `rules`.
+    Nothing is derived or pruned, except that a table is dropped at the first S that it loses."""
+    fields = list(itertools.product(range(1, instance.max_n + 1), range(1, instance.max_m + 1)))
 
     def longest(rows):
         worst, s = 0, len(rows)
-        for field in fields if s >= min_s else ():
+        for field in fields if s >= instance.min_s else ():
             length = plain.play((None, *rows).__getitem__, *field, s, instance.horizon)
             if isinstance(length, str):
                 return None
@@ -111,8 +117,8 @@ def random_question(seed):
         return worst
 
     winners = {(): 0}
-    for z in range(1, max_s + 1):
-        offered = [start[z - 1]] if z <= kept else every_row(z)
+    for z in range(1, instance.max_s + 1):
+        offered = [start[z - 1]] if z <= len(start) else every_row(z)
         allowed = [row for row in offered if all(allows(row, z) for _, allows in rules)]
         winners = {
             (*rows, row): max(worst, length)
@@ -120,5 +126,17 @@ def random_question(seed):
             for row in allowed
             if (length := longest((*rows, row))) is not None
         }
-    keywords = {"require": [text for text, _ in rules], "keep": Table(start), "seed": seed % 3}
-    return instance, {**keywords, "jobs": 1}, {Table(rows): w for rows, w in winners.items()}
+    return {Table(rows): worst for rows, worst in winners.items()}
+
+
+@functools.cache
+def open_questions():
+    """(instance, the given rows, every winner), for a few with no requirement."""
+    asked = [
+        (Instance(2, 2, 4, 4, 4), 1),
+        (Instance(3, 3, 4, 6, 7), 3),
+        (Instance(2, 4, 4, 6, 9), 2),
+        (Instance(1, 3, 2, 3, 4), 0),
+    ]
+    starts = [(instance, PUBLISHED.first(kept)) for instance, kept in asked]
+    return [(i, kept, list(every_winner(i, list(kept)))) for i, kept in starts]
