@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stonefield.models.errors import InputError
 from stonefield.models.field.formula import Formula
 from stonefield.models.field.instance import MAX_STONES
+from stonefield.models.io.notebook import grid
 from stonefield.models.limits import within
 
 Rows = NDArray[np.int32]  # rows[z] is (up, right, down, left); rows[0] is zeros
@@ -178,15 +179,14 @@ class Table:
 
     def _repr_html_(self) -> str:
         """The rows, for a notebook."""
-        lines: list[tuple[object, ...]] = [("z", *Row._fields)]
+        lines: list[tuple[object, ...]] = []
         lines += [(z, *self.row(z)) for z in range(1, min(self.plain, _SHOWN) + 1)]
         if self.plain > _SHOWN:
             lines += [("…",) * 5, (self.plain, *self.row(self.plain))]
         lines += [
             (f"{z}, {z + self.period}, …", *r) for z, r in enumerate(self._tail, self.plain + 1)
         ]
-        cells = ("".join(f"<td>{cell}</td>" for cell in line) for line in lines)
-        return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+        return grid(("z", *Row._fields), lines)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Table):

@@ -10,6 +10,7 @@ import numpy as np
 
 from stonefield.models.field import GeneralInstance, Instance, Row, Table
 from stonefield.models.io.columns import aligned
+from stonefield.models.io.notebook import grid, paragraphs, side_by_side
 from stonefield.search.field.proofs.certificate import Refutation, states
 from stonefield.search.field.question import Conditions, Question
 from stonefield.search.runs.job import RunResult, Status
@@ -17,6 +18,8 @@ from stonefield.search.runs.job import RunResult, Status
 BEST, ATLAS, PROOF, PARTIAL = "best.txt", "atlas.txt", "proof.cert", "partial.txt"
 RULE = "best.rule"
 FILES = BEST, RULE, ATLAS, PROOF, PARTIAL  # in a run's folder
+
+_SHOWN_PREFIXES = 24  # in a notebook
 
 
 class ObjectiveWords(NamedTuple):
@@ -46,7 +49,7 @@ WORDS = {
         "number of lines",
         "lines",
         "number of lines is {:,}",
-        "For every rule whose tail rows have a heavy part it is at least {:,}",
+        "Every rule whose tail rows have a heavy part has {:,} or more lines",
         " for a rule whose tail rows have a heavy part",
     ),
 }
@@ -73,6 +76,9 @@ class _Conditional(RunResult):
     @property
     def conditions(self) -> Conditions:
         return self.question.conditions if self.question else Conditions()
+
+    def _repr_html_(self) -> str:
+        return paragraphs(self)
 
 
 @dataclass(frozen=True)
@@ -145,6 +151,9 @@ class SearchResult(_Conditional):
         drawn = "Its rows were drawn one by one, so it is no uniform sample." if self.random else ""
         partial = f"One table wins up to S = {self.wins_up_to:,}." if self.partial else ""
         return " ".join(filter(None, [self._answer + self.caveat, self.why_not, partial, drawn]))
+
+    def _repr_html_(self) -> str:
+        return paragraphs(self) + (self.table._repr_html_() if self.table else "")
 
     @property
     def _answer(self) -> str:
@@ -278,6 +287,11 @@ class PrefixResult(_Conditional):
             return f"Exactly {number:,} choices {extend}."
         return f"So far {number:,} choices {extend}, and {len(self.undecided):,} are undecided."
 
+    def _repr_html_(self) -> str:
+        shown, rest = self.prefixes[:_SHOWN_PREFIXES], len(self.prefixes) - _SHOWN_PREFIXES
+        more = paragraphs(f"And {rest:,} more." if rest > 0 else "")
+        return paragraphs(self) + side_by_side(table._repr_html_() for table in shown) + more
+
 
 def _between(name: str, low: int, high: int) -> str:
     if low == high:
@@ -329,7 +343,16 @@ class AtlasResult(RunResult):
         more = "; and more" if len(self.given_up) > 6 else ""
         return f"The search gave up, and tries no longer horizon, on {named}{more}."
 
-    def __str__(self) -> str:
+    @property
+    def _lines(self) -> list[list[str]]:
         lines = [["N\\M", *map(str, range(1, self.cells[-1].max_m + 1))]]
         lines += ([str(n), *map(str, row)] for n, row in groupby(self.cells, lambda c: c.max_n))
-        return "\n".join([*aligned(lines, 0), ""])
+        return lines
+
+    def __str__(self) -> str:
+        return "\n".join([*aligned(self._lines, 0), ""])
+
+    def _repr_html_(self) -> str:
+        head, *lines = self._lines
+        caption = f"H*, the least horizon for every S ≥ {self.min_s}. a..b is open."
+        return grid(head, lines, caption) + paragraphs(self.note)

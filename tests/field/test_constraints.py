@@ -138,7 +138,7 @@ def test_an_error_in_the_function_keeps_its_traceback(job):
     ("keywords", "message"),
     [
         ({"engine": "backtrack"}, "only the cpsat engine"),
-        ({"instance": Instance(max_s=None)}, "periodic and anneal engines take `require`"),
+        ({"instance": Instance(max_s=None)}, "periodic.* engines take `require`"),
         ({"constraints": "z=4: right=1"}, "Texts go to `require`"),
         ({"constraints": lambda model, d: d[4].right == 1}, "use `model.add`"),
         ({"constraints": lambda model, d: model.minimize(d[4].right)}, "no objective"),

@@ -158,7 +158,7 @@ def test_a_table_is_indexed_by_the_size_of_a_pile():
     assert (len(table), len(rule), table[2], rule[50]) == (3, 2, (0, 1, 1, 0), (0, 1, 49, 0))
     assert list(table) == table[:] == rule[1:4] == list(reversed(table))[::-1]
     assert Table(table) == table and Table([])
-    assert "<td>2, 3, …</td><td>0</td><td>1</td><td>z-1</td>" in rule._repr_html_()
+    assert "<th>2, 3, …</th><td>0</td><td>1</td><td>z-1</td>" in rule._repr_html_()
     assert rule.first(10_000)._repr_html_().count("<tr>") < 40
     for z in (0, -1, 4):
         with pytest.raises(IndexError, match="size of a pile"):

@@ -1,7 +1,7 @@
 """The positions of one game, for showing it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from stonefield.models.field import Instance, Table
 from stonefield.models.field.arguments import expect_table
 from stonefield.models.field.instance import MAX_HORIZON, MAX_SIDE, MAX_STONES
 from stonefield.models.field.table import Rows
+from stonefield.models.io.notebook import grid, paragraphs, side_by_side
 from stonefield.models.limits import within
 from stonefield.verify.field.kernels.simulator import GAME, Board, move, new_board, position
 from stonefield.verify.field.verdict import Reason
@@ -18,6 +19,7 @@ from stonefield.verify.runtime.compiler import kernel
 from stonefield.verify.runtime.workers import interruptibly
 
 _MOST_PILES = 2_000_000  # in all the frames together
+_SHOWN_FRAMES, _SHOWN_LINES = 12, 8  # in a notebook
 
 
 class Frame(NamedTuple):
@@ -41,7 +43,7 @@ class Replay:
     horizon: int
     reason: Reason | None
     stride: int
-    frames: tuple[Frame, ...]
+    frames: tuple[Frame, ...] = field(repr=False)
 
     @property
     def wins(self) -> bool:
@@ -55,6 +57,27 @@ class Replay:
     def __str__(self) -> str:
         moves = "1 move" if self.moves == 1 else f"{self.moves:,} moves"
         return f"Won in {moves}." if self.wins else f"Lost: {self.reason} after {moves}."
+
+    def _repr_html_(self) -> str:
+        """Some positions, evenly spread from the first to the last."""
+        places = np.unique(np.linspace(0, len(self.frames) - 1, _SHOWN_FRAMES).round().astype(int))
+        head = paragraphs(f"N = {self.n}, M = {self.m}, S = {self.s}. {self}")
+        return head + side_by_side(self._position(self.frames[k]) for k in places)
+
+    def _position(self, frame: Frame) -> str:
+        """Along a long side, only the lines that hold the largest piles."""
+        piles = {(i, j): stones for i, j, stones in frame.piles.tolist()}
+        largest = sorted(piles, key=piles.__getitem__, reverse=True)[:_SHOWN_LINES]
+        rows, columns = (
+            range(1, side + 1) if side <= _SHOWN_LINES else sorted({cell[k] for cell in largest})
+            for k, side in enumerate((self.n, self.m))
+        )
+        lines = [(i, *(piles.get((i, j), "·") for j in columns)) for i in rows]
+        hidden = sum(
+            stones for (i, j), stones in piles.items() if i not in rows or j not in columns
+        )
+        note = f", without {hidden:,} of the stones" if hidden else ""
+        return grid(("", *columns), lines, f"Move {frame.move:,}{note}")
 
 
 def replay(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from stonefield.models.field import GeneralInstance, Instance
+from stonefield.models.io.notebook import paragraphs
 
 
 class Reason(StrEnum):
@@ -62,3 +63,6 @@ class Verdict:
                 f"moves, and the lengths sum to {self.total_moves:,}."
             )
         return "\n".join(filter(None, (figures, self.argument, f"Covered: {self.instance}.")))
+
+    def _repr_html_(self) -> str:
+        return paragraphs(self)

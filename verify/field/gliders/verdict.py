@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from stonefield.models.field import GeneralInstance
+from stonefield.models.io.notebook import paragraphs
 from stonefield.verify.field.verdict import Failure
 
 
@@ -63,3 +64,6 @@ class GliderVerdict:
         if self.wins is None:
             return f"Undecided. {self.argument}"
         return f"Wins on {self.instance}.\n{self.glider}\n{self.argument}"
+
+    def _repr_html_(self) -> str:
+        return paragraphs(self)
