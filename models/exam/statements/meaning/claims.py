@@ -68,15 +68,9 @@ class Claims:
             player = subjects.pop() if subjects else player
             against = {self._player(x) for x in fact.within("against")}
             # «Ваня выиграл после ошибки Пети, хотя он мог …»
-            either_one = before.has("after") and (
-                fact.has("pronoun") or fact.get("mood") == "could"
-            )
-            if (
-                player is None
-                or subjects
-                or player in against
-                or (either_one and not fact.has("subject"))
-            ):
+            unnamed = fact.has("pronoun") or fact.get("mood") == "could"
+            either_one = before.has("after") and unnamed and not fact.has("subject")
+            if player is None or subjects or player in against or either_one:
                 raise Unclear("непонятно, о ком из игроков речь")
             if fact.get("mood") == "erred":
                 if erred == 1 - player:
@@ -168,14 +162,11 @@ class Claims:
         if claim.manner in ("sure", "lucky"):
             return claim
         moves, at_once = claim.moves, claim.moves == {1}
-        forced = [
-            x.moves
-            for x in claims
-            if (x.player, x.manner, x.negated) == (claim.player, "sure", False)
-        ]
+        own = [x for x in claims if x.player == claim.player]
+        forced = [x.moves for x in own if x.manner == "sure" and not x.negated]
         by_custom = self.about_strategy and moves and not at_once and claim.manner != "after"
         replies = claim.player and moves and len(moves) == 1
-        alone = not any(x.negated and x.player == claim.player for x in claims)  # no «но не сразу»
+        unsure = replies or not any(x.negated for x in own)  # «но не сразу» speaks of strategies
         can, could = claim.manner in ("can", "could"), claim.manner == "could"
         options = ["sure"]
         if claim.negated:
@@ -192,12 +183,7 @@ class Claims:
             raise Unclear("не сказано, каким ходом и при какой игре противника достигается победа")
         elif claim.manner == "won" and at_once and possible and not self.flawless:
             options = ["lucky"]
-        elif (
-            claim.manner == "won"
-            or could
-            or possible
-            or (claim.manner != "wins" and (replies or alone))
-        ):
+        elif could or possible or claim.manner == "won" or (claim.manner != "wins" and unsure):
             options = ["sure", "lucky"]
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
@@ -258,12 +244,8 @@ class Claims:
         return self.doubts.either(self.clause, formula, plays)
 
     def _by_one_move(self, parts: list[str], facts: list[Fact]) -> str:
-        subjects = {
-            self._player(x)
-            for fact in facts
-            if fact.get("mood") == "single"
-            for x in fact.all("subject")
-        }
+        singles = (fact for fact in facts if fact.get("mood") == "single")
+        subjects = {self._player(x) for fact in singles for x in fact.all("subject")}
         soonest = {"W1": "L0", "W2": "L1", "W3": "L2", "W": "L"}.get(parts[0])
         if soonest is None or subjects - {0}:
             raise Unclear("непонятно, какой ход должен быть единственным")

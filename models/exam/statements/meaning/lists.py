@@ -45,11 +45,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _check_scope(moves, clause.text, item, first)
         if otherwise := item.one("else"):
             earlier = [*dict.fromkeys([*moves.unanswered, *conditions])]
-            negated = (
-                earlier
-                if item.has("rest")
-                else moves.doubts.either(clause.text, earlier, conditions)
-            )
+            nearest = earlier if item.has("rest") else conditions
+            negated = moves.doubts.either(clause.text, earlier, nearest)
             moves.unanswered = []
             opposites = [x.opposite() for x in negated if isinstance(x, Condition)]
             if not opposites or len(opposites) < len(negated):
@@ -79,12 +76,13 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     else:  # «при этом можно добавить 3» after other moves may be a part of each
         added = fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
         optional = not later or (added and not fact.has("obliged"))
-    forced = any(x.has("obliged") and not x.has("else") for x in items)  # «если чётно, игрок делит»
+    does = fact.has("does") and not fact.has("may")
+    rulings = [x for x in items if x.has("leading") and not x.has("else")]  # «если чётно, делит»
+    forced = any(x.has("obliged") or (does and not x.has("choose")) for x in rulings)
     if not optional or (forced and not all(x.has("if") for x in items)):
         raise Unclear("непонятно, можно так ходить или нужно")
-    is_choice = fact.has("may") or any(x.has("choose") or x.has("if") for x in items)
-    if items[1:] and fact.has("does") and not is_choice:  # «игрок добавляет 1, удваивает»
-        raise Unclear(_ONE_MOVE)
+    if items[1:] and does and not any(x.has("choose") or x.has("if") for x in items):
+        raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
     axes = {x.get("LETTER") for x in fact.within("axis")}
     if axes and len(axes | {*fact.values("LETTER")}) > 1:
         raise Unclear("непонятно, что означают буквы в этих ходах")
@@ -97,7 +95,6 @@ def _check_items(items: list[Fact], later: bool) -> None:
     grouped = any(item.has("apart") for item in items[1:])
     for previous, item in pairwise([Fact(""), *items]):
         actions, test = item.all("action"), item.one("if")
-        amounts = [*item.within("amount")]
         follows = later or bool(previous.parts)
         joined = bool(previous.parts) and not item.has("apart")
         if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
@@ -107,15 +104,16 @@ def _check_items(items: list[Fact], later: bool) -> None:
         if test and item.has("leading"):
             if follows and "sure" in test.values("new"):
                 raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
-        elif (
-            test
-            and (
-                (grouped and joined and not previous.has("if"))  # «а) А или Б, если …; б) …»
-                or actions[1:]
-                or (any(test.within("is")) and any(x.has("high") for x in amounts[-1:]))
-            )
-        ):
-            raise Unclear("непонятно, к чему относится условие")
+        elif test:
+            of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
+            if of_both or actions[1:] or may_limit_the_amount(item, test):
+                raise Unclear("непонятно, к чему относится условие")
+
+
+def may_limit_the_amount(moves: Fact, test: Fact) -> bool:
+    """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
+    of_heaps = test.has("gauge") or test.has("new") or (test.has("here") and not test.has("it"))
+    return not of_heaps and any(x.has("high") for x in [*moves.within("amount")][-1:])
 
 
 def _passes(item: Fact) -> bool:
@@ -161,9 +159,8 @@ def _place_the_loose(moves: Moves, clause: str) -> None:
         if place is not None:
             last = place
         elif last is not None:
-            move.changes[0] = replace(
-                move.changes[0], place=moves.doubts.either(clause, "any", last)
-            )
+            place = moves.doubts.either(clause, "any", last)
+            move.changes[0] = replace(move.changes[0], place=place)
 
 
 def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> None:
@@ -191,11 +188,8 @@ def add_jumps(moves: Moves, clause: Clause) -> None:
         raise Unclear("координата может стать отрицательной, а куча не может")
     for point in points:
         changes = [along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
-        if (
-            not changes
-            or [x.get("LETTER") for x in point] != letters
-            or any(x.parts[1:] for x in origin)
-        ):
+        in_order = [x.get("LETTER") for x in point] == letters
+        if not changes or not in_order or any(x.parts[1:] for x in origin):
             raise Unclear("непонятно, как меняются координаты")
         moves.moves.append(ListedMove(clause.text, changes, together=True))
     if clause.fact.get("kinds") not in (None, len(points)):

@@ -48,10 +48,6 @@ class Moves:
             return 1
         return -1 if found == {-1} else 0
 
-    @property
-    def passes(self) -> bool:
-        return any(move.changes[0].verb == "pass" for move in self.moves)
-
     def add(self, clause: str, fact: Fact, conditions: list[Condition | str], verb: str) -> str:
         """Add the moves of one item of a list. One with no verb has the last one's, `verb`."""
         actions = fact.all("action") or [fact]
@@ -87,6 +83,8 @@ class Moves:
         divides = any(change.divisor > 1 for change in every)
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
+        elif rounding and not divides and rounding.has("by"):
+            raise Unclear("непонятно, это условие хода или округления")
         return verb
 
     def _add_towards(self, clause: str, action: Fact, conditions: list[Condition | str]) -> None:
@@ -101,34 +99,31 @@ class Moves:
         """Take in a rounding for every division that has none of its own."""
         if self._rounding and _way(self._rounding, 0) != _way(fact, 0):
             raise Unclear("об округлении уже сказано иначе")
+        if fact.has("by") and all(y.divisor == 1 for x in self.moves for y in x.changes):
+            raise Unclear("это округление для другого хода")
         self._rounding = fact
 
-    def require_verb(self, verb: str) -> None:
-        """Hold «по очереди добавляют камни» to the list of moves."""
-        if self.direction == (-1 if verb == "add" else 1):
-            raise Unclear("это противоречит списку ходов")
+    def bear_out(self, fact: Fact) -> None:
+        """Hold «по очереди добавляют камни» or «пропускать ход нельзя» to the list of moves."""
+        passes = any(move.changes[0].verb == "pass" for move in self.moves)
+        _require(fact.get("passes") in (None, passes))
+        _require(self.direction != {"add": -1, "take": 1}.get(fact.get("drift")))
 
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
-            if fact.has("action") and any(
-                x.changes[0].place not in ("max", "min") for x in self.named(fact)
-            ):
-                raise Unclear("это противоречит списку ходов")
+            named = self.named(fact) if fact.has("action") else []
+            _require(all(x.changes[0].place in ("max", "min") for x in named))
             self.ties = True
         elif fact.has("frozen"):
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
-            if any(change.place != other for move in self.moves for change in move.changes):
-                raise Unclear("это противоречит списку ходов")
+            _require(all(y.place == other for x in self.moves for y in x.changes))
         elif fact.has("single"):
-            if any(x.together or x.changes[0].place == "each" for x in self.moves):
-                raise Unclear("это противоречит списку ходов")
+            _require(not any(x.together or x.changes[0].place == "each" for x in self.moves))
         elif fact.has("spent"):
-            if not any(x.uses == (1, False) for x in self.moves):
-                raise Unclear("непонятно, о каком ходе речь")
+            _require(any(x.uses == (1, False) for x in self.moves))
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
-            if not any(move.changes[0].verb == "level" for move in self.moves):
-                raise Unclear("непонятно, о каком ходе речь")
+            _require(any(move.changes[0].verb == "level" for move in self.moves))
         else:
             action = fact.one("action")
             if (fact.get("uses") or 0) > 1 and not fact.has("capped"):
@@ -294,6 +289,11 @@ class Moves:
             conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
             return change
         return replace(change, formula=change.formula.replace("/", "/^")) if way == "up" else change
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise Unclear("это противоречит списку ходов")
 
 
 def _way(rounding: Fact, place: Place | None) -> str | None:

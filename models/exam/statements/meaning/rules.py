@@ -4,7 +4,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
-from stonefield.models.exam.statements.meaning.lists import add_jumps, add_list
+from stonefield.models.exam.statements.meaning.lists import (
+    add_jumps,
+    add_list,
+    may_limit_the_amount,
+)
 from stonefield.models.exam.statements.meaning.moves import Moves
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
@@ -48,10 +52,12 @@ class RulesReader:
         for before, clause in pairwise([Clause(Fact(""), ""), *told]):
             fact = clause.fact
             with self.doubts.reading(clause.text):
-                if before.fact.label == "start" and fact.has("must") and not fact.has("new"):
+                after_start = before.fact.label == "start" and not fact.has("new")
+                of_unknowns = any(unknowns & {*x.within("LETTER")} for x in fact.within("if"))
+                if (after_start and fact.has("must")) or of_unknowns:
                     raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-                if any(unknowns & {*x.within("LETTER")} for x in fact.within("if")):
-                    raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+                if fact.has("must") and may_limit_the_amount(before.fact, fact):
+                    raise Unclear("непонятно, к чему относится условие")
                 if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
                     raise Unclear("кучи перечислены не все или не по порядку")
                 if fact.has("pronoun") and "rival" not in before.fact.values("who"):
@@ -66,10 +72,7 @@ class RulesReader:
             self._set("moves", self.moves.formulas(self.moves.moves))
         for clause in clauses:
             with self.doubts.reading(clause.text):
-                if verb := clause.fact.get("drift"):
-                    self.moves.require_verb(verb)
-                if clause.fact.get("passes") not in (None, "yes" if self.moves.passes else "no"):
-                    raise Unclear("это противоречит списку ходов")
+                self.moves.bear_out(clause.fact)
                 if clause.fact.has("misere"):
                     self._set_winner(last_wins=False)
         if self._endings:
@@ -174,10 +177,8 @@ class RulesReader:
         fact, self._otherwise = clause.fact, True
         if test := fact.one("if"):  # «…, а если нечётно, то его противник»
             _, wins, of_a_win = self._win_if
-            if (
-                read_condition(test, self.heaps).tests
-                != (wins.opposite() if of_a_win else wins).tests
-            ):
+            expected = wins.opposite() if of_a_win else wins
+            if read_condition(test, self.heaps).tests != expected.tests:
                 raise Unclear("о победителе уже сказано иначе")
         if not fact.has("fate"):  # «…, иначе его противник»
             fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))

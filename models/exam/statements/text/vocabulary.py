@@ -29,14 +29,14 @@ class Vocabulary:
         words = "|".join(data["page_words"].split())
         pieces = [*data["page_phrases"], rf"(?:{words})(?:[аеийоуыьюя]{{1,2}}[вгмх]?[оиу]?)?\b"]
         self.page_piece = re.compile("|".join(pieces), re.IGNORECASE | re.MULTILINE)
-        for line in re.split(r"\n+| \| ", data["words"].strip()):
+        for line in _entries(data["words"]):
             forms = line.removeprefix("= ")
             self._learn(forms, {forms.split()[0]: None}, by_stem=forms == line)
         for index, colour in enumerate(data["colours"].split()):
             self._learn(colour, {"COLOUR": index})
-        for digits, forms in data["numbers"].items():
+        for digits, forms in (x.split(" ", 1) for x in _entries(data["numbers"])):
             self._learn(forms, number(digits), by_stem=False)
-        for digits, forms in data["ordinals"].items():
+        for digits, forms in (x.split(" ", 1) for x in _entries(data["ordinals"])):
             self._learn(forms, self.ordinal(int(digits), forms.split()[0]), " " not in forms)
 
     @staticmethod
@@ -66,14 +66,9 @@ class Vocabulary:
         if len(word) < _SHORTEST_TYPO:
             return {}
         near = [senses for form, senses in self.forms.items() if _one_slip_apart(word, form)]
-        near = (
-            near
-            or [  # the listed form has another ending of two letters
-                self.forms[form]
-                for form, _ in self._inflected.get(word[:_SHORTEST_STEM], [])
-                if word[_SHORTEST_TYPO + 1 :] and _one_slip_apart(word[:-2], form[:-2])
-            ]
-        )
+        if not near and word[_SHORTEST_TYPO + 1 :]:  # the listed form may have another ending
+            alike = self._inflected.get(word[:_SHORTEST_STEM], [])
+            near = [self.forms[x] for x, _ in alike if _one_slip_apart(word[:-2], x[:-2])]
         agreed = near and all(senses == near[0] for senses in near)
         return near[0] if agreed and not any(near[0].values()) else {}
 
@@ -82,6 +77,10 @@ class Vocabulary:
 def vocabulary() -> Vocabulary:
     text = (Path(__file__).parent / "vocabulary.toml").read_text(encoding="utf-8")
     return Vocabulary(tomllib.loads(text))
+
+
+def _entries(text: str) -> list[str]:
+    return re.split(r"\n+| \| ", text.strip())
 
 
 def _one_slip_apart(word: str, form: str) -> bool:

@@ -174,15 +174,11 @@ class Lexer:
             on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
             in_a_line = before & {".", ":", ";"} or ("," in before and re.match(r"\. +[а-я]", rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
-            if (
-                text in ("19", "20", "21")
-                and opens
-                and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
-            ):
+            heads = opens and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
+            lettered = bracket and text.isalpha() and not text[1:]
+            if text in ("19", "20", "21") and heads:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
-            elif (
-                (bracket or dotted) if counts_on else (bracket and text.isalpha() and not text[1:])
-            ):
+            elif lettered or (counts_on and (bracket or dotted)):
                 token = Token({"-": None, "MARK": None}, token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
             elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
