@@ -5,7 +5,8 @@
 against_c   the firing squad and the busy beaver, on one core and on two (needs gcc)
 rocks       the field game with a rock, and its counts with none
 plain       what it costs when a function cannot be compiled
-functions   2,000 random functions in plain Python, and 2,000 in machine code (about 20 minutes)
+functions   2,000 random functions in plain Python, and 2,000 in machine code (only if named: about
+            15 minutes; FUNCTIONS=N in the environment changes the number)
 proof       the firing squad's certificate, written and checked (only if named: about 10 minutes)
 """
 
@@ -25,7 +26,7 @@ from measuring import main
 
 from stonefield.models.field import Instance
 from stonefield.search import best_solution, check_proof, count_solutions, field, find_solution
-from stonefield.search.tables import machine
+from stonefield.search.tables import api, machine
 from stonefield.verify.runtime.workers import parallel_map
 
 HERE = Path(__file__).parent
@@ -41,15 +42,18 @@ FUNCTIONS = int(os.environ.get("FUNCTIONS", 2_000))
 
 def timed(call: Callable[[], Any]) -> tuple[Any, float, float, float]:
     """Its result, its seconds by the clock and of CPU without compiling, and those of compiling."""
-    compiling, compile_ = [], machine._compile
+    compiling = []
 
-    def watched(*arguments: Any) -> Any:
+    def watched(step: Callable[..., Any], *arguments: Any) -> Any:
         started = time.perf_counter(), time.thread_time()
-        made = compile_(*arguments)
+        made = step(*arguments)
         compiling.append((time.perf_counter() - started[0], time.thread_time() - started[1]))
         return made
 
-    with patch.object(machine, "_compile", watched):
+    with (
+        patch.object(api, "program_of", partial(watched, api.program_of)),
+        patch.object(machine, "_compile", partial(watched, machine._compile)),
+    ):
         clock, cpu = time.perf_counter(), time.process_time()
         result = call()
         clock, cpu = time.perf_counter() - clock, time.process_time() - cpu
@@ -87,13 +91,13 @@ def against_c(folder: Path) -> bool:
 
 def rocks(folder: Path) -> bool:
     problem = rock_game.game(50, 100, [(2, 3)])
-    ask = partial(find_solution, problem, run=folder / "rock", replay_time=0.5)
+    ask = partial(find_solution, problem, run=folder / "rock", replay_time=0.2)
     found, seconds, _, compiling = timed(ask)
     replayed = len(problem.cases) - found.unreplayed
     print(f"a rock at (2, 3): {found.status} in {seconds:.1f} s (target 5)", end="; ")
     print(f"compiling {compiling:.2f} s")
-    print(f"  {replayed:,} of its {len(problem.cases):,} cases were replayed in 0.5 s", end="; ")
-    print(f"all would take {0.5 * len(problem.cases) / replayed:,.0f} s of one core")
+    print(f"  {replayed:,} of its {len(problem.cases):,} cases were replayed in 0.2 s", end="; ")
+    print(f"all would take {0.2 * len(problem.cases) / replayed:,.0f} s of one core")
     met = found.status == "found" and seconds <= 5
     for max_s in 8, 9:
         ask = partial(count_solutions, rock_game.game(50, max_s), run=folder / str(max_s))
@@ -141,4 +145,4 @@ def proof(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    main(__doc__, [against_c, rocks, plain, functions, proof], "proof")
+    main(__doc__, [against_c, rocks, plain, functions, proof], "functions", "proof")
