@@ -146,8 +146,8 @@ def test_users_text_stays_text():
     [
         (13, "S = 13 подходит"),
         (12, "S = 12 не подходит: при любой игре Пети Ваня выигрывает"),
-        (2, "×2 → 4за три своих хода победу не обеспечить"),
-        (40, "не начнётся"),
+        (2, "×2 → 4за три своих хода никто не может"),
+        (40, "игра окончена ещё до первого хода"),
     ],
 )
 def test_one_value(value, said):
@@ -243,3 +243,13 @@ def test_a_row_has_a_short_reason_or_the_table_has_none():
     page = solve(f"start: 8,S\nmoves: +1,*3\nend: sum>=60\nwin-if: sum<=79\n{TASKS}")
     cells = [cell for table in styled(page, "cases") for row in rows(table) for cell in row]
     assert "—" not in cells and max(len(re.findall("[<>≤≥]", cell)) for cell in cells) <= 4
+
+
+def test_a_start_with_no_bad_move_shows_every_reply():
+    task = heap_task("S", "+1,*2", "a>=29")
+    page = ElementTree.fromstring(value_html(task, "min:BAD", (7,)))
+    assert rows(page.find(".//table")) == [
+        ["Ход Пети", "Может ли Ваня сразу выиграть?"],
+        ["+1 → 8", "нет, может получить только 9, 16"],
+        ["×2 → 14", "нет, может получить только 15, 28"],
+    ]

@@ -53,12 +53,14 @@ def check(flags, classes):
         return parse_question(f"all:{name}", task).wanted
 
     def check_claim(claim, values):
-        if "после неудачного хода" in claim or "после которого игра продолжается" in claim:
-            assert (values in members(BAD)) == ("после неудачного хода" in claim)
+        if "неудачный ход" in claim or "ни один ход" in claim:
+            assert (values in members(BAD)) == ("неудачный ход" in claim)
         elif "за три своих хода" in claim:
             assert not any(values in members(Rank(rank)) for rank in range(-1, 7))
         elif "ни у кого" in claim:
             assert values in members(named("D"))
+        elif "Марк выигрывает, сделав не больше одного хода" in claim:
+            assert values in members(Rank(2))
         elif win := WIN.search(claim):
             number = ORDINALS.index(win[3]) + 1 if win[3] in ORDINALS else int(win[3][:-2])
             assert values in members(Rank(2 * number - ("Оля" in win.groups())))
@@ -75,7 +77,7 @@ def check(flags, classes):
             assert verdict == f"{task.name(values)} {'' if fits else 'не '}подходит", flags
             assert re.fullmatch(r": [^.]*(\.\S[^.]*)*\.", reason), sentence
             assert not re.search(r"Пет|Ван|\b[ВП]\d", sentence), sentence
-            claims, _, rules = reason.partition("; здесь важно, ")
+            claims, _, rules = reason.partition("; по правилам ")
             for claim in claims.split("; "):
                 check_claim(claim, values)
             for key in RULES.keys() & flags.keys():
@@ -90,7 +92,7 @@ def test_every_start_has_a_true_reason(kind):
     flags = {"start": "S", "range": f"1..{threshold}"} | KINDS[kind](threshold)
     sentences = check(flags, CLASSES)
     assert len(sentences) >= 14 * len(CLASSES)
-    assert any("здесь важно" in x for x in sentences) == bool(RULES.keys() & flags.keys())
+    assert any("по правилам" in x for x in sentences) == bool(RULES.keys() & flags.keys())
 
 
 @pytest.mark.slow
@@ -107,30 +109,30 @@ def test_so_has_every_start_of_random_games():
             {"moves": "+1,*2", "end": "a>=129"},
             "W2",
             61,
-            "S = 61 не подходит: при верной игре Вани Петя выигрывает только своим третьим ходом, "
-            "а не вторым.",
+            "S = 61 не подходит: при правильной игре Вани Петя выигрывает только своим "
+            "третьим ходом, а не вторым.",
         ),
         (
             {"moves": "+1,+2,*2", "end": "a>=68", "no_repeat": "opponent"},
             "W2",
             17,
-            "S = 17 подходит: Петя, сыграв ×2 → 34 (теперь Ване нельзя ×2), выигрывает своим "
-            "вторым ходом при любой игре Вани, а обеспечить победу раньше не может; здесь важно, "
-            "что нельзя повторять ход, который только что сделал противник.",
+            "S = 17 подходит: Петя, сыграв ×2 → 34 (теперь Ване нельзя ходить ×2), выигрывает "
+            "своим вторым ходом при любой игре Вани, а обеспечить победу раньше не может; по "
+            "правилам нельзя повторять ход, который только что сделал соперник.",
         ),
         (
             {"moves": "+1,*2", "end": "a>=29"},
             "W2&BAD",
             15,
-            "S = 15 не подходит: Петя выигрывает первым ходом ×2 → 30, то есть раньше, чем требует "
-            "условие.",
+            "S = 15 не подходит: Петя выигрывает первым ходом, сыграв ×2 → 30, а по условию победа "
+            "должна наступить позже.",
         ),
         (
             {"moves": "+1,*2", "end": "a>=29"},
             "W",
             14,
-            "S = 14 не подходит: при любой игре Пети Ваня выигрывает своим первым ходом, а нужна "
-            "победа Пети.",
+            "S = 14 не подходит: при любой игре Пети Ваня выигрывает своим первым ходом, а по "
+            "условию нужна победа Пети.",
         ),
     ],
     ids=["near miss", "ban", "two conditions", "any win"],

@@ -20,7 +20,7 @@ def test_a_cause_keeps_its_id_and_values_under_its_place():
     assert placed.values["place"].values == {"source": "my {game}", "number": 3}
     assert placed.values["cause"].values["cause"].values == {"token": "{"}
     assert error_text(error, "ru").split("\n") == [
-        "my {game}, строка 3: здесь нужно число или имя, а не '{'",
+        "my {game}, строка 3: здесь нужно число или имя, а не «{»",
         "    a>={b}",
         "       ^",
         "Например: end: sum>=45",
@@ -33,14 +33,14 @@ def test_a_limit_has_no_commas_and_quoted_english_is_kept():
     assert error_text(error.value, "ru").startswith("для ответа мало 1 000 позиций и 10 000 ходов")
     with pytest.raises(InputError) as error:
         heap_task("S", "none")
-    assert "непонятный ход 'none'" in error_text(error.value, "ru")
+    assert "непонятный ход «none»" in error_text(error.value, "ru")
 
 
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("ходы: %2", "игра, строка 3: непонятный ход '%2': ход записывают как"),
-        ("хады: +2", "игра, строка 3: неизвестный ключ 'хады': может быть, 'ходы'?"),
+        ("ходы: %2", "игра, строка 3: непонятный ход «%2»: ход записывают знаком"),
+        ("хады: +2", "игра, строка 3: неизвестное правило «хады»: может быть, «ходы»?"),
         ("диапазон: 9..1", "игра, строка 3: в диапазоне 9..1 перепутаны границы: напишите 1..9"),
         ("начало: 5", "игра, строка 3: правило «start» задано дважды"),
         ("конец: S>0", "игра, строка 1: во всех начальных позициях игра уже окончена: сверьте"),
@@ -62,8 +62,8 @@ def test_errors_from_python(line, expected):
         (("--moves", "%2"), "--moves: непонятный ход"),
         (("--explian",), "нет флага --explian: может быть, --examples, --explain"),
         (("--zzzzzz",), "нет флага --zzzzzz\n"),
-        (("--ask",), "после '--ask' нужно значение"),
-        (("--tree=1",), "флаг '--tree' пишут без значения"),
+        (("--ask",), "после «--ask» нужно значение"),
+        (("--tree=1",), "флаг «--tree» пишут без значения"),
         (("--engine", "x"), "недопустимое значение для '--engine'"),
         (("file", "+1,", "*2"), "лишние слова: +1, *2."),
         (("--picture", "a.doc"), "не удаётся записать a.doc: имя должно оканчиваться на .png или"),

@@ -232,8 +232,8 @@ def test_readings_that_differ_are_offered_to_choose_from(pupil):
 def test_a_way_of_counting_that_leaves_a_question_no_values_gets_no_warning(pupil):
     misere = "начало: S\nходы: +10, *2\nконец: a>=82\nподдавки: да\n"
     shown = pupil.solve(f"{misere}вопрос: мин:В1\nвопрос: минмакс:П1\nвопрос: мин:В2")
-    assert "52 61" in shown and "получится иначе" not in shown
-    assert pupil.solve(f"{misere}вопрос: мин:П1\nвопрос: мин:В2").count("получится иначе") == 1
+    assert "52 61" in shown and "будут другими" not in shown
+    assert pupil.solve(f"{misere}вопрос: мин:П1\nвопрос: мин:В2").count("будут другими") == 1
 
 
 @pytest.mark.parametrize(

@@ -142,10 +142,10 @@ def test_a_pupil_goes_through_every_view(page):
     press(page, "Проверка")
     page.get_by_label("Ваш ответ: Задание 19").fill("11")
     press(page, re.compile("^Проверить$"))
-    assert "S = 11 подходит, но есть подходящее значение меньше" in page.inner_text(".verdict")
+    assert "S = 11 подходит, но есть меньшее подходящее значение" in page.inner_text(".verdict")
 
     press(page, "Игра")
-    press(page, "Взять начало из ответа")
+    press(page, "Взять S из ответа")
     press(page, "Играть за Петю")
     press(page, "(5, 34)")
     assert "К победе вёл ход 5\xa0×\xa02" in page.inner_text("#view")
@@ -318,8 +318,9 @@ def test_a_near_miss_gets_its_reason_before_any_table(page):
     game = "начало: S\nходы: +1, *2\nконец: сумма >= 129\nвопрос: мин2:В2"
     solve(page, game, "game", "Проверить себя")
     said = mark(page, 20, "32 61")
-    assert said.startswith("Неверно. S = 61 не подходит: при верной игре Вани Петя выигрывает толь")
-    assert in_view(page, ".verdict .reason") and "В3 ходящий выигрывает" in said
+    assert said.startswith("Неверно. S = 61 не подходит: при правильной игре Вани Петя выигрывает")
+    assert "только своим третьим ходом" in said
+    assert in_view(page, ".verdict .reason") and "В3 тот, кто ходит" in said
 
 
 @pytest.mark.parametrize(

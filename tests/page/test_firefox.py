@@ -57,10 +57,10 @@ def test_a_pupil_goes_through_every_view(firefox, site):
     press("Проверка")
     find("[name=answer]").send_keys("11")
     find(".question .main").click()
-    assert "есть подходящее значение меньше" in find(".verdict .notice").text
+    assert "есть меньшее подходящее значение" in find(".verdict .notice").text
 
     press("Игра")
-    press("Взять начало из ответа")
+    press("Взять S из ответа")
     press("Играть за Петю")
     press("34)")
     assert "Вы проиграли" in find("#turn").text

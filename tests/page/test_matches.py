@@ -68,7 +68,7 @@ def test_a_match_is_lost_taken_back_and_won(pupil):
 def test_a_start_that_is_lost_anyway_blames_no_move(pupil):
     pupil.solve(GAME, "play")
     assert "Петя: +1 → 14. Ваш ход, Ваня" in pupil("begin", question=0, S=13, side=1)
-    assert "Ошибки не было: с такого начала Петя, сыграв +1 → 14," in pupil("move", to=15)
+    assert "Ошибки не было: в этой начальной позиции Петя, сыграв +1 → 14," in pupil("move", to=15)
     assert "Ошибки не было" in pupil("begin", question=0, S=20, side=1)
 
 
@@ -84,7 +84,7 @@ def test_a_slow_win_is_pointed_out(pupil):
 
 def test_a_draw_is_kept_and_its_loss_is_named(pupil):
     pupil.solve("start: S\nrange: 1..9\nmoves: +1, -1\nallowed: a<=9\nend: a==0\n", "play")
-    assert "Выиграть наверняка нельзя" in pupil("begin", question=0, S=2, side=0)
+    assert "Гарантировать победу нельзя" in pupil("begin", question=0, S=2, side=0)
     assert "Ничью сохранял ход +1 → 3." in pupil("move", to=1)
 
 

@@ -58,7 +58,8 @@ def class_text(wanted: Class, players: Players) -> str:
         case Rank(rank):
             winner, loser = players if rank % 2 else players.swapped()
             move = f"не позже чем своим {ordinal((rank + 1) // 2, 'ым')} ходом"
-            return f"{winner} может выиграть {move} при любой игре {loser:gen}, а быстрее не может"
+            not_sooner = "но не может гарантированно выиграть раньше"
+            return f"{winner} может выиграть {move} при любой игре {loser:gen}, {not_sooner}"
         case EventualResult(letter):
             return _RESULTS[letter].format(*players)
         case Play(2):
@@ -85,7 +86,7 @@ def sequel_text(then: Class, players: Players) -> str:
         return f"{players.first} сразу выигрывает"
     counts = any(isinstance(x, Play) or (isinstance(x, Rank) and x.rank > 0) for x in atoms(then))
     text = _nested(then, players.swapped())
-    return f"(ходы считаем заново) {text}" if counts else text
+    return f"{text} (считая ходы от новой позиции)" if counts else text
 
 
 def _nested(wanted: Class, players: Players) -> str:

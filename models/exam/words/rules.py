@@ -64,9 +64,19 @@ def special_rules(task: Task) -> dict[str, str]:
 def counting_text(task: Task) -> str:
     if not task.game.has_gifts:
         return ""
+    loses = "Если игрок своим ходом закончил игру и проиграл"
     if task.game.gift_rank == 1:
-        return "Ход, проигрышный для сделавшего его, считаем выигрышем соперника следующим ходом."
-    return "Считаем только те ходы, которые победитель действительно делает."
+        return f"{loses}, считаем, что соперник выиграл своим следующим ходом."
+    return f"{loses}, лишний ход победителю не засчитываем."
+
+
+def no_start_text(task: Task) -> str:
+    """Why a value within its range gives no start, as a clause."""
+    if task.machine and not task.rules.start_if:
+        heaps = task.rules.start
+        if all(isinstance(heap, Name | Number) for heap in heaps):
+            return "игра окончена ещё до первого хода"
+    return "начальная позиция невозможна или игра в ней уже окончена"
 
 
 class _RulesWriter:
@@ -93,7 +103,7 @@ class _RulesWriter:
             yield f"Здесь {'; '.join(self.letters)}."
 
     def repeated(self) -> str:
-        own, theirs = "свой предыдущий ход", "ход, который только что сделал противник"
+        own, theirs = "свой предыдущий ход", "ход, который только что сделал соперник"
         banned = [move for move in self.rules.moves if move.changes in self.rules.not_repeated]
         only = f", если этот ход — {self.moves(banned)}" if banned else ""
         return f"{own if self.rules.no_repeat == 'own' else theirs}{only}"
@@ -103,7 +113,7 @@ class _RulesWriter:
         if rules.no_repeat:
             yield "no_repeat", f"нельзя повторять {self.repeated()}"
         if limited := [move for move in rules.moves + rules.opening if move.uses is not None]:
-            limits = [f"{self.move(replace(x, uses=None))} можно {_limit(x)}" for x in limited]
+            limits = [f"ход «{self.move(replace(x, uses=None))}» {_limit(x)}" for x in limited]
             yield "uses", ", а ".join(limits)
         if rules.opening:
             yield "opening", f"самым первым ходом можно только {self.moves(rules.opening)}"
@@ -127,7 +137,7 @@ class _RulesWriter:
         if rules.win_if:
             fair = self.state(rules.win_if)
             yield f"Если при этом {fair}, побеждает игрок, сделавший последний ход."
-            yield "В противном случае побеждает его противник."
+            yield "В противном случае побеждает его соперник."
         elif rules.misere or (rules.stuck == "wins" and not rules.end):
             yield "Игрок, сделавший последний ход, проигрывает."
         else:
@@ -198,7 +208,7 @@ class _RulesWriter:
         if move.condition:
             notes.append(f"если {self.test(move.condition, move)}")
         if move.uses is not None:
-            notes.append(_limit(move))
+            notes.append(f"этот ход {_limit(move)}")
         return f"{text} ({'; '.join(notes)})" if notes else text
 
     def test(self, condition: Expression, move: MoveRule) -> str:
@@ -247,8 +257,10 @@ class _RulesWriter:
 
 
 def _limit(move: MoveRule) -> str:
-    whose = "каждому игроку" if move.each else "на двоих"
-    return f"не более {move.uses} {agreeing(move.uses or 0, 'раза', 'раз', 'раз')} за игру {whose}"
+    times = f"не более {move.uses} {agreeing(move.uses or 0, 'раза', 'раз', 'раз')} за игру"
+    if move.each:
+        return f"разрешён каждому игроку {times}"
+    return f"разрешён {times}, считая ходы обоих игроков"
 
 
 def _is_a_span(move: MoveRule) -> bool:

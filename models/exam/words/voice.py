@@ -14,7 +14,7 @@ from typing import Literal
 from stonefield.models.errors import InputError, Message
 from stonefield.models.exam.game import Outcome
 from stonefield.models.exam.players import PETYA_AND_VANYA, Players
-from stonefield.models.exam.words.russian import ordinal
+from stonefield.models.exam.words.russian import agreeing, ordinal
 
 Language = Literal["en", "ru"]
 
@@ -44,8 +44,16 @@ class _Translator(Formatter):
             return _catalogue().pgettext(name, value)
         return value
 
+    def convert_field(self, value: object, conversion: str | None) -> object:
+        """A quoted text stands in Russian quotes."""
+        if conversion == "r" and isinstance(value, str):
+            return f"«{repr(value)[1:-1]}»"
+        return super().convert_field(value, conversion)
+
     def format_field(self, value: object, format_spec: str) -> str:
-        """Spaces part thousands, since a comma would mark a fraction."""
+        """`{n:ходов}` adds that noun. Spaces part thousands: a comma would mark a fraction."""
+        if format_spec == "ходов" and isinstance(value, int):
+            return f"{value} {agreeing(value, 'ход', 'хода', 'ходов')}"
         text = format(value, format_spec)
         return text.replace(",", " ") if format_spec == "," else text
 

@@ -1,7 +1,7 @@
 """The figures of a solution: the strip or grid of positions, a tree, and the table of moves."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -27,6 +27,7 @@ from stonefield.search.exam.explaining.legend import (
 from stonefield.search.exam.solve.strategies import Analyst, Branch
 
 _MOST_PLIES, _MOST_LINES = 6, 40  # what fits across a sheet, and down it
+_MOST_REPLIES = 8  # in one cell
 _PHONE_COLUMNS = 7  # of a grid
 
 
@@ -128,17 +129,36 @@ def _columns(grid: PositionGrid) -> Iterator[tuple[int | None, str]]:
 
 def first_moves_html(analyst: Analyst, start: Position, depth: int | None) -> h.Renderable:
     """Who wins after each first move, looking `depth` moves past it, or to the end."""
-    task, children = analyst.task, analyst.game.children(start)
-    first = task.players.first
-    rows = [h.tr[h.th[f"Ход {first:gen}"], h.th["Что будет при верной игре"]]]
+    task = analyst.task
+
+    def said(child: Position) -> str:
+        if isinstance(kind := label(analyst, child, depth), Outcome):
+            return winner_text(kind, task, made=1)
+        return "за три своих хода никто не может обеспечить победу"
+
+    return _after_each_move(task, start, "Что будет при правильной игре", said)
+
+
+def replies_html(task: Task, start: Position) -> h.Renderable:
+    """Where the second player can go after each first move, if no reply wins at once."""
+
+    def said(child: Position) -> str:
+        replies = [task.show(reply) for reply in task.game.children(child)]
+        more = ["…"] if replies[_MOST_REPLIES:] else []
+        return f"нет, может получить только {', '.join(replies[:_MOST_REPLIES] + more)}"
+
+    return _after_each_move(task, start, f"Может ли {task.players.second} сразу выиграть?", said)
+
+
+def _after_each_move(
+    task: Task, start: Position, title: str, said: Callable[[Position], str]
+) -> h.Renderable:
+    first, children = task.players.first, task.game.children(start)
+    rows = [h.tr[h.th[f"Ход {first:gen}"], h.th[title]]]
     for child in children[:_MOST_LINES]:
-        if (rank := analyst.game.leaf_rank(child)) is not None:
-            said = _end_text(task, child, Outcome.of_rank(rank), 1)
-        elif isinstance(kind := label(analyst, child, depth), Outcome):
-            said = winner_text(kind, task, made=1)
-        else:
-            said = "за три своих хода победу не обеспечить никому"
-        rows.append(h.tr[h.td[step_text(task, start, child, 0)], h.td[said]])
+        rank = task.game.leaf_rank(child)
+        text = said(child) if rank is None else _end_text(task, child, Outcome.of_rank(rank), 1)
+        rows.append(h.tr[h.td[step_text(task, start, child, 0)], h.td[text]])
     which = "Первые" if len(children) > _MOST_LINES else "Все"
     caption = f"{which} ходы из позиции {task.show_start(start)}"
     return _figure(caption, scrolling(f"Ходы {first:gen}", h.table[rows]))
@@ -174,6 +194,11 @@ def _widest(task: Task, branch: Branch) -> int:
 
 def ban_texts(task: Task, position: Position, made: int) -> list[str]:
     return [move_name(ban) for ban in bans(task, position, made, Voice("ru", task.players))]
+
+
+def ban_clause(task: Task, position: Position, made: int) -> str:
+    """All its bans, in full words for a sentence."""
+    return ", а ".join(ban_texts(task, position, made)).replace(" нельзя ", " нельзя ходить ")
 
 
 def _bans(task: Task, position: Position, made: int) -> list[h.Element]:
@@ -273,8 +298,8 @@ def step_text(task: Task, before: Position, after: Position, made: int | None = 
     step = f"{_move_text(task, before, after)} → {task.show(after)}".lstrip()
     if len(step) < 30:
         step = step.replace(" ", "\N{NO-BREAK SPACE}")
-    barred = [] if made is None else ban_texts(task, after, made + 1)
-    return f"{step} (теперь {', а '.join(barred)})" if barred else step
+    barred = "" if made is None else ban_clause(task, after, made + 1)
+    return f"{step} (теперь {barred})" if barred else step
 
 
 def _arithmetic(task: Task, before: Position, after: Position) -> str:

@@ -17,6 +17,7 @@ from stonefield.models.exam.game import Outcome, Position
 from stonefield.models.exam.machine import Machine
 from stonefield.models.exam.parsing.moves import AMOUNT
 from stonefield.models.exam.words.algebra import among, negated, simplified, written
+from stonefield.models.exam.words.rules import no_start_text
 from stonefield.models.exam.words.russian import listed, ordinal
 from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.models.expressions import Expression, Name, Number, Operation
@@ -30,16 +31,14 @@ Numbers = frozenset[int]
 Columns = dict[str, Sequence[Numbers | str]]  # under each title, a cell for each move
 
 _MOST_MOVES, _DEEPEST = 8, 8
-_MOST_INEQUALITIES = (
-    4  # in one cell; a pupil follows the strategy more easily than a longer formula
-)
+_MOST_INEQUALITIES = 4  # in one cell; the strategy is easier to follow than a longer formula
 _TRUE, _FALSE = Number(1), Number(0)
 _ROUNDING = {"⌊": "⌊x⌋ — это x, округлённое вниз.", "⌈": "⌈x⌉ — это x, округлённое вверх."}
 _NOTES = {
-    1: "В условиях записано, что ход {0:gen} игру не заканчивает, а самый сильный ответ {1:gen} "
-    "приносит победу.",
-    2: "В условиях записано, что даже самый сильный ход {1:gen} не приносит победы, но и после "
-    "самого осторожного хода {0} выигрывает.",
+    1: "Неравенства в таблице означают: ход {0:gen} не заканчивает игру, а {1} может выиграть "
+    "следующим ходом.",
+    2: "Неравенства в таблице означают: ни один ход {1:gen} не выигрывает, а после любого хода "
+    "{1:gen} {0} может сразу выиграть.",
 }
 
 
@@ -124,8 +123,11 @@ class Reasoning:
             needed.insert(2 - first, BAD)
         if not self.done and self.deepest == EXAM_DEPTH:
             last = max(self.starts)
-            rest = "при бо́льших нет ни позиций В1, П1, В2 и П2, ни неудачного хода"
+            rest = f"при бо́льших {self.name} нет ни позиций В1, П1, В2 и П2, ни неудачного хода"
             yield h.p[f"Рассматриваем только {self.name} ≤ {last}: {rest}."]
+        elif not self.done and self.task.unknowns[self.name].high != max(self.starts):
+            last, over = max(self.starts), no_start_text(self.task)
+            yield h.p[f"Рассматриваем только {self.name} ≤ {last}: при бо́льших {self.name} {over}."]
         for step in needed:
             if step not in self.done:
                 content = self._rank(step.rank) if isinstance(step, Rank) else self._bad_move()
@@ -147,35 +149,53 @@ class Reasoning:
             columns["Ход проигрывает при"] = self._each(self._loses)
         yield self._table(columns)
         yield self._note(rank - 1, columns)
-        how = "Объединяем строки" if won else "Оставляем значения, которые есть в каждой строке"
-        if not won and any(len(to) < len(self.starts) for _, to in self.moves.values()):
-            how += " (невозможный ход не в счёт)"
+        yield self._conclusion(rank, several_columns=sum(x.endswith("при") for x in columns) > 1)
+
+    def _conclusion(self, rank: int, several_columns: bool) -> h.Renderable:
+        name, found, won = _name(rank), self.members(Rank(rank)), rank % 2 == 1
+        how = f"Берём значения {self.name} из всех строк"
+        if not won:
+            notes = ["в любом из столбцов"] if several_columns else []
+            if any(len(to) < len(self.starts) for _, to in self.moves.values()):
+                notes.append("невозможный ход не в счёт")
+            how = f"Оставляем значения {self.name}, которые есть в каждой строке"
+            how += f" ({'; '.join(notes)})" if notes else ""
         if sooner := [_name(r) for r in range(rank % 2, rank, 2) if self.members(Rank(r))]:
-            how += f", исключая {listed(sooner)}"
-        never = f"ни при каком {self.name} начальная позиция не {name}"
-        result = f"{name} при {among(self.name, found)}" if found else never
-        yield h.p[f"{how}: ", h.b[unbroken(result)], "."]
+            winner, comma = self.task.players[not won], "" if won else ","
+            how += (
+                f"{comma} и убираем те, при которых {winner} выигрывает раньше ({listed(sooner)})"
+            )
+        if found:
+            return h.p[f"{how}: ", h.b[unbroken(f"{name} при {among(self.name, found)}")], "."]
+        later = f" Но позиция {name} может получиться после хода." if any(self._sets(rank)) else ""
+        return h.p[f"{how}. Таких нет: ", h.b[f"среди начальных позиций нет {name}"], ".", later]
 
     def _rule(self, rank: int) -> str:
         game, (first, second) = self.task.game, self.task.players
         if rank == 0:
-            return f"{first} проигрывает сразу, если нет хода, который не ведёт к поражению."
-        if rank == 1 and game.lowest_rank < 0:
             return (
-                f"{first} выигрывает одним ходом, если после этого хода {second} сразу проигрывает."
+                f"{first} проигрывает сразу, если ходов нет или любой ход заканчивает игру "
+                f"поражением {first:gen}."
             )
-        if rank == 1:
+        if rank == 1 and game.lowest_rank >= 0:
             ends = "заканчивает игру победой" if game.has_gifts else "заканчивает игру"
-            return f"{first} выигрывает первым ходом, если хотя бы один ход {ends}."
+            return (
+                "Тот, кто ходит, выигрывает первым ходом. Начальная позиция такая, если хотя бы "
+                f"один ход {first:gen} {ends}."
+            )
         move = f"{ordinal((rank + 1) // 2, 'ым')} ходом"
         if rank % 2:
-            return f"{first} выигрывает {move}, если есть ход в позицию {_name(rank - 1)}."
+            return (
+                f"{first} выигрывает {move}, если есть ход в позицию {_name(rank - 1)}: в ней "
+                f"ходит и проигрывает {second}."
+            )
         if rank > 2:
             move = f"не позже чем {move}"
         won = listed([_name(r) for r in range(1, rank, 2)], "или")
-        gift = " или сразу проигрывает" if game.has_gifts else ""
+        gift = "сразу проигрывает или " if game.has_gifts else ""
         return (
-            f"{second} выигрывает {move}, если любой ход {first:gen} ведёт в позицию {won}{gift}."
+            f"{second} выигрывает {move}, если любой ход {first:gen} {gift}ведёт в позицию {won}: "
+            f"в ней ходит уже {second}."
         )
 
     def _bad_move(self) -> Iterator[h.Node]:
@@ -186,7 +206,7 @@ class Reasoning:
         yield self._note(1, columns)
         if found := self.members(BAD):
             result = h.b[unbroken(f"неудачный ход есть при {among(self.name, found)}")]
-            yield h.p["Объединяем строки: ", result, "."]
+            yield h.p[f"Берём значения {self.name} из всех строк: ", result, "."]
         else:
             yield h.p[h.b["Неудачного хода нет"], " ни при каком значении."]
 

@@ -19,8 +19,8 @@ from stonefield.models.exam.game import Outcome, Position, TooLarge
 from stonefield.models.exam.players import Player
 from stonefield.models.exam.task import Task, Values, task_of
 from stonefield.models.exam.words.questions import sequel_text
-from stonefield.models.exam.words.rules import special_rules
-from stonefield.models.exam.words.russian import listed, ordinal
+from stonefield.models.exam.words.rules import no_start_text, special_rules
+from stonefield.models.exam.words.russian import ordinal
 from stonefield.search.exam.classroom.figures import step_text
 from stonefield.search.exam.explaining.labels import Label, depth_for, label
 from stonefield.search.exam.solve.solver import LOOK_AHEAD
@@ -54,11 +54,14 @@ class Reasons:
         """The verdict on a start, such as «S = 7 подходит», and the rest of its sentence."""
         name, start = self.task.name(values), self.task.position(values)
         if not self.task.in_range(values):
-            return f"{name} не подходит", ": по условию такого начала нет."
+            return f"{name} не подходит", ": это выходит за границы, заданные в условии."
         if start is None:
-            return f"{name} не подходит", ": с такой позиции игра не начнётся."
+            return f"{name} не подходит", f": {no_start_text(self.task)}."
         if wanted is None:
-            return f"Из позиции {self.task.show_start(start)}", f" {self.outlook(start)}."
+            return (
+                f"Из позиции {self.task.show_start(start)}",
+                f" {self.outlook(start, exact=True)}.",
+            )
         fits, deciding = self.analyst.near.holds(start, wanted), [*self._deciding(start, wanted)]
         facts, claims = [], []
         for atom in deciding:
@@ -76,10 +79,16 @@ class Reasons:
         reason = "; ".join(dict.fromkeys(facts)) + self._rules_behind(start, claims)
         return f"{name} подходит" if fits else f"{name} не подходит", f": {reason}."
 
-    def outlook(self, position: Position, made: int = 0) -> str:
-        """Who wins and how, as a clause. Moves are numbered on from the `made` ones."""
+    def outlook(self, position: Position, made: int = 0, exact: bool = False) -> str:
+        """Who wins and how, as a clause. Moves are numbered on from the `made` ones.
+
+        An `exact` one also says that no sooner win can be forced.
+        """
         found = self.outcome(position, None)
-        best_play = self._best_play(position, found, made)
+        if exact or not isinstance(found, Outcome) or found.moves is None:
+            best_play = self._best_play(position, found, made)
+        else:
+            best_play = self._win(position, found, made)
         return best_play + self._rules_behind(position, [_claim(found)])
 
     def outcome(self, position: Position, wanted: Class | None) -> Label:
@@ -106,24 +115,32 @@ class Reasons:
         """Who wins and how soon, and how that differs from what is `wanted`."""
         if not isinstance(found, Outcome):
             first, second = self.task.players
-            rest = ", а дальше игра слишком велика для расчёта" if found == "?" else ""
-            return f"за три своих хода победу не может обеспечить ни {first}, ни {second}{rest}"
+            nobody = f"ни {first}, ни {second} не может обеспечить победу даже за три своих хода"
+            if found == "?":
+                return f"{nobody}, а считать дальше программа не может: слишком много вариантов"
+            if isinstance(wanted, Rank) and wanted.rank > 0:
+                move = ordinal((wanted.rank + 1) // 2, "ым")
+                winner = self._player(Outcome.of_rank(wanted.rank), made)
+                return f"{nobody}, а по условию нужна победа {winner:gen} {move} ходом"
+            return nobody
         if found.moves is None:
-            return "выигрышной стратегии нет ни у кого, и при верной игре партия не кончается"
+            return "выигрышной стратегии нет ни у кого, и при правильной игре партия не кончается"
         win = self._win(position, found, made)
         needed = Outcome.of_rank(wanted.rank) if isinstance(wanted, Rank) else found
         if isinstance(wanted, EventualResult) and wanted.letter not in (found.result, "D"):
             needed = Outcome("W" if wanted.letter == "W" else "L")
         if needed.result != found.result:
-            return f"{win}, а нужна победа {self._player(needed, made):gen}"
+            return f"{win}, а по условию нужна победа {self._player(needed, made):gen}"
         if needed == found:
             return f"{win}, а обеспечить победу раньше не может" if found.moves > 1 else win
         if found.moves < (needed.moves or 0):
-            return f"{win}, то есть раньше, чем требует условие"
+            return f"{win}, а по условию победа должна наступить позже"
         winner, loser = self._player(found, made), self._player(found, made + 1)
-        sooner = f"не {ordinal(needed.moves, 'ым')}" if needed.moves else "нужно без единого хода"
+        sooner = "по условию победа нужна без единого хода"
+        if needed.moves:
+            sooner = f"не {ordinal(needed.moves, 'ым')}"
         move = f"только своим {ordinal(found.moves, 'ым')} ходом"
-        return f"при верной игре {loser:gen} {winner} выигрывает {move}, а {sooner}"
+        return f"при правильной игре {loser:gen} {winner} выигрывает {move}, а {sooner}"
 
     def _player(self, outcome: Outcome, made: int) -> Player:
         """Who wins a position of this class, after so many moves."""
@@ -143,11 +160,15 @@ class Reasons:
         when = f"своим {number} ходом"
         if not is_exact or self.game.lowest_rank < 0:
             when = f"не позже чем {when}"
+        if not moves_first and self.game.lowest_rank < 0 and number == "первым":
+            return f"при любой игре {loser:gen} {winner} выигрывает, сделав не больше одного хода"
         if not moves_first:
             return f"при любой игре {loser:gen} {winner} выигрывает {when}"
         (child,) = self.analyst.best_moves(position, outcome)
         if moves == 1:
-            return f"{winner} выигрывает {number} {self._winning_move(position, child, loser)}"
+            return (
+                f"{winner} выигрывает {number} ходом, {self._winning_move(position, child, loser)}"
+            )
         step = step_text(self.task, position, child, made)
         return f"{winner}, сыграв {step}, выигрывает {when} при любой игре {loser:gen}"
 
@@ -161,10 +182,10 @@ class Reasons:
         return f"у {mover:gen} нет хода"
 
     def _winning_move(self, position: Position, child: Position, loser: Player) -> str:
-        move = f"ходом {step_text(self.task, position, child)}"
+        move = f"сыграв {step_text(self.task, position, child)}"
         if self.game.final_rank(child) is not None:
             return move
-        return f"{move}, после которого {self._no_way(child, loser)}"
+        return f"{move}, после чего {self._no_way(child, loser)}"
 
     def _play(self, start: Position, play: Play) -> str:
         line, (first, second) = [start, *self.analyst.play(start, play.length)], self.task.players
@@ -172,11 +193,15 @@ class Reasons:
         wins = f"{winner} выигрывает своим {ordinal((play.length + 1) // 2, 'ым')} ходом"
         steps = [step_text(self.task, *pair, made) for made, pair in enumerate(pairwise(line))]
         if play != BAD:
-            return f"{wins} в партии {', '.join(steps)}" if steps else f"нет партии, где {wins}"
+            moves = ", ".join(f"{self.task.players[i % 2]} {step}" for i, step in enumerate(steps))
+            return f"{wins} в такой партии: {moves}" if steps else f"нет партии, где {wins}"
         if not steps:
-            return f"у {first:gen} нет хода, после которого игра продолжается и {wins}"
+            none = f"ни один ход {first:gen} не даёт {second:dat} выиграть своим первым ходом"
+            if any(self.game.leaf_rank(child) for child in self.game.moves(start)):
+                return f"{none} (ход, который сам заканчивает игру, не в счёт)"
+            return none
         reply = self._winning_move(line[1], line[2], first)
-        return f"после неудачного хода {first:gen} {steps[0]} {second} выигрывает {reply}"
+        return f"{first} делает неудачный ход {steps[0]}, и {second} выигрывает, {reply}"
 
     def _after(self, start: Position, after: After) -> str:
         children = islice(self.analyst.near.moves_to(start, after.then), 2 if after.only else 1)
@@ -186,14 +211,14 @@ class Reasons:
             return f"у {first:gen} нет хода, после которого {sequel}"
         if len(steps) > 1:
             return f"у {first:gen} есть не меньше двух ходов, после которых {sequel}"
-        which = "ровно один ход" if after.only else "ход"
-        return f"у {first:gen} есть {which} {steps[0]}, после которого {sequel}"
+        which = "только после хода" if after.only else "после хода"
+        return f"{which} {first:gen} {steps[0]} {sequel}"
 
     def _rules_behind(self, position: Position, claims: list[Class | None]) -> str:
         rules = [
             text for rule, text in self._rules.items() if self._decides(rule, position, claims)
         ]
-        return f"; здесь важно, что {listed(rules, 'и что')}" if rules else ""
+        return f"; по правилам {', а '.join(rules)}" if rules else ""
 
     def _decides(self, rule: str, position: Position, claims: list[Class | None]) -> bool:
         """Whether any claim is otherwise without the rule. One too deep to test, None, may be."""

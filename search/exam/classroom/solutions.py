@@ -23,6 +23,7 @@ from stonefield.search.exam.classroom.figures import (
     legend_html,
     moves_table_html,
     pruned,
+    replies_html,
     tree_html,
 )
 from stonefield.search.exam.classroom.markup import document, folded, paragraphs, rendered, unbroken
@@ -39,9 +40,10 @@ _TOTALS = ("count", "sum", "product")
 _STRATEGY_NODES, _MOST_LISTED, _MOST_REASONS = 100, 40, 4
 _WHOLE_TREE_PLAYS, _WHOLE_TREE_NODES = 48, 150  # as much as one sheet holds
 _METHOD = (
-    "Размечаем позиции от конца игры. Позиция выигрышная (В), если есть ход в проигрышную, и "
-    "проигрышная (П), если все ходы ведут в выигрышные. Число при букве — за сколько своих ходов "
-    "победитель выигрывает при лучшей защите соперника."
+    "Размечаем позиции от конца игры. Буквы В и П — не имена: это выигрыш и проигрыш того, чья "
+    "очередь ходить. Позиция выигрышная (В), если из неё можно сразу выиграть или пойти в "
+    "проигрышную, и проигрышная (П), если все ходы ведут в выигрышные{gifts}. Число после буквы — "
+    "сколько своих ходов нужно победителю при лучшей защите соперника."
 )
 _BANS = "Под позицией записано, какой ход в ней запрещён: от этого зависит, выигрышная ли она."
 
@@ -79,11 +81,13 @@ def sheet(asked: Sequence[Solved], statement: str | None = None) -> h.Renderable
         content.append(h.div(".statement")[[h.p[unbroken(x)] for x in paragraphs(text)]])
     key = [h.div[h.dt[item.title], h.dd[folded(item.answer_text)]] for item in asked]
     content.append(h.dl(".answers")[key])
-    method = _METHOD, counting_text(asked[0].task), _BANS if has_bans(asked[0].task) else ""
+    task = asked[0].task
+    marking = _METHOD.format(gifts=" или сразу проигрывают" if task.game.has_gifts else "")
+    method = marking, counting_text(task), _BANS if has_bans(task) else ""
     content.append(h.p[" ".join(filter(None, method))])
     for group in games:
         if group is not games[0]:
-            content += _changes(asked[0].task, group)
+            content += _changes(task, group)
         content += _game(group)
     return h.article(".sheet", lang="ru")[content]
 
@@ -116,6 +120,8 @@ def evidence(reasons: Reasons, wanted: Class | None, values: Values) -> list[h.R
         return [*_strategy(analyst, None, values, with_tree=True, with_legend=True)]
     if not analyst.game.children(start):
         return []
+    if wanted == BAD:
+        return [replies_html(reasons.task, start)]
     return [first_moves_html(analyst, start, None if found == Outcome("D") else NEAR - 1)]
 
 
@@ -164,7 +170,7 @@ def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
             yield h.p(".lead")[f"В ответ записываем {pick_text(question)}."]
     elif 0 < len(answer.starts) <= _MOST_LISTED and (question.measure or question.pick in _TOTALS):
         found_at = "; ".join(map(item.task.name, answer.starts))
-        yield h.p[f"Ответ получается из таких начал: {found_at}."]
+        yield h.p[f"Условию удовлетворяют: {found_at}."]
     yield h.div(".answer")["Ответ: ", h.b[folded(item.answer_text)]]
     if answer.status == "undecided":
         yield h.p["Просмотрены не все значения: бо́льшие тоже могут подойти."]

@@ -28,6 +28,7 @@ from stonefield.cli.exam.page.app.wording import for_the_page
 from stonefield.models.errors import InputError, Message
 from stonefield.models.exam import NotUnderstood, TooLarge
 from stonefield.models.exam.files import marked_gaps
+from stonefield.models.exam.words.rules import no_start_text
 from stonefield.models.exam.words.voice import RUSSIAN
 from stonefield.search.exam.classroom import worksheet, worksheet_html
 from stonefield.search.exam.classroom.markup import rendered
@@ -48,7 +49,7 @@ S камней, 1 ≤ S ≤ 39.
 
 _TOO_LARGE = "эта игра слишком велика для страницы. Уменьшите числа или сузьте диапазон значений"
 _FAULT = "в программе произошёл сбой. Обновите страницу, а если это повторится, измените условие"
-_ADVICE = "Сверьте это с исходным текстом или задайте игру сами: всё понятое уже будет вписано."
+_ADVICE = "Проверьте, нет ли опечатки, или нажмите «Задать игру»: остальное уже будет заполнено."
 
 
 @dataclass
@@ -273,9 +274,9 @@ def _match(state: PageState) -> Match:
     item = _item(state)
     assert state.side is not None
     if not item.task.in_range(state.start):
-        raise InputError("по условию такого начала нет. Впишите одно число из указанных границ")
+        raise InputError("это выходит за границы, заданные в условии. Впишите одно число из них")
     if (start := item.task.position(state.start)) is None:
-        raise InputError("с такой позиции игра не начнётся. Выберите другое число")
+        raise InputError("{cause}. Выберите другое число", cause=no_start_text(item.task))
     match = Match(_analyst(replace(state, side=None, moves=())), state.side, (start,))
     for position in state.moves:
         match = match.after(position)

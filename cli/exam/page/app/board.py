@@ -10,7 +10,7 @@ from stonefield.cli.exam.page.app.views import field, focusable, form
 from stonefield.models.exam.task import Task, Values
 from stonefield.models.exam.words.rules import ending_text, range_text, rules_text, special_rules
 from stonefield.models.exam.words.russian import ordinal
-from stonefield.search.exam.classroom.figures import ban_texts, step_text
+from stonefield.search.exam.classroom.figures import ban_clause, step_text
 from stonefield.search.exam.classroom.markup import unbroken
 from stonefield.search.exam.classroom.reasons import Reasons
 
@@ -33,8 +33,9 @@ def setup(exercise: Exercise, chosen: Values) -> Iterator[h.Renderable]:
             h.button(".main", name="side", value=side)[f"Играть за {player:acc}"]
             for side, player in enumerate(players)
         ]
-        suggest = h.button(".small", name="action", value="suggest")["Взять начало из ответа"]
-        what = f"Впишите {' и '.join(unknowns)} и выберите" if unknowns else "Выберите"
+        names = " и ".join(unknowns)
+        suggest = h.button(".small", name="action", value="suggest")[f"Взять {names} из ответа"]
+        what = f"Впишите {names} и выберите" if unknowns else "Выберите"
         yield form(
             ".question",
             "begin",
@@ -79,8 +80,8 @@ def board(item: ExerciseItem, match: Match) -> Iterator[h.Renderable]:
     yield h.div(".heaps")[[_heap(size) for size in task.heaps(position)]]
     mistake = match.mistake()
     if match.winner is None:
-        if bans := ban_texts(task, position, match.turn):
-            yield h.p(".barred")[f"Сейчас {', а '.join(bans)}."]
+        if bans := ban_clause(task, position, match.turn):
+            yield h.p(".barred")[f"Сейчас {bans}."]
         yield _moves(item, match)
         yield h.p(".tip")[_limits(task), ending_text(task)]
         yield h.details[h.summary["Подсказка"], _hint(task, match, mistake)]
@@ -149,13 +150,14 @@ def _hint(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Node]
     position = match.line[-1]
     outcome = match.analyst.known_outcome(position)
     if outcome is None:
-        yield h.p["Близкой победы нет ни у кого, а дальше игра слишком велика для расчёта."]
+        near = "В ближайшие ходы никто не может обеспечить победу"
+        yield h.p[f"{near}, а считать дальше программа не может: слишком много вариантов."]
         return
     move = step_text(task, position, match.analyst.best_move(position))
     lead, advice = {
         "W": ("У вас есть выигрыш", ""),
         "L": ("Позиция для вас проигрышная", f" Самая долгая защита: {move}."),
-        "D": ("Выиграть наверняка нельзя", f" Не проиграть можно: {move}."),
+        "D": ("Гарантировать победу нельзя", f" Чтобы не проиграть, ходите {move}."),
     }[outcome.result]
     if outcome.result == "L" and all(task.game.leaf_rank(x) for x in match.choices):
         advice = ""  # every move loses at once
@@ -180,8 +182,9 @@ def _review(task: Task, match: Match, mistake: Mistake | None) -> Iterator[h.Ren
         yield h.p(".notice.wrong")[_blame(task, match, mistake)]
         yield h.div(".row")[_back("Вернуться к этому ходу", mistake.ply, ".main")]
     elif (given := match.analyst.known_outcome(match.line[match.side])) and given.result == "L":
-        text = f"Ошибки не было: с такого начала {_outlook(match, 0 if first else match.side)}."
-        yield h.p(".notice")[text, " Поменяйтесь местами и найдите, как."]
+        outlook, winner = _outlook(match, 0 if first else match.side), task.players[1 - match.side]
+        advice = f"Сыграйте за {winner:acc} и найдите выигрышную стратегию."
+        yield h.p(".notice")[f"Ошибки не было: в этой начальной позиции {outlook}. {advice}"]
     else:
         yield h.p(".notice")["Игра слишком велика, чтобы найти в этой партии ошибку."]
 

@@ -7,6 +7,7 @@ from typing import Literal
 from stonefield.cli.exam.page.app.exercises import ExerciseItem
 from stonefield.models import InputError
 from stonefield.models.exam.task import Values
+from stonefield.models.exam.words.russian import agreeing
 from stonefield.models.signs import INVISIBLE, SIGNS
 from stonefield.search.exam.solve.lookahead import Lookahead
 
@@ -14,8 +15,8 @@ Mark = Literal["right", "miswritten", "wrong", "undecided"]
 
 _LONGEST, _LONGEST_RUN, _MOST_SHOWN, _MOST_NAMED = 4_000, 10_000, 2, 10
 _BETTER = {
-    "min": "есть подходящее значение меньше",
-    "max": "есть подходящее значение больше",
+    "min": "есть меньшее подходящее значение",
+    "max": "есть большее подходящее значение",
     "minmax": "это не наименьшее и не наибольшее из подходящих значений",
 }
 _TOTALS = {
@@ -47,7 +48,7 @@ def read_numbers(typed: str) -> list[int]:
         found = re.fullmatch(r"(-?[0-9]+)(?:\.\.([0-9]+))?", word[:_LONGEST])
         if not found or not 0 <= int(found[2] or found[1]) - int(found[1]) < _LONGEST_RUN:
             raise InputError(
-                "непонятно «{word}». Напишите целые числа через пробел", word=word[:30]
+                "«{word}» — не число. Напишите целые числа через пробел", word=word[:30]
             )
         numbers += range(int(found[1]), int(found[2] or found[1]) + 1)
         if len(word) > _LONGEST or len(numbers) > _LONGEST_RUN:
@@ -70,9 +71,9 @@ def check(item: ExerciseItem, typed: str) -> Marked:
     if answer.status == "infinite":
         if says_endless:
             return _right(item)
-        return Marked("wrong", "Конечного ответа здесь нет: подходящих значений бесконечно много.")
+        return Marked("wrong", "Подходящих значений бесконечно много.")
     if says_endless:
-        return Marked("wrong", "Ответ здесь конечный.")
+        return Marked("wrong", "Подходящих значений не бесконечно много.")
     if says_none:
         return Marked("wrong", "Подходящие значения есть.") if answer.numbers else _right(item)
     return _check_numbers(item, read_numbers(typed))
@@ -85,11 +86,11 @@ def _right(item: ExerciseItem, note: str = "") -> Marked:
     if answer.status == "infinite":
         return Marked("right", "Подходят все достаточно большие значения.")
     if not starts:
-        return Marked("right", "Условию не отвечает ни одно начало игры.")
+        return Marked("right", "Условию не удовлетворяет ни одна начальная позиция.")
     if item.question.wanted and not _lists_starts(item):
         named = "; ".join(map(item.task.name, starts[:_MOST_NAMED]))
         more = " и так далее" if starts[_MOST_NAMED:] else ""
-        return Marked("right", f"{note} Ответ получается из таких начал: {named}{more}.".lstrip())
+        return Marked("right", f"{note} Условию удовлетворяют: {named}{more}.".lstrip())
     return Marked("right", note, starts[:_MOST_SHOWN])
 
 
@@ -126,7 +127,7 @@ def _check_word(item: ExerciseItem, text: str) -> Marked:
         return _right(item)
     if given[0] == right[0]:
         return Marked("wrong", "Победитель назван верно, а число его ходов — нет.")
-    return Marked("wrong", "При верной игре обоих игроков исход партии другой.")
+    return Marked("wrong", "При правильной игре обоих игроков исход партии другой.")
 
 
 def _check_numbers(item: ExerciseItem, numbers: list[int]) -> Marked:
@@ -192,6 +193,7 @@ def _wrong_starts(item: ExerciseItem, given: list[Values], wanted: list[Values])
         return Marked("wrong", starts=unfit)
     if not extra:
         missing = len(wanted) - len(given)
-        return Marked("wrong", f"Всё названное подходит, но не хватает значений: {missing}.")
+        more = f"{missing} {agreeing(missing, 'значение', 'значения', 'значений')}"
+        return Marked("wrong", f"Всё названное подходит, но нужно найти ещё {more}.")
     better = "по условию выбирают другое" if question.order else _BETTER[question.pick]
     return Marked("wrong", f"{task.name(extra[0])} подходит, но {better}.", (extra[0],))

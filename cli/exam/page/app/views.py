@@ -131,9 +131,9 @@ def _warnings(exercise: Exercise) -> Iterator[str]:
         for other in item.answer.others:
             reading = for_the_page(other.reading)
             words = Voice("ru", item.task.players)(reading.id, **reading.values)
-            changed.setdefault(words, []).append(f"{item.title} — {other.text}")
+            changed.setdefault(words, []).append(f"{item.title.lower()} — {other.text}")
     for words, others in changed.items():
-        yield f"{words[0].upper()}{words[1:]}, получится иначе. {'. '.join(others)}."
+        yield f"{words[0].upper()}{words[1:]}, ответы будут другими: {'; '.join(others)}."
 
 
 def solution(items: list[ExerciseItem], statement: str | None) -> h.Renderable:

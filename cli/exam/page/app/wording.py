@@ -53,7 +53,8 @@ _KEYS = RUSSIAN_KEYS | {"title": "название", "format": "формат"}
 _WORD = re.compile(rf"\b(?:{'|'.join(_WORDS)})\b")
 # The values of messages that list words of a game file, with the Russian for those words.
 _LISTS = dict.fromkeys(("key", "keys", "close"), _KEYS)
-_LISTS |= dict.fromkeys(("one", "other", "facts", "names"), _WORDS)
+_CHOICES = ("one", "other", "facts")  # their words stand in a sentence, so they get quotes
+_LISTS |= dict.fromkeys((*_CHOICES, "names"), _WORDS)
 
 
 def _setting(key: str, text: str) -> str:
@@ -89,5 +90,6 @@ def for_the_page(message: Message, labels: Sequence[str] = ()) -> Message:
         if isinstance(value, Message):
             values[name] = for_the_page(value, labels)
         elif name in _LISTS:
-            values[name] = ", ".join(_LISTS[name].get(x, x) for x in str(value).split(", "))
+            words = [_LISTS[name].get(x, x) for x in str(value).split(", ")]
+            values[name] = ", ".join(f"«{x}»" if name in _CHOICES else x for x in words)
     return Message(message.id, **values)
