@@ -87,6 +87,7 @@ def test_a_run_that_is_stopped_after_every_round_names_the_same(stop_after, tmp_
     assert result.why_not in findings(result, status(tmp_path), tmp_path).proved
 
 
+@SLOW
 def test_the_command_gives_the_conflict(stonefield):
     done = stonefield("search", "--json", *(word for text in CLASH for word in ("--require", text)))
     assert (done.returncode, done.json["conflict"]) == (1, [CLASH[0], CLASH[2]])

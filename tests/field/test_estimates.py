@@ -119,6 +119,7 @@ def test_a_slow_estimate_does_not_hold_up_a_stop(stop_after, monkeypatch):
     release.set()
 
 
+@SLOW
 def test_the_command_prints_the_estimate(stonefield):
     done = stonefield("count", "--estimate", "--max-s", 9, "--json")
     assert done.json["log10_count"] == pytest.approx(math.log10(3_610), abs=0.05)

@@ -95,6 +95,7 @@ def test_bad_requests_are_refused(keywords, message):
         prefixes(Instance(), **keywords)
 
 
+@SLOW
 def test_the_command_lists_tables_and_what_they_share(stonefield):
     done = stonefield("prefixes", "--rows", 3, "--max-s", 9, "--json")
     assert (len(done.json["prefixes"]), done.json["undecided"], done.returncode) == (6, [], 0)
