@@ -1,12 +1,16 @@
 """Many whole tables in one call, held to `verify` on each."""
 
+import itertools
+
 import numpy as np
 import pytest
+from near_winners import play_each
 
 from stonefield.models import InputError
 from stonefield.models.field import GeneralInstance, Instance, Table, parse_table
 from stonefield.results import load_table
 from stonefield.verify.field import verify, winning, winning_rows, winning_tables
+from stonefield.verify.field.kernels.simulator import new_board
 
 PUBLISHED = load_table("published")
 GOES_UP = parse_table("1: 0 0 1 0\n2: 0 1 1 0\n3: 1 0 2 0\n4: 0 4 0 0\nz>=5: 0 1 z-1 0")
@@ -44,6 +48,19 @@ def test_each_table_is_judged_as_it_is_alone(table, instance, monkeypatch):
     monkeypatch.setattr(winning, "_CHUNK", 300)
     monkeypatch.setattr(winning, "BATCH_STEPS", 0)
     assert winning_tables(tables[::-1], instance).tolist() == expected[::-1]
+
+
+@pytest.mark.parametrize("sides", [(1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (2, 2), (2, 3)])
+def test_going_back_loses_only_from_min_s_on_and_where_the_field_has_room(sides):
+    rng, ways = np.random.default_rng(0), np.arange(5)
+    odds = rng.dirichlet([1] * 5, (150, 3)) * (rng.random((150, 3, 5)) < 0.5) + (ways % 3 > 0) / 99
+    tables = rng.multinomial([1, 2, 3], odds / odds.sum(axis=2, keepdims=True))[..., :4]
+    for min_s, horizon in itertools.product((1, 2, 3), (0, 1, 3, 20)):
+        instance = Instance(*sides, min_s, 3, horizon)
+        board, lengths = new_board(instance, 3), np.empty((4 - min_s, *sides), np.int64)
+        for rows, wins in zip(tables, winning_tables(tables, instance), strict=True):
+            play_each(Table(rows).array(3), board, min_s, horizon, lengths)
+            assert wins == (lengths.min() >= 0), (instance, rows)
 
 
 def test_any_array_of_whole_numbers_will_do_and_is_left_as_it_is():
@@ -95,7 +112,12 @@ def test_an_illegal_row_is_refused_with_its_place_before_any_play(row, kind, fau
         winning_tables(tables, SMALL)
 
 
-@pytest.mark.parametrize("row", [(0, 1.5, 1, 0), (0, "1", 1, 0), (0, 1, 1)])
+@pytest.mark.parametrize("row", [(0, 1.5, 1, 0), (0, "1", 1, 0), (0, 1, 1), 4])
 def test_a_candidate_row_must_be_four_whole_numbers(row):
     with pytest.raises(InputError, match="candidate 2 is not four whole numbers"):
         winning_rows(PUBLISHED.first(3), [(0, 1, 1, 0), row], SMALL)
+
+
+def test_candidates_must_be_a_list():
+    with pytest.raises(InputError, match="expected a list of candidates, not int"):
+        winning_rows(PUBLISHED.first(3), 4, SMALL)

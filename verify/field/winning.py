@@ -14,7 +14,7 @@ from stonefield.models.field.arguments import (
     expect_tables,
 )
 from stonefield.models.field.table import Rows, row_fault
-from stonefield.verify.field.kernels.codes import WON, Integers
+from stonefield.verify.field.kernels.codes import LEFT, UP, WON, Integers
 from stonefield.verify.field.kernels.screen import ROW, WIDTH, Screener, Z, promote
 from stonefield.verify.field.kernels.simulator import WORK, Board, new_board, play
 from stonefield.verify.field.playing import BATCH_STEPS, batches
@@ -38,7 +38,11 @@ def winning_rows(
     if table.period:
         raise InputError("a rule has every row already: use `table.first(z - 1)`")
     z = table.plain + 1
-    offered = [tuple(row) for row in candidates]
+    if not isinstance(candidates, Iterable):
+        raise InputError(
+            "expected a list of candidates, not {kind}", kind=type(candidates).__name__
+        )
+    offered = [tuple(row) if np.iterable(row) else () for row in candidates]
     for number, row in enumerate(offered, 1):
         if len(row) != 4 or not all(isinstance(entry, int | np.integer) for entry in row):
             raise InputError("candidate {number} is not four whole numbers", number=number)
@@ -83,7 +87,7 @@ class _Judge:
     """What earlier tables have shown: the most rows that won, and the fields that were lost."""
 
     def __init__(self, instance: Instance) -> None:
-        self.instance = instance
+        self.instance, self.sides = instance, (instance.max_n, instance.max_m)
         self.best: Rows = np.zeros((1, 4), np.int32)
         self.killers = np.zeros((_KILLERS, 2), np.int64)
         self.board = new_board(instance, instance.last_s)
@@ -92,7 +96,7 @@ class _Judge:
         instance, k = self.instance, 0
         while k < len(tables):
             known = self.best, self.killers, self.board, instance.min_s, instance.horizon
-            k, first = _next_survivor(tables, k, *known, BATCH_STEPS)
+            k, first = _next_survivor(tables, k, *known, self.sides, BATCH_STEPS)
             if first:
                 wins[k] = self.wins(tables[k], first)
                 k += 1
@@ -119,6 +123,7 @@ def _next_survivor(
     board: Board,
     min_s: int,
     horizon: int,
+    sides: tuple[int, int],
     budget: int,
 ) -> tuple[int, int]:
     """The first table from `start` on that no killer rejects, and the first S that `best` does not
@@ -128,6 +133,8 @@ def _next_survivor(
         if board.tally[WORK] > budget:
             return k, 0
         rows, first, s, changes, lost = tables[k], len(tables[k]), 0, 0, False
+        if _goes_back(rows, min_s, sides):
+            continue
         for z in range(1, len(rows)):
             differs = z >= len(best)
             for way in range(0 if differs else 4):
@@ -141,6 +148,16 @@ def _next_survivor(
         if not lost:
             return k, first
     return len(tables), 0
+
+
+@inline
+def _goes_back(rows: Rows, min_s: int, sides: tuple[int, int]) -> bool:
+    """Whether an early row from MINS on breaks a derived constraint by sending stones up or left.
+    Its game on two cells is lost, but would go round until the horizon."""
+    back = False
+    for z in range(min_s, min(min_s + _CHANGES, len(rows))):
+        back |= (sides[0] > 1 and rows[z, UP] > 0) or (sides[1] > 1 and rows[z, LEFT] > 0)
+    return back
 
 
 @inline
