@@ -449,11 +449,12 @@ def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
     above: list[Stream] = [[s], *[()] * (m - 1)]
     beside: Stream = ()
     for i, j in itertools.islice(itertools.product(range(n), range(m)), n * m - 1):  # not the goal
+        if not (above[j] or beside):
+            continue
         inflow = merged(above[j], beside)
         above[j] = beside = ()
-        if not any(inflow):
-            continue
-        inflow = [*inflow, *[0] * delays][:delays]
+        if len(inflow) != delays:
+            inflow = [*inflow, *[0] * delays][:delays]
         if exact:
             onwards, asides, pile = [0] * delays, [0] * delays, 0
             for delay, arriving in enumerate(inflow):
@@ -461,12 +462,12 @@ def is_slow(cases: Cases, way: int, n: int, m: int, s: int) -> bool:
                     row = cases[pile]
                     onward, aside = row[way] if i < n - 1 else 0, row[across] if j < m - 1 else 0
                     if onward is None or aside is None:
-                        exact, inflow = False, [0] * delay + [pile] + inflow[delay + 1 :]
+                        exact, inflow = False, [*[0] * delay, pile, *inflow[delay + 1 :]]
                         break
                     onwards[delay], asides[delay], pile = onward, aside, pile - onward - aside
             if exact and pile:
                 return True
-            above[j], beside = onwards, asides if any(asides) else ()
+            above[j], beside = onwards if any(onwards) else (), asides if any(asides) else ()
         if not exact and j == m - 1:
             outflow = envelope(inflow, c)
             if sum(outflow) < sum(inflow):
