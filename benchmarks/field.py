@@ -57,7 +57,8 @@ WINDOW, SAMPLES = 128, 8  # the values of S that `untuned` times, and how many o
 
 
 def best(call: Callable[[], object], times: int) -> float:
-    return min(timeit.repeat(call, number=1, repeat=times))
+    """The least processor time, which is also what the C baseline measures."""
+    return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=times))
 
 
 def target(text: str, met: bool) -> bool:
