@@ -76,7 +76,7 @@ def test_two_damaged_checkpoints_are_an_error_that_spares_best_txt(stonefield, f
     done = stonefield("resume", "run")
     assert done.returncode == 2
     assert "run/checkpoint.json is damaged" in done.stderr
-    assert "still in run/best.txt" in done.stderr
+    assert "still in run/best.rule, run/best.txt" in done.stderr
     with pytest.raises(InputError, match="is damaged"):
         field.search(Instance(3, 3, 4, 6), run=folder)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
