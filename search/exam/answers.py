@@ -53,7 +53,8 @@ class Answer:
     qualifies, and "undecided" when it holds only for the `searched` part of an open range.
     `starts` are the values of the unknowns that the answer rests on; of a count or sum of over
     100,000 values, only the first and the last. `outcome` is that of a single start. `others`
-    are behind those of the `warnings` that tell of another reading.
+    are behind those of the `warnings` that tell of another reading. `promised` is how many numbers
+    a statement says that there are.
     """
 
     question: str
@@ -65,6 +66,7 @@ class Answer:
     warnings: tuple[str, ...] = ()
     outcome: Outcome | None = field(default=None, repr=False)
     others: tuple[OtherAnswer, ...] = field(default=(), repr=False, compare=False)
+    promised: int | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text

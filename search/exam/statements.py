@@ -46,7 +46,7 @@ def settled(
                     other_readings=warn,
                 )
                 if found.status != "infinite" and asked.ask not in FACTS:
-                    found = replace(found, text=asked.write(found.numbers))
+                    found = replace(found, text=asked.write(found.numbers), promised=asked.count)
                 solved[problem] = found
             answers[problem] = solved[problem]
         return answers

@@ -258,6 +258,21 @@ def test_the_answer_is_written_as_asked(form, text):
     assert answers(statement(ask=question)) == [text]
 
 
+@pytest.mark.parametrize(
+    ("wanted", "wins", "shown"),
+    [
+        ("значение S", "Ваня выигрывает первым", "Найдите значение S, при котором"),
+        ("два значения S", "Петя выигрывает вторым", "Найдите два значения S, при которых"),
+        ("все значения S", "Ваня выигрывает первым", "Найдите все значения S, при которых"),
+    ],
+)
+def test_a_question_is_shown_back_for_as_many_values_as_it_asks(wanted, wins, shown):
+    read = read_statement(statement(ask=f"Укажите {wanted}, когда {wins} ходом при любой игре."))
+    assert shown in read.account
+    solution = solution_html(read.parts, answers=answer_statement(read))
+    assert shown in solution.replace("\u00a0", " ")
+
+
 PASTES = {
     "a word on each line": lambda text: text.replace(" ", "\r\n"),
     "hyphens": lambda text: text.replace("увеличить", "уве-\nличить").replace("кучу", "ку\u00adчу"),

@@ -76,8 +76,9 @@ class Asked:
     def words(self, task: Task) -> str:
         """The question in Russian, with how its answer is written."""
         question = parse_question(self.ask, task)
-        text = question_text(question, task)
-        if lists_values(question) and self.count != 1:
+        text = question_text(question, task, self.count)
+        one_start = 1 if question.measure else len(task.unknowns)  # a pair keeps its own order
+        if lists_values(question) and self.count != one_start:
             order = "убывания" if self.falling else "возрастания"
             text += f" Запишите их в порядке {order}{_GLUES.get(self.glue[:1], '')}."
         return f"{text} Если таких нет, запишите {self.if_none}." if self.if_none else text

@@ -97,20 +97,29 @@ def _nested(wanted: Class, players: Players) -> str:
 def pick_text(question: ExamQuestion) -> str:
     """Which of the values that qualify are wanted, in the accusative."""
     stem, take = "наименьш" if question.pick == "min" else "наибольш", question.take
-    many = {2: "два", 3: "три", 4: "четыре"}.get(take, take)
-    several = f"{many} {stem}их {agreeing(take, 'значение', 'значения', 'значений')}"
-    return _PICKS.get(question.pick, f"{stem}ее значение" if take == 1 else several)
+    return _PICKS.get(question.pick) or _values(take, f"{stem}ее " if take == 1 else f"{stem}их ")
 
 
-def question_text(question: ExamQuestion, task: Task) -> str:
-    """The question, without the order in which its values are written."""
+def _values(count: int, kind: str = "") -> str:
+    many = {1: "", 2: "два ", 3: "три ", 4: "четыре "}.get(count, f"{count} ")
+    return f"{many}{kind}{agreeing(count, 'значение', 'значения', 'значений')}"
+
+
+def question_text(question: ExamQuestion, task: Task, promised: int | None = None) -> str:
+    """The question, without the order in which its values are written.
+
+    Where a statement has `promised` how many numbers qualify, it asks for so many, not for all.
+    """
     if question.wanted is None:
         return _FACTS[question.pick].format(*task.players)
     name = ", ".join(task.unknowns)
     name = f"({name})" if len(task.unknowns) > 1 else name
     name = written(question.measure) if question.measure else name
-    single = question.pick not in _PICKS and question.take == 1
-    find = f"Найдите {pick_text(question)} {name}, при {'котором' if single else 'которых'}"
+    wanted, single = pick_text(question), question.pick not in _PICKS and question.take == 1
+    if promised and question.pick == "all":
+        count = promised if question.measure else promised // len(task.unknowns)
+        wanted, single = _values(count), count == 1
+    find = f"Найдите {wanted} {name}, при {'котором' if single else 'которых'}"
     text = f"{find} {class_text(question.wanted, task.players)}."
     if question.wanted == BAD and task.players == PETYA_AND_VANYA:  # «выиграл» needs a gender
         text = f"{_BAD} {find} это возможно."

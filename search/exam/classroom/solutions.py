@@ -160,7 +160,7 @@ def _game(asked: Sequence[Solved]) -> Iterator[h.Node]:
 def _question(item: Solved, reasoning: Reasoning) -> Iterator[h.Renderable]:
     question, wanted, answer = item.question, item.question.wanted, item.answer
     yield h.h2[item.title]
-    yield h.p(".question")[question_text(question, item.task)]
+    yield h.p(".question")[question_text(question, item.task, answer.promised)]
     if wanted is not None and reasoning.covers(wanted):
         yield from reasoning.steps(wanted)
         found = reasoning.members(wanted)
