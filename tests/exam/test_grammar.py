@@ -42,6 +42,7 @@ IS = "быть станет остаться уже теперь впервые"
 KINDS = "такой целый натуральный неотрицательный искомый оба все начальный возможно различный"
 KINDS += " единственный соответствовать найденный из число значение LETTER всего сумма какой ответ"
 SURE = "обязательно гарантированно"
+DOUBLED = ("в", "на", "из", "за", "при", "или", "либо", "что", "S")  # typed twice by a slip
 HARMLESS = {
     "^": "и но причем напомним примечание затем тогда теперь пусть известно считается говорить "
     "вариант тип часть сложности ошибка",
@@ -136,6 +137,8 @@ def gaps(statement):
 
 def is_harmless(word, before, after):
     senses = Lexer(word).tokens[0].senses.keys()
+    if word in DOUBLED and word in (before, after):
+        return True
     places = [f" {before} {after} ", " ^ " if before == "^" else None]
     return any(
         senses & set(allowed.split()) and (places[0] in f" {phrase} " or places[1] == f" {phrase} ")

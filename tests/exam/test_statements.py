@@ -71,6 +71,13 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
             "в остальных случаях можно удвоить.",
             "moves: +1 if even(heap), +2 if heap%3==0, *2 if odd(heap) and heap%3!=0",
         ),
+        (
+            "Можно увеличить кучу вдвое, если она чётна, иначе на 3.",
+            "moves: *2 if even(heap), +3 if odd(heap)",
+        ),
+        ("Можно утроить кучу, после чего убрать камень.", "moves: =(heap*3)-1"),
+        ("Можно:\nа. добавить 4;\nб. удвоить кучу.", "moves: +4, *2"),
+        ("Можно изменить число камней одним из способов: добавить 2, удвоить.", "moves: +2, *2"),
         ("Можно добавить 2–4 камня.", "moves: +2..4"),
         ("Можно: 1. добавить 4, 2. добавить 7, 3. удвоить кучу.", "moves: +4, +7, *2"),
         ("Можно добавить 1, 2,\n3.", "moves: +1, +2, +3"),
@@ -279,6 +286,8 @@ PASTES = {
     "glued words": lambda text: text.replace("один камень", "одинкамень").replace(" S", "S"),
     "Latin letters": lambda text: text.replace("о", "o").replace("с", "c"),
     "TeX": lambda text: text.replace("1 ≤ S ≤ 39", r"$1 \leqslant S \le 39$"),
+    "a formula twice": lambda text: text.replace("S, 1 ≤ S ≤ 39", "S S, 1 ≤ S ≤ 39 1≤S≤39"),
+    "a doubled word": lambda text: text.replace(" или ", " или или "),
     "the Symbol font": lambda text: text.replace("≤", "\uf0a3").replace(" ", "\u00a0"),
     "a typo": lambda text: text.replace("положить", "полжоить"),
     "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
@@ -376,6 +385,11 @@ def test_a_question_may_ask_for_the_best_pair():
     укажите ту, где разница наименьшая. Из них выберите ту, где сумма наименьшая."""
     heaps = "Перед ними две кучи."
     assert answers(statement(end=TWO_HEAPS["end"], start=heaps, ask=question)) == ["15 15"]
+
+
+def test_task_20_may_follow_the_rules_without_task_19():
+    question = f"Задание 20. Для игры из задания 19 {CLAUSES['ask'].replace('Н', 'н')}"
+    assert answers(statement(ask=question)) == ["15"]
 
 
 def test_a_restriction_holds_wherever_it_stands():

@@ -117,7 +117,7 @@ class Example:
             _require(listed <= reached)
             listed = reached
         _require(listed == self._children(self.task, self.position).keys())
-        _require(set(event.values("WHO")) <= {self.turn})
+        _require({*event.values("WHO"), *event.values("WHOSE")} <= {self.turn})
         _require(set(event.values("ORDINAL")) <= {self._made // 2 + 1})
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
         _require(event.get("count") in (None, len(listed), moves))

@@ -25,6 +25,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     _check_list(clause, items, bool(before))
     _check_items(items, bool(before))
+    _check_verbless(items)
     verb, ruling = "", None
     told: list[Condition | str] = []
     for item in items:
@@ -108,6 +109,16 @@ def _check_items(items: list[Fact], later: bool) -> None:
             of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
             if of_both or actions[1:] or may_limit_the_amount(item, test):
                 raise Unclear("непонятно, к чему относится условие")
+
+
+def _check_verbless(items: list[Fact]) -> None:
+    """An amount with no verb takes the last one. In «умножить на 2, иначе на 3» it is no amount."""
+    branches = [branch for item in items for branch in (item, *item.all("else"))]
+    for previous, branch in pairwise(branches):
+        actions = previous.all("action")
+        multiplies = any(x.has("factor") and not x.has("resizes") for x in actions)
+        if branch.has("amount") and (multiplies or actions[1:]):
+            raise Unclear("непонятно, что делает этот ход")
 
 
 def may_limit_the_amount(moves: Fact, test: Fact) -> bool:

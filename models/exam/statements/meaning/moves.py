@@ -99,14 +99,14 @@ class Moves:
         """Take in a rounding for every division that has none of its own."""
         if self._rounding and _way(self._rounding, 0) != _way(fact, 0):
             raise Unclear("об округлении уже сказано иначе")
-        if fact.has("by") and all(y.divisor == 1 for x in self.moves for y in x.changes):
-            raise Unclear("это округление для другого хода")
         self._rounding = fact
 
     def bear_out(self, fact: Fact) -> None:
         """Hold «по очереди добавляют камни» or «пропускать ход нельзя» to the list of moves."""
         passes = any(move.changes[0].verb == "pass" for move in self.moves)
         _require(fact.get("passes") in (None, passes))
+        divides = any(change.divisor > 1 for move in self.moves for change in move.changes)
+        _require(divides or all(way.value == "exact" for way in fact.within("way")))
         _require(self.direction != {"add": -1, "take": 1}.get(fact.get("drift")))
 
     def limit(self, clause: Clause) -> None:

@@ -77,7 +77,8 @@ class Reading:
             text = "".join(x.text for x in group.labelled("ask"))
             with self.doubts.reading(text or (group.clauses[-1].text if index else "")):
                 to_first = bool({1, 19} & {*group.referred_to})
-                if to_first and self.game.heading in (2, 20):
+                unnumbered = self.game is groups[0] and self.game.own is not None
+                if to_first and self.game.heading in (2, 20) and not unnumbered:
                     raise Unclear("в тексте несколько игр: вставьте одну")
                 refers = bool(group.labelled("refer"))
                 if (not own.heaps if moved.heaps else refers and not own.tests) and not to_first:
