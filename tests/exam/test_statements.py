@@ -78,6 +78,7 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
         ("Можно утроить кучу, после чего убрать камень.", "moves: =(heap*3)-1"),
         ("Можно:\nа. добавить 4;\nб. удвоить кучу.", "moves: +4, *2"),
         ("Можно изменить число камней одним из способов: добавить 2, удвоить.", "moves: +2, *2"),
+        (f"{CLAUSES['moves']} Имея кучу из 5 камней, можно получить 6 или 10.", "moves: +1, *2"),
         ("Можно добавить 2–4 камня.", "moves: +2..4"),
         ("Можно: 1. добавить 4, 2. добавить 7, 3. удвоить кучу.", "moves: +4, +7, *2"),
         ("Можно добавить 1, 2,\n3.", "moves: +1, +2, +3"),
@@ -287,6 +288,7 @@ PASTES = {
     "Latin letters": lambda text: text.replace("о", "o").replace("с", "c"),
     "TeX": lambda text: text.replace("1 ≤ S ≤ 39", r"$1 \leqslant S \le 39$"),
     "a formula twice": lambda text: text.replace("S, 1 ≤ S ≤ 39", "S S, 1 ≤ S ≤ 39 1≤S≤39"),
+    "lost line breaks": lambda text: text.replace("21. ", "21"),
     "a doubled word": lambda text: text.replace(" или ", " или или "),
     "the Symbol font": lambda text: text.replace("≤", "\uf0a3").replace(" ", "\u00a0"),
     "a typo": lambda text: text.replace("положить", "полжоить"),
@@ -300,6 +302,7 @@ PASTES = {
     "a stray quote": lambda text: text.replace("Побеждает", "‘Побеждает"),
     "colours": lambda text: f"\x1b[32m{text}\x1b[0m",
     "a title": lambda text: f"№ 4711 (Уровень: Средний)\n7) (И. Иванов) {text}",
+    "a source": lambda text: f"№ 4711 Летний марафон OpenQuiz 3.07 (Уровень: Средний)\n{text}",
     "page breaks": lambda text: text.replace("\nЗад", "\nОтвет: ____.\n3/12\n© 2030 Школа\nЗад"),
 }
 
@@ -321,6 +324,7 @@ def test_a_paste_reads_as_the_clean_text(paste):
         ("moves", "Можно добавить любое количество камней"),
         ("moves", "Например, из 5 камней можно получить 6 или 11"),
         ("moves", "Например, из 5 камней можно получить 6"),
+        ("moves", "Из 5 камней можно получить только 6"),
         ("winner", "Побеждает тот, кто первым получил больше 30"),
         ("winner", "Сделавший последний ход проигрывает"),
         ("ask", "Запишите наибольшее из них"),
@@ -407,6 +411,7 @@ def test_a_later_bound_replaces_the_earlier_one():
     "changes",
     [
         {"players": "Петя и Ваня заскучали на даче."},
+        {"players": f"№ 17 Летние поддавки (Уровень: Средний)\n{CLAUSES['players']}"},
         {"players": "Петя и Ваня играют в игру (в отличие от ЕГЭ, начинает Ваня)."},
         {"moves": "Можно добавить 1 камень или удвоить кучу (добавить 3 камня)."},
         {"moves": "Можно добавить 1 камень или - 2 камня."},

@@ -26,6 +26,7 @@ _SPELLINGS = {
     r"\b([K-Z]) \1\b(?! ?\))": r"\1",  # a formula is often copied twice
     r"\b(\d+) ([≤<]) ([K-Z]) ([≤<]) (\d+) ?\1\2\3\4\5\b": r"\1\2\3\4\5",
     r"\b(в|на|из|за|при|или|либо|что) \1 ": r"\1 ",
+    r"(?<=\d)(?=[А-ЯЁ][а-яё]{2})": " ",  # «Задание 21Найдите»
     r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
     rf"\u00ad\s*|[{INVISIBLE}\u0301]": "",  # U+0301 marks stress
@@ -44,6 +45,7 @@ _FILLING = re.compile(
     rf"|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
 )
 _CAPITALIZED = re.compile(r"[А-ЯЁ][А-ЯЁа-яё]+")
+_BEFORE_A_LEVEL = re.compile(r"(?:[^\W\d]+\b|/)(?=[^\n(]{0,40}\(Уровень:)")
 _OF_AN_ANSWER = re.compile(r"ответ[^.\n]*$", re.IGNORECASE)  # where a word is no credit
 _OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
 
@@ -82,7 +84,7 @@ def _stretch(text: str, start: int) -> tuple[int, bool, int]:
     found, at, worded = (start, False), start, False
     credits = False  # whether a name may stand here: in brackets, or after a piece on its line
     while not _HEADING.match(text, at):
-        piece = vocabulary().page_piece.match(text, at)
+        piece = vocabulary().page_piece.match(text, at) or _source(text, at)
         step = piece or (credits and _proper_name(text, at)) or _FILLING.match(text, at)
         if not step:
             break
@@ -92,6 +94,12 @@ def _stretch(text: str, start: int) -> tuple[int, bool, int]:
         if text[at : at + 1] in "\n" or opens or _HEADING.match(text, at):
             found = at, worded
     return *found, at
+
+
+def _source(text: str, at: int) -> re.Match[str] | None:
+    """In «№ 17 Летний марафон (Уровень: Средний)», any word that is not of the vocabulary."""
+    word = _BEFORE_A_LEVEL.match(text, at)
+    return word if word and not vocabulary().senses(folded(word[0])) else None
 
 
 def _proper_name(text: str, at: int) -> re.Match[str] | None:
