@@ -37,8 +37,9 @@ def expect_instance(instance: object, *, general: bool = False) -> None:
     """`general` says whether the caller takes a `GeneralInstance` too."""
     if isinstance(instance, GeneralInstance) and not general:
         raise InputError(
-            "this needs a number for each of --max-n, --max-m and --horizon. Only verify, check "
-            "and search without --minimize take `all` there, or a horizon in N and M"
+            "this needs a number for each of --max-n, --max-m and --horizon. Only verify, check, "
+            "prefixes and a search with no objective, --random or `constraints` take `all` there, "
+            "or a horizon in N and M"
         )
     if not isinstance(instance, Instance | GeneralInstance):
         raise InputError("expected an Instance, not {given}", given=type(instance).__name__)

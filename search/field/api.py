@@ -278,8 +278,8 @@ def _question(
     hints = tuple(hints)
     for table in hints if keep is None else (keep, *hints):
         expect_table(table)
-    given = [require] if isinstance(require, str) else require
-    requirements = tuple(parse_requirement(r) if isinstance(r, str) else r for r in given)
+    is_several = isinstance(require, Iterable) and not isinstance(require, str)
+    requirements = tuple(map(_requirement, require if is_several else [require]))
     if keep and keep.period and instance.max_s is None:
         raise InputError(
             "--from is a rule, which has every row already. Use `verify` on it, or keep its first "
@@ -293,6 +293,15 @@ def _question(
         )
     seed = within("--seed", seed, 0, 2**31 - 1)
     return Question(instance, requirements, keep if keep and keep.plain else None, seed, hints)
+
+
+def _requirement(given: object) -> Requirement:
+    if not isinstance(given, str | Requirement):
+        raise InputError(
+            "`require` takes texts, not {given}. A function goes to `constraints`",
+            given=type(given).__name__,
+        )
+    return parse_requirement(given) if isinstance(given, str) else given
 
 
 class _Saved(Table):

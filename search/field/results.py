@@ -282,10 +282,12 @@ class PrefixResult(_Conditional):
 
     def __str__(self) -> str:
         rows = "row 1" if self.rows == 1 else f"rows 1 to {self.rows}"
-        number, extend = len(self.prefixes), f"of {rows} extend to a winner{self.conditions}"
+        number = len(self.prefixes)
+        choices, extend = ("choice", "extends") if number == 1 else ("choices", "extend")
+        found = f"{number:,} {choices} of {rows} {extend} to a winner{self.conditions}"
         if self.complete:
-            return f"Exactly {number:,} choices {extend}."
-        return f"So far {number:,} choices {extend}, and {len(self.undecided):,} are undecided."
+            return f"Exactly {found}."
+        return f"So far {found}, with {len(self.undecided):,} undecided."
 
     def _repr_html_(self) -> str:
         shown, rest = self.prefixes[:_SHOWN_PREFIXES], len(self.prefixes) - _SHOWN_PREFIXES

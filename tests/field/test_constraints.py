@@ -141,6 +141,13 @@ def test_an_error_in_the_function_keeps_its_traceback(job):
         ({"instance": Instance(max_s=None)}, "periodic.* engines take `require`"),
         ({"constraints": "z=4: right=1"}, "Texts go to `require`"),
         ({"constraints": lambda model, d: d[4].right == 1}, "use `model.add`"),
+        ({"constraints": lambda model, d: [d[z].right == 1 for z in d]}, "use `model.add`"),
+        ({"constraints": lambda model, d: (model.add(d[z].up == 0) for z in d)}, "never run"),
+        ({"constraints": lambda model, d: model.add(d[4] == d[5])}, "compare their parts"),
+        ({"constraints": lambda model, d: model.add(d[4] != d[5])}, "compare their parts"),
+        ({"constraints": lambda model, d: model.add(d[4] < d[5])}, "compare their parts"),
+        ({"constraints": None, "require": rising}, "goes to `constraints`"),
+        ({"constraints": None, "require": ["z=4: up=0", rising]}, "goes to `constraints`"),
         ({"constraints": lambda model, d: model.minimize(d[4].right)}, "no objective"),
     ],
 )

@@ -8,7 +8,7 @@ import operator
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from stonefield.models import InputError
 from stonefield.models.field.comparisons import Comparison
@@ -38,6 +38,14 @@ class RowVariables(NamedTuple):
     down: Any
     left: Any
     stay: Any
+
+    def __eq__(self, other: object) -> NoReturn:
+        """Python would compare two tuples at once, and hand the model a plain True or False."""
+        raise InputError(
+            "whole rows cannot be compared: compare their parts, as in `d[4].right == d[5].right`"
+        )
+
+    __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__  # type: ignore[misc]
 
 
 ConstraintsFunction = Callable[[Any, Mapping[int, RowVariables]], object]
@@ -110,7 +118,11 @@ def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
         )
     model = cp_model.CpModel()
     variables = _TableVariables(model, max_s)
-    if isinstance(constraints(model, variables), cp_model.BoundedLinearExpression):
+    returned = constraints(model, variables)
+    if isinstance(returned, Iterator):
+        raise InputError("`constraints` returned a generator, which is never run: use a loop")
+    values = returned if isinstance(returned, list | tuple | set) else [returned]
+    if any(isinstance(value, bool | cp_model.BoundedLinearExpression) for value in values):
         raise InputError("`constraints` returned a comparison, which does nothing: use `model.add`")
     if model.has_objective():
         raise InputError("`constraints` may set no objective on the model: use `objective`")
