@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 
 from stonefield.models.field import Instance, Table
 from stonefield.verify.field.playing import batches
+from stonefield.verify.field.tails import are_steady, folded
 
 _MOST_LOSSES = 1_000
 
@@ -22,6 +24,12 @@ class Curve:
     def last(self) -> int:
         return self.first + len(self.moves) - 1
 
+    def repeats(self, rule: Table) -> bool:
+        """Whether its last period of values goes on for ever. NaN is never steady."""
+        if rule.heavy_loss is None or len(self.moves) < rule.period:
+            return False
+        return bool(are_steady(rule, self.last - rule.period + 1, self.moves[-rule.period :]).all())
+
 
 def longest_games(
     table: Table,
@@ -30,9 +38,12 @@ def longest_games(
     progress: Callable[[int], None] | None = None,
     budget: float = math.inf,
 ) -> Curve:
-    """The curve up to MAXS, or to the table's last row, a thousand losses or `budget` steps."""
+    """The curve up to MAXS, or to the table's last row, a thousand losses or `budget` steps.
+
+    A table that ends in a periodic tail is played only until its games repeat.
+    """
     last = instance.last_s if table.period else min(instance.last_s, table.plain)
-    rows, curve = table.array(last), Curve(instance.min_s)
+    rows, rule, curve = table.array(last), folded(table, last), Curve(instance.min_s)
     while curve.last < last and len(curve.lost) < _MOST_LOSSES and budget > 0:
         for batch in batches(rows, instance, curve.last + 1, last, jobs):
             curve.moves += batch.worst.tolist()
@@ -41,6 +52,9 @@ def longest_games(
                 curve.lost.append(batch.failure.s)
             if progress:
                 progress(len(curve.moves))
+            if curve.repeats(rule):
+                curve.moves += islice(cycle(curve.moves[-rule.period :]), last - curve.last)
+                return curve
             if math.isfinite(budget):  # only the first batch comes after a bounded wait
                 budget -= batch.steps
                 break

@@ -9,9 +9,9 @@ import pytest
 from stonefield.cli.views import plot_atlas, plot_bounds, plot_lengths, plot_longest
 from stonefield.cli.views.style import encoded
 from stonefield.models import InputError
-from stonefield.models.field import Instance, Table
+from stonefield.models.field import Instance, Table, parse_table
 from stonefield.search.field import AtlasResult, Cell, atlas, search, write_evidence
-from stonefield.verify.field import plain
+from stonefield.verify.field import plain, playing
 
 
 def legend(figure):
@@ -45,6 +45,21 @@ def test_the_longest_game_is_drawn_past_losses_and_to_a_short_table_s_end(publis
     assert list(crosses.get_xdata()) == [s for s in games if -1 in games[s]]
     assert list(short.get_xdata()) == [3, 4, 5, 6]
     assert "short (played to S = 6)" in legend(figure)
+
+
+@pytest.mark.parametrize("idle", [None, 500])
+def test_a_periodic_tail_is_played_only_until_its_games_repeat(idle, monkeypatch):
+    monkeypatch.setattr(playing, "BATCH_STEPS", 0)
+    rule = parse_table(
+        "0 1 0 0\n0 2 0 0\n3, 6, ...: 0 z-2 0 0\n4, 7, ...: 0 z-1 0 0\n5, 8, ...: 0 z 0 0"
+    )
+    table = Table((0, 0, 0, 0) if z == idle else rule.row(z) for z in range(1, 1001))
+    played = []
+    figure = plot_longest({"": table}, Instance(1, 5, 4, 1000, 30), jobs=1, progress=played.append)
+    games = [[length(table, 1, m, s, 30) for m in range(1, 6)] for s in range(4, 1001)]
+    expected = [np.nan if -1 in each else max(each) for each in games]
+    np.testing.assert_equal(figure.axes[0].lines[0].get_ydata(), expected)
+    assert len(set(expected[-3:])) > 1 and max(played) < 600
 
 
 def test_a_table_that_always_loses_is_not_played_to_the_end():

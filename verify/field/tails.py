@@ -1,6 +1,7 @@
 """Finding the rule behind a long finite table, so that the argument for every S can settle it."""
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from stonefield.models.field import Table
 from stonefield.models.field.formula import Formula
@@ -30,6 +31,14 @@ def folded(table: Table, max_s: int) -> Table:
         plain = max(plain, int(sizes[differs].max(initial=0)))
     turn = (plain - max_s) % period
     return Table(rows[1 : plain + 1], tail[turn:] + tail[:turn])
+
+
+def are_steady(rule: Table, first: int, longest: ArrayLike) -> NDArray[np.bool_]:
+    """For S = `first` onwards, given each one's `longest` game: whether the heavy pile must stay in
+    the tail. S plus any number of periods then plays as S does."""
+    moves, loss = np.asarray(longest), rule.heavy_loss
+    assert loss is not None
+    return first + np.arange(len(moves)) - loss * (moves + 1) > rule.plain
 
 
 def _last_period(rows: Rows) -> list[TailRow]:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import overload
 
-import numpy as np
-
 from stonefield.models.field import GeneralInstance, Instance, Table
 from stonefield.models.field.arguments import expect_instance, expect_rule, expect_table
 from stonefield.models.field.instance import MAX_SIDE, MAX_STONES
@@ -13,7 +11,7 @@ from stonefield.verify.field.general import first_loss, lost_game
 from stonefield.verify.field.gliders.prover import Prover, too_far
 from stonefield.verify.field.gliders.verdict import GliderVerdict
 from stonefield.verify.field.playing import Begun, batches
-from stonefield.verify.field.tails import folded
+from stonefield.verify.field.tails import are_steady, folded
 from stonefield.verify.field.verdict import Failure, Verdict
 from stonefield.verify.runtime.workers import worker_count
 
@@ -155,9 +153,8 @@ def settle(
             steps += batch.steps
             count, begun = len(batch.worst), batch.begun
             if loss is not None:
-                sizes = np.arange(batch.first, batch.last + 1)
-                for k, heavy in enumerate(sizes - loss * (batch.worst + 1) > table.plain):
-                    streak = streak + 1 if heavy else 0
+                for k, steady in enumerate(are_steady(table, batch.first, batch.worst)):
+                    streak = streak + 1 if steady else 0
                     if streak == table.period:
                         count = k + 1
                         break
