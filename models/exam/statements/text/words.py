@@ -10,7 +10,7 @@ from stonefield.models.exam.statements.text.vocabulary import Token, folded, num
 from stonefield.models.signs import AT_LEAST, AT_MOST, DASHES, SIGNS
 
 _PHRASES = {  # that are one token, by their senses
-    "т.е.": r"т\.\s*е\b\.?|то\s+есть|(?:иными|другими)\s+словами|иначе\s+говоря",
+    "т.е.": r"т\.\s*е\b\.?|то[\s-]*есть|(?:иными|другими)\s+словами|иначе\s+говоря",
     "т.к.": r"т\.\s*к\b\.?|так\s+как",
     "т.д.": r"и\s+(?:так\s+далее|т\.\s*д)",
     "или": r"(?:или|либо)\s+же",
