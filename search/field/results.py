@@ -195,7 +195,7 @@ class CountResult(_Conditional):
     count: int
     complete: bool
     tables: tuple[Table, ...] | None = None  # if they were asked for
-    estimate: bool = False  # only that was asked for, so no table was counted
+    estimate: bool = False  # only that was asked for, so `count` is 0 unless it is complete
     log10_count: float | None = None
     log10_at_least: float | None = None
     log10_error: float | None = None

@@ -20,8 +20,10 @@ SLOW = pytest.mark.slow
 
 
 def test_a_count_that_is_listed_whole_is_exact():
+    assert str(count(Instance(max_s=5), estimate=True, jobs=1)) == "Exactly 18 tables win."
     for instance, keywords, winners in map(random_question, range(20)):
         result = count(instance, estimate=True, **keywords)
+        assert result.count == (len(winners) if result.complete else 0)
         if not winners:
             assert result.complete and result.log10_count is None
         elif len(winners) < 50:

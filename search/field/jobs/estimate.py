@@ -24,6 +24,7 @@ from stonefield.search.runs.job import Snapshot, WorkerTask
 from stonefield.verify.runtime.workers import in_background
 
 RISK = 0.01  # that the lower bound is wrong
+_MOST_EXACT = 10**6  # a sum of logarithms is right to many more digits than this has
 
 LogCounts = list[float | None]  # of one generation's runs: natural logarithms, and None for 0
 
@@ -102,6 +103,14 @@ class Estimator(Struct):
             or len(self.generations) == TUNING.generations
             or is_widest
         )
+
+    @property
+    def exact_count(self) -> int | None:
+        """The count, if nothing was left to chance and its logarithm holds every digit."""
+        if not self.exact:
+            return None
+        (log_count,) = _logs(self.generations[0])
+        return round(math.exp(log_count)) if log_count < math.log(_MOST_EXACT) else None
 
     def figures(self) -> Figures:
         whole = list(map(_logs, self.generations))
@@ -234,13 +243,13 @@ class Estimate(FieldJob, tag="estimate"):
 
     def review(self) -> Snapshot:
         estimator, figures = self.estimator, self.estimator.figures()
-        is_zero = bool(self.precheck.obstacle) or (estimator.exact and figures.size is None)
+        known = 0 if self.precheck.obstacle else estimator.exact_count
         result = CountResult(
             self.question.instance,
-            0,
-            complete=is_zero,
+            known or 0,
+            complete=known is not None,
             estimate=True,
-            finished=is_zero or estimator.finished,
+            finished=known is not None or estimator.finished,
             question=self.question,
         ).with_estimate(figures)
         return Snapshot(result, str(result))
