@@ -295,6 +295,7 @@ PASTES = {
     "TeX": lambda text: text.replace("1 ≤ S ≤ 39", r"$1 \leqslant S \le 39$"),
     "a formula twice": lambda text: text.replace("S, 1 ≤ S ≤ 39", "S S, 1 ≤ S ≤ 39 1≤S≤39"),
     "lost line breaks": lambda text: text.replace("21. ", "21"),
+    "a label": lambda text: text.replace("Задание 19", "Вопросы:\nЗадание 19"),
     "a doubled word": lambda text: text.replace(" или ", " или или "),
     "the Symbol font": lambda text: text.replace("≤", "\uf0a3").replace(" ", "\u00a0"),
     "a typo": lambda text: text.replace("положить", "полжоить"),
