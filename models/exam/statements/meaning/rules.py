@@ -15,6 +15,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact,
 MOVES = ("moves", "jumps")
 _LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
 LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
+_BEFORE_OR_AFTER = "непонятно, это было до последнего хода или после него"
 
 
 class RulesReader:
@@ -137,6 +138,8 @@ class RulesReader:
         if clause.fact.has("stuck"):
             self._runs_out = True
             return
+        if clause.fact.has("was"):
+            raise Unclear(_BEFORE_OR_AFTER)
         condition = read_condition(clause.fact, self.heaps)
         goes_on = clause.fact.has("until")
         if goes_on and clause.fact.has("whichever"):
@@ -158,7 +161,7 @@ class RulesReader:
             raise Unclear("непонятно, чей это противник")
         if test := fact.one("if"):
             if test.has("was"):
-                raise Unclear("непонятно, это было до последнего хода или после него")
+                raise Unclear(_BEFORE_OR_AFTER)
             condition = read_condition(test, self.heaps)
             condition = condition if wins else condition.opposite()
             if fact.get("who") == "stuck" or (
