@@ -108,7 +108,7 @@ class _TableVariables(Mapping[int, RowVariables]):
 
 def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
     """Call a user's function, once and in their own process, and keep what it adds."""
-    from stonefield.search.cpsat import cp_model
+    from stonefield.search.cpsat import cp_model, refusing_truth_values
 
     if not callable(constraints):
         raise InputError(
@@ -118,7 +118,8 @@ def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
         )
     model = cp_model.CpModel()
     variables = _TableVariables(model, max_s)
-    returned = constraints(model, variables)
+    with refusing_truth_values():
+        returned = constraints(model, variables)
     if isinstance(returned, Iterator):
         raise InputError("`constraints` returned a generator, which is never run: use a loop")
     values = returned if isinstance(returned, list | tuple | set) else [returned]
