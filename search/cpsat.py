@@ -8,9 +8,8 @@ Take `cp_model` from here too: where OR-Tools is missing, importing this file sa
 import atexit
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,25 +107,3 @@ def _stop_abandoned_solvers() -> None:
         for solver in list(_running):
             solver.stop_search()
         time.sleep(NAP_SECONDS)
-
-
-@contextmanager
-def refusing_truth_values() -> Iterator[None]:
-    """OR-Tools takes `x == y` as false where Python wants a truth value, so that `x == y or ...`
-    would drop half of a constraint unseen. Within this block it raises."""
-    comparison: Any = cp_model.BoundedLinearExpression
-    original = comparison.__bool__
-
-    def truth_value(self: Any) -> bool:
-        if self.vars:
-            raise InputError(
-                "a comparison of variables has no truth value, so Python's `or`, `and`, `not`, "
-                "`if` and `in` cannot take it: use `only_enforce_if` and `add_bool_or`"
-            )
-        return bool(original(self))
-
-    comparison.__bool__ = truth_value
-    try:
-        yield
-    finally:
-        comparison.__bool__ = original

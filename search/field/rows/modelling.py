@@ -7,6 +7,7 @@ import hashlib
 import operator
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
 
@@ -108,7 +109,7 @@ class _TableVariables(Mapping[int, RowVariables]):
 
 def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
     """Call a user's function, once and in their own process, and keep what it adds."""
-    from stonefield.search.cpsat import cp_model, refusing_truth_values
+    from stonefield.search.cpsat import cp_model
 
     if not callable(constraints):
         raise InputError(
@@ -118,7 +119,7 @@ def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
         )
     model = cp_model.CpModel()
     variables = _TableVariables(model, max_s)
-    with refusing_truth_values():
+    with _refusing_truth_values():
         returned = constraints(model, variables)
     if isinstance(returned, Iterator):
         raise InputError("`constraints` returned a generator, which is never run: use a loop")
@@ -136,6 +137,30 @@ def user_model(constraints: ConstraintsFunction, max_s: int) -> UserModel:
     rows = tuple((z, row.up.index) for z, row in sorted(variables.named.items()))
     digest = hashlib.sha256(text + repr(rows).encode()).hexdigest()[:16]
     return UserModel(zlib.compress(text), rows, digest)
+
+
+@contextmanager
+def _refusing_truth_values() -> Iterator[None]:
+    """OR-Tools takes `x == y` as false where Python wants a truth value, so that `x == y or ...`
+    would drop half of a constraint unseen. Within this block it raises."""
+    from stonefield.search.cpsat import cp_model
+
+    comparison: Any = cp_model.BoundedLinearExpression
+    original = comparison.__bool__
+
+    def truth_value(self: Any) -> bool:
+        if self.vars:
+            raise InputError(
+                "a comparison of variables has no truth value, so Python's `or`, `and`, `not`, "
+                "`if` and `in` cannot take it: use `only_enforce_if` and `add_bool_or`"
+            )
+        return bool(original(self))
+
+    comparison.__bool__ = truth_value
+    try:
+        yield
+    finally:
+        comparison.__bool__ = original
 
 
 class OpenModel:
