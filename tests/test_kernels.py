@@ -12,6 +12,7 @@ from stonefield.verify.runtime import cache, compiler
 home = cache.home.__wrapped__
 
 
+@pytest.mark.slow
 def test_only_a_run_without_a_sound_cache_says_that_it_is_compiling(stonefield, tmp_path):
     def trace():
         done = stonefield("trace", "published", 2, 2, 4, env=cold)

@@ -56,7 +56,11 @@ def run_console(block, warm_start=None):
         assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), shown
 
 
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name)
+def slow_unless_readme(page):
+    return page if name(page) == "README.md" else pytest.param(page, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize("page", [*map(slow_unless_readme, WITH_EXAMPLES)], ids=name)
 def test_the_examples_give_the_output_shown(page, warm_start, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

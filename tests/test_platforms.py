@@ -137,6 +137,7 @@ print("left behind")
         ("crosscheck rectangles --grid 1 --cases 1 --max-points 9 --jobs 1", 0, "ortools"),
     ],
 )
+@pytest.mark.slow
 def test_without_ortools_only_cpsat_is_missing(stonefield, arguments, code, message):
     done = stonefield(*arguments.split(), prelude="sys.modules['ortools'] = None")
     assert done.returncode == code and message in done.stderr

@@ -19,6 +19,8 @@ from stonefield.verify.programs import Limits
 from stonefield.verify.programs.judgement import NoAnswer
 from stonefield.verify.programs.runner import Runner, integers
 
+pytestmark = pytest.mark.slow
+
 SMALL = Instance(5, 5, 4, 6, 30)
 TABLE = "0 1 0 0\n0 2 0 0\n0 0 3 0\n0 2 1 0\n0 1 2 0\n0 2 2 0\n"
 ANSWER = f"\nprint({TABLE!r})"
@@ -165,7 +167,6 @@ def test_the_stack_may_fill_the_memory_limit(recursive):
 
 
 @linux_only
-@pytest.mark.slow
 def test_a_stack_that_the_system_keeps_small_is_no_runtime_error(stonefield, recursive):
     def cap():
         resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20))
@@ -180,7 +181,6 @@ def test_java_over_the_memory_limit_is_told_its_flags(tmp_path):
     assert judge_field(java, SMALL, limits=ROOMY).detail.endswith("-XX:+UseSerialGC -Xmx16m")
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs Java")
 def test_real_java_may_recurse_and_passes_with_the_flags_that_it_is_told(tmp_path):
     (tmp_path / "Main.java").write_text(f"""
@@ -206,7 +206,6 @@ def test_a_number_of_two_million_digits_is_refused_unread():
 
 
 @linux_only
-@pytest.mark.slow
 def test_waiting_for_a_core_costs_nothing():
     """The program gives way to rivals on its core, and so lasts far longer than its limit."""
     core = f"import os, time; os.sched_setaffinity(0, [{psutil.Process().cpu_affinity()[0]}])\n"

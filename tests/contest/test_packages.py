@@ -17,6 +17,8 @@ from stonefield.verify.field import Reason, verify
 from stonefield.verify.field.judging import judge_field
 from stonefield.verify.programs import Limits
 
+pytestmark = pytest.mark.slow
+
 SMALL = Instance(4, 6, 4, 8, 14)
 HALVES = "stonefield rule 1\n1: 0 1 0 0\n2, 4, ...: 1 z/2 (z-1)/3 0\n3, 5, ...: 0 2z/5 z-z/2 0\n"
 
@@ -183,7 +185,6 @@ def test_no_package_is_written_for_an_impossible_instance(tmp_path):
     assert unsolved.value.impossible and not (tmp_path / "a").exists()
 
 
-@pytest.mark.slow
 def test_the_command_searches_when_no_shipped_rule_wins(stonefield, tmp_path):
     done = stonefield("package", "field", "a", "--max-n=2", "--max-m=2", "--max-s=4", "--horizon=2")
     assert done.returncode == 0

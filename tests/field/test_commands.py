@@ -111,6 +111,7 @@ def test_crosscheck_field(stonefield):
     assert done.returncode == 0 and done.json["agree"] is True
 
 
+@pytest.mark.slow
 def test_reproduce(stonefield):
     done = stonefield("reproduce", "--json")
     holds = {claim["name"]: claim["holds"] for claim in done.json["claims"]}

@@ -237,6 +237,7 @@ def test_questions_that_make_no_sense_are_refused(call, message):
 
 
 @pytest.mark.parametrize("engine", [name for name in engines.ENGINES if name != "cpsat"])
+@pytest.mark.slow
 def test_no_task_leaves_its_arrays_in_a_cycle(engine):
     """Such a cycle waits for a full collection, while each round makes another."""
     question = Question(Instance(6, 6, 4, 30, 11))

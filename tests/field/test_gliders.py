@@ -116,6 +116,7 @@ def longest_members(families, shape):
 @pytest.mark.parametrize(
     ("cases", "side"), [(200, 120), pytest.param(500, 300, marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_on_each_field_the_longest_member_of_a_family_is_the_true_length(cases, side):
     rng, seen = random.Random(1), Counter()
     for _ in range(cases):

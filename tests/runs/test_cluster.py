@@ -21,6 +21,8 @@ from stonefield.models.field import Instance
 from stonefield.search import field, runs
 from stonefield.search.runs import cluster
 
+pytestmark = pytest.mark.slow
+
 needs_dask = pytest.mark.skipif(
     not find_spec("distributed"), reason="Dask, the extra `cluster`, is not installed"
 )

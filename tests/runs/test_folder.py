@@ -58,6 +58,7 @@ def test_a_second_process_is_refused(launch, folder):
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.slow
 def test_one_damaged_checkpoint_loses_nothing(stopped, folder, stop_after, caplog, damage):
     path = folder / COPIES[0]
     path.write_bytes(DAMAGE[damage](path.read_bytes()))

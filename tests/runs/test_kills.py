@@ -14,6 +14,8 @@ from stonefield.search import field, runs
 from stonefield.search.runs.local import LocalWorkers, WorkerDied
 from stonefield.verify.field import verify
 
+pytestmark = pytest.mark.slow
+
 TABLES_OF_11_ROWS = 646_266  # as counted by a run that is left alone
 KILL = "os.kill(os.getpid(), signal.SIGKILL)"
 KILL_AFTER_A_ROUND = """

@@ -50,6 +50,7 @@ class Queens:
 
 
 @pytest.mark.parametrize("number", [SIGKILL, SIGINT])
+@pytest.mark.slow
 def test_queens_on_two_workers_survive_a_kill(launch, folder, tmp_path, number):
     (tmp_path / "queens.py").write_text(SCRIPT)
     (tmp_path / "slowly").touch()

@@ -10,6 +10,8 @@ import pytest
 
 from stonefield.search import runs
 
+pytestmark = pytest.mark.slow
+
 LONG = "count --max-s 14 --jobs 2 --run run --json"
 WAYS = {
     "ctrl-c": (SIGINT, False),

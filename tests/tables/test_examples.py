@@ -24,6 +24,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
         ("rocks", ["Found a table that wins every case.", "12: 0"]),
     ],
 )
+@pytest.mark.slow
 def test_an_example_prints_its_answer(name, said, tmp_path, monkeypatch, capsys, caplog):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name="__main__")

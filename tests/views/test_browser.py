@@ -11,6 +11,8 @@ from stonefield.models.field import Instance
 from stonefield.search.field import search
 from stonefield.verify.field import replay
 
+pytestmark = pytest.mark.slow
+
 COLOUR_AT = """([x, y]) => {
     const field = document.getElementById("field");
     const pixel = field.getContext("2d").getImageData(x * field.width, y * field.height, 1, 1);

@@ -145,6 +145,7 @@ def test_a_folder_without_a_sound_atlas_is_refused(tmp_path):
         ("longest published published --label a --label b --jobs 1 --out a.pdf", "a.pdf", b"%PDF"),
     ],
 )
+@pytest.mark.slow
 def test_the_command_writes_the_picture(stonefield, tmp_path, arguments, name, start):
     assert stonefield("plot", *arguments.split(), "--json").json == {"picture": name}
     assert (tmp_path / name).read_bytes().startswith(start)
