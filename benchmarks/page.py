@@ -43,6 +43,7 @@ CLICKS = {
     "the solution": "#tab-solution",
     "the check's questions": "#tab-check",
     "the choice of a start": "#tab-play",
+    "a start from the answer": "[value=suggest]",
     "the start of a match": "[name=side]",
     "a move and its reply": ".choices button",
 }

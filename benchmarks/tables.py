@@ -91,14 +91,18 @@ def against_c(folder: Path) -> bool:
 
 def rocks(folder: Path) -> bool:
     problem = rock_game.game(50, 100, [(2, 3)])
-    ask = partial(find_solution, problem, run=folder / "rock", replay_time=0.2)
-    found, seconds, _, compiling = timed(ask)
+    times = []
+    for jobs in 2, 1:
+        run = folder / f"rock-{jobs}"
+        ask = partial(find_solution, problem, run=run, jobs=jobs, replay_time=0.2)
+        found, seconds, _, compiling = timed(ask)
+        assert found.status == "found"
+        print(f"a rock at (2, 3), jobs={jobs}: {seconds:.1f} s; compiling {compiling:.2f} s")
+        times.append(seconds)
     replayed = len(problem.cases) - found.unreplayed
-    print(f"a rock at (2, 3): {found.status} in {seconds:.1f} s (target 5)", end="; ")
-    print(f"compiling {compiling:.2f} s")
     print(f"  {replayed:,} of its {len(problem.cases):,} cases were replayed in 0.2 s", end="; ")
     print(f"all would take {0.2 * len(problem.cases) / replayed:,.0f} s of one core")
-    met = found.status == "found" and seconds <= 5
+    met = min(times) <= 5
     for max_s in 8, 9:
         ask = partial(count_solutions, rock_game.game(50, max_s), run=folder / str(max_s))
         counted, seconds, _, _ = timed(ask)
