@@ -48,6 +48,9 @@ class Claims:
         denials = [x for x in claims if x.negated]
         if len({x.player for x in wins}) > 1 or not wins + lucky:
             raise Unclear("непонятно, кто должен выиграть")
+        timed = {x.player for x in denials if x.moves}  # «выиграл после ошибки, но не сразу»
+        if any(x.moves is None and x.player in timed for x in lucky):
+            raise Unclear("не сказано, каким ходом достигается победа")
         parts = [self._forced(wins, denials, lucky)] if wins else []
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
         for claim in denials:
@@ -59,18 +62,21 @@ class Claims:
 
     def _read(self, facts: list[Fact], possible: bool) -> list[WinClaim]:
         claims: list[WinClaim] = []
-        player, erred, moved = None, None, {}
+        player: int | None = None
+        erred, moved = None, {}
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
         for before, fact in pairwise([Fact(""), *facts]):
             if fact.get("mood") == "careless":
                 continue
             subjects = {self._player(x) for x in fact.all("subject")}
-            player = subjects.pop() if subjects else player
+            previous, player = player, subjects.pop() if subjects else player
             against = {self._player(x) for x in fact.within("against")}
             # «Ваня выиграл после ошибки Пети, хотя он мог …»
             unnamed = fact.has("pronoun") or fact.get("mood") == "could"
             either_one = before.has("after") and unnamed and not fact.has("subject")
             if player is None or subjects or player in against or either_one:
+                raise Unclear("непонятно, о ком из игроков речь")
+            if fact.has("he") and previous != 1 - player:  # «как бы он ни ходил, Петя …»
                 raise Unclear("непонятно, о ком из игроков речь")
             if fact.get("mood") == "erred":
                 if erred == 1 - player:
@@ -123,6 +129,10 @@ class Claims:
         if fact.has("of_game") and moves not in (None, {1}):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
         manner, negated = _manner(fact), fact.has("not")
+        if not negated and (any(fact.within("nor")) or (any(fact.within("both")) and not player)):
+            raise Unclear("непонятно, каким ходом достигается победа")  # «и первым, и вторым»
+        if player and any(x.has("reply") for x in fact.all("after")):
+            raise Unclear("непонятно, после какого хода достигается победа")
         if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
             return []  # «Петя не выиграл» may tell only of how that play went
         if fact.has("unowned") and not player:
@@ -307,6 +317,8 @@ def _told(when: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
         numbers = [*range(numbers[0], min(numbers[1], _DEEPEST + 1) + 1)] or [-1]
     if len({*numbers} & {*range(_DEEPEST + 1)}) < len(numbers):
         raise Unclear("такого числа ходов быть не может")
+    if when.has("at_most") and not when.has("strictly"):  # «в течение двух ходов»
+        return frozenset(range(1, max(numbers) + 1)), True
     if not when.has("op"):
         return frozenset(numbers), False
     bounded_above = when.has("not") if when.get("op") == ">" else not when.has("not")

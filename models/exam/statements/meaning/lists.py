@@ -80,7 +80,8 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     does = fact.has("does") and not fact.has("may")
     rulings = [x for x in items if x.has("leading") and not x.has("else")]  # «если чётно, делит»
     forced = any(x.has("obliged") or (does and not x.has("choose")) for x in rulings)
-    if not optional or (forced and not all(x.has("if") for x in items)):
+    on_top = does and any(x.has("besides") for x in items)  # «добавляет 1, а также может удвоить»
+    if not optional or on_top or (forced and not all(x.has("if") for x in items)):
         raise Unclear("непонятно, можно так ходить или нужно")
     if items[1:] and does and not any(x.has("choose") or x.has("if") for x in items):
         raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
@@ -100,6 +101,8 @@ def _check_items(items: list[Fact], later: bool) -> None:
         joined = bool(previous.parts) and not item.has("apart")
         if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
             raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
+        if any(x.has("optional") for x in actions[1:]):
+            raise Unclear(_ONE_MOVE)  # «добавить 1, а затем кучу можно удвоить»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
         if test and item.has("leading"):

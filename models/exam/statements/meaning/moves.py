@@ -163,14 +163,18 @@ class Moves:
     def named(self, fact: Fact) -> list[ListedMove]:
         """The moves that a later clause means by «удвоение» or «добавить 2 камня»."""
         action = fact.one("action")
-        formulas = {x.formula for x in self._changes(action, action.get("verb"))} if action else ()
-        found = [
-            move
-            for move in self.moves
-            if move.changes[0].formula in formulas or move.changes[0].verb == fact.get("verb")
-        ]
-        if not found or (action and self._place(action) not in (None, "any")):
+        changes = self._changes(action, action.get("verb")) if action else []
+        formulas = {x.formula for x in changes}
+
+        def is_named(change: Change) -> bool:
+            return change.formula in formulas or change.verb == fact.get("verb")
+
+        found = [move for move in self.moves if is_named(move.changes[0])]
+        unlisted = formulas - {move.changes[0].formula for move in found}
+        if not found or unlisted or (action and self._place(action) not in (None, "any")):
             raise Unclear("такого хода в правилах нет")
+        if any(is_named(x) for move in self.moves if move not in found for x in move.changes):
+            raise Unclear("непонятно, относится ли это к составному ходу")
         return found
 
     def condition(self, clause: str, fact: Fact) -> Condition | str:

@@ -81,6 +81,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
             raise Unclear("непонятно, количество чего нужно записать")
         pick = form.get("pick")
+        if pick == "count" and form.has("if_several"):
+            raise Unclear("непонятно, что записать, если значение одно")
     if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
         again = form.values("extreme") or ends or ["min"]
         if pick or ends not in ([], again) or (take and len(again) != take):
@@ -90,6 +92,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         ends = ["min", "max"]
     if pick and (take or form.has("order")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
+    if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
+        raise Unclear("непонятно, сколько значений нужно найти")
     count: int | None
     if pick:
         count = 1
@@ -114,6 +118,8 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
     letters = {*ask.values("LETTER"), *form.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
+    if start.heaps[1:] and form.has("pick") and not any(map(ask.has, ("pick", "plural", "every"))):
+        raise Unclear("непонятно, это сказано о значениях или о кучах")  # «запишите сумму чисел»
     if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
         letters = {
             x for x, colour in zip(start.heaps, start.colours, strict=False) if [colour] == colours

@@ -80,6 +80,8 @@ class Reading:
                 unnumbered = self.game is groups[0] and self.game.own is not None
                 if to_first and self.game.heading in (2, 20) and not unnumbered:
                     raise Unclear("в тексте несколько игр: вставьте одну")
+                if group is not self.game and self._has_own_rules() and not to_first:
+                    raise Unclear("непонятно, действуют ли здесь правила из другого задания")
                 refers = bool(group.labelled("refer"))
                 if (not own.heaps if moved.heaps else refers and not own.tests) and not to_first:
                     own = self.doubts.either(text, own, moved)
@@ -89,11 +91,17 @@ class Reading:
                 self._unasked[text] = str(number)
             self.sections.append(Section(str(number), settings, asked))
 
+    def _has_own_rules(self) -> bool:
+        """Whether the first task adds to the common rules under its own heading."""
+        own = [] if self.game.own is None else self.game.clauses[self.game.own :]
+        return any(x.fact.label in LABELS or x.fact.has("first") for x in own)
+
     def _changes_rules(self, fact: Fact) -> bool:
         if fact.label == "players":
             return fact.has("misere") or fact.get("first") not in (None, self.first)
         if fact.label == "heaps":
-            return fact.get("count") not in (None, self.rules.heaps)
+            unequal = fact.has("unequal") and not self.game.within("unequal", "heaps")
+            return unequal or fact.get("count") not in (None, self.rules.heaps)
         return fact.label in (*LABELS, "example")
 
     def _read_rules(self, group: Group, count: int) -> None:
@@ -180,9 +188,13 @@ class Reading:
     def _start_of(self, group: Group, ask: Clause, own: Start) -> tuple[Start, list[str]]:
         """The start for one question, with its unknowns."""
         start = self._changed(ask, self.start, own)
+        named: list[str] = []
         for inner in group.within("start", *_QUESTION):
             moved = Start()
             moved.read(inner)
+            if named and moved.heaps not in ([], named):
+                raise Unclear("в одном вопросе названы разные начальные позиции")
+            named = moved.heaps or named
             both = Start([], {x: start.tests.get(x, []) + y for x, y in moved.tests.items()})
             narrows = moved.tests and not moved.heaps and self.doubts.either(ask.text, True, False)
             start = self._changed(ask, start, both if narrows else moved)

@@ -15,6 +15,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact,
 MOVES = ("moves", "jumps")
 _LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
 LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
+_TELLING = ("told", "no_other")  # what a filler may have to be held to
 _BEFORE_OR_AFTER = "непонятно, это было до последнего хода или после него"
 
 
@@ -48,7 +49,7 @@ class RulesReader:
         return self.settings.get("counting", usual) == "real"
 
     def read(self, clauses: list[Clause]) -> None:
-        told = [x for x in clauses if x.fact.label != "filler" or x.fact.has("told")]
+        told = [x for x in clauses if x.fact.label != "filler" or any(map(x.fact.has, _TELLING))]
         unknowns = {y for x in told if x.fact.label == "start" for y in x.fact.within("LETTER")}
         for before, clause in pairwise([Clause(Fact(""), ""), *told]):
             fact = clause.fact
@@ -59,6 +60,8 @@ class RulesReader:
                     raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
                 if fact.has("must") and may_limit_the_amount(before.fact, fact):
                     raise Unclear("непонятно, к чему относится условие")
+                if fact.has("no_other") and self._may_bar_moves(before.fact):
+                    raise Unclear("непонятно, запрещены ли при этом остальные ходы")
                 if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
                     raise Unclear("кучи перечислены не все или не по порядку")
                 if fact.has("pronoun") and "rival" not in before.fact.values("who"):
@@ -80,6 +83,11 @@ class RulesReader:
             self._settle_end()
         with self.doubts.reading():
             self._settle_winner()
+
+    def _may_bar_moves(self, before: Fact) -> bool:
+        """After «если чётно, можно удвоить», «других ходов нет» may be said of that case alone."""
+        conditional = any(x.has("if") for x in before.all("move")[-1:]) or before.has("if")
+        return conditional and not all(move.conditions for move in self.moves.moves)
 
     def _set(self, key: str, formula: str) -> None:
         if self.settings.setdefault(key, formula) != formula:
@@ -165,7 +173,7 @@ class RulesReader:
             condition = read_condition(test, self.heaps)
             condition = condition if wins else condition.opposite()
             if fact.get("who") == "stuck" or (
-                self._win_if and self._win_if[1].tests != condition.tests
+                self._win_if and not _restates(condition, self._win_if[1])
             ):
                 raise Unclear("о победителе уже сказано иначе")
             self._win_if = self._win_if or (clause, condition, wins)
@@ -181,7 +189,7 @@ class RulesReader:
         if test := fact.one("if"):  # «…, а если нечётно, то его противник»
             _, wins, of_a_win = self._win_if
             expected = wins.opposite() if of_a_win else wins
-            if read_condition(test, self.heaps).tests != expected.tests:
+            if not _restates(read_condition(test, self.heaps), expected):
                 raise Unclear("о победителе уже сказано иначе")
         if not fact.has("fate"):  # «…, иначе его противник»
             fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))
@@ -247,6 +255,12 @@ class RulesReader:
 def _last_wins(fact: Fact) -> bool:
     """Whether the clause gives the win to the player that it describes, and not to his rival."""
     return (fact.get("fate") == "wins") != (fact.get("who") == "rival")
+
+
+def _restates(again: Condition, first: Condition) -> bool:
+    """Whether a later condition is the first one, perhaps with no word of what is counted."""
+    of_the_sum = {again.gauge, first.gauge} <= {None, "both", "sum"}
+    return again.tests == first.tests and (again.gauge in (None, first.gauge) or of_the_sum)
 
 
 def _is_outside(condition: Condition, end: Condition) -> bool:
