@@ -223,3 +223,74 @@ def test_a_minus_after_a_sign_is_not_passed_over():
 )
 def test_the_word_that_matters_is_read(changes, line):
     assert line in lines(**changes)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"ask": "Найдите число S, когда Ваня точно выигрывает первым ходом."},
+        {"ask": "Найдите число S таких, что Ваня точно выигрывает первым ходом."},
+        {"ask": f"Найдите все S, когда {SECOND}. В ответе запишите число S."},
+        {"ask": f"Найдите все S, когда {SECOND}. В ответе запишите только число."},
+        {"ask": f"Найдите все S, когда {SECOND}. Запишите целое число."},
+        {"ask": f"Найдите все S, когда {SECOND}. Ответ запишите в виде числа."},
+        {"ask": f"{ASK} В ответе запишите все такие значения."},
+        {"ask": f"{ASK} В ответе запишите оба значения."},
+        {"ask": f"Найдите сумму всех S, когда {SECOND}. В ответе запишите все значения."},
+    ],
+)
+def test_a_value_its_count_and_all_values_are_kept_apart(changes):
+    assert refused(**changes)
+
+
+@pytest.mark.parametrize("wanted", ["число S, при котором", "такое число S, что"])
+def test_a_singular_asks_for_the_value(wanted):
+    assert answers(statement(ask=f"Найдите {wanted} Ваня точно выиграет первым ходом.")) == ["14"]
+
+
+@pytest.mark.parametrize("play", ["при любом варианте хода", "независимо от стратегии"])
+def test_a_win_by_any_first_move_is_not_taken_for_a_win_by_some(play):
+    assert refused(ask=f"Найдите наименьшее S, когда Петя выигрывает первым ходом {play}.")
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "За один ход игрок может сделать два хода",
+        "Игрок может сделать два действия",
+        "Ход состоит в следующем",
+    ],
+)
+def test_steps_of_one_move_are_not_taken_for_a_choice(lead):
+    assert refused(moves=f"{lead}: добавить 1 камень, удвоить кучу.")
+
+
+@pytest.mark.parametrize("link", ["или", "и одновременно"])
+def test_a_missing_verb_is_not_supplied_against_its_preposition(link):
+    start = f"Можно добавить в первую кучу 2 камня {link}"
+    assert refused(**TWO_HEAPS, moves=f"{start} из второй 1 камень.")
+    assert not refused(**TWO_HEAPS, moves=f"{start} во вторую 1 камень.")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Вариант Наоборот",
+        "ЕГЭ 2024. Вариант Перевёртыш",
+        "Домашняя работа Перевёртыш",
+        "№ 17 Наоборот (Уровень: Средний)",
+    ],
+)
+def test_a_title_is_not_taken_for_a_credit(title):
+    assert refused(players=f"{title}\n{CLAUSES['players']}")
+
+
+@pytest.mark.parametrize("note", ["Ответ по модулю 7", "Ответ от 20", "Поиск от 20."])
+def test_a_note_on_the_answer_is_not_taken_for_the_page(note):
+    assert refused(ask=f"{ASK}\n{note}")
+
+
+def test_a_difference_in_a_given_order_is_not_taken_for_its_modulus():
+    end = "Игра кончается, когда {} первой и второй кучи не менее 30."
+    assert refused(**TWO_HEAPS | {"end": end.format("разность")})
+    assert "end: max-min>=30" in lines(**TWO_HEAPS | {"end": end.format("модуль разности")})

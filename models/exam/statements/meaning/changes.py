@@ -56,14 +56,16 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     if multiples := action.one("multiples"):
         by, most = multiples.has("by"), multiples.inner
         return [Change(verb, f"*2..1+{most}/heap" if by else f"*2..{most}", place=place)]
-    if not verb or (action.has("factor") and verb not in ("grow", "shrink")):
+    adding = verb in ("add", "grow")
+    contrary = action.has("out_of" if adding else "into")  # «добавить в первую или из второй»
+    if not verb or contrary or (action.has("factor") and verb not in ("grow", "shrink")):
         raise Unclear("непонятно, что делает этот ход")
     if colours and place is None and not all(x.has("COLOUR") for x in action.all("amount")):
         raise Unclear("непонятно, камни какого цвета имеются в виду")
     changes = []
     for amount in action.all("amount"):
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place
-        changes.append(replace(_shifted(verb in ("add", "grow"), amount), place=where))
+        changes.append(replace(_shifted(adding, amount), place=where))
     return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
 
 

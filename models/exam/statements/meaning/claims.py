@@ -135,7 +135,8 @@ class Claims:
             raise Unclear("непонятно, после какого хода достигается победа")
         if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
             return []  # «Петя не выиграл» may tell only of how that play went
-        if fact.has("unowned") and not player:
+        own_play = fact.has("whoever") and moves == {1} and not negated  # his is the only move
+        if (fact.has("unowned") or own_play) and not player:
             raise Unclear("непонятно, при любом чьём ходе")
         answers = gifted or any(map(fact.has, ("next", "after", "against")))
         if any(fact.within("reply")) and not (player or answers):

@@ -112,6 +112,8 @@ def read_condition(fact: Fact, heaps: int) -> Condition:
     gauges = {*fact.values("gauge"), *(index - 1 for index in fact.values("ORDINAL"))}
     if "player" in gauges:
         raise Unclear("камни считаются у игрока, а не в куче")
+    if fact.has("signed") and fact.has("in_order"):  # «разность первой и второй кучи»
+        raise Unclear("непонятно, берётся ли разность по модулю")
     if any(fact.within("apiece")):  # «по 45 камней»
         gauges.add("each")
     vague = "both" if any(fact.within("is")) else "sum"  # «в кучах чётное число»

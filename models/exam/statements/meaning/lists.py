@@ -85,6 +85,9 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
         raise Unclear("непонятно, можно так ходить или нужно")
     if items[1:] and does and not any(x.has("choose") or x.has("if") for x in items):
         raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
+    counted = fact.has("makes") and fact.has("kinds") and not fact.has("sorts")
+    if counted and (fact.has("a_turn") or not any(x.has("choose") for x in items)):
+        raise Unclear(_ONE_MOVE)  # «за ход можно сделать два действия:»
     axes = {x.get("LETTER") for x in fact.within("axis")}
     if axes and len(axes | {*fact.values("LETTER")}) > 1:
         raise Unclear("непонятно, что означают буквы в этих ходах")

@@ -6,6 +6,7 @@ from stonefield.models.exam.statements.statement import Asked
 from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Unclear
 
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
+_VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
 _PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
@@ -103,6 +104,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
     elif not ends:
         several = ask.has("plural") or ask.has("every")
+        if ask.has("numeral") and not (several or take or ask.has("singular")):  # «число S, когда»
+            raise Unclear(_VALUE_OR_COUNT)
         pick, count = "all", take
         if take is None:
             count = form.get("take") or (None if several else 1)
@@ -110,6 +113,10 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear("непонятно, какие значения нужно найти")
     if form.get("take") not in (None, count) or (form.has("ends") and count != 2):
         raise Unclear("вопрос и указание к ответу просят разного")
+    if form.has("numeral") and count is None and not form.has("glue"):
+        raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
+    if form.has("every") and count == 1 and not any(map(form.has, ("pick", "extreme", "any"))):
+        raise Unclear("вопрос и указание к ответу просят разного")  # «запишите все значения»
     return pick, count, ends == ["max", "min"]
 
 

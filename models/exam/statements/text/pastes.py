@@ -41,12 +41,18 @@ _SPELLINGS = {
 _BARE_NUMBER = r"(?:^|(?<=[.?!] ))(?:№ ?)?(?:19|20|21)(?=[.):]?(?: *$| +[(А-ЯЁ]))"
 _HEADING = re.compile(rf"(?:(?=[ЗВТ])|(?<=, )(?=задания 19))(?i:{TASK})|{_BARE_NUMBER}", re.M)
 _FILLING = re.compile(
-    rf"\d+(?: ?/ ?\d+)?|(?:по|и|в|от|из|к|за|на|г)\b|\*+(?= ?[()])"
+    rf"\d+(?: ?/ ?\d+)?|(?:и|к|на|г)\b|\*+(?= ?[()])"
+    r"|(?<![Оо]твет )(?<![Оо]твет: )(?:по|в|из|за|от(?! \d{1,3}\b(?![./]\d| [а-я])))\b"  # no bound
     rf"|(?<!\n)[-{DASHES}]|[\s.,:;·|()№#…]"
 )
 _CAPITALIZED = re.compile(r"[А-ЯЁ][А-ЯЁа-яё]+")
 _BEFORE_A_LEVEL = re.compile(r"(?:[^\W\d]+\b|/)(?=[^\n(]{0,40}\(Уровень:)")
 _OF_AN_ANSWER = re.compile(r"ответ[^.\n]*$", re.IGNORECASE)  # where a word is no credit
+_OF_A_TITLE = re.compile(r"(?i)\b(?:вариант|версия|тема|тип|урок|глава|игр)[\W\d]*$")
+_OF_A_CREDIT = re.compile(
+    r"(?i)(?:автор|источник|©|имя|фамили|школ|волн|егэ|\b[а-я]\.|\d{4}|\d\.\d\d).*$"
+)
+_SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
 _OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
 
 
@@ -106,6 +112,9 @@ def _proper_name(text: str, at: int) -> re.Match[str] | None:
     """An author or a town. A player is named again, and a word of the vocabulary is no name."""
     word = _CAPITALIZED.match(text, at)
     if not word or vocabulary().senses(folded(word[0])) or _OF_AN_ANSWER.search(text, 0, at):
+        return None
+    credited = _OF_A_CREDIT.search(text, 0, at) and not _OF_A_TITLE.search(text, 0, at)
+    if not (credited or _SURNAME.match(text, at)):  # a title may tell a rule
         return None
     return word if text.count(word[0][:-1]) == 1 or len(word[0]) < 3 else None
 
