@@ -1,8 +1,10 @@
 """The field game with rocks. A part of a pile that would enter a rock stays, as it does at a wall.
 
-`table[z]` is how many of a pile's z stones go up, right, down and left. On every field all the
-stones start in the first cell, and must come to rest in the last. Fields with a rock on their last
-row or column are left out.
+On every field all the stones start in the first cell, and must come to rest in the last. Fields
+with a rock on their last row or column are left out.
+
+`table[z]` is how many of a pile's z stones go up, go right, stay, and go left. The rest go down.
+Values are tried from 0 up, so the first tables keep stones together, and their games are quick.
 
 Source: the game is Stonefield's own field game, and the rocks are this example's. With no rock,
 `stonefield count` gives the same counts, far sooner.
@@ -16,7 +18,7 @@ from stonefield.search import TableProblem, find_solution
 
 MIN_S, HORIZON = 4, 300
 ROW = 64  # the cell in row i and column j is i * ROW + j
-MOVES = (-ROW, 1, ROW, -1, 0)  # the last is for the stones that stay
+MOVES = (-ROW, 1, 0, -1, ROW)  # the last is for the rest
 
 
 def fields(side, rocks):
@@ -71,5 +73,5 @@ def game(side, max_s, rocks=()):
 if __name__ == "__main__":
     found = find_solution(game(10, 12, rocks=[(2, 3)]))
     print(found)
-    for z, row in enumerate(found.solution[1:], 1):
-        print(f"{z}:", *row)
+    for z, (up, right, stay, left) in enumerate(found.solution[1:], 1):
+        print(f"{z}:", up, right, z - up - right - stay - left, left)
