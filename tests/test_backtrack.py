@@ -60,6 +60,7 @@ def test_every_solution_comes_once_and_in_order(blames):
     assert 0 in counts and max(counts) > 100
 
 
+@pytest.mark.slow
 def test_splitting_and_saving_at_any_moment_lose_and_repeat_nothing():
     splits = 0
     for seed in range(400):

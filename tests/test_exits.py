@@ -26,6 +26,7 @@ course.minimax = fail
         ("os.close(1); os.close(2); raise ValueError", 70, ""),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_is_never_a_no(stonefield, failure, code, message):
     done = stonefield("minimax", "(1 2)", "--json", prelude=PLANT.format(failure))
     assert done.returncode == code and message in done.stderr

@@ -169,6 +169,7 @@ def test_formulas(formula, shown):
     assert written(simplified(Fragment(formula).number(plain_words("s")))) == shown
 
 
+@pytest.mark.slow
 def test_every_step_is_true_in_random_games():
     random, conclusions, formulas = Random(5), 0, 0
     for _ in range(50):

@@ -163,6 +163,7 @@ def broken(tmp_path):
     return "broken.txt"
 
 
+@pytest.mark.slow
 def test_a_finite_table_is_covered_to_its_last_row(stonefield, broken):
     done = stonefield("verify", broken, "--json")
     assert (done.returncode, done.json["failure"]["s"], done.json["max_s"]) == (1, 500, 600)
@@ -171,6 +172,7 @@ def test_a_finite_table_is_covered_to_its_last_row(stonefield, broken):
     assert stonefield("count", "--from", broken).stdout == "0\n"
 
 
+@pytest.mark.slow
 def test_a_certificate_that_is_not_written_is_named(stonefield, broken, tmp_path):
     for command in (("search", "--max-s", 6), ("verify", broken)):
         assert "f.cert is not written" in stonefield(*command, "--certificate", "f.cert").stderr
@@ -186,6 +188,7 @@ def test_a_comma_that_may_part_thousands_is_refused(stonefield, horizon):
 
 
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.slow
 def test_a_number_of_a_million_digits_is_refused_at_once(stonefield, version):
     head = f"max-n {'9' * 10**6} max-m 2 min-s 4 max-s 5 horizon 10"
     done = stonefield("check", "-", stdin=f"stonefield certificate {version}\n{head}\nclaim wins\n")

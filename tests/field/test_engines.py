@@ -43,7 +43,7 @@ COUNTS = {
 }
 
 
-@pytest.mark.parametrize("engine", COMPLETE)
+@pytest.mark.parametrize("engine", ["backtrack", pytest.param("cpsat", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("bounds", COUNTS, ids=str)
 def test_known_counts(engine, bounds):
     result = count(Instance(*bounds), engine=engine, jobs=1)

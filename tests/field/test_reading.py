@@ -290,6 +290,7 @@ def test_runs_of_lines_are_read_as_single_lines_are():
     assert kinds == {Table, tuple}
 
 
+@pytest.mark.slow
 def test_a_million_rows_are_read_and_no_more():
     table = RULE.first(1_000_000)
     assert parse_table(str(table)) == table

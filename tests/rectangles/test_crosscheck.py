@@ -13,6 +13,8 @@ from stonefield.verify.rectangles.methods import published
 from stonefield.verify.rectangles.program import Program
 from stonefield.verify.rectangles.shapes import SHAPES, hard_shape, random_set
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"grid": 2, "cases": 10, "max_points": 40, "jobs": 1}
 
 
@@ -80,7 +82,6 @@ def test_planted_faults_are_caught_and_shrunk(monkeypatch, faulty, size, as_meth
     assert_minimal(example, faulty)
 
 
-@pytest.mark.slow
 def test_a_32_bit_overflow_is_caught_at_full_size():
     example = crosscheck(wrapped(np.int32), grid=1, cases=0, shrink_time=0).counterexample
     assert (example.fault, len(example.points)) == (Fault.WRONG_ANSWER, 10**5)

@@ -13,6 +13,8 @@ from stonefield.search.field import search
 from stonefield.search.field.engines import hinted
 from stonefield.verify.field import check_certificate, verify
 
+pytestmark = pytest.mark.slow
+
 
 def test_minimize_ends_optimal_and_resume_repeats_it(stonefield, folder, tmp_path):
     flags = ["--json", "--out", "run/table.txt", "--certificate", "bound.cert"]

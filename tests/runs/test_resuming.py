@@ -30,6 +30,7 @@ JOBS = {
 
 
 @pytest.mark.parametrize("name", JOBS)
+@pytest.mark.slow
 def test_stopping_after_every_round_changes_nothing(
     name, folder, stop_after, short_rounds, monkeypatch
 ):

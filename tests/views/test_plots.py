@@ -13,6 +13,8 @@ from stonefield.models.field import Instance, Table, parse_table
 from stonefield.search.field import AtlasResult, Cell, atlas, search, write_evidence
 from stonefield.verify.field import plain, playing
 
+pytestmark = pytest.mark.slow
+
 
 def legend(figure):
     return [text.get_text() for text in figure.legends[0].get_texts()]
@@ -145,7 +147,6 @@ def test_a_folder_without_a_sound_atlas_is_refused(tmp_path):
         ("longest published published --label a --label b --jobs 1 --out a.pdf", "a.pdf", b"%PDF"),
     ],
 )
-@pytest.mark.slow
 def test_the_command_writes_the_picture(stonefield, tmp_path, arguments, name, start):
     assert stonefield("plot", *arguments.split(), "--json").json == {"picture": name}
     assert (tmp_path / name).read_bytes().startswith(start)

@@ -12,6 +12,8 @@ from stonefield.models.field import Instance, read_table
 from stonefield.results import load_table
 from stonefield.search.field import atlas, count, resume, search
 
+pytestmark = pytest.mark.slow
+
 SMALL = Instance(3, 3, 4, 6, 20)
 
 
@@ -29,7 +31,6 @@ class Report:
         return " ".join(html.unescape(re.sub("<h2>.*</h2>|<.*?>", "", inside)).split())
 
 
-@pytest.mark.slow
 def test_an_optimum_comes_with_commands_that_work(stonefield, tmp_path, awkward):
     folder = tmp_path / awkward
     flags = [*SMALL.flags.split(), "--jobs", 1, "--run", folder, "--json"]
@@ -113,7 +114,6 @@ def test_an_atlas_tells_settled_cells_from_open_ones(stonefield, tmp_path):
     assert "2 x 2: 2..?" in report["open"]
 
 
-@pytest.mark.slow
 def test_a_run_is_reported_while_it_runs_and_after_it_is_killed(command, tmp_path):
     flags = ["--max-m", "10", "--max-s", "all", "--jobs", "1", "--time-limit", "5m"]
     with subprocess.Popen([*command, "search", "--minimize", *flags, "--run", tmp_path]) as run:
@@ -144,7 +144,6 @@ def test_only_a_run_is_reported_and_only_to_a_page(tmp_path):
     assert not (tmp_path / "report.html").exists()
 
 
-@pytest.mark.slow
 def test_a_report_cites_only_a_certificate_of_its_own_claim(stonefield, tmp_path):
     flags = [*SMALL.flags.split(), "--jobs", 1, "--run", "run"]
     stonefield("search", "--minimize", *flags, "--time-limit", "0s", "--certificate", "early.cert")

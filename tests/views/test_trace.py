@@ -10,6 +10,8 @@ from stonefield.cli.views.palette import SHADES
 from stonefield.cli.views.terminal import pages
 from stonefield.verify.field import replay
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_small_game_is_shown_in_full(stonefield):
     done = stonefield("trace", "-", 1, 2, 2, stdin="0 1 0 0\n0 1 0 0\n")
