@@ -43,7 +43,9 @@ COUNTS = {
 }
 
 
-@pytest.mark.parametrize("engine", ["backtrack", pytest.param("cpsat", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "engine", [pytest.param(x, marks=pytest.mark.slow) if x == "cpsat" else x for x in COMPLETE]
+)
 @pytest.mark.parametrize("bounds", COUNTS, ids=str)
 def test_known_counts(engine, bounds):
     result = count(Instance(*bounds), engine=engine, jobs=1)
