@@ -74,9 +74,9 @@ class Claims:
             # «Ваня выиграл после ошибки Пети, хотя он мог …»
             unnamed = fact.has("pronoun") or fact.get("mood") == "could"
             either_one = before.has("after") and unnamed and not fact.has("subject")
-            if player is None or subjects or player in against or either_one:
-                raise Unclear("непонятно, о ком из игроков речь")
-            if fact.has("he") and previous != 1 - player:  # «как бы он ни ходил, Петя …»
+            # «как бы он ни ходил, Петя …»
+            no_antecedent = fact.has("he") and player is not None and previous != 1 - player
+            if player is None or subjects or player in against or either_one or no_antecedent:
                 raise Unclear("непонятно, о ком из игроков речь")
             if fact.get("mood") == "erred":
                 if erred == 1 - player:
