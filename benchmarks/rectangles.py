@@ -26,7 +26,7 @@ from stonefield.verify.rectangles import count_rectangles
 from stonefield.verify.rectangles.shapes import SHAPES, hard_shape
 
 SECONDS, MEGABYTES = 3, 256
-TIMES_CPP = 1.5
+TIMES_CPP, TURNS = 1.5, 5
 GROWTH_SIZES = (1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 GROWTH_PATIENCE = 3  # a method that took this many seconds sits out the larger sizes
 
@@ -113,15 +113,18 @@ def cpp(folder: Path) -> bool:
     subprocess.run(["g++", "-O2", "-o", program, source], check=True)
     path, output = folder / "input", folder / "output"
     theirs = ["sh", "-c", 'exec "$0" < "$1"', str(program), str(path)]
-    print("Seconds by the clock, the best of 3")
+    print(f"Seconds by the clock, the best of {TURNS} turns")
     print(f"{'shape':<18}{'order':<10}{'C++':>6}{'ours':>6}{'ratio':>7}")
     worst, right = {"shuffled": 0.0, "sorted": 0.0}, True
     for shape, points in large_sets(10**6):
         for order, listed in ("shuffled", points), ("sorted", points[np.lexsort(points.T[::-1])]):
             path.write_text(format_points(PointSet(listed)))
-            reference = min(measure(folder, theirs)[0] for _ in range(3))
-            expected = output.read_bytes()
-            ours = min(whole_process(folder, "rectangles", str(path))[0] for _ in range(3))
+            references, times = [], []
+            for _ in range(TURNS):
+                references.append(measure(folder, theirs)[0])
+                expected = output.read_bytes()
+                times.append(whole_process(folder, "rectangles", str(path))[0])
+            reference, ours = min(references), min(times)
             verdict = "" if output.read_bytes() == expected else "  WRONG"
             right &= not verdict
             worst[order] = max(worst[order], ratio := ours / reference)

@@ -7,9 +7,11 @@ refused even if the total happens to match the count.
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from os import PathLike
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stonefield.models.errors import InputError
 from stonefield.models.io.text import decode, read_bytes, source_name
@@ -26,6 +28,7 @@ from stonefield.models.signs import DASHES
 _CONTEST_BYTES = b"0123456789- \n"
 _SEPARATORS = ',;|()[]"\ufeff'
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))).replace("\n", "")
+_WORD, _LINE_END = 1, 2
 _MOST_WORDS = 1 + 2 * MAX_POINTS
 _PLAIN = str.maketrans(dict.fromkeys(_SEPARATORS + _SPACES, " ") | dict.fromkeys(DASHES, "-"))
 _COMMENT = re.compile(r"(?<!\S)#(?![A-ZА-Я/]{3}).*")  # but not a spreadsheet's #REF! or #N/A
@@ -34,15 +37,18 @@ _WHOLE = re.compile(r"[+-]?[0-9]+(\.0*|(\.[0-9]*)?[eE]\+?[0-9]+)")
 
 def read_points(path: str | PathLike[str]) -> PointSet:
     """The points in a file, or in standard input for `-`."""
-    data, source = read_bytes(path), source_name(path)
-    if data.translate(None, _CONTEST_BYTES):
-        return parse_points(decode(data, source), source)
-    return _points(_Words(data.decode(), source))  # the contest's own format needs no cleaning
+    source = source_name(path)
+    return _points(_Words(_cleaned_file(read_bytes(path), source), source))
 
 
 def parse_points(text: str, source: str = "the input") -> PointSet:
     """The points in `text`. Messages call it `source`."""
     return _points(_Words(_cleaned(text), source))
+
+
+def _cleaned_file(data: bytes, source: str) -> str:
+    in_contest_format = not data.translate(None, _CONTEST_BYTES)
+    return data.decode() if in_contest_format else _cleaned(decode(data, source))
 
 
 def _cleaned(text: str) -> str:
@@ -80,29 +86,29 @@ def format_points(points: Iterable[Point]) -> str:
 
 
 class _Words:
-    """The words of a cleaned text.
-
-    `widths` holds the number of words on each line, so line k has the index k - 1.
-    """
+    """The words of a cleaned text. Its `outline` has a byte for each word and each line's end."""
 
     def __init__(self, text: str, source: str) -> None:
         self.text, self.source = text, source
         # One byte for each character, and one at either end.
         self._bytes = b" %b\n" % self.text.encode("ascii", "replace")
         self._codes = np.frombuffer(self._bytes, np.uint8)
-        ends_line = self._codes == ord("\n")
-        self._blank = ends_line | (self._codes == ord(" "))
-        self._starts_word = np.zeros_like(self._blank)
-        self._starts_word[1:] = self._blank[:-1] > self._blank[1:]
-        self._count = np.count_nonzero(self._starts_word)
+        marks = self._starts_word().view(np.uint8)
+        marks |= (self._codes == ord("\n")) * np.uint8(_LINE_END)
+        self.outline = marks.tobytes().translate(None, b"\0")
+        self._count = self.outline.count(_WORD)
         if self._count > _MOST_WORDS:
             raise InputError(
                 "{source} holds more than {most:,} points, the limit",
                 source=source,
                 most=MAX_POINTS,
             )
-        words_and_ends = ends_line.compress(self._starts_word | ends_line)
-        self.widths = np.diff(np.flatnonzero(words_and_ends), prepend=-1) - 1
+
+    @cached_property
+    def widths(self) -> Integers:
+        """The number of words on each line, so line k has the index k - 1."""
+        ends = np.flatnonzero(np.frombuffer(self.outline, np.uint8) == _LINE_END)
+        return np.diff(ends, prepend=-1) - 1
 
     def integers(self) -> Integers:
         """Every word as a number. NumPy reads one that is too long as the largest there is."""
@@ -125,16 +131,28 @@ class _Words:
             "{source}, line {line}: {cause}", source=self.source, line=line, cause=cause
         )
 
+    def _blank(self) -> NDArray[np.bool_]:
+        return (self._codes == ord(" ")) | (self._codes == ord("\n"))
+
+    def _starts_word(self) -> NDArray[np.bool_]:
+        starts = self._blank()
+        starts[1:] = starts[:-1] > starts[1:]
+        starts[0] = False
+        return starts
+
     def _require_integers(self) -> None:
         """A word is digits, with perhaps a sign before them."""
-        codes = self._codes
-        digit = (codes >= ord("0")) & (codes <= ord("9"))
-        sign = ((codes == ord("-")) | (codes == ord("+"))) & self._starts_word
+        codes, allowed = self._codes, self._blank()
+        digit = codes - ord("0") < 10  # the bytes wrap round
+        sign = codes == ord("-")
+        sign |= codes == ord("+")
+        sign[1:] &= allowed[:-1]
         sign[:-1] &= digit[1:]
-        allowed = digit | sign | self._blank
+        allowed |= digit
+        allowed |= sign
         if allowed.all():
             return
-        index = int(np.count_nonzero(self._starts_word[: allowed.argmin() + 1])) - 1
+        index = int(np.count_nonzero(self._starts_word()[: allowed.argmin() + 1])) - 1
         word = self._word(index)
         message = "{word!r} is not an integer"
         if _WHOLE.fullmatch(word):
@@ -142,8 +160,8 @@ class _Words:
         raise self.error(self.line_of(index), message, word=_shown(word))
 
     def _word(self, index: int) -> str:
-        start = np.flatnonzero(self._starts_word)[index]
-        length = self._blank[start:].argmax()
+        start = np.flatnonzero(self._starts_word())[index]
+        length = self._blank()[start:].argmax()
         return self.text[start - 1 : start - 1 + length]
 
 
@@ -152,6 +170,8 @@ def _shown(word: str) -> str:
 
 
 def _reject_triples(words: _Words) -> None:
+    if bytes([_WORD] * 3) not in words.outline:
+        return
     widths = words.widths
     if widths.max() == 3 and widths[words.line_of(0) - 1] == 1:
         raise words.error(int(widths.argmax()) + 1, "expected 2 numbers, x and y, but found 3")

@@ -20,7 +20,7 @@ def stable_order(values: Integers) -> Integers:
     if keys.max() >> key_bits:
         return stable_order_of_pairs(keys >> key_bits, keys & (2**key_bits - 1))
     keys <<= index_bits  # each key carries its index in its lowest bits
-    keys |= np.arange(len(keys))
+    keys |= np.arange(len(keys), dtype=np.int32)
     keys.sort()
     keys &= 2**index_bits - 1
     return keys
@@ -28,5 +28,7 @@ def stable_order(values: Integers) -> Integers:
 
 def stable_order_of_pairs(first: Integers, second: Integers) -> Integers:
     """`lexsort((second, first))`."""
+    if (second[1:] >= second[:-1]).all():
+        return stable_order(first)
     order = stable_order(second)
     return order[stable_order(first[order])]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stonefield.models.rectangles.points import Integers, PointSet
-from stonefield.verify.rectangles.methods.runs import Runs, extents, rows_and_columns
+from stonefield.verify.rectangles.methods.runs import AnyIntegers, Runs, extents, rows_and_columns
 
 _BLOCK = 2**14  # points at a time: fresh memory costs more than the arithmetic in it
 
@@ -23,14 +23,14 @@ _BLOCK = 2**14  # points at a time: fresh memory costs more than the arithmetic 
 class _Columns(NamedTuple):
     """The points, column by column. The rows lie on one line, with an empty place around each."""
 
-    column: Integers  # its number, which never falls
-    place: Integers  # on that line
-    left: Integers  # the distances to the row's empty places
-    right: Integers
-    height: Integers  # the column's points so far
+    column: AnyIntegers  # its number, which only rises or only falls
+    place: AnyIntegers  # on that line
+    left: AnyIntegers  # to the row's empty places
+    right: AnyIntegers
+    height: AnyIntegers  # the column's points so far
 
-    def upside_down(self, height: Integers) -> "_Columns":
-        turned = (-self.column, self.place, self.left, self.right, height)
+    def upside_down(self, height: AnyIntegers) -> "_Columns":
+        turned = (self.column, self.place, self.left, self.right, height)
         return _Columns(*(values[::-1] for values in turned))
 
 
@@ -40,10 +40,10 @@ def count_by_corners(points: PointSet) -> list[int]:
 
 
 def _count(rows: Runs, columns: Runs) -> Integers:
-    down, up = extents(columns.label)
+    down, up = extents(columns.label, np.int32)
     upwards = _Columns(columns.label, *_on_the_line(rows, columns), down)
-    tops = _on_base(upwards)
-    counts = _on_base(upwards.upside_down(up))[::-1]
+    tops = _on_base(upwards)[upwards.place]
+    counts = _on_base(upwards.upside_down(up))[upwards.place]
     # Every rectangle closes in the column where it opened, so one sum serves all the columns.
     counts -= tops
     counts.cumsum(out=counts)
@@ -51,17 +51,20 @@ def _count(rows: Runs, columns: Runs) -> Integers:
     return counts
 
 
-def _on_the_line(rows: Runs, columns: Runs) -> tuple[Integers, Integers, Integers]:
+def _on_the_line(rows: Runs, columns: Runs) -> tuple[Integers, AnyIntegers, AnyIntegers]:
     index = rows.in_input_order(np.arange(len(rows.order)))[columns.order]
-    left, right = extents(rows.label)
-    return index + rows.label[index] + 1, left[index], right[index]
+    left, right = (distances[index] for distances in extents(rows.label, np.int32))
+    index += rows.label[index]
+    index += 1
+    return index, left, right
 
 
 def _on_base(points: _Columns) -> Integers:
-    """For each point, the rectangles under its row's histogram whose base holds the point."""
+    """For each place, the rectangles under its row's histogram whose base holds the place."""
     bars = np.zeros(points.place.max() + 2, np.int32)
     bars[points.place] = points.height
-    differences = np.multiply(bars, -2, dtype=np.int64)
+    counts = np.zeros(len(bars) + 1, np.int64)
+    differences = np.multiply(bars, -2, out=counts[1:])  # each first shows one place further on
     owners = np.zeros(2 * len(bars), np.int32)
     for place, height, start, end in _slabs(points):
         before, after = bars[start], bars[end]
@@ -76,10 +79,10 @@ def _on_base(points: _Columns) -> Integers:
         np.add.at(differences, end, area)
     differences.cumsum(out=differences)
     differences.cumsum(out=differences)
-    return differences[points.place - 1]
+    return counts
 
 
-def _slabs(points: _Columns) -> Iterator[tuple[Integers, Integers, Integers, Integers]]:
+def _slabs(points: _Columns) -> Iterator[tuple[AnyIntegers, ...]]:
     """For a block of bars: their places and heights, and the l and r of the slabs at their ends.
 
     Such a slab reaches as far each way as the shortest row that its bar crosses.
@@ -88,7 +91,8 @@ def _slabs(points: _Columns) -> Iterator[tuple[Integers, Integers, Integers, Int
     least_left = least_right = 2**62
     for first in range(0, count, _BLOCK):
         column, place, left, right, height = (values[first : first + _BLOCK] for values in points)
-        offset = column * count  # makes a running minimum start afresh in each column
+        # The offset makes a running minimum start afresh in each column.
+        offset = abs(column - points.column[0]) * count
         left = np.minimum.accumulate(np.minimum(left - offset, least_left))
         right = np.minimum.accumulate(np.minimum(right - offset, least_right))
         least_left, least_right = left[-1], right[-1]

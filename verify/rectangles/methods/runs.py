@@ -1,11 +1,14 @@
 """Points sorted into runs: the longest unbroken lines of them along one axis."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from stonefield.models.rectangles.points import Integers, PointSet
 from stonefield.models.rectangles.sorting import stable_order
+
+AnyIntegers: TypeAlias = NDArray[np.signedinteger]  # 32 bits save memory, where they suffice
 
 
 class Runs(NamedTuple):
@@ -27,11 +30,11 @@ def rows_and_columns(points: PointSet) -> tuple[Runs, Runs]:
     return _runs(by_rows, points.x, points.y), _runs(by_columns, points.y, points.x)
 
 
-def extents(label: Integers) -> tuple[Integers, Integers]:
+def extents(label: Integers, dtype: DTypeLike = np.int64) -> tuple[AnyIntegers, AnyIntegers]:
     """For each place, how far its run goes back and how far forward, itself included in both."""
-    sizes = np.bincount(label)
-    forward = sizes.cumsum()[label]
-    forward -= np.arange(len(label))
+    sizes = np.bincount(label).astype(dtype, copy=False)
+    forward = sizes.cumsum(dtype=dtype)[label]
+    forward -= np.arange(len(label), dtype=dtype)
     back = (sizes + 1)[label]
     back -= forward
     return back, forward
