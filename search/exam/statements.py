@@ -95,6 +95,8 @@ def _misfit(asked: Asked, answer: Answer) -> Message | None:
         )
     if not answer.numbers:
         return Message("подходящих значений нет: возможно, в условии опечатка")
+    if asked.rising and list(answer.numbers) != sorted(answer.numbers):
+        return Message("непонятно, в каком порядке записать пару")
     if asked.count not in (None, len(answer.numbers)) and not asked.ask.startswith("minmax"):
         listed = " ".join(map(str, answer.numbers[:10]))
         if len(answer.numbers) > 10:

@@ -23,6 +23,7 @@ TAKERS = {
     "TooLarge": 0,
     "Message": 0,
     "Unclear": 0,
+    "Contradiction": 0,
     "__init__": 0,
     "error": 0,
     "pointing_at": 2,

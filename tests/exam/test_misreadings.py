@@ -1,5 +1,7 @@
 """Texts that differ from a usual one in a word that matters. All were written for these tests."""
 
+from pathlib import Path
+
 import pytest
 
 from stonefield.models.exam import NotUnderstood
@@ -294,3 +296,22 @@ def test_a_difference_in_a_given_order_is_not_taken_for_its_modulus():
     end = "Игра кончается, когда {} первой и второй кучи не менее 30."
     assert refused(**TWO_HEAPS | {"end": end.format("разность")})
     assert "end: max-min>=30" in lines(**TWO_HEAPS | {"end": end.format("модуль разности")})
+
+
+TAKING = {
+    "moves": "За ход можно убрать 1 камень или убрать 3 камня.",
+    "end": "Игра кончается, когда в куче не более 5 камней.",
+    "start": "Вначале в куче S камней, 6 ≤ S ≤ 60.",
+}
+DOUBTFUL = (Path(__file__).parent / "data/doubtful.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("line", [x for x in DOUBTFUL if x and not x.startswith("#")])
+def test_a_doubtful_statement_is_right_or_refused(line):
+    changes, _, key = line.replace("\\n", "\n").partition(" => ")
+    clauses = CLAUSES | {"ask": f"Найдите все S, при которых {SECOND}."}
+    clauses |= {"2": TWO_HEAPS, "t": TAKING}.get(line[0], {})
+    for change in changes.lstrip("2t").split(" || "):
+        name, text = change.split(" ", 1)
+        clauses[name.rstrip("+")] = f"{clauses[name[:-1]]} {text}" if "+" in name else text
+    assert answers(statement(**clauses)) == key.split("; ") if key else refused(**clauses)

@@ -6,7 +6,13 @@ from stonefield.models.errors import Message
 from stonefield.models.exam.players import Players
 from stonefield.models.exam.statements.meaning.reader import Reading
 from stonefield.models.exam.statements.statement import MAX_LENGTH, Gap, NotUnderstood, Statement
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubt, Doubts, Unclear
+from stonefield.models.exam.statements.syntax.facts import (
+    Clause,
+    Contradiction,
+    Doubt,
+    Doubts,
+    Unclear,
+)
 from stonefield.models.exam.statements.syntax.grammar import grammar
 from stonefield.models.exam.statements.syntax.parser import Parse, parse
 from stonefield.models.exam.statements.text.vocabulary import vocabulary
@@ -46,6 +52,7 @@ def _readings(players: Players, parsed: Parse) -> list[tuple[str, Statement]]:
 
     Those after the first differ from it in one doubt, and in any that this opens up. Until there
     is a first, each reading that has fewer gaps than all before it has its alternatives tried.
+    Only a contradiction rules a reading out: any other gap may be in the one that was meant.
     """
     waiting = [("", Doubts())]
     readings: list[tuple[str, Statement]] = []
@@ -54,6 +61,8 @@ def _readings(players: Players, parsed: Parse) -> list[tuple[str, Statement]]:
     for _ in range(_MOST_READINGS):
         clause, doubts = waiting.pop(0)
         outcome = Reading(players, doubts, _untied(parsed, doubts)).outcome()
+        if isinstance(outcome, NotUnderstood) and not _contradicts_itself(outcome):
+            raise outcome
         if readings or isinstance(outcome, Statement):
             waiting = [*doubts.alternatives(settled), *waiting]
             settled |= doubts.met.keys()
@@ -71,6 +80,10 @@ def _readings(players: Players, parsed: Parse) -> list[tuple[str, Statement]]:
         cause = Message("слишком многое можно понять по-разному")
         raise readings[0][1].refusal(cause, waiting[-1][0])
     return readings
+
+
+def _contradicts_itself(refusal: NotUnderstood) -> bool:
+    return any(isinstance(gap.cause, Contradiction) for gap in refusal.gaps)
 
 
 def _untied(parsed: Parse, doubts: Doubts) -> list[Clause]:

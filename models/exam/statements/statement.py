@@ -57,6 +57,7 @@ class Asked:
 
     `heading` is its number. The statement promises `count` numbers, if it says how many. They are
     written `falling` or rising with `glue` between them, and `if_none` stands for none at all.
+    A pair keeps the order of its heaps, which must then be `rising` if the statement asks for that.
     """
 
     heading: str
@@ -66,6 +67,7 @@ class Asked:
     falling: bool = False
     glue: str = " "
     if_none: str | None = None
+    rising: bool = False
 
     def write(self, numbers: Sequence[int]) -> str:
         """The answer as the statement asks for it, from its numbers in rising order."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
@@ -62,8 +63,14 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
         raise Unclear("непонятно, что делает этот ход")
     if colours and place is None and not all(x.has("COLOUR") for x in action.all("amount")):
         raise Unclear("непонятно, камни какого цвета имеются в виду")
+    amounts = action.all("amount")
+    free = amounts[1:] or any(x.has("high") or x.has("half") for x in amounts)
+    if place == "each" and free and not action.has("apiece"):  # the same for all heaps, or not?
+        raise Unclear("непонятно, поровну ли меняются кучи")
+    if any(x.has("bare") and any(y.within("top")) for x, y in pairwise(amounts)):
+        raise Unclear("непонятно, это камни или доли кучи")  # «одну или две трети»
     changes = []
-    for amount in action.all("amount"):
+    for amount in amounts:
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place
         changes.append(replace(_shifted(adding, amount), place=where))
     return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]

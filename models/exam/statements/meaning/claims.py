@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts, Fact, Unclear
 
 _LETTERS = "WL"
 _DEEPEST = 20
@@ -73,10 +73,13 @@ class Claims:
             against = {self._player(x) for x in fact.within("against")}
             # «Ваня выиграл после ошибки Пети, хотя он мог …»
             unnamed = fact.has("pronoun") or fact.get("mood") == "could"
-            either_one = before.has("after") and unnamed and not fact.has("subject")
+            aside = (before.has("after") and unnamed) or before.get("mood") == "erred"
+            either_one = aside and not fact.has("subject")
             # «как бы он ни ходил, Петя …»
             no_antecedent = fact.has("he") and player is not None and previous != 1 - player
-            if player is None or subjects or player in against or either_one or no_antecedent:
+            if player in against:
+                raise Contradiction("игрок не может играть против себя")
+            if player is None or subjects or either_one or no_antecedent:
                 raise Unclear("непонятно, о ком из игроков речь")
             if fact.get("mood") == "erred":
                 if erred == 1 - player:
@@ -88,13 +91,15 @@ class Claims:
                 claims += self._claims(fact, player, claims, erred == 1 - player)
         if self._careless:
             claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
-        for at, claim in enumerate(claims):
-            if erred == 1 - claim.player and claim.manner != "sure":
-                made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
-                claims[at] = replace(claim, manner="lucky", moves=made)
+        gifts = [x for x in claims if erred == 1 - x.player and x.manner != "sure"]
+        if gifts[1:] or any(x.negated for x in gifts):
+            raise Unclear("непонятно, что здесь сказано об игре после ошибки")
+        for claim in gifts:
+            made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
+            claims[claims.index(claim)] = replace(claim, manner="lucky", moves=made)
         lucky = any(x.manner == "lucky" for x in claims)
         if moved or ((erred is not None or self._careless) and not lucky):
-            raise Unclear("непонятно, чем закончилась игра")
+            raise Contradiction("непонятно, чем закончилась игра")
         if lucky and any(x for fact in facts for x in fact.within("ever")):
             raise Unclear("не сказано, каким ходом достигается победа")
         return [self._settled(x, claims, possible) for x in claims]
@@ -124,13 +129,18 @@ class Claims:
             if moves or not fact.has("sure") or any(map(fact.has, ("next", "after", "not"))):
                 raise Unclear("непонятно, каким ходом выигрывает противник")
             return [WinClaim(1 - player, "sure", None)]
-        if fact.has("ends") and self.has_gifts:
+        if fact.has("ends") and (self.has_gifts or (self.flawless and fact.has("may"))):
             raise Unclear("непонятно, кто выигрывает этим ходом")
         if fact.has("of_game") and moves not in (None, {1}):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
         manner, negated = _manner(fact), fact.has("not")
         if not negated and (any(fact.within("nor")) or (any(fact.within("both")) and not player)):
             raise Unclear("непонятно, каким ходом достигается победа")  # «и первым, и вторым»
+        if negated and (fact.has("after") or fact.has("depends")):  # at some move, or at all?
+            raise Unclear("непонятно, что здесь сказано об игре после ошибки")
+        secured = fact.has("secures") and moves == {1} and not negated
+        if secured or (fact.has("plan") and any(fact.within("since"))):
+            raise Unclear("непонятно, этим ходом выигрывают или только обеспечивают победу")
         if player and any(x.has("reply") for x in fact.all("after")):
             raise Unclear("непонятно, после какого хода достигается победа")
         if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
@@ -148,7 +158,9 @@ class Claims:
                     raise Unclear("первым ходом нельзя выиграть после хода противника")
                 return [WinClaim(0, manner, frozenset([2]))]
             manner = "sure"  # nobody has moved yet
-        elif negated and fact.precedes("sure", "not"):  # «при любой игре не может»
+        elif (
+            negated and fact.precedes("sure", "not") and not fact.has("correct")
+        ):  # «при любой игре не может»
             manner = "lucky"
         elif negated and fact.has("regardless"):
             manner = self.doubts.either(self.clause, manner, "lucky")
@@ -163,7 +175,7 @@ class Claims:
 
     def _player(self, fact: Fact) -> int:
         if fact.has("ORDINAL"):
-            if fact.inner > 2:
+            if fact.inner not in (1, 2):
                 raise Unclear("игроков должно быть двое")
             return int(fact.inner) - 1
         return 0 if fact.inner == self.first else 1
@@ -202,7 +214,7 @@ class Claims:
         player = wins[0].player
         denied = [x for x in denials if x.player == player and x.manner == "sure"]
         if any(x.moves is None for x in denied):
-            raise Unclear("условия противоречат друг другу")
+            raise Contradiction("условия противоречат друг другу")
         longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
         if any(x.player != player and (x.player or max(x.moves or [0]) > longest) for x in denials):
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
@@ -220,7 +232,7 @@ class Claims:
             return _LETTERS[player] + quick
         moves = frozenset.intersection(*listed) - barred
         if not moves:
-            raise Unclear("условия противоречат друг другу")
+            raise Contradiction("условия противоречат друг другу")
         if slower < 0 and not any(x.at_most for x in wins):
             moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
         if player and moves == {2} and (slower < 0 or self._strictly):  # at the latest, or only?
@@ -278,9 +290,9 @@ def _bracketed(formula: str) -> str:
 def _manner(fact: Fact) -> str:
     if fact.has("own_moves") or (fact.has("he") and not fact.precedes("he", "subject")):
         raise Unclear("выигрыш при любом собственном ходе не читается")
-    if fact.has("ends"):
-        return "lucky" if fact.has("may") else "won"
     sure = fact.has("sure") or fact.get("mood") == "sure"
+    if fact.has("ends") and not sure:
+        return "lucky" if fact.has("may") else "won"
     if fact.has("by") and not fact.has("loses") and (fact.has("not") or fact.has("past")):
         raise Unclear("непонятно, чья игра здесь правильная")
     if after := fact.one("after"):
@@ -304,7 +316,7 @@ def _moves(fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
     """The numbers of the winner's last move, and whether they were given by an upper bound."""
     told = {_told(when, player) for when in fact.all("when")} or {(None, False)}
     if len(told) > 1:
-        raise Unclear("здесь об одном и том же сказано по-разному")
+        raise Contradiction("здесь об одном и том же сказано по-разному")
     return told.pop()
 
 

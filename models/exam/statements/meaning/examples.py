@@ -7,7 +7,7 @@ from stonefield.models.exam.game import Position
 from stonefield.models.exam.parsing.settings import Setting
 from stonefield.models.exam.statements.meaning.moves import ListedMove, Moves
 from stonefield.models.exam.statements.meaning.rules import RulesReader
-from stonefield.models.exam.statements.syntax.facts import Doubts, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts, Fact
 from stonefield.models.exam.task import Task, task_from
 
 Heaps = tuple[int, ...]
@@ -176,4 +176,4 @@ def _positions(event: Fact) -> list[Heaps]:
 
 def _require(holds: bool) -> None:
     if not holds:
-        raise Unclear("пример не сходится с правилами")
+        raise Contradiction("пример не сходится с правилами")

@@ -4,13 +4,19 @@ from dataclasses import dataclass, field
 
 from stonefield.models.exam.statements.meaning.rules import MOVES
 from stonefield.models.exam.statements.meaning.starts import Start
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import (
+    Clause,
+    Contradiction,
+    Doubts,
+    Fact,
+    Unclear,
+)
 
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier"}
-_EITHER = _WANTED | {"order", "ends", "glue"}
+_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer"}
+_EITHER = _WANTED | {"order", "in_turn", "least_one", "glue"}
 
 
 @dataclass
@@ -63,7 +69,7 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
     if not group.labelled("ask", "known"):  # it may be said of all questions
         raise Unclear("непонятно, к какому вопросу это относится")
     if label != fact.label and {x.label for x in fact.parts} - _EITHER:
-        raise Unclear("непонятно, к какому вопросу это относится")
+        raise Contradiction("непонятно, к какому вопросу это относится")
     if label == "format" and clause.item:  # «б) Найдите их количество»
         raise Unclear("повторите в этом вопросе его условия")
     parts = (*fact.parts, fact) if (fact.label, label) == ("format", "ask") else fact.parts
@@ -74,7 +80,8 @@ def _add(groups: list[Group], clause: Clause) -> None:
     label, group = clause.fact.label, groups[-1]
     if group.labelled("ask") and label not in _TRAILING:
         bounds = label == "start" and {x.label for x in clause.fact.parts} <= {"range", "only"}
-        if bounds or (not clause.opens and label not in ("heading", "refer", "ask")):
+        goes_on = not clause.opens and label not in ("heading", "refer", "ask")
+        if bounds or goes_on or clause.fact.has("to_answer"):
             raise Unclear("непонятно, к какому вопросу это относится")
         groups.append(group := Group())
     has_rules = bool(group.labelled(*MOVES))

@@ -9,7 +9,13 @@ from stonefield.models.exam.statements.meaning.changes import along
 from stonefield.models.exam.statements.meaning.conditions import Condition
 from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Moves
 from stonefield.models.exam.statements.meaning.starts import span_tests
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import (
+    Clause,
+    Contradiction,
+    Doubts,
+    Fact,
+    Unclear,
+)
 
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
 
@@ -24,11 +30,17 @@ class _Ruling(NamedTuple):
 def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     _check_list(clause, items, bool(before))
+    unconditional = not (items[0].has("if") or _passes(items[0]))
+    if before and unconditional and (moves.moves[-1].conditions or moves.obliged):
+        raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
+    moves.obliged = clause.fact.has("obliged") or (
+        clause.fact.has("does") and not clause.fact.has("may")
+    )
     _check_items(items, bool(before))
     _check_verbless(items)
     verb, ruling = "", None
     told: list[Condition | str] = []
-    for item in items:
+    for previous, item in pairwise([Fact(""), *items]):
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor"):
             _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
@@ -37,6 +49,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
             conditions = [moves.condition(clause.text, test)]
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
             told += conditions
+            _check_cases(moves, conditions[0], item, previous)
             moves.unanswered += conditions
         elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
             ruling = None
@@ -62,9 +75,20 @@ def add_list(moves: Moves, clause: Clause) -> None:
     changes = [move.changes[0] for move in moves.moves]
     for cap in (x for x in changes[before:] if x.amount == "cap"):
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
-            raise Unclear("непонятно, это ещё один ход или ограничение для других")
+            raise Contradiction("непонятно, это ещё один ход или ограничение для других")
     if moves.heaps > 1:
         _place_the_loose(moves, clause.text)
+
+
+def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
+    """In «А или Б, если чётно. Если нечётно, В», the first case may cover А too."""
+    moves.last_told = condition
+    if isinstance(condition, str):
+        return
+    if condition.tests[0] in moves.other_cases:
+        raise Unclear("непонятно, к чему относится условие")
+    if item.has("choose") and not (item.has("leading") or previous.has("if")):
+        moves.other_cases.append(condition.tests[0].opposite())
 
 
 def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
@@ -92,7 +116,7 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     if axes and len(axes | {*fact.values("LETTER")}) > 1:
         raise Unclear("непонятно, что означают буквы в этих ходах")
     if fact.get("kinds") not in (None, len(items)):
-        raise Unclear("ходов перечислено не столько, сколько обещано")
+        raise Contradiction("ходов перечислено не столько, сколько обещано")
 
 
 def _check_items(items: list[Fact], later: bool) -> None:
@@ -108,6 +132,8 @@ def _check_items(items: list[Fact], later: bool) -> None:
             raise Unclear(_ONE_MOVE)  # «добавить 1, а затем кучу можно удвоить»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
+        if item.has("instead") and not previous.has("if"):  # «1, но если чётно, то 3»
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         if test and item.has("leading"):
             if follows and "sure" in test.values("new"):
                 raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
@@ -210,4 +236,4 @@ def add_jumps(moves: Moves, clause: Clause) -> None:
             raise Unclear("непонятно, как меняются координаты")
         moves.moves.append(ListedMove(clause.text, changes, together=True))
     if clause.fact.get("kinds") not in (None, len(points)):
-        raise Unclear("ходов перечислено не столько, сколько обещано")
+        raise Contradiction("ходов перечислено не столько, сколько обещано")

@@ -1,5 +1,6 @@
 """The moves of a statement, with their rounding, conditions and limits."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from stonefield.models.exam.parsing.syntax import heap_names
@@ -11,9 +12,17 @@ from stonefield.models.exam.statements.meaning.changes import (
     place_of,
 )
 from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
-from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import (
+    Clause,
+    Contradiction,
+    Doubts,
+    Fact,
+    Unclear,
+)
 
 TIE, _NO_TIE = "a==b", "a!=b"
+_SIGNS = {"add": 1, "grow": 1, "level": 1, "square": 1, "take": -1, "shrink": -1}
+_ONE_HEAP = ("any", "max", "min", 0, 1, 2)
 
 
 @dataclass
@@ -36,14 +45,16 @@ class Moves:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
         self.moves: list[ListedMove] = []
         self.unanswered: list[Condition | str] = []  # the conditions that no «иначе» has followed
+        self.last_told: Condition | str | None = None  # what «в этом случае» would mean
+        self.obliged = False  # whether a player must make one of the moves of the last list
+        self.other_cases: list[Test] = []  # the opposite of each X in «А или Б, если X»
         self._rounding: Fact | None = None
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
     @property
     def direction(self) -> int:
         """1 if every move adds stones, -1 if every move takes some, and otherwise 0."""
-        signs = {"add": 1, "grow": 1, "level": 1, "square": 1, "take": -1, "shrink": -1}
-        found = {signs.get(move.changes[0].verb) for move in self.moves} - {None}
+        found = {_SIGNS.get(move.changes[0].verb) for move in self.moves} - {None}
         if found == {1}:
             return 1
         return -1 if found == {-1} else 0
@@ -68,6 +79,8 @@ class Moves:
         if len(options) > 1 and (passes or max(map(len, options)) > 1):
             raise Unclear("непонятно, какие из этих действий делаются за один ход")
         rounding = fact.one("rounding") or actions[0].one("floor")
+        if rounding and sum(x.divisor > 1 for x, *_ in options) > 1:
+            raise Unclear("такой составной ход не читается")
         if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
         # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
@@ -75,12 +88,16 @@ class Moves:
         if any(fact.within("chosen")) and any(x.place == "each" for x in every):
             raise Unclear("непонятно, какую кучу меняет этот ход")
         together = fact.has("together") and any(x.place is not None for x in every)
-        if fact.has("together") and not together and self.doubts.either(clause, False, True):
-            options = [every]
+        parted = re.search(r"\b(или|либо|одновременно)\b|;", clause)  # so «и» parts no moves
+        loose = fact.has("together") and not (together and parted)
+        if loose and self.doubts.either(clause, False, True):
+            options, together = [every], False
         by_move = [every] if len(options) > 1 else [[x] for x in every]
         for changes in by_move:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
+        if rounding and any(fact.within("half")) and rounding.get("way") != "down":
+            raise Unclear("это округление для другого хода")
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
         elif rounding and not divides and rounding.has("by"):
@@ -107,16 +124,18 @@ class Moves:
         _require(fact.get("passes") in (None, passes))
         divides = any(change.divisor > 1 for move in self.moves for change in move.changes)
         _require(divides or all(way.value == "exact" for way in fact.within("way")))
+        _require(not fact.has("by_parity") or any(move.conditions for move in self.moves))
         _require(self.direction != {"add": -1, "take": 1}.get(fact.get("drift")))
 
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
-            named = self.named(fact) if fact.has("action") else []
-            _require(all(x.changes[0].place in ("max", "min") for x in named))
+            changes = [x.changes[0] for x in self.moves if x.changes[0].place in ("max", "min")]
+            named = [x.changes[0] for x in self.named(fact)] if fact.has("action") else []
+            _require(bool(changes) and all(x in changes for x in named))
             self.ties = True
         elif fact.has("frozen"):
-            other = {"max": "min", "min": "max"}.get(str(self._place(fact)))
+            other = {"max": "min", "min": "max"}.get(str(self._place(fact)), "")
             _require(all(y.place == other for x in self.moves for y in x.changes))
         elif fact.has("single"):
             _require(not any(x.together or x.changes[0].place == "each" for x in self.moves))
@@ -130,7 +149,7 @@ class Moves:
                 raise Unclear("непонятно, столько раз за ход или за всю игру")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
-            if fact.has("uses") and self.named(fact)[1:]:
+            if fact.has("uses") and (self.named(fact)[1:] or (action and self._place(action))):
                 raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):
                 self._restrict(move, fact)
@@ -142,6 +161,8 @@ class Moves:
 
     def _restrict(self, move: ListedMove, fact: Fact) -> None:
         if uses := fact.get("uses"):
+            if move.uses:
+                raise Unclear("об этом уже сказано иначе")
             each = fact.has("each") or self.doubts.either(
                 move.clause, False, not fact.has("shared")
             )
@@ -149,13 +170,17 @@ class Moves:
             return
         test = fact.one("if")
         if test is None:
-            raise Unclear("это противоречит списку ходов")
-        earlier = [
-            x.conditions[0] for x in self.moves if x.conditions and x.conditions[0] != _NO_TIE
-        ]
-        if test.has("same") and not earlier:
+            raise Contradiction("это противоречит списку ходов")
+        if not test.has("same"):
+            condition = self.condition(move.clause, test)
+        elif self.last_told:
+            condition = self.last_told
+        else:
             raise Unclear("непонятно, о какой ситуации речь")
-        condition = earlier[-1] if test.has("same") else self.condition(move.clause, test)
+        of_one_heap = isinstance(condition, Condition) and condition.gauge in _ONE_HEAP
+        if of_one_heap and move.changes[0].place in (None, "any"):  # «…, удваивать её нельзя»
+            raise Unclear("непонятно, какую кучу меняет этот ход")
+        self.last_told = condition
         if fact.has("never"):
             condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
         move.conditions.append(condition)
@@ -172,7 +197,7 @@ class Moves:
         found = [move for move in self.moves if is_named(move.changes[0])]
         unlisted = formulas - {move.changes[0].formula for move in found}
         if not found or unlisted or (action and self._place(action) not in (None, "any")):
-            raise Unclear("такого хода в правилах нет")
+            raise Contradiction("такого хода в правилах нет")
         if any(is_named(x) for move in self.moves if move not in found for x in move.changes):
             raise Unclear("непонятно, относится ли это к составному ходу")
         return found
@@ -181,22 +206,22 @@ class Moves:
         if fact.has("divisor") or fact.has("first_time"):
             raise Unclear("такое условие здесь не читается")
         condition = read_condition(fact, self.heaps)
-        if condition == Condition("difference", (Test("==", 0),)):
+        after = {x.value for x in fact.within("new")}  # «если получится чётное число»
+        if condition == Condition("difference", (Test("==", 0),)) and not after:
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
             return TIE
         if fact.has("whichever"):
             condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
-        after = {x.value for x in fact.within("new")}  # «если получится чётное число»
+        loose = self.heaps > 1 and not fact.has("here")  # «если камней меньше 25»
         if self.heaps == 1 and "sum" in fact.values("gauge"):  # with what the move adds?
             after.add("maybe")
         if after and ("sure" in after or self.doubts.either(clause, True, False)):
-            if condition.gauge is not None:
+            if condition.gauge is not None or loose:
                 raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
         if condition.gauge is not None:
             return condition
-        loose = self.heaps > 1 and not fact.has("here")  # «если камней меньше 25»
         return replace(
             condition, gauge=self.doubts.either(clause, "heap", "sum" if loose else "heap")
         )
@@ -225,7 +250,7 @@ class Moves:
         conditions = [*move.conditions]
         changes = [self._rounded(move, change, conditions) for change in move.changes]
         if not move.together and changes[0].place == "other":
-            raise Unclear("непонятно, какая куча здесь «другая»")
+            raise Contradiction("непонятно, какая куча здесь «другая»")
         if not move.together:
             changes = [in_turn(changes)]
         elif None in (places := [x.place for x in changes]) or len({*places}) < len(places):
@@ -281,6 +306,8 @@ class Moves:
             or max(rounding.values("NUMBER"), default=1) > change.divisor
         ):
             raise Unclear("это округление для другого хода")
+        if rounding and rounding.label == "floor":
+            self.doubts.customs.append("деление нацело — это деление с округлением вниз")
         if rounding and rounding.has("keeps") and change.divisor != 2:
             raise Unclear("такое округление возможно только при делении пополам")
         if not way or (
@@ -297,7 +324,7 @@ class Moves:
 
 def _require(holds: bool) -> None:
     if not holds:
-        raise Unclear("это противоречит списку ходов")
+        raise Contradiction("это противоречит списку ходов")
 
 
 def _way(rounding: Fact, place: Place | None) -> str | None:

@@ -1,9 +1,11 @@
 """A question of a statement: which values it asks for, and how the answer is written."""
 
+import re
+
 from stonefield.models.exam.statements.meaning.claims import Claims
 from stonefield.models.exam.statements.meaning.starts import Start
 from stonefield.models.exam.statements.statement import Asked
-from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Unclear
+from stonefield.models.exam.statements.syntax.facts import Clause, Contradiction, Fact, Unclear
 
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
@@ -27,25 +29,32 @@ def read_question(
         raise Unclear("непонятно, что такое {name}", name=min(stray))
     if fact.has("later"):
         raise Unclear("непонятно, спрашивают о начале игры или о её конце")
-    if fact.has("earlier") and fact.has("claim"):
+    of_earlier = fact.has("earlier") or (fact.has("of_such") and fact.has("singular"))
+    if of_earlier and fact.has("claim"):
         raise Unclear("повторите в этом вопросе условия предыдущего")
+    joined = fact.has("jointly") or any(x.has("not") for x in fact.all("claim"))
+    if re.search(r"\s[бb2]\)", ask.text) and not joined:
+        raise Unclear("непонятно, это один вопрос или несколько")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
-    pick, count, falling = _pick(fact, form)
+    pick, count, larger_first = _pick(fact, form)
     if fact.has("pair") or keys:
         if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
             raise Unclear("непонятно, какую пару нужно найти")
+        if form.get("order") == "falling" or fact.values("LETTER") not in ([], unknowns):
+            raise Unclear("непонятно, в каком порядке записать пару")
         pick, count = "min" if keys else "all", 2
     else:
         pick += _measure(fact, form, start, unknowns, pick)
-    falling = {None: falling, "rising": False, "falling": True}[form.get("order")]
+    falling = {None: larger_first, "rising": False, "falling": True}[form.get("order")]
     if count == 1 and (falling or form.get("glue") in ("comma", "semicolon", "tight")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
-    if falling and fact.has("pair"):
-        raise Unclear("непонятно, в каком порядке записать пару")
+    if form.get("none") and pick.startswith(("count", "sum", "product")):
+        raise Unclear("вопрос и указание к ответу просят разного")
     asked = f"{pick}:{wanted} by {', '.join(keys)}" if keys else f"{pick}:{wanted}"
     glue = _GLUES[form.get("glue") or "space"]
     if_none = str(form.get("none")) if form.has("none") else None
-    return Asked(heading, ask.text, asked, count, falling, glue, if_none), wanted
+    rising = fact.has("pair") and form.has("order")
+    return Asked(heading, ask.text, asked, count, falling, glue, if_none, rising), wanted
 
 
 def _key(preference: Fact, unknowns: list[str]) -> str:
@@ -60,15 +69,18 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
         promised = [at for at, part in enumerate(fact.parts) if part.label == "conditions"]
         for at in promised:
             if sum(x.label == "claim" for x in fact.parts[at:]) != fact.parts[at].inner:
-                raise Unclear("условий перечислено не столько, сколько обещано")
+                raise Contradiction("условий перечислено не столько, сколько обещано")
     if ask.has("stop") and not ask.has("conditions"):  # the next sentence may open a new question
         raise Unclear("непонятно, где кончается этот вопрос")
     earlier = [claim for fact in known for claim in fact.all("claim")]
     if not earlier and (ask.has("that") or not ask.has("claim")):
-        raise Unclear("непонятно, о какой ситуации спрашивают")
-    if not ask.has("that") and ask.has("claim") and not all(x.has("marked") for x in known):
+        raise Contradiction("непонятно, о какой ситуации спрашивают")
+    aside = any(not x.has("marked") or any(x.within("range")) for x in known)
+    if not ask.has("that") and ask.has("claim") and aside:
         raise Unclear("непонятно, к какому вопросу относится сказанное перед этим")
     if added := tuple(x for x in ask.parts if x.label in ("when", "sure", "against", "after")):
+        if earlier[1:] and (earlier[-1].has("not") or earlier[-1].get("mood") == "erred"):
+            raise Unclear("непонятно, о какой ситуации спрашивают")
         earlier[-1] = earlier[-1]._replace(parts=earlier[-1].parts + added)
     return earlier + ask.all("claim")
 
@@ -77,7 +89,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     """The pick, the number of values that it promises, and whether the larger is named first."""
     ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
-        if ends or take or pick not in (None, form.get("pick")):
+        if ends or take or form.has("values") or pick not in (None, form.get("pick")):
             raise Unclear("вопрос и указание к ответу просят разного")
         if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
             raise Unclear("непонятно, количество чего нужно записать")
@@ -89,7 +101,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         if pick or ends not in ([], again) or (take and len(again) != take):
             raise Unclear("вопрос и указание к ответу просят разного")
         ends = again
-    if form.has("ends") and not (ends or pick or take):
+    by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
+    if by_ends and not (ends or pick or take or form.has("every")):
         ends = ["min", "max"]
     if pick and (take or form.has("order")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
@@ -111,7 +124,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
             count = form.get("take") or (None if several else 1)
     else:
         raise Unclear("непонятно, какие значения нужно найти")
-    if form.get("take") not in (None, count) or (form.has("ends") and count != 2):
+    if form.get("take") not in (None, count) or (by_ends and count != 2):
         raise Unclear("вопрос и указание к ответу просят разного")
     if form.has("numeral") and count is None and not form.has("glue"):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
@@ -127,6 +140,8 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
         raise Unclear("в условии нет неизвестного")
     if start.heaps[1:] and form.has("pick") and not any(map(ask.has, ("pick", "plural", "every"))):
         raise Unclear("непонятно, это сказано о значениях или о кучах")  # «запишите сумму чисел»
+    if unknowns[1:] and pick in ("sum", "product"):
+        raise Unclear("непонятно, о каком из неизвестных спрашивают")
     if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
         letters = {
             x for x, colour in zip(start.heaps, start.colours, strict=False) if [colour] == colours
@@ -134,7 +149,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
         if not letters or not letters <= {*unknowns}:
             raise Unclear("число камней этого цвета известно")
     elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
-        if len(start.heaps) > 1 and (ask.has("total") or len(unknowns) > 1):
+        if start.heaps[1:] and (ask.has("total") or unknowns[1:]) and not form.has("LETTER"):
             return f"({'+'.join(sorted(letters) if len(letters) > 1 else start.heaps)})"
         if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")
@@ -144,6 +159,6 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
             raise Unclear("число камней в этой куче известно")
     if len(unknowns) == 1 or (pick == "count" and len(letters) != 1):
         return ""
-    if len(letters) != 1 or pick in ("sum", "product"):
+    if len(letters) != 1:
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     return f"({min(letters)})"

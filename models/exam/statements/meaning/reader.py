@@ -13,7 +13,7 @@ from stonefield.models.exam.statements.meaning.groups import Group, grouped, num
 from stonefield.models.exam.statements.meaning.questions import read_question
 from stonefield.models.exam.statements.meaning.rules import LABELS, MOVES, RulesReader
 from stonefield.models.exam.statements.meaning.starts import Start
-from stonefield.models.exam.statements.meaning.writing import Section, game_file
+from stonefield.models.exam.statements.meaning.writing import START, Section, game_file
 from stonefield.models.exam.statements.statement import Asked, Gap, NotUnderstood, Statement
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
@@ -59,6 +59,11 @@ class Reading:
                 raise Unclear(
                     "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                     "вставьте перед ними и его"
+                )
+        for clause in self.clauses:
+            if clause.fact.get("questions") not in (None, len(groups)):
+                self.doubts.gaps.append(
+                    Unclear("вопросов не столько, сколько обещано", clause.text)
                 )
         told = [starts_of(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
@@ -161,6 +166,8 @@ class Reading:
         claims.blunder = next((x.fact for x in self.clauses if x.fact.label == "blunder"), None)
         unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
         asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
+        if self.sections:
+            self._check_sequel(group, own, asked, settings)
         if group.within("over", *_QUESTION) and settings.get("counting") == "real":
             # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
             if claims.counts_moves:
@@ -173,6 +180,19 @@ class Reading:
                 raise Unclear("непонятно, на какие ходы распространяется запрет")
             settings["opening"] = moves.formulas(left)
         return asked
+
+    def _check_sequel(self, group: Group, own: Start, asked: Asked, start: dict[str, str]) -> None:
+        """A later question must not lean on the bounds or the answers of those before it."""
+        narrowed = any(
+            x.settings.get(key) != start.get(key) for x in self.sections for key in START
+        )
+        if group.within("terms", "refer") and narrowed and not (own.heaps or own.tests):
+            raise Unclear("повторите в этом вопросе его условия")  # «при тех же условиях»
+        picks_again = group.within("extreme", "format") and group.within("extreme", "ask")
+        of_several = picks_again or group.within("order", "format")
+        alone = group.heading or group.within("if_several", "format")
+        if of_several and asked.count == 1 and not alone:
+            raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
     def _is_about_strategy(self, group: Group) -> bool:
         """Tasks 20 and 21 are, unless they tell of one play: «выиграл», «это возможно».

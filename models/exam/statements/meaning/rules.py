@@ -64,6 +64,9 @@ class RulesReader:
                     raise Unclear("непонятно, запрещены ли при этом остальные ходы")
                 if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
                     raise Unclear("кучи перечислены не все или не по порядку")
+                such = fact.has("such_move") and not fact.has("if")
+                if such and before.fact.label not in ("end", "winner"):
+                    raise Unclear("непонятно, о каком ходе речь")
                 if fact.has("pronoun") and "rival" not in before.fact.values("who"):
                     raise Unclear("непонятно, о ком из игроков речь")
                 if any(x.value != self.heaps for x in fact.within("among")):
@@ -81,6 +84,7 @@ class RulesReader:
                     self._set_winner(last_wins=False)
         if self._endings:
             self._settle_end()
+            self._check_negatives(clauses)
         with self.doubts.reading():
             self._settle_winner()
 
@@ -134,9 +138,20 @@ class RulesReader:
         fact, condition = clause.fact, read_condition(clause.fact, self.heaps)
         if fact.has("LETTER"):
             raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-        of_all = fact.has("must") if fact.has("not") else fact.has("whichever")
-        if of_all and condition.gauge == "any":  # «в любой куче должно быть», «в одной не может»
+        of_all = fact.has("whichever") and (fact.has("must") or not fact.has("not"))
+        if of_all:  # «в любой куче должно быть», «в любой не может быть»
             condition = replace(condition, gauge="each")
+        elif (
+            fact.has("not")
+            and fact.has("must")
+            and fact.values("gauge") == ["each"]
+            and fact.has("among")
+        ):  # «оба не могут быть»
+            raise Unclear("непонятно, в каких кучах считаются камни")
+        elif fact.has("not") and fact.has("must") and condition.gauge == "any":
+            condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
+        elif fact.values("gauge") == ["heaps"] and condition.gauge == "sum":  # «в кучах»
+            condition = replace(condition, gauge=self.doubts.either(clause.text, "sum", "each"))
         if fact.has("not"):  # in «в каждой не должно быть», it denies the test alone
             opposite = condition.opposite()
             condition = replace(opposite, gauge=condition.gauge) if fact.has("must") else opposite
@@ -171,6 +186,8 @@ class RulesReader:
             if test.has("was"):
                 raise Unclear(_BEFORE_OR_AFTER)
             condition = read_condition(test, self.heaps)
+            if test.has("whichever") and condition.gauge == "any":
+                condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
             condition = condition if wins else condition.opposite()
             if fact.get("who") == "stuck" or (
                 self._win_if and not _restates(condition, self._win_if[1])
@@ -209,13 +226,23 @@ class RulesReader:
         test, sign = end.tests[0], {1: ">=", -1: "<=", 0: "=="}[self.moves.direction]
         if test.kind in ("bare", "reach") and not test.negated:
             sure = (test.kind, sign) == ("reach", ">=")
-            test = Test(sign if sure else self.doubts.either(first.text, sign, "=="), test.value)
+            signs = (sign, "==") if self.moves.direction else ("==", ">=")
+            test = Test(sign if sure else self.doubts.either(first.text, *signs), test.value)
         self.end = replace(end, tests=(test, *end.tests[1:]))
         with self.doubts.reading(first.text):
             away = {1: "<=", -1: ">="}.get(self.moves.direction)
             if test.kind == away and end.gauge != "difference":
                 raise Unclear("ходы уводят от такого конца игры")
             self._set("end", self.end.formula(self.heaps))
+
+    def _check_negatives(self, clauses: list[Clause]) -> None:
+        """A heap of stones never falls below 0, but a bare number may."""
+        assert self.end
+        test, amounts = self.end.tests[0], [x for y in clauses for x in y.fact.within("amount")]
+        if test.kind != "<=" or not all(x.has("bare") for x in amounts):
+            return
+        if isinstance(test.value, int) and any(x.inner > test.value + 1 for x in amounts):
+            self.doubts.gaps.append(Unclear("непонятно, может ли число стать отрицательным"))
 
     def _settle_winner(self) -> None:
         if self._runs_out and self.end is None and self._stuck is None:
@@ -231,9 +258,15 @@ class RulesReader:
                 if self._last_wins is False or repeats:
                     raise Unclear("о победителе уже сказано иначе")
                 if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
-                    if condition.gauge and condition.tests[0].kind not in ("<=", ">="):
+                    if condition.gauge and (
+                        any(clause.fact.within("apart"))
+                        or condition.tests[0].kind not in ("<=", ">=")
+                    ):
                         raise Unclear("не сказано, в какой куче считаются камни")
                     condition = replace(condition, gauge="sum")
+                bounded = condition.tests[0].kind in ("<=", ">=", "==", "!=")
+                if not (bounded or self._otherwise or any(clause.fact.within("at_the_end"))):
+                    raise Unclear("непонятно, это сказано о конце игры или о каждом ходе")
                 if self.end and _is_outside(condition, self.end):
                     raise Unclear("такого не может быть в конце игры")
                 self._set("win-if", condition.formula(self.heaps))

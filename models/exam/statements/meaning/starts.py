@@ -63,9 +63,9 @@ class Start:
 
     def fixed(self) -> "Start":
         """The start with `K = 6` put in."""
-        values = {
-            x: str(t.value) for x, tests in self.tests.items() for t in tests if t.kind == "=="
-        }
+        equal = {(x, str(t.value)) for x in self.tests for t in self.tests[x] if t.kind == "=="}
+        if len(values := dict(equal)) < len(equal):
+            raise Unclear("в одном вопросе названы разные начальные позиции")
         values = {letter: value for letter, value in values.items() if letter in self.heaps}
         tests = {
             "+".join(values.get(term, term) for term in name.split("+")): tests

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from stonefield.models.exam.statements.statement import Asked, Gap
 
-_START = ("players", "start", "range", "start-if")
+START = ("players", "start", "range", "start-if")
 _MOVES = ("moves", "opening", "no-repeat", "allowed")
-_KEYS = (*_START, *_MOVES, "end", "win-if", "misere", "stuck", "counting")
+_KEYS = (*START, *_MOVES, "end", "win-if", "misere", "stuck", "counting")
 
 
 class Section(NamedTuple):

@@ -18,6 +18,10 @@ class Unclear(Message, Exception):
         self.clause = clause
 
 
+class Contradiction(Unclear):
+    """The text does not hold together under this reading, so another one may be meant."""
+
+
 class Fact(NamedTuple):
     """A token's or a mark's `value`, or the `parts` that grammar.txt gathers under a label."""
 
@@ -40,7 +44,7 @@ class Fact(NamedTuple):
         """The part with this label. A clause may say it twice, but not in two ways."""
         found = set(self.all(label))
         if len(found) > 1:
-            raise Unclear("здесь об одном и том же сказано по-разному")
+            raise Contradiction("здесь об одном и том же сказано по-разному")
         return found.pop() if found else None
 
     def get(self, label: str) -> Any:

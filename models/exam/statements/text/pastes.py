@@ -20,6 +20,7 @@ _SPELLINGS = {
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
+    r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))": "*",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7\uf02d]": "-",
     r"(?m)(?:^|(?<=[:;])) *(?:[∙·]|[*o]\s)(?=\s*[А-яё])": "-",
     r"(?m)^ *[абвгabcd]\.(?=\s+[а-яё]+ть\b)": "-",  # «а. добавить»
@@ -128,7 +129,7 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
         return not (goes_on or _CAPITALIZED.search(stretch))
     if not worded:  # «9/14» on its own line, between two sentences
         between = before.rstrip()[-1] in ".?!" and "\n" in stretch[-1] + (after or "\n")[0]
-        return between and not goes_on and bool(re.fullmatch(r"[\d/.)\s]+", stretch))
+        return between and not goes_on and bool(re.fullmatch(r"([\d/)\s]|\.(?!\.))+", stretch))
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
     in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])

@@ -37,7 +37,7 @@ class Vocabulary:
         for digits, forms in (x.split(" ", 1) for x in _entries(data["numbers"])):
             self._learn(forms, number(digits), by_stem=False)
         for digits, forms in (x.split(" ", 1) for x in _entries(data["ordinals"])):
-            self._learn(forms, self.ordinal(int(digits), forms.split()[0]), " " not in forms)
+            self._learn(forms, self.ordinal(int(digits), forms.split()[0]), by_stem=False)
 
     @staticmethod
     def ordinal(value: int, name: str = "") -> dict[str, Any]:

@@ -14,6 +14,7 @@ _PHRASES = {  # that are one token, by their senses
     "т.к.": r"т\.\s*к\b\.?|так\s+как",
     "т.д.": r"и\s+(?:так\s+далее|т\.\s*д)",
     "или": r"(?:или|либо)\s+же",
+    "сразу": r"тут\s+же",
     "также": r"кроме\s+того",
     "причем": r"при\s+(?:этом|ч[её]м)",
     "ALSO": r"а\s+также",
@@ -96,12 +97,14 @@ class Lexer:
         self.tokens.append(Token({".": None}, len(self.text), len(self.text)))
 
     def _players(self) -> Players:
-        """Those of «Оля и Марк» or «перед Олей и Марком». «Дед Мороз» must be named so twice."""
+        """Those of «Оля и Марк» or «у Оли и Марка». «Дед Мороз» must be named so twice."""
         words = [*PETYA_AND_VANYA, *map(Player, dict.fromkeys(re.findall(_NAME, self.text)))]
 
         def player(*parts: str | None) -> Player:
             name = " ".join(x for x in parts if x and not self._is_common(x))
-            return next((x for x in words if x != name == f"{x:ins}"), Player(name))
+            return next(
+                (x for x in words if x != name and name in (f"{x:ins}", f"{x:gen}")), Player(name)
+            )
 
         for before, first, second, after in _PAIR.findall(self.text):
             if not (self._is_common(first) or self._is_common(second)):
@@ -140,10 +143,12 @@ class Lexer:
             senses: dict[str, Any] = {}
             if kind == "word":
                 senses = self._senses(text)
-            elif kind == "number" and len(text) < 19:
-                senses = number(text)
+            elif kind == "number" and len(text) < 19 and not re.match(r"0\d", text):
+                senses = number(text) | {"DIGITS": None}
             elif kind == "ordinal":
-                senses = self._known.ordinal(int(text[0]))
+                senses = self._known.ordinal(int(text[0])) | (
+                    {"вторым": None} if "м" in text else {}
+                )
             elif kind == "task":
                 senses = {"TASK": int(re.findall(r"\d+", text)[0])}
                 if re.match(r"(?i)(задани[ея]|задача|вопрос|тип)(?![а-я])", text):
@@ -169,7 +174,8 @@ class Lexer:
             text, rest = self.text[token.start : token.end], self.text[token.end :][:_NEAR]
             before = kept[-1].senses.keys() if kept else {"."}
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
-            counts_on = text in ("1", str(label + 1))
+            has_second = re.search(r"\b2 ?[.)]", self.text[token.end :])
+            counts_on = text == str(label + 1) if text != "1" else opens or has_second
             bracket = ")" in following.senses and not depth
             on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
             in_a_line = before & {".", ":", ";"} or ("," in before and re.match(r"\. +[а-я]", rest))
