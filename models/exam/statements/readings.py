@@ -50,8 +50,8 @@ def read_statement(text: str) -> Statement:
 def _readings(players: Players, parsed: Parse) -> list[tuple[str, Statement]]:
     """Every reading that makes a game, the likeliest first, each with the clause where it parts.
 
-    Those after the first differ from it in one doubt, and in any that this opens up. Until there
-    is a first, each reading that has fewer gaps than all before it has its alternatives tried.
+    Those after the first differ from it in one clause, and in any doubt that this opens up. Until
+    there is a first, each reading with fewer gaps than all before it has its alternatives tried.
     Only a contradiction rules a reading out: any other gap may be in the one that was meant.
     """
     waiting = [("", Doubts())]

@@ -32,6 +32,7 @@ class Claims:
         self.first, self.doubts, self.clause = first, doubts, clause
         self.counts_moves = False  # whether the class has a forced win by a certain move
         self._careless = False  # whether both players may have erred
+        self._guaranteed = False  # whether some win is said to be sure
         self._strictly = False  # «только вторым ходом»
         self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.has_gifts = False  # whether a move can lose on the spot
@@ -65,6 +66,7 @@ class Claims:
         player: int | None = None
         erred, moved = None, {}
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
+        self._guaranteed = any(fact.has("sure") and not fact.has("not") for fact in facts)
         for before, fact in pairwise([Fact(""), *facts]):
             if fact.get("mood") == "careless":
                 continue
@@ -100,7 +102,9 @@ class Claims:
         lucky = any(x.manner == "lucky" for x in claims)
         if moved or ((erred is not None or self._careless) and not lucky):
             raise Contradiction("непонятно, чем закончилась игра")
-        if lucky and any(x for fact in facts for x in fact.within("ever")):
+        whole = Fact("", parts=tuple(facts))
+        at_once = (erred is not None or any(whole.within("once"))) and not any(whole.within("ever"))
+        if not at_once and any(x.manner == "lucky" and x.moves is None for x in claims):
             raise Unclear("не сказано, каким ходом достигается победа")
         return [self._settled(x, claims, possible) for x in claims]
 
@@ -116,10 +120,14 @@ class Claims:
         if fact.has("likewise") and moves is None and before:  # «сделать это», «но не всегда»
             moves = before[-1].moves
         if any(fact.within("sooner")):  # «но не быстрее»
-            told = [x.moves for x in before if x.player == player and x.moves]
-            if not told or not fact.has("not") or max(told[-1]) < 2:
+            told = [
+                (max if x.at_most else min)(x.moves)
+                for x in before
+                if x.player == player and x.moves
+            ]
+            if not told or not fact.has("not") or told[-1] < 2:
                 raise Unclear("непонятно, быстрее какого хода")
-            moves = frozenset([max(told[-1]) - 1])
+            moves = frozenset([told[-1] - 1])
         if fact.get("mood") == "choice":  # the loser picks between a quick loss and a slow one
             if player or moves not in (None, {1, 2}):
                 raise Unclear("непонятно, из каких ходов выбирают")
@@ -151,6 +159,10 @@ class Claims:
         answers = gifted or any(map(fact.has, ("next", "after", "against")))
         if any(fact.within("reply")) and not (player or answers):
             raise Unclear("непонятно, после какого хода достигается победа")
+        unforced = manner in ("won", "could", "lucky") and not self._guaranteed
+        of_one_play = (player, moves) == (0, {1}) and unforced
+        if self.wins_unmoved and not negated and (of_one_play or any(fact.within("at_once"))):
+            raise Unclear("непонятно, чей ход был последним")
         self._strictly |= any(fact.within("strictly")) and not negated
         if (player, moves) == (0, {1}):
             if not negated and (gifted or fact.has("next") or fact.has("after")):
@@ -161,7 +173,8 @@ class Claims:
         elif (
             negated and fact.precedes("sure", "not") and not fact.has("correct")
         ):  # «при любой игре не может»
-            manner = "lucky"
+            twice = fact.all("sure")[1:]  # «при любой игре не может гарантированно»
+            manner = self.doubts.either(self.clause, "lucky", manner if twice else "lucky")
         elif negated and fact.has("regardless"):
             manner = self.doubts.either(self.clause, manner, "lucky")
         elif fact.has("depends") and not (moves and len(moves) > 1) and manner != "sure":
@@ -197,7 +210,8 @@ class Claims:
         elif moves and can and any(x and moves < x for x in forced):
             options = ["lucky"] if at_once else ["sure", "lucky"]
         elif forced:
-            options = ["sure", "lucky"] if at_once and can else options
+            one_play = (at_once and can) or possible or claim.manner == "won"
+            options = ["sure", "lucky"] if one_play else options
         elif by_custom:
             self.doubts.customs.append(
                 "в заданиях 20 и 21 выигрывать нужно при любой игре противника"
@@ -235,6 +249,10 @@ class Claims:
             raise Contradiction("условия противоречат друг другу")
         if slower < 0 and not any(x.at_most for x in wins):
             moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
+        if 0 < slower < min(moves) - 1:  # «не за один ход, но за три»
+            moves = self.doubts.either(
+                self.clause, moves, frozenset(range(slower + 1, max(moves) + 1))
+            )
         if player and moves == {2} and (slower < 0 or self._strictly):  # at the latest, or only?
             return self.doubts.either(self.clause, self._wins(player, moves), "L2 & not BAD")
         return self._wins(player, moves)

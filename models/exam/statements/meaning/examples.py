@@ -105,6 +105,11 @@ class Example:
 
     def _can(self, event: Fact) -> None:
         assert self.task is not None
+        if self._made == 1 and event.values("ORDINAL") == [2] and not event.has("WHO"):
+            # «Если Петя удвоил кучу, то вторым ходом он …», whatever the reply was
+            replies = self._children(self.task, self.position)
+            _require(bool(replies))
+            self.position, self._made = replies[min(replies)], 2
         listed, verb = set(_positions(event)), ""
         for action in event.all("action"):  # «2 (12/6)»
             worked = [x.get("NUMBER") / (x.get("by") or 1) for x in action.all("division")]

@@ -39,6 +39,14 @@ class Group:
         """The tasks of «для игры, описанной в задании 19»."""
         return [x.value for x in self.within("TASK", "refer") + self.within("NUMBER", "refer")]
 
+    @property
+    def has_premise(self) -> bool:
+        """Whether something is known beside the claims that its question makes itself."""
+        asks = [x.fact for x in self.labelled("ask")]
+        return bool(self.labelled("known")) and any(
+            x.has("claim") and not x.has("that") for x in asks
+        )
+
     def is_whole_game(self) -> bool:
         """Whether it tells a game anew, and does not amend the one before it."""
         told = (MOVES, ("players", "heaps"), ("winner",))
@@ -60,7 +68,9 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
         raise Unclear("игры, где у каждого своя куча, не читаются")
     unmarked = fact.label == "example" and not fact.has("marked") and last != "example"
     bare = fact.has("bare") and (fact.label != "heaps" or group.labelled(*MOVES))
-    stray = fact.label == "start" and last not in _BEFORE_A_START
+    of_the_end = last in ("end", "winner") and any(group.clauses[-1].fact.within("LETTER"))
+    bounds_it = of_the_end and fact.has("range") and not fact.has("heap")  # «K камней (K > 11)»
+    stray = fact.label == "start" and last not in _BEFORE_A_START and not bounds_it
     if (unmarked or bare or stray) and not clause.opens:
         raise Unclear("не удалось понять это место")
     if fact.label not in ("ask", "format") or any(map(fact.has, ("claim", "that", "gap"))):
@@ -121,8 +131,9 @@ def starts_of(group: Group, doubts: Doubts) -> tuple[Start, Start]:
                 if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
                     fact = _inclusive(fact)
                 fixes = any("==" in span.values("SIGN") for span in fact.all("range"))
-                under_a_heading = group.own is not None and at >= group.own
-                local = under_a_heading or (fixes and not fact.has("heap"))
+                local = group.own is not None and at >= group.own
+                if fixes and has_rules and group.own is None and not fact.has("heap"):
+                    local = doubts.either(clause.text, True, False)  # «Пусть K = 5»
                 (own if not has_rules or (local and common.heaps) else common).read(fact)
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):

@@ -17,6 +17,7 @@ from stonefield.models.exam.statements.syntax.facts import (
     Unclear,
 )
 
+_VARYING = ("high", "other", "of_heap")  # what marks an amount that is not a plain number
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
 
 
@@ -97,7 +98,7 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
     if fact.has("further"):
-        optional = items[0].has("led")
+        optional = items[0].has("led") or (fact.has("besides") and any(items[0].within("optional")))
     else:  # «при этом можно добавить 3» after other moves may be a part of each
         added = fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
         optional = not later or (added and not fact.has("obliged"))
@@ -132,10 +133,19 @@ def _check_items(items: list[Fact], later: bool) -> None:
             raise Unclear(_ONE_MOVE)  # «добавить 1, а затем кучу можно удвоить»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
+        shares_object = any(previous.within("no_object")) and item.has("choose")
+        if shares_object and (test or any(item.within("target"))):  # «удвоить или утроить первую»
+            raise Unclear("непонятно, это сказано об одном ходе или о двух")
+        if (
+            test
+            and (test.has("gauge") or test.has("ORDINAL"))
+            and any(x.has("that_heap") for x in item.within("amount"))
+        ):
+            raise Unclear("непонятно, о какой куче речь")
         if item.has("instead") and not previous.has("if"):  # «1, но если чётно, то 3»
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         if test and item.has("leading"):
-            if follows and "sure" in test.values("new"):
+            if follows and test.has("new"):
                 raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
         elif test:
             of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
@@ -156,7 +166,7 @@ def _check_verbless(items: list[Fact]) -> None:
 def may_limit_the_amount(moves: Fact, test: Fact) -> bool:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
     of_heaps = test.has("gauge") or test.has("new") or (test.has("here") and not test.has("it"))
-    return not of_heaps and any(x.has("high") for x in [*moves.within("amount")][-1:])
+    return not of_heaps and any(any(map(x.has, _VARYING)) for x in [*moves.within("amount")][-1:])
 
 
 def _passes(item: Fact) -> bool:

@@ -22,7 +22,7 @@ from stonefield.models.exam.statements.syntax.facts import (
 
 TIE, _NO_TIE = "a==b", "a!=b"
 _SIGNS = {"add": 1, "grow": 1, "level": 1, "square": 1, "take": -1, "shrink": -1}
-_ONE_HEAP = ("any", "max", "min", 0, 1, 2)
+_ONE_HEAP = ("max", "min", 0, 1, 2)
 
 
 @dataclass
@@ -164,7 +164,7 @@ class Moves:
             if move.uses:
                 raise Unclear("об этом уже сказано иначе")
             each = fact.has("each") or self.doubts.either(
-                move.clause, False, not fact.has("shared")
+                move.clause, False, fact.has("someone") or not fact.has("shared")
             )
             move.uses = uses, each
             return
@@ -177,9 +177,9 @@ class Moves:
             condition = self.last_told
         else:
             raise Unclear("непонятно, о какой ситуации речь")
-        of_one_heap = isinstance(condition, Condition) and condition.gauge in _ONE_HEAP
-        if of_one_heap and move.changes[0].place in (None, "any"):  # «…, удваивать её нельзя»
-            raise Unclear("непонятно, какую кучу меняет этот ход")
+        gauge = condition.gauge if isinstance(condition, Condition) else None
+        if gauge == "any" or (gauge in _ONE_HEAP and gauge != move.changes[0].place):
+            raise Unclear("непонятно, какую кучу меняет этот ход")  # «…, удваивать её нельзя»
         self.last_told = condition
         if fact.has("never"):
             condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE

@@ -29,8 +29,9 @@ def read_question(
         raise Unclear("непонятно, что такое {name}", name=min(stray))
     if fact.has("later"):
         raise Unclear("непонятно, спрашивают о начале игры или о её конце")
-    of_earlier = fact.has("earlier") or (fact.has("of_such") and fact.has("singular"))
-    if of_earlier and fact.has("claim"):
+    if unknowns[1:] and form.has("LETTER") and {*form.values("LETTER")} != {*fact.values("LETTER")}:
+        raise Unclear("вопрос и указание к ответу просят разного")
+    if fact.has("earlier") and fact.has("claim"):
         raise Unclear("повторите в этом вопросе условия предыдущего")
     joined = fact.has("jointly") or any(x.has("not") for x in fact.all("claim"))
     if re.search(r"\s[бb2]\)", ask.text) and not joined:
@@ -43,6 +44,8 @@ def read_question(
         if form.get("order") == "falling" or fact.values("LETTER") not in ([], unknowns):
             raise Unclear("непонятно, в каком порядке записать пару")
         pick, count = "min" if keys else "all", 2
+        if keys:  # the answer must not rest on how a tie is broken
+            keys = claims.doubts.either(ask.text, keys, [*keys, f"0-{unknowns[0]}"])
     else:
         pick += _measure(fact, form, start, unknowns, pick)
     falling = {None: larger_first, "rising": False, "falling": True}[form.get("order")]
@@ -104,7 +107,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
     if by_ends and not (ends or pick or take or form.has("every")):
         ends = ["min", "max"]
-    if pick and (take or form.has("order")):
+    if pick and (take or form.has("order") or (form.has("values") and form.has("plural"))):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
         raise Unclear("непонятно, сколько значений нужно найти")
@@ -149,7 +152,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
         if not letters or not letters <= {*unknowns}:
             raise Unclear("число камней этого цвета известно")
     elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
-        if start.heaps[1:] and (ask.has("total") or unknowns[1:]) and not form.has("LETTER"):
+        if start.heaps[1:] and (ask.has("total") or start.colours) and not form.has("LETTER"):
             return f"({'+'.join(sorted(letters) if len(letters) > 1 else start.heaps)})"
         if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")

@@ -87,9 +87,10 @@ class Reading:
                     raise Unclear("в тексте несколько игр: вставьте одну")
                 if group is not self.game and self._has_own_rules() and not to_first:
                     raise Unclear("непонятно, действуют ли здесь правила из другого задания")
-                refers = bool(group.labelled("refer"))
-                if (not own.heaps if moved.heaps else refers and not own.tests) and not to_first:
-                    own = self.doubts.either(text, own, moved)
+                carried = told[0][1] if to_first else moved
+                refers = group.labelled("refer") and carried.tests and not own.tests
+                if (carried.heaps or refers) and not own.heaps:
+                    own = self.doubts.either(text, own, carried)
                 moved = own if own.heaps or (index and not moved.heaps) else moved
                 asked = self._read_question(str(number), group, own, settings)
             if text and not asked:
@@ -182,16 +183,29 @@ class Reading:
         return asked
 
     def _check_sequel(self, group: Group, own: Start, asked: Asked, start: dict[str, str]) -> None:
-        """A later question must not lean on the bounds or the answers of those before it."""
-        narrowed = any(
-            x.settings.get(key) != start.get(key) for x in self.sections for key in START
+        """A later question must not lean on the premises or the answers of those before it."""
+        before, last = self.groups[len(self.sections) - 1], self.sections[-1]
+        narrowed = [
+            x for x in self.sections if any(x.settings.get(y) != start.get(y) for y in START)
+        ]
+        premised = any(x.has_premise for x in self.groups[: len(self.sections)])
+        same_terms = group.within("terms", "refer") and (narrowed or premised)
+        inherits = before.has_premise or (last in narrowed and not (own.heaps or own.tests))
+        apart = (
+            group.heading
+            or group.labelled("refer")
+            or any(group.within(x, *_QUESTION) for x in ("start", "pair", "total"))
         )
-        if group.within("terms", "refer") and narrowed and not (own.heaps or own.tests):
-            raise Unclear("повторите в этом вопросе его условия")  # «при тех же условиях»
+        of_those = group.within("of_such", "ask") and last.asked and last.asked.count is None
+        if same_terms or of_those or (inherits and not apart):
+            raise Unclear("повторите в этом вопросе его условия")
         picks_again = group.within("extreme", "format") and group.within("extreme", "ask")
-        of_several = picks_again or group.within("order", "format")
+        of_several = picks_again or any(group.within(x, "format") for x in ("order", "glue"))
+        sums_one = group.within("pick", "format") and not group.within(
+            "plural", "ask"
+        ) + group.within("every", "ask")
         alone = group.heading or group.within("if_several", "format")
-        if of_several and asked.count == 1 and not alone:
+        if (of_several or sums_one) and asked.count == 1 and not alone:
             raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
     def _is_about_strategy(self, group: Group) -> bool:
@@ -258,7 +272,7 @@ class Reading:
             kept = {x: kept[x] for x in kept if x in own.letters and x not in own.tests}
             kept = self.doubts.either(clause.text, kept, {}) if kept else kept
         for letter, tests in own.tests.items():
-            sides = {test.kind for test in tests} & {"<=", ">="}
+            sides = {test.kind for test in tests} & {"<=", ">=", "=="}
             kept[letter] = [x for x in kept.get(letter, []) if x.kind not in sides] + tests
         return Start(own.heaps or [*start.heaps], kept)
 

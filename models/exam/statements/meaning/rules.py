@@ -1,5 +1,6 @@
 """The clauses that tell the rules, as the settings of a game file."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -64,6 +65,9 @@ class RulesReader:
                     raise Unclear("непонятно, запрещены ли при этом остальные ходы")
                 if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
                     raise Unclear("кучи перечислены не все или не по порядку")
+                of_rival = fact.label == "winner" and "rival" in before.fact.values("who")
+                if of_rival and fact.has("he"):
+                    raise Unclear("непонятно, о ком из игроков речь")
                 such = fact.has("such_move") and not fact.has("if")
                 if such and before.fact.label not in ("end", "winner"):
                     raise Unclear("непонятно, о каком ходе речь")
@@ -120,12 +124,11 @@ class RulesReader:
             whose = self.doubts.either(clause.text, "opponent", "own")
         if clause.fact.has("action") or clause.fact.has("verb"):
             whose = whose or self.doubts.either(clause.text, "opponent", "own")
-            if any(
-                self.moves.named(x) != self.moves.named(clause.fact)
-                for x in clause.fact.all("again")
-            ):
+            named, *again = map(self.moves.named, [clause.fact, *clause.fact.all("again")])
+            formula = self.moves.formulas(named)
+            if named[1:] or ".." in formula or any(x != named for x in again):
                 raise Unclear("запрет одного хода после другого не читается")
-            self._set("no-repeat", f"{whose} {self.moves.formulas(self.moves.named(clause.fact))}")
+            self._set("no-repeat", f"{whose} {formula}")
         elif not clause.fact.has("allows"):
             self._set("no-repeat", whose)
         elif self.settings.get("no-repeat") in (None, whose or "opponent", whose or "own"):
@@ -177,7 +180,7 @@ class RulesReader:
         self._endings += [
             (clause, read_condition(state, self.heaps)) for state in fact.all("state")
         ]
-        if fact.has("again") and not self._runs_out:
+        if fact.has("such" if self._runs_out else "again"):
             raise Unclear("непонятно, о какой ситуации речь")
         alone = fact.has("unnamed") and not fact.has("if") and self._last_wins is None
         if alone or ("rival" in fact.values("who") and self._runs_out):
@@ -223,6 +226,11 @@ class RulesReader:
             other = "any" if end.gauge is None else "each"
             gauge = "sum" if self.moves.colours else self.doubts.either(first.text, "sum", other)
             end = replace(end, gauge=gauge)
+        for clause, _ in self._endings if self.moves.direction < 0 else ():
+            if re.search(r"\b(наб[еи]?р|накоп|соб[еи]?р)", clause.text):
+                self.doubts.gaps.append(
+                    Unclear("камни считаются у игрока, а не в куче", clause.text)
+                )
         test, sign = end.tests[0], {1: ">=", -1: "<=", 0: "=="}[self.moves.direction]
         if test.kind in ("bare", "reach") and not test.negated:
             sure = (test.kind, sign) == ("reach", ">=")
@@ -238,10 +246,11 @@ class RulesReader:
     def _check_negatives(self, clauses: list[Clause]) -> None:
         """A heap of stones never falls below 0, but a bare number may."""
         assert self.end
-        test, amounts = self.end.tests[0], [x for y in clauses for x in y.fact.within("amount")]
-        if test.kind != "<=" or not all(x.has("bare") for x in amounts):
+        test = self.end.tests[0]
+        if test.kind != "<=" or isinstance(test.value, str) or any(x.has_stones for x in clauses):
             return
-        if isinstance(test.value, int) and any(x.inner > test.value + 1 for x in amounts):
+        taken = re.findall(r"-(?:\d+\.\.)?(\d+)", self.settings.get("moves", ""))
+        if max(map(int, taken), default=0) > test.value + 1:
             self.doubts.gaps.append(Unclear("непонятно, может ли число стать отрицательным"))
 
     def _settle_winner(self) -> None:
@@ -299,6 +308,8 @@ def _restates(again: Condition, first: Condition) -> bool:
 def _is_outside(condition: Condition, end: Condition) -> bool:
     """Whether the condition compares the heaps with a number at which the game goes on."""
     test, bound = condition.tests[0], end.tests[0]
+    if condition.gauge == end.gauge and bound.kind == "==":  # there is nothing left to ask
+        return True
     if condition.gauge != end.gauge or test.kind not in ("<=", ">=", "==", "!="):
         return False
     if isinstance(test.value, str) or isinstance(bound.value, str):

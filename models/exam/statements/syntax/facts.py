@@ -74,6 +74,7 @@ class Clause(NamedTuple):
     opens: bool = True
     item: bool = False
     on_a_line: bool = False
+    has_stones: bool = False
 
 
 class Doubts:
@@ -104,9 +105,14 @@ class Doubts:
         return options[self.taken.get(doubt, 0)]
 
     def alternatives(self, settled: Container[Doubt] = ()) -> Iterator[tuple[str, "Doubts"]]:
-        """The readings that differ from this one in one doubt that it met, each with its clause."""
+        """The readings that differ from this one in one more doubt, each with its clause.
+
+        A `settled` doubt is taken up again only after another of its own clause.
+        """
+        departed = set()  # the clauses with an option other than the first
         for doubt, count in self.met.items():
-            if doubt in settled:
-                continue
-            for index in {*range(count)} - {self.taken.get(doubt, 0)}:
-                yield doubt[0], Doubts(self.taken | {doubt: index})
+            clause = doubt[0]
+            if doubt in self.taken:
+                departed.add(clause)
+            elif doubt not in settled or clause in departed:
+                yield from ((clause, Doubts(self.taken | {doubt: x})) for x in range(1, count))

@@ -14,6 +14,7 @@ _PHRASES = {  # that are one token, by their senses
     "т.к.": r"т\.\s*к\b\.?|так\s+как",
     "т.д.": r"и\s+(?:так\s+далее|т\.\s*д)",
     "или": r"(?:или|либо)\s+же",
+    "всего": r"взяты[ех]\s+вместе|вместе\s+взяты[ех]",
     "сразу": r"тут\s+же",
     "также": r"кроме\s+того",
     "причем": r"при\s+(?:этом|ч[её]м)",
@@ -31,7 +32,7 @@ _TOKEN = re.compile(
     |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
-        |(?:(?<=\bна\ )|(?<=\bв\ ))(?:1[.,]\d+|\d[.,][27]?5)(?!,?\d)
+        |(?:(?<=\bна\ )|(?<=\bв\ ))(?:1[.,]\d+|\d[.,][27]?5|\d[.,]\d(?!\ (?:и|или|либо)\b))(?!,?\d)
         |\d+)(?:-(?:ти|ми|х|ех|ух|о?м(?=\ зад))\b)?
     |(?P<word>кол-в[оае]|(?-i:[А-ЯЁ][а-яё]+-[А-ЯЁ][а-яё]+)|(?:кто|что|как|котор)\w{{0,3}}-(?:то|либо|нибудь)\b|(?:мин|макс|наим|наиб)\.|[^\W\d_]+)
     |(?P<sign>[<>]=?|[=≠{AT_LEAST}{AT_MOST}])
@@ -48,7 +49,7 @@ _SENSES = {  # of the other kinds of token. A dash before a number may be a minu
 }
 _NAME = r"[А-ЯЁ][А-ЯЁа-яё]+(?:-[А-ЯЁ][а-яё]+)?"
 _PAIR = re.compile(
-    rf"(?:({_NAME}) )?({_NAME})\s+(?:и|(?:играет\s+)?со?)\s+({_NAME})(?: ({_NAME}))?"
+    rf"(?:({_NAME}) )?({_NAME})\s+(?:и|(?:играет\s[^.]{{0,40}}?)?со?)\s+({_NAME})(?: ({_NAME}))?"
 )
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
 _CASES = {"": "WHO", "gen": "WHOSE", "dat": "WHOM", "ins": "WHOM", "acc": "BEATEN"}
@@ -72,6 +73,7 @@ _OWN_NOUNS = {
     "куча": (r"v_?(\?)b[S29]", r"\+[^.]*?v_?(\?)"),  # «на складе было S», «положить на склад»
     "игрок": (r"2(\?),?N&N",),  # «два пирата, Джек и Гектор»
 }
+_PLURALS = {"кучи": "(?<!м)[иы]$", "кучах": "([ая](х|ми?)|[ое]в|груд|корзин|ваз)$"}
 _NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
@@ -93,7 +95,7 @@ class Lexer:
                     for form in (word, re.sub("о(?=[йм]$)", "е", word)):  # «Крошем»
                         self._names.setdefault(form, {})[sense] = index
         tokens = self._with_own_nouns(self._mended(self._unlabelled(list(self._scan()))))
-        self.tokens = [self._with_capital(token) for token in self._compound(tokens)]
+        self.tokens = [self._with_capital(self._with_plural(x)) for x in self._compound(tokens)]
         self.tokens.append(Token({".": None}, len(self.text), len(self.text)))
 
     def _players(self) -> Players:
@@ -114,6 +116,16 @@ class Lexer:
                 )
                 return Players(player(before, first), player(second, after))
         return PETYA_AND_VANYA
+
+    def _with_plural(self, token: Token) -> Token:
+        """Any word for a heap may have the form of «кучи» or of «кучах»."""
+        word = folded(self.text[token.start : token.end])
+        forms = [x for x, ending in _PLURALS.items() if re.search(ending, word)]
+        return (
+            token._replace(senses=token.senses | dict.fromkeys(forms))
+            if "куча" in token.senses
+            else token
+        )
 
     def _with_capital(self, token: Token) -> Token:
         """A capital letter opens a sentence, unless it is a name's or an unknown's."""
