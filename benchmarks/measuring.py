@@ -11,22 +11,29 @@ from contextlib import suppress
 from pathlib import Path
 
 COMMAND = [sys.executable, "-P", "-m", "stonefield.cli"]
+ANY_VERDICT = "0 1 3"  # exit codes
 
 # A child's peak memory starts from its parent's, so a small process has to stand between.
 _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-with open(sys.argv[1], "wb") as output:
-    done = subprocess.run(sys.argv[2:], stdout=output, stderr=subprocess.PIPE, text=True)
-if done.returncode:
-    sys.exit(f"exit code {done.returncode} from {sys.argv[2:]}: {done.stderr}")
+path, exits, *command = sys.argv[1:]
+with open(path, "wb") as output:
+    done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True)
+if str(done.returncode) not in exits.split():
+    sys.exit(f"exit code {done.returncode} from {command}: {done.stderr}")
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def measure(folder: Path, command: list[str], **environment: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of a process. Its output is left in `folder`/output."""
-    measuring = [sys.executable, "-c", _MEASURE, str(folder / "output"), *command]
+def measure(
+    folder: Path, command: list[str], exits: str = "0", **environment: str
+) -> tuple[float, float]:
+    """Seconds and peak megabytes of a process, which must end with one of these `exits`.
+
+    Its output is left in `folder`/output.
+    """
+    measuring = [sys.executable, "-c", _MEASURE, str(folder / "output"), exits, *command]
     environment = {**os.environ, "STONEFIELD_RUNS": str(folder), **environment}
     seconds, peak = map(float, subprocess.check_output(measuring, env=environment).split())
     return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 10**6

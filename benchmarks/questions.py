@@ -6,13 +6,11 @@
 """
 
 import json
-import os
 import subprocess
-import time
 from pathlib import Path
 from typing import Any
 
-from measuring import COMMAND, main
+from measuring import ANY_VERDICT, COMMAND, main, measure
 
 KNOWN_TOTAL = 16_163_483  # the least that is known for the contest's games at H = 100
 
@@ -20,9 +18,8 @@ KNOWN_TOTAL = 16_163_483  # the least that is known for the contest's games at H
 def ask(folder: Path, arguments: str) -> tuple[float, dict[str, Any]]:
     """The seconds that a command takes, and its JSON."""
     command = [*COMMAND, *arguments.split(), "--jobs", "2", "--json"]
-    environment, started = {**os.environ, "STONEFIELD_RUNS": str(folder)}, time.perf_counter()
-    done = subprocess.run(command, capture_output=True, env=environment)
-    return time.perf_counter() - started, json.loads(done.stdout)
+    seconds, _ = measure(folder, command, ANY_VERDICT)
+    return seconds, json.loads((folder / "output").read_text())
 
 
 def compiling(folder: Path) -> bool:

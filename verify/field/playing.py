@@ -193,7 +193,10 @@ def game_lengths(table: Table, instance: Instance, s: int) -> NDArray[np.int32]:
     expect_instance(instance)
     rows = table.array(within("S", s, 1, MAX_STONES))
     space = new_workspace(instance, s)
-    interruptibly(_play_fields, rows, space, s)
+    if (instance.max_n * instance.max_m) ** 2 * instance.horizon <= BATCH_STEPS:
+        _play_fields(rows, space, s)  # sooner than a thread would start
+    else:
+        interruptibly(_play_fields, rows, space, s)
     return space.lengths
 
 
