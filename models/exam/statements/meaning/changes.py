@@ -1,5 +1,6 @@
 """What one action, such as «удвоить меньшую кучу», does to a heap."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -25,6 +26,13 @@ class Change:
     amount: str = "formula"
     place: Place | None = None
     divisor: int = 1
+
+    def covers(self, other: "Change") -> bool:
+        """Whether it is a range, such as +1..5, that holds the other's first amount."""
+        span = re.fullmatch(r"([-+])(\d+)\.\.(\d+)", self.formula)
+        amount = span and re.match(rf"\{span[1]}(\d+)", other.formula)
+        there = self.place in (None, "any", other.place)
+        return bool(there and span and amount and int(span[2]) <= int(amount[1]) <= int(span[3]))
 
 
 def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:

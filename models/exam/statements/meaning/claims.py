@@ -33,6 +33,7 @@ class Claims:
         self.counts_moves = False  # whether the class has a forced win by a certain move
         self._careless = False  # whether both players may have erred
         self._guaranteed = False  # whether some win is said to be sure
+        self._some = False  # whether a win follows some move that is not called bad
         self._strictly = False  # «только вторым ходом»
         self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.has_gifts = False  # whether a move can lose on the spot
@@ -67,6 +68,8 @@ class Claims:
         erred, moved = None, {}
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
         self._guaranteed = any(fact.has("sure") and not fact.has("not") for fact in facts)
+        whole = Fact("", parts=tuple(facts))
+        self._some = any(whole.within("some"))
         for before, fact in pairwise([Fact(""), *facts]):
             if fact.get("mood") == "careless":
                 continue
@@ -102,11 +105,14 @@ class Claims:
         lucky = any(x.manner == "lucky" for x in claims)
         if moved or ((erred is not None or self._careless) and not lucky):
             raise Contradiction("непонятно, чем закончилась игра")
-        whole = Fact("", parts=tuple(facts))
         at_once = (erred is not None or any(whole.within("once"))) and not any(whole.within("ever"))
         if not at_once and any(x.manner == "lucky" and x.moves is None for x in claims):
             raise Unclear("не сказано, каким ходом достигается победа")
-        return [self._settled(x, claims, possible) for x in claims]
+        claims = [self._settled(x, claims, possible) for x in claims]
+        flawless = self.flawless and not any(whole.within("blunders"))
+        if flawless and any(x.manner == "lucky" and not x.negated for x in claims):
+            raise Contradiction("непонятно, кто и когда ошибся")
+        return claims
 
     def _claims(
         self, fact: Fact, player: int, before: list[WinClaim], gifted: bool
@@ -117,8 +123,12 @@ class Claims:
             moves, at_most = frozenset(range(1, max(moves) + 1)), True
         if moves and at_most and player and self.wins_unmoved:
             moves |= {0}
-        if fact.has("likewise") and moves is None and before:  # «сделать это», «но не всегда»
-            moves = before[-1].moves
+        if fact.has("likewise") and before:  # «сделать это», «но не всегда»
+            if before[-1].player != player and not fact.has("subject"):
+                raise Unclear("непонятно, о ком из игроков речь")
+            moves = moves or before[-1].moves
+        if moves and 0 in moves and not self.wins_unmoved:
+            raise Unclear("такого числа ходов быть не может")
         if any(fact.within("sooner")):  # «но не быстрее»
             told = [
                 (max if x.at_most else min)(x.moves)
@@ -137,7 +147,7 @@ class Claims:
             if moves or not fact.has("sure") or any(map(fact.has, ("next", "after", "not"))):
                 raise Unclear("непонятно, каким ходом выигрывает противник")
             return [WinClaim(1 - player, "sure", None)]
-        if fact.has("ends") and (self.has_gifts or (self.flawless and fact.has("may"))):
+        if fact.has("ends") and self.has_gifts:
             raise Unclear("непонятно, кто выигрывает этим ходом")
         if fact.has("of_game") and moves not in (None, {1}):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
@@ -182,6 +192,8 @@ class Claims:
         if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
         claims = [WinClaim(player, manner, moves, negated, at_most)]
+        if (player, moves) == (1, {1, 2}) and fact.has("depends"):  # must both be possible?
+            claims += self.doubts.either(self.clause, [], [WinClaim(1, "lucky", frozenset([1]))])
         if moves and any(fact.within("exactly")) and min(moves) > 1:
             claims.append(WinClaim(player, "sure", frozenset([min(moves) - 1]), negated=True))
         return claims
@@ -234,7 +246,9 @@ class Claims:
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
         slower = max((max(x.moves) for x in denied if x.moves), default=-1)
         if any(x.player == player and x.moves == {1} for x in lucky):
-            slower = max(slower, 1)  # he needs a mistake to win at once
+            # He needs a mistake to win at once, unless «при каком-то ходе» allows any.
+            mistaken = max(slower, 1)
+            slower = self.doubts.either(self.clause, mistaken, slower if self._some else mistaken)
         # «Не может выиграть вторым ходом» may or may not bar the first.
         barred = self._up_to(player, slower)
         if slower > 1:
@@ -295,7 +309,11 @@ class Claims:
     def _denied(self, claim: WinClaim) -> str:
         if claim.manner == "lucky":
             return self._by_luck(claim)
-        return self._wins(claim.player, claim.moves and self._up_to(claim.player, max(claim.moves)))
+        if claim.moves is None:
+            return self._wins(claim.player, None)
+        named = claim.moves | self._up_to(claim.player, 0)
+        barred = self.doubts.either(self.clause, self._up_to(claim.player, max(named)), named)
+        return self._wins(claim.player, barred)
 
     def _up_to(self, player: int, last: int) -> frozenset[int]:
         return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))

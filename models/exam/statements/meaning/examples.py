@@ -1,13 +1,13 @@
 """Plays through a statement's own example, which must fit the rules as they were read."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from stonefield.models.exam.game import Position
 from stonefield.models.exam.parsing.settings import Setting
 from stonefield.models.exam.statements.meaning.moves import ListedMove, Moves
 from stonefield.models.exam.statements.meaning.rules import RulesReader
-from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts, Fact
+from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts, Fact, Unclear
 from stonefield.models.exam.task import Task, task_from
 
 Heaps = tuple[int, ...]
@@ -36,7 +36,15 @@ class Example:
 
     def check(self, example: Fact) -> None:
         _require(example.parts[-1].label != "did")  # «…, и Петя удваивает кучу» may be a rule
-        for event in example.parts:
+        for before, event in pairwise([Fact(""), *example.parts]):
+            same_player = event.has("he") or (self._made == 1 and event.values("ORDINAL") == [2])
+            if (
+                before.label == "did"
+                and same_player
+                and not event.has("WHO")
+                and event.label != "did"
+            ):
+                self._any_reply()  # «Если Петя удвоил кучу, то вторым ходом он …»
             if self._aside and event.has("WHO"):
                 self._made = event.values("WHO")[0] ^ self.first
             self._aside = event.label == "at" and self.task is not None
@@ -98,6 +106,11 @@ class Example:
         self._before, self.position = self.position, children[min(reached)]
         self._made += 1
 
+    def _any_reply(self) -> None:
+        replies = self._children(self.task, self.position)
+        _require(bool(replies))
+        self.position, self._made = replies[min(replies)], self._made + 1
+
     def _must(self, event: Fact) -> None:
         heap, now = event.get("heap") - 1, self._heaps(self.position)
         _require(heap < len(now) and event.values("WHO") in ([], [self.turn]))
@@ -105,11 +118,6 @@ class Example:
 
     def _can(self, event: Fact) -> None:
         assert self.task is not None
-        if self._made == 1 and event.values("ORDINAL") == [2] and not event.has("WHO"):
-            # «Если Петя удвоил кучу, то вторым ходом он …», whatever the reply was
-            replies = self._children(self.task, self.position)
-            _require(bool(replies))
-            self.position, self._made = replies[min(replies)], 2
         listed, verb = set(_positions(event)), ""
         for action in event.all("action"):  # «2 (12/6)»
             worked = [x.get("NUMBER") / (x.get("by") or 1) for x in action.all("division")]
@@ -121,7 +129,11 @@ class Example:
                 reached |= self._after(action, verb)
             _require(listed <= reached)
             listed = reached
-        _require(listed == self._children(self.task, self.position).keys())
+        children = self._children(self.task, self.position).keys()
+        one_of_several = len(listed) == 1 and listed < children and not event.has("action")
+        if one_of_several and not event.has("outcome"):  # which «из 31 останется 16» is
+            raise Unclear("в примере перечислены не все ходы")
+        _require(one_of_several or listed == children)
         _require({*event.values("WHO"), *event.values("WHOSE")} <= {self.turn})
         _require(set(event.values("ORDINAL")) <= {self._made // 2 + 1})
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])

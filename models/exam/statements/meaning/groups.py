@@ -15,7 +15,7 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer"}
+_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
 _EITHER = _WANTED | {"order", "in_turn", "least_one", "glue"}
 
 
@@ -37,15 +37,15 @@ class Group:
     @property
     def referred_to(self) -> list[int]:
         """The tasks of «для игры, описанной в задании 19»."""
-        return [x.value for x in self.within("TASK", "refer") + self.within("NUMBER", "refer")]
+        return [x.value for y in ("TASK", "NUMBER", "ORDINAL") for x in self.within(y, "refer")]
 
     @property
-    def has_premise(self) -> bool:
-        """Whether something is known beside the claims that its question makes itself."""
-        asks = [x.fact for x in self.labelled("ask")]
-        return bool(self.labelled("known")) and any(
-            x.has("claim") and not x.has("that") for x in asks
-        )
+    def refers_to_first(self) -> bool:
+        return bool({1, 19} & {*self.referred_to})
+
+    def has(self, *labels: str) -> bool:
+        """Whether its question, or what is known for it, has a fact with one of these labels."""
+        return any(self.within(label, "known", "ask") for label in labels)
 
     def is_whole_game(self) -> bool:
         """Whether it tells a game anew, and does not amend the one before it."""

@@ -73,6 +73,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
         or any(x.changes[0].place not in ("max", "min") for x in moves.moves if not x.conditions)
     ):
         raise Unclear("непонятно, запрещены ли при этом остальные ходы")
+    if any(x.has("listing") for x in items) and not all(x.conditions for x in moves.moves):
+        raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     changes = [move.changes[0] for move in moves.moves]
     for cap in (x for x in changes[before:] if x.amount == "cap"):
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):

@@ -241,7 +241,8 @@ class Moves:
             with self.doubts.reading(move.clause):
                 if move.changes[0].amount == "any" and len(takes) > 1:
                     raise Unclear("непонятно, сколько камней можно убрать")
-                if (move.conditions or move.uses) and move.changes in plain:
+                covered = any(x == move.changes or x[0].covers(move.changes[0]) for x in plain)
+                if (move.conditions or move.uses) and covered:
                     raise Unclear("один и тот же ход разрешён и с условием, и без него")
                 formulas.append(self._formula(move))
         return ", ".join(dict.fromkeys(formulas))

@@ -31,7 +31,9 @@ def read_question(
         raise Unclear("непонятно, спрашивают о начале игры или о её конце")
     if unknowns[1:] and form.has("LETTER") and {*form.values("LETTER")} != {*fact.values("LETTER")}:
         raise Unclear("вопрос и указание к ответу просят разного")
-    if fact.has("earlier") and fact.has("claim"):
+    if unknowns[1:] and any(x.has("LETTER") for x in known):
+        raise Unclear("непонятно, о каком из неизвестных спрашивают")
+    if fact.has("earlier") and (fact.has("claim") or fact.has("that")):
         raise Unclear("повторите в этом вопросе условия предыдущего")
     joined = fact.has("jointly") or any(x.has("not") for x in fact.all("claim"))
     if re.search(r"\s[бb2]\)", ask.text) and not joined:
@@ -91,8 +93,12 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
 def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     """The pick, the number of values that it promises, and whether the larger is named first."""
     ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
+    listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
+    narrows = form.has("pick") or (form.has("extreme") and not ends)
+    if (listing and (pick or narrows)) or (narrows and ask.has("writes") and ask.has("every")):
+        raise Unclear("вопрос и указание к ответу просят разного")
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
-        if ends or take or form.has("values") or pick not in (None, form.get("pick")):
+        if ends or take or pick not in (None, form.get("pick")):
             raise Unclear("вопрос и указание к ответу просят разного")
         if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
             raise Unclear("непонятно, количество чего нужно записать")
@@ -107,7 +113,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
     if by_ends and not (ends or pick or take or form.has("every")):
         ends = ["min", "max"]
-    if pick and (take or form.has("order") or (form.has("values") and form.has("plural"))):
+    if pick and (take or form.has("order")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
         raise Unclear("непонятно, сколько значений нужно найти")

@@ -12,8 +12,9 @@ from stonefield.models.exam.statements.meaning.examples import Example
 from stonefield.models.exam.statements.meaning.groups import Group, grouped, numbers_of, starts_of
 from stonefield.models.exam.statements.meaning.questions import read_question
 from stonefield.models.exam.statements.meaning.rules import LABELS, MOVES, RulesReader
+from stonefield.models.exam.statements.meaning.sequels import check_sequel
 from stonefield.models.exam.statements.meaning.starts import Start
-from stonefield.models.exam.statements.meaning.writing import START, Section, game_file
+from stonefield.models.exam.statements.meaning.writing import Section, game_file
 from stonefield.models.exam.statements.statement import Asked, Gap, NotUnderstood, Statement
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
@@ -70,7 +71,7 @@ class Reading:
         for index, (group, number) in enumerate(zip(groups, numbers_of(groups), strict=True)):
             common, own = told[index]
             if index == 0 or group.is_whole_game():
-                self.game, self.start, moved = group, common, Start()
+                self.game, self.start, moved, told_in = group, common, Start(), number
                 heaps = (x.heaps for starts in told[index:] for x in starts if x.heaps)
                 self._read_rules(group, len(next(heaps, [])))
             else:
@@ -81,9 +82,10 @@ class Reading:
             settings["players"] = "" if players == PETYA_AND_VANYA else ", ".join(players)
             text = "".join(x.text for x in group.labelled("ask"))
             with self.doubts.reading(text or (group.clauses[-1].text if index else "")):
-                to_first = bool({1, 19} & {*group.referred_to})
-                unnumbered = self.game is groups[0] and self.game.own is not None
-                if to_first and self.game.heading in (2, 20) and not unnumbered:
+                to_first = group.refers_to_first
+                to_earlier = to_first or any(x < told_in for x in group.referred_to)
+                lacks_first = self.game.heading in (2, 20) and self.game.own is None
+                if to_earlier and (lacks_first or self.game is not groups[0]):
                     raise Unclear("в тексте несколько игр: вставьте одну")
                 if group is not self.game and self._has_own_rules() and not to_first:
                     raise Unclear("непонятно, действуют ли здесь правила из другого задания")
@@ -168,8 +170,8 @@ class Reading:
         unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
         asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
         if self.sections:
-            self._check_sequel(group, own, asked, settings)
-        if group.within("over", *_QUESTION) and settings.get("counting") == "real":
+            check_sequel([*zip(self.groups, self.sections, strict=False)], group, settings, asked)
+        if group.has("over") and settings.get("counting") == "real":
             # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
             if claims.counts_moves:
                 raise Unclear("непонятно, чей ход был последним")
@@ -182,32 +184,6 @@ class Reading:
             settings["opening"] = moves.formulas(left)
         return asked
 
-    def _check_sequel(self, group: Group, own: Start, asked: Asked, start: dict[str, str]) -> None:
-        """A later question must not lean on the premises or the answers of those before it."""
-        before, last = self.groups[len(self.sections) - 1], self.sections[-1]
-        narrowed = [
-            x for x in self.sections if any(x.settings.get(y) != start.get(y) for y in START)
-        ]
-        premised = any(x.has_premise for x in self.groups[: len(self.sections)])
-        same_terms = group.within("terms", "refer") and (narrowed or premised)
-        inherits = before.has_premise or (last in narrowed and not (own.heaps or own.tests))
-        apart = (
-            group.heading
-            or group.labelled("refer")
-            or any(group.within(x, *_QUESTION) for x in ("start", "pair", "total"))
-        )
-        of_those = group.within("of_such", "ask") and last.asked and last.asked.count is None
-        if same_terms or of_those or (inherits and not apart):
-            raise Unclear("повторите в этом вопросе его условия")
-        picks_again = group.within("extreme", "format") and group.within("extreme", "ask")
-        of_several = picks_again or any(group.within(x, "format") for x in ("order", "glue"))
-        sums_one = group.within("pick", "format") and not group.within(
-            "plural", "ask"
-        ) + group.within("every", "ask")
-        alone = group.heading or group.within("if_several", "format")
-        if (of_several or sums_one) and asked.count == 1 and not alone:
-            raise Unclear("непонятно, это сказано об одном вопросе или о всех")
-
     def _is_about_strategy(self, group: Group) -> bool:
         """Tasks 20 and 21 are, unless they tell of one play: «выиграл», «это возможно».
 
@@ -217,7 +193,7 @@ class Reading:
             return False
         forced = (x for x in self.groups if x.within("that", "ask") and x.within("sure", "ask"))
         telling = () if any(x.within("past", "known") for x in forced) else ("past", "possible")
-        return not any(group.within(label, *_QUESTION) for label in (*telling, "chance"))
+        return not group.has(*telling, "chance")
 
     def _start_of(self, group: Group, ask: Clause, own: Start) -> tuple[Start, list[str]]:
         """The start for one question, with its unknowns."""
@@ -249,7 +225,7 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total"):
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
-        if unknowns[1:] and group.within("for_all", *_QUESTION):
+        if unknowns[1:] and group.has("for_all"):
             raise Unclear("вопрос о всех значениях одного из неизвестных не читается")
         return start, unknowns
 
@@ -273,7 +249,9 @@ class Reading:
             kept = self.doubts.either(clause.text, kept, {}) if kept else kept
         for letter, tests in own.tests.items():
             sides = {test.kind for test in tests} & {"<=", ">=", "=="}
-            kept[letter] = [x for x in kept.get(letter, []) if x.kind not in sides] + tests
+            rest = [x for x in kept.get(letter, []) if x.kind not in sides]
+            bounds = [x for x in rest if x.kind in ("<=", ">=") or not sides]
+            kept[letter] = self.doubts.either(clause.text, rest, bounds) + tests
         return Start(own.heaps or [*start.heaps], kept)
 
     def _any_start(self) -> Start:

@@ -55,26 +55,7 @@ class RulesReader:
         for before, clause in pairwise([Clause(Fact(""), ""), *told]):
             fact = clause.fact
             with self.doubts.reading(clause.text):
-                after_start = before.fact.label == "start" and not fact.has("new")
-                of_unknowns = any(unknowns & {*x.within("LETTER")} for x in fact.within("if"))
-                if (after_start and fact.has("must")) or of_unknowns:
-                    raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-                if fact.has("must") and may_limit_the_amount(before.fact, fact):
-                    raise Unclear("непонятно, к чему относится условие")
-                if fact.has("no_other") and self._may_bar_moves(before.fact):
-                    raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-                if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
-                    raise Unclear("кучи перечислены не все или не по порядку")
-                of_rival = fact.label == "winner" and "rival" in before.fact.values("who")
-                if of_rival and fact.has("he"):
-                    raise Unclear("непонятно, о ком из игроков речь")
-                such = fact.has("such_move") and not fact.has("if")
-                if such and before.fact.label not in ("end", "winner"):
-                    raise Unclear("непонятно, о каком ходе речь")
-                if fact.has("pronoun") and "rival" not in before.fact.values("who"):
-                    raise Unclear("непонятно, о ком из игроков речь")
-                if any(x.value != self.heaps for x in fact.within("among")):
-                    raise Unclear("здесь говорится о другом числе куч")
+                self._check_place(before.fact, clause, unknowns)
                 if fact.label in LABELS:
                     getattr(self, f"_read_{fact.label}")(clause)
         with self.doubts.reading():
@@ -91,6 +72,35 @@ class RulesReader:
             self._check_negatives(clauses)
         with self.doubts.reading():
             self._settle_winner()
+
+    def _check_place(self, before: Fact, clause: Clause, unknowns: set[Fact]) -> None:
+        """Refuse a clause that what stands `before` it may give another meaning."""
+        fact = clause.fact
+        after_start = before.label == "start" and not fact.has("new")
+        of_unknowns = any(unknowns & {*x.within("LETTER")} for x in fact.within("if"))
+        if (after_start and fact.has("must")) or of_unknowns:
+            raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
+        if fact.has("must") and may_limit_the_amount(before, fact):
+            raise Unclear("непонятно, к чему относится условие")
+        in_a_list = before.label in MOVES and not clause.opens
+        if fact.has("must") and not fact.has("every_move") and (in_a_list or fact.has("this_move")):
+            raise Unclear("непонятно, это сказано об одном ходе или о каждом")
+        if fact.has("one_player") and before.label == "players" and self.moves.moves:
+            raise Unclear("непонятно, о ком из игроков речь")
+        if fact.has("no_other") and self._may_bar_moves(before):
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
+        if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
+            raise Unclear("кучи перечислены не все или не по порядку")
+        of_rival = fact.label == "winner" and "rival" in before.values("who")
+        if of_rival and fact.has("he"):
+            raise Unclear("непонятно, о ком из игроков речь")
+        such = fact.has("such_move") and not fact.has("if")
+        if such and before.label not in ("end", "winner"):
+            raise Unclear("непонятно, о каком ходе речь")
+        if fact.has("pronoun") and "rival" not in before.values("who"):
+            raise Unclear("непонятно, о ком из игроков речь")
+        if any(x.value != self.heaps for x in fact.within("among")):
+            raise Unclear("здесь говорится о другом числе куч")
 
     def _may_bar_moves(self, before: Fact) -> bool:
         """After «если чётно, можно удвоить», «других ходов нет» may be said of that case alone."""
@@ -188,6 +198,8 @@ class RulesReader:
         if test := fact.one("if"):
             if test.has("was"):
                 raise Unclear(_BEFORE_OR_AFTER)
+            if test.has("that_heap") and self.heaps > 1:
+                raise Unclear("не сказано, в какой куче считаются камни")
             condition = read_condition(test, self.heaps)
             if test.has("whichever") and condition.gauge == "any":
                 condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
@@ -247,10 +259,11 @@ class RulesReader:
         """A heap of stones never falls below 0, but a bare number may."""
         assert self.end
         test = self.end.tests[0]
-        if test.kind != "<=" or isinstance(test.value, str) or any(x.has_stones for x in clauses):
+        if test.kind != "<=" or any(x.has_stones for x in clauses):
             return
-        taken = re.findall(r"-(?:\d+\.\.)?(\d+)", self.settings.get("moves", ""))
-        if max(map(int, taken), default=0) > test.value + 1:
+        taken = re.findall(r"-(?:\d+\.\.)?(\w+)", self.settings.get("moves", ""))
+        safe = test.value + 1 if isinstance(test.value, int) else 1
+        if not all(x.isdigit() and int(x) <= safe for x in taken):
             self.doubts.gaps.append(Unclear("непонятно, может ли число стать отрицательным"))
 
     def _settle_winner(self) -> None:

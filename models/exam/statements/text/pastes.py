@@ -60,7 +60,10 @@ _OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
 def clean(text: str) -> str:
     """The text without markup, and with one spelling for each sign."""
     text = unicodedata.normalize("NFC", html.unescape(text))
-    text = "".join(unicodedata.normalize("NFKC", c) if c.isalpha() else c for c in text)
+    cased = ("Ll", "Lu")  # the letters of formulas and ligatures, but no power
+    text = "".join(
+        unicodedata.normalize("NFKC", c) if unicodedata.category(c) in cased else c for c in text
+    )
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain, text)
     return "\n".join(" ".join(line.split()) for line in text.splitlines())
