@@ -33,7 +33,7 @@ class Claims:
         self.counts_moves = False  # whether the class has a forced win by a certain move
         self._careless = False  # whether both players may have erred
         self._guaranteed = False  # whether some win is said to be sure
-        self._some = False  # whether a win follows some move that is not called bad
+        self._needs_luck = False  # whether a win at once is said to rest on the opponent
         self._strictly = False  # «только вторым ходом»
         self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.has_gifts = False  # whether a move can lose on the spot
@@ -69,7 +69,8 @@ class Claims:
         self._careless = any(fact.get("mood") == "careless" for fact in facts)
         self._guaranteed = any(fact.has("sure") and not fact.has("not") for fact in facts)
         whole = Fact("", parts=tuple(facts))
-        self._some = any(whole.within("some"))
+        of_a_choice = any(x.has("depends") or x.get("mood") == "choice" for x in facts)
+        self._needs_luck = of_a_choice or any(whole.within("blunders"))
         for before, fact in pairwise([Fact(""), *facts]):
             if fact.get("mood") == "careless":
                 continue
@@ -102,10 +103,13 @@ class Claims:
         for claim in gifts:
             made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
             claims[claims.index(claim)] = replace(claim, manner="lucky", moves=made)
-        lucky = any(x.manner == "lucky" for x in claims)
+        lucky = any(x.manner == "lucky" and x.player != erred for x in claims)
+        verbless = any(x.has("likewise") and not x.has("sure") for x in facts)
+        if lucky and (verbless or any(whole.within("exactly"))):  # «не первым, а вторым»
+            raise Unclear("непонятно, что здесь сказано об игре после ошибки")
         if moved or ((erred is not None or self._careless) and not lucky):
             raise Contradiction("непонятно, чем закончилась игра")
-        at_once = (erred is not None or any(whole.within("once"))) and not any(whole.within("ever"))
+        at_once = any(whole.within("once")) and not any(whole.within("ever"))
         if not at_once and any(x.manner == "lucky" and x.moves is None for x in claims):
             raise Unclear("не сказано, каким ходом достигается победа")
         claims = [self._settled(x, claims, possible) for x in claims]
@@ -147,7 +151,7 @@ class Claims:
             if moves or not fact.has("sure") or any(map(fact.has, ("next", "after", "not"))):
                 raise Unclear("непонятно, каким ходом выигрывает противник")
             return [WinClaim(1 - player, "sure", None)]
-        if fact.has("ends") and self.has_gifts:
+        if self.has_gifts and (fact.has("ends") or (fact.has("of_game") and fact.has("after"))):
             raise Unclear("непонятно, кто выигрывает этим ходом")
         if fact.has("of_game") and moves not in (None, {1}):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
@@ -161,6 +165,10 @@ class Claims:
             raise Unclear("непонятно, этим ходом выигрывают или только обеспечивают победу")
         if player and any(x.has("reply") for x in fact.all("after")):
             raise Unclear("непонятно, после какого хода достигается победа")
+        if negated and fact.has("past") and any(x.player == player for x in before):
+            raise Unclear("непонятно, чем закончилась игра")  # «мог выиграть, но не выиграл»
+        if fact.has("may") and self.about_strategy:  # «может завершить игру вторым ходом»
+            manner = self.doubts.either(self.clause, manner, "sure")
         if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
             return []  # «Петя не выиграл» may tell only of how that play went
         own_play = fact.has("whoever") and moves == {1} and not negated  # his is the only move
@@ -175,10 +183,14 @@ class Claims:
             raise Unclear("непонятно, чей ход был последним")
         self._strictly |= any(fact.within("strictly")) and not negated
         if (player, moves) == (0, {1}):
-            if not negated and (gifted or fact.has("next") or fact.has("after")):
-                if not any(fact.within("at_once")):
-                    raise Unclear("первым ходом нельзя выиграть после хода противника")
+            at_once, replies = (
+                any(fact.within("at_once")),
+                gifted or fact.has("next") or fact.has("after"),
+            )
+            if at_once and replies and not negated:
                 return [WinClaim(0, manner, frozenset([2]))]
+            if (replies and not negated) or (at_once and answers):
+                raise Unclear("первым ходом нельзя выиграть после хода противника")
             manner = "sure"  # nobody has moved yet
         elif (
             negated and fact.precedes("sure", "not") and not fact.has("correct")
@@ -246,9 +258,10 @@ class Claims:
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
         slower = max((max(x.moves) for x in denied if x.moves), default=-1)
         if any(x.player == player and x.moves == {1} for x in lucky):
-            # He needs a mistake to win at once, unless «при каком-то ходе» allows any.
-            mistaken = max(slower, 1)
-            slower = self.doubts.either(self.clause, mistaken, slower if self._some else mistaken)
+            unforced = max(slower, 1)
+            slower = self.doubts.either(
+                self.clause, unforced, unforced if self._needs_luck else slower
+            )
         # «Не может выиграть вторым ходом» may or may not bar the first.
         barred = self._up_to(player, slower)
         if slower > 1:

@@ -15,7 +15,19 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_WANTED = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
+_WANTED = {
+    "extreme",
+    "take",
+    "pick",
+    "LETTER",
+    "plural",
+    "every",
+    "earlier",
+    "to_answer",
+    "writes",
+    "such",
+    "of_such",
+}
 _EITHER = _WANTED | {"order", "in_turn", "least_one", "glue"}
 
 
@@ -90,7 +102,8 @@ def _add(groups: list[Group], clause: Clause) -> None:
     label, group = clause.fact.label, groups[-1]
     if group.labelled("ask") and label not in _TRAILING:
         bounds = label == "start" and {x.label for x in clause.fact.parts} <= {"range", "only"}
-        goes_on = not clause.opens and label not in ("heading", "refer", "ask")
+        new_ask = label == "ask" and (clause.item or clause.on_a_line or clause.text[0].isupper())
+        goes_on = not (clause.opens or new_ask or label in ("heading", "refer"))
         if bounds or goes_on or clause.fact.has("to_answer"):
             raise Unclear("непонятно, к какому вопросу это относится")
         groups.append(group := Group())

@@ -80,6 +80,11 @@ def add_list(moves: Moves, clause: Clause) -> None:
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
             raise Contradiction("непонятно, это ещё один ход или ограничение для других")
     if moves.heaps > 1:
+        each = any(
+            x.has("optional") and "each" in x.values("target") for x in clause.fact.within("action")
+        )
+        if clause.fact.has("lettered") or each:  # «заменить K на 2K», «каждую кучу можно удвоить»
+            raise Unclear("непонятно, какую кучу меняет этот ход")
         _place_the_loose(moves, clause.text)
 
 

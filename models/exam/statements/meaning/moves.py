@@ -203,7 +203,7 @@ class Moves:
         return found
 
     def condition(self, clause: str, fact: Fact) -> Condition | str:
-        if fact.has("divisor") or fact.has("first_time"):
+        if fact.has("divisor") or fact.has("first_time") or "product" in fact.values("gauge"):
             raise Unclear("такое условие здесь не читается")
         condition = read_condition(fact, self.heaps)
         after = {x.value for x in fact.within("new")}  # «если получится чётное число»
@@ -277,6 +277,8 @@ class Moves:
         if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
             raise Unclear("этому ходу нужно больше куч, чем есть в начале игры")
         if change.verb == "level":
+            if self.direction != 1:
+                raise Unclear("непонятно, какую кучу меняет этот ход")
             conditions.append("heap<other")
         if isinstance(place, int):
             return heap_names(self.heaps)[place] + change.formula
@@ -298,7 +300,10 @@ class Moves:
             raise Unclear("непонятно, это условие хода или округления")
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change
-        rounding = move.rounding or self._rounding
+        by_custom = move.rounding and move.rounding.label == "floor"
+        rounding = (
+            (self._rounding or move.rounding) if by_custom else move.rounding or self._rounding
+        )
         if rounding and rounding.has("for") and change.place not in (0, 1):
             raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
         way = rounding and _way(rounding, change.place)

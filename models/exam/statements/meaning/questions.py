@@ -31,9 +31,12 @@ def read_question(
         raise Unclear("непонятно, спрашивают о начале игры или о её конце")
     if unknowns[1:] and form.has("LETTER") and {*form.values("LETTER")} != {*fact.values("LETTER")}:
         raise Unclear("вопрос и указание к ответу просят разного")
-    if unknowns[1:] and any(x.has("LETTER") for x in known):
+    spans = [x for x in fact.within("range") if "==" not in x.values("SIGN")]
+    other = any({*x.values("LETTER")} - {*fact.values("LETTER")} for x in spans)  # some, or all?
+    if unknowns[1:] and (other or any(x.has("LETTER") for x in known)):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
-    if fact.has("earlier") and (fact.has("claim") or fact.has("that")):
+    of_earlier = fact.has("earlier") and (fact.has("claim") or fact.has("that"))
+    if of_earlier or any(x.has("earlier") for x in known):
         raise Unclear("повторите в этом вопросе условия предыдущего")
     joined = fact.has("jointly") or any(x.has("not") for x in fact.all("claim"))
     if re.search(r"\s[бb2]\)", ask.text) and not joined:
@@ -87,7 +90,10 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
         if earlier[1:] and (earlier[-1].has("not") or earlier[-1].get("mood") == "erred"):
             raise Unclear("непонятно, о какой ситуации спрашивают")
         earlier[-1] = earlier[-1]._replace(parts=earlier[-1].parts + added)
-    return earlier + ask.all("claim")
+    first, *later = claims = earlier + ask.all("claim")
+    if any(any(x.within("position")) for x in later) and not any(first.within("position")):
+        raise Unclear("в одном вопросе названы разные начальные позиции")
+    return claims
 
 
 def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
@@ -100,8 +106,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):
             raise Unclear("вопрос и указание к ответу просят разного")
-        if not (pick or ask.has("plural") or ask.has("every")) and form.get("pick") == "count":
-            raise Unclear("непонятно, количество чего нужно записать")
+        if not (pick or ask.has("plural") or ask.has("every")):
+            raise Unclear("непонятно, о каких значениях это сказано")
         pick = form.get("pick")
         if pick == "count" and form.has("if_several"):
             raise Unclear("непонятно, что записать, если значение одно")
@@ -135,7 +141,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear("непонятно, какие значения нужно найти")
     if form.get("take") not in (None, count) or (by_ends and count != 2):
         raise Unclear("вопрос и указание к ответу просят разного")
-    if form.has("numeral") and count is None and not form.has("glue"):
+    as_one = form.has("one_number") and count != 1
+    if (as_one or (form.has("numeral") and count is None)) and not form.has("glue"):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
     if form.has("every") and count == 1 and not any(map(form.has, ("pick", "extreme", "any"))):
         raise Unclear("вопрос и указание к ответу просят разного")  # «запишите все значения»
@@ -147,8 +154,8 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
     letters = {*ask.values("LETTER"), *form.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
-    if start.heaps[1:] and form.has("pick") and not any(map(ask.has, ("pick", "plural", "every"))):
-        raise Unclear("непонятно, это сказано о значениях или о кучах")  # «запишите сумму чисел»
+    if ask.has("total") and ask.has("ORDINAL"):
+        raise Unclear("непонятно, в какой куче считаются камни")
     if unknowns[1:] and pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:

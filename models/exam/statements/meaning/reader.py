@@ -165,7 +165,9 @@ class Reading:
         claims.about_strategy = self._is_about_strategy(group)
         claims.has_gifts = self.rules.has_gifts
         claims.wins_unmoved = self.rules.counts_real_moves
-        claims.flawless = any(x.fact.has("flawless") for x in self.clauses)
+        flawless = [x for x in self.groups if x.within("flawless", "filler")]
+        here = group in flawless or self.game in flawless
+        claims.flawless = self.doubts.either(ask.text, here, bool(flawless))
         claims.blunder = next((x.fact for x in self.clauses if x.fact.label == "blunder"), None)
         unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
         asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)

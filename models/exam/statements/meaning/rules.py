@@ -31,6 +31,7 @@ class RulesReader:
         self._endings: list[tuple[Clause, Condition]] = []
         self._last_wins: bool | None = None
         self._win_if: tuple[Clause, Condition, bool] | None = None  # True if said of a win
+        self._lists = 0  # of moves
         self._stuck: bool | None = None
         self._moved = self._runs_out = self._otherwise = False
 
@@ -51,6 +52,7 @@ class RulesReader:
 
     def read(self, clauses: list[Clause]) -> None:
         told = [x for x in clauses if x.fact.label != "filler" or any(map(x.fact.has, _TELLING))]
+        self._lists = sum(x.fact.label in MOVES for x in told)
         unknowns = {y for x in told if x.fact.label == "start" for y in x.fact.within("LETTER")}
         for before, clause in pairwise([Clause(Fact(""), ""), *told]):
             fact = clause.fact
@@ -83,9 +85,10 @@ class RulesReader:
         if fact.has("must") and may_limit_the_amount(before, fact):
             raise Unclear("непонятно, к чему относится условие")
         in_a_list = before.label in MOVES and not clause.opens
-        if fact.has("must") and not fact.has("every_move") and (in_a_list or fact.has("this_move")):
+        bans = fact.has("any_move") or (fact.has("must") and not fact.has("every_move"))
+        if bans and (in_a_list or fact.has("this_move")):
             raise Unclear("непонятно, это сказано об одном ходе или о каждом")
-        if fact.has("one_player") and before.label == "players" and self.moves.moves:
+        if fact.has("one_player") and before.label == "players" and self._lists > 1:
             raise Unclear("непонятно, о ком из игроков речь")
         if fact.has("no_other") and self._may_bar_moves(before):
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")
@@ -130,6 +133,8 @@ class RulesReader:
 
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")
+        if self.heaps > 1 and any(clause.fact.within("same_heap")):
+            raise Unclear("запрет для одной кучи не читается")
         if clause.fact.has("vague"):  # «один ход нельзя сделать дважды подряд»
             whose = self.doubts.either(clause.text, "opponent", "own")
         if clause.fact.has("action") or clause.fact.has("verb"):
@@ -259,10 +264,11 @@ class RulesReader:
         """A heap of stones never falls below 0, but a bare number may."""
         assert self.end
         test = self.end.tests[0]
-        if test.kind != "<=" or any(x.has_stones for x in clauses):
+        of_stones = any(x.has_stones for x in clauses) and test.value != 0
+        if test.kind != "<=" or of_stones:
             return
         taken = re.findall(r"-(?:\d+\.\.)?(\w+)", self.settings.get("moves", ""))
-        safe = test.value + 1 if isinstance(test.value, int) else 1
+        safe = test.value + 1 if isinstance(test.value, int) and self.heaps == 1 else 1
         if not all(x.isdigit() and int(x) <= safe for x in taken):
             self.doubts.gaps.append(Unclear("непонятно, может ли число стать отрицательным"))
 
@@ -286,7 +292,7 @@ class RulesReader:
                     ):
                         raise Unclear("не сказано, в какой куче считаются камни")
                     condition = replace(condition, gauge="sum")
-                bounded = condition.tests[0].kind in ("<=", ">=", "==", "!=")
+                bounded = self.end and _narrows(condition, self.end)
                 if not (bounded or self._otherwise or any(clause.fact.within("at_the_end"))):
                     raise Unclear("непонятно, это сказано о конце игры или о каждом ходе")
                 if self.end and _is_outside(condition, self.end):
@@ -316,6 +322,16 @@ def _restates(again: Condition, first: Condition) -> bool:
     """Whether a later condition is the first one, perhaps with no word of what is counted."""
     of_the_sum = {again.gauge, first.gauge} <= {None, "both", "sum"}
     return again.tests == first.tests and (again.gauge in (None, first.gauge) or of_the_sum)
+
+
+def _narrows(condition: Condition, end: Condition) -> bool:
+    """Whether it compares what the end's one inequality does, and so can tell only of the end."""
+    compares = condition.tests[0].kind in ("<=", ">=", "==", "!=")
+    return (
+        compares
+        and condition.gauge == end.gauge
+        and [x.kind for x in end.tests] in (["<="], [">="])
+    )
 
 
 def _is_outside(condition: Condition, end: Condition) -> bool:

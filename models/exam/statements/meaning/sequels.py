@@ -13,23 +13,31 @@ def check_sequel(
     narrowed = [x for x, y in earlier if any(y.settings.get(k) != settings.get(k) for k in START)]
     premised = [x for x, _ in earlier if x.labelled("known") and not x.has("that")]
     before, last = earlier[0 if group.refers_to_first else -1]
-    own_start = group.labelled("start") or group.has("start", "pair", "total")
+    fixes = any(x.value == "==" for x in group.within("SIGN", "known", "ask"))
+    own_start = group.labelled("start") or group.has("position", "heap", "pair", "total") or fixes
     if group.within("terms", "refer"):  # «при тех же условиях»
         leans = bool(narrowed or premised)
     elif group.labelled("refer"):
         leans = before in narrowed and before.has("start") and not own_start
     else:
         leans = not group.heading and (before in premised or (before in narrowed and not own_start))
-    of_those = group.has("of_such") and last.asked and last.asked.count is None
-    if leans or of_those:
+    if leans or (last.asked and _picks_among(group, last.asked)):
         raise Unclear("повторите в этом вопросе его условия")
     if asked.count == 1 and not group.heading and _writes_several(group):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
+
+
+def _picks_among(group: Group, last: Asked) -> bool:
+    """Whether «из таких значений» may be those that the `last` question found."""
+    if last.count == 1 or not group.within("claim", "ask"):
+        return False
+    if group.has("such") and not group.has("relative"):
+        return True
+    return group.has("of_such") and (last.count is None or group.has("singular"))
 
 
 def _writes_several(group: Group) -> bool:
     """Whether the way to write the answer speaks of more values than the question finds."""
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     picks_again = "extreme" in said and group.has("extreme")
-    sums_one = "pick" in said and not group.has("plural", "every")
-    return "if_several" not in said and (picks_again or sums_one or bool(said & {"order", "glue"}))
+    return "if_several" not in said and (picks_again or bool(said & {"order", "glue"}))

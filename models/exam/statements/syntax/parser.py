@@ -58,7 +58,10 @@ def parse(text: str, tokens: list[Token]) -> Parse:
         item = bool(re.search(r"(\s\w\)|\n\d\.)\s*$", before))
         if facts is None:
             facts = (*_some_moves(tokens[start:end]), _gap(text, tokens[start:end]))
-        stones = any("камень" in x.senses for x in tokens[start:end]) and "единиц" not in quote
+        stones = (
+            any(x.senses.keys() & {"камень", "OWN"} == {"камень"} for x in tokens[start:end])
+            and "единиц" not in quote
+        )
         return [Clause(fact, quote, opens, item, before.endswith("\n"), stones) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:

@@ -274,7 +274,7 @@ class Lexer:
             ]
             nouns = next((x for x in places[0] if all(x in place for place in places)), [])
             tokens = [
-                x._replace(senses={sense: None})
+                x._replace(senses={sense: None, "OWN": None})
                 if not x.senses and stem[2:] and stem in nouns
                 else x
                 for x, stem in zip(tokens, stems, strict=True)
@@ -297,7 +297,7 @@ class Lexer:
             numeral = large >= 20 and small and large % 10 ** len(str(small)) == 0
             cases = dict(last.senses.items() & token.senses.items())
             named = [index for case, index in cases.items() if case in _CASES.values()]
-            own = "камень" in cases and not any(self._known.senses(folded(x)) for x in words)
+            own = cases.keys() >= {"камень", "OWN"} and re.search("[ыиуо][хйюе]$", words[0])
             if numeral and "".join(words).isalpha():
                 joined[-1] = Token(number(str(large + small)), last.start, token.end)
             elif own or (named and " " in self.players[named[0]]):
