@@ -26,7 +26,7 @@ gc.set_threshold(50_000)  # as the command does: with Numba loaded, each full co
 # None of our own modules, so that each command still has to import what it needs of them.
 LIBRARIES = """
     chardet filelock jinja2 joblib matplotlib.backends.backend_agg matplotlib.figure msgspec
-    numba.np.arraymath numba.np.linalg numba.np.random.generator_methods numba.typed psutil
+    numba.np.arraymath numba.np.linalg numba.np.random.generator_methods numba.typed orjson psutil
     pydantic.main pydantic.type_adapter pydantic.types typer
 """
 

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from stonefield.search.rectangles import Report
     from stonefield.verify.rectangles import Counterexample
 
+_ONE_A_LINE = bytes.maketrans(b",", b"\n")
+
 MaxPoints = Annotated[int, option("N", "The size of the largest shapes and random sets.")]
 ShrinkTime = Annotated[
     float, option("SECONDS", "The limit for shrinking a set of over 100 points.")
@@ -51,23 +53,22 @@ def rectangles(
     from -10^18 to 10^18.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # else NumPy starts threads that only spin
+    import orjson
+
     from stonefield.models.rectangles import read_points
+    from stonefield.verify.rectangles.methods.corners import count_as_array
     from stonefield.verify.rectangles.methods.registry import check_method, count_rectangles
 
     check_method(method)
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Type the count n, then n lines `x y`. End with {end_of_input()}.")
-    answers = count_rectangles(read_points(file), method)
-    text = "" if as_json else _one_a_line(answers)
-    finish(Exit.YES, text, {"answers": answers}, as_json)
-
-
-def _one_a_line(answers: list[int]) -> str:
-    if len(answers) <= 10**5:
-        return "\n".join(map(str, answers))
-    import msgspec  # writes numbers several times as fast, which now repays its import
-
-    return msgspec.json.encode(answers)[1:-1].replace(b",", b"\n").decode()
+    points = read_points(file)
+    answers = count_as_array(points) if method == "corners" else count_rectangles(points, method)
+    # Python would take longer to write a million numbers than it took to find them.
+    listed = orjson.dumps(answers, option=orjson.OPT_SERIALIZE_NUMPY)
+    if as_json:
+        finish(Exit.YES, "", {"answers": orjson.loads(listed)}, as_json)
+    finish(Exit.YES, listed.translate(_ONE_A_LINE, b"[]").decode(), {}, as_json)
 
 
 def crosscheck_rectangles(

@@ -46,9 +46,9 @@ def parse_points(text: str, source: str = "the input") -> PointSet:
     return _points(_Words(_cleaned(text), source))
 
 
-def _cleaned_file(data: bytes, source: str) -> str:
+def _cleaned_file(data: bytes, source: str) -> str | bytes:
     in_contest_format = not data.translate(None, _CONTEST_BYTES)
-    return data.decode() if in_contest_format else _cleaned(decode(data, source))
+    return data if in_contest_format else _cleaned(decode(data, source))
 
 
 def _cleaned(text: str) -> str:
@@ -88,10 +88,12 @@ def format_points(points: Iterable[Point]) -> str:
 class _Words:
     """The words of a cleaned text. Its `outline` has a byte for each word and each line's end."""
 
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, text: str | bytes, source: str) -> None:
         self.text, self.source = text, source
         # One byte for each character, and one at either end.
-        self._bytes = b" %b\n" % self.text.encode("ascii", "replace")
+        self._bytes = b" %b\n" % (
+            text if isinstance(text, bytes) else text.encode("ascii", "replace")
+        )
         self._codes = np.frombuffer(self._bytes, np.uint8)
         marks = self._starts_word().view(np.uint8)
         marks |= (self._codes == ord("\n")) * np.uint8(_LINE_END)
@@ -162,7 +164,8 @@ class _Words:
     def _word(self, index: int) -> str:
         start = np.flatnonzero(self._starts_word())[index]
         length = self._blank()[start:].argmax()
-        return self.text[start - 1 : start - 1 + length]
+        word = self.text[start - 1 : start - 1 + length]
+        return word.decode() if isinstance(word, bytes) else word
 
 
 def _shown(word: str) -> str:

@@ -35,8 +35,12 @@ class _Columns(NamedTuple):
 
 
 def count_by_corners(points: PointSet) -> list[int]:
+    return count_as_array(points).tolist()
+
+
+def count_as_array(points: PointSet) -> Integers:
     rows, columns = rows_and_columns(points)
-    return columns.in_input_order(_count(rows, columns)).tolist()
+    return columns.in_input_order(_count(rows, columns))
 
 
 def _count(rows: Runs, columns: Runs) -> Integers:
