@@ -77,6 +77,10 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
         raise Unclear("непонятно, поровну ли меняются кучи")
     if any(x.has("bare") and any(y.within("top")) for x, y in pairwise(amounts)):
         raise Unclear("непонятно, это камни или доли кучи")  # «одну или две трети»
+    if any(
+        x.has("NUMBER") and any(y.within("its")) for x, y in pairwise(amounts)
+    ):  # «число 3 или его квадрат»
+        raise Unclear("непонятно, что делает этот ход")
     changes = []
     for amount in amounts:
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place

@@ -1,7 +1,7 @@
 """What a question says about the players, as a class of positions such as `L2` or `BAD`."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts, Fact, Unclear
 
@@ -98,7 +98,10 @@ class Claims:
         if self._careless:
             claims = [replace(x, manner="lucky") if x.manner == "won" else x for x in claims]
         gifts = [x for x in claims if erred == 1 - x.player and x.manner != "sure"]
-        if gifts[1:] or any(x.negated for x in gifts):
+        # «Ход, после которого …» may govern all that follows, which is then not said of the start.
+        governed = [*dropwhile(lambda x: not x.has("whereupon"), facts)][1:]
+        governs = governed[1:] and any(x.has("not") or x.get("mood") == "sure" for x in governed)
+        if governs or gifts[1:] or any(x.negated for x in gifts):
             raise Unclear("непонятно, что здесь сказано об игре после ошибки")
         for claim in gifts:
             made = moved.pop(claim.player, None) if claim.moves is None else claim.moves
@@ -127,6 +130,9 @@ class Claims:
             moves, at_most = frozenset(range(1, max(moves) + 1)), True
         if moves and at_most and player and self.wins_unmoved:
             moves |= {0}
+        leans = (fact.has("likewise") or fact.has("meanwhile")) and not (before or gifted)
+        if leans or (fact.has("such_one") and not fact.has("spelled")):  # «такая стратегия»
+            raise Unclear("повторите в этом вопросе его условия")
         if fact.has("likewise") and before:  # «сделать это», «но не всегда»
             if before[-1].player != player and not fact.has("subject"):
                 raise Unclear("непонятно, о ком из игроков речь")
@@ -153,7 +159,7 @@ class Claims:
             return [WinClaim(1 - player, "sure", None)]
         if self.has_gifts and (fact.has("ends") or (fact.has("of_game") and fact.has("after"))):
             raise Unclear("непонятно, кто выигрывает этим ходом")
-        if fact.has("of_game") and moves not in (None, {1}):
+        if (fact.has("of_game") and moves not in (None, {1})) or (fact.has("ends") and at_most):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
         manner, negated = _manner(fact), fact.has("not")
         if not negated and (any(fact.within("nor")) or (any(fact.within("both")) and not player)):
@@ -167,7 +173,9 @@ class Claims:
             raise Unclear("непонятно, после какого хода достигается победа")
         if negated and fact.has("past") and any(x.player == player for x in before):
             raise Unclear("непонятно, чем закончилась игра")  # «мог выиграть, но не выиграл»
-        if fact.has("may") and self.about_strategy:  # «может завершить игру вторым ходом»
+        if fact.has("may") and (
+            self.about_strategy or fact.has("himself")
+        ):  # «может завершить игру вторым ходом»
             manner = self.doubts.either(self.clause, manner, "sure")
         if negated and fact.has("past") and self.doubts.either(self.clause, False, True):
             return []  # «Петя не выиграл» may tell only of how that play went
@@ -234,7 +242,7 @@ class Claims:
         elif moves and can and any(x and moves < x for x in forced):
             options = ["lucky"] if at_once else ["sure", "lucky"]
         elif forced:
-            one_play = (at_once and can) or possible or claim.manner == "won"
+            one_play = (at_once and can) or could or possible or claim.manner == "won"
             options = ["sure", "lucky"] if one_play else options
         elif by_custom:
             self.doubts.customs.append(

@@ -110,6 +110,8 @@ class Condition:
 
 def read_condition(fact: Fact, heaps: int) -> Condition:
     gauges = {*fact.values("gauge"), *(index - 1 for index in fact.values("ORDINAL"))}
+    if [x.has("not") for x in fact.all("test") if x.has("is")] == [True, False]:
+        raise Unclear("непонятно, к чему относится «не»")
     if "player" in gauges:
         raise Unclear("камни считаются у игрока, а не в куче")
     if fact.has("signed") and fact.has("in_order"):  # «разность первой и второй кучи»

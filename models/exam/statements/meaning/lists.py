@@ -32,7 +32,11 @@ def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     _check_list(clause, items, bool(before))
     unconditional = not (items[0].has("if") or _passes(items[0]))
-    if before and unconditional and (moves.moves[-1].conditions or moves.obliged):
+    if (
+        before
+        and unconditional
+        and (moves.obliged or any(x.conditions or x.uses for x in moves.moves))
+    ):
         raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
     moves.obliged = clause.fact.has("obliged") or (
         clause.fact.has("does") and not clause.fact.has("may")
@@ -166,13 +170,17 @@ def _check_verbless(items: list[Fact]) -> None:
     for previous, branch in pairwise(branches):
         actions = previous.all("action")
         multiplies = any(x.has("factor") and not x.has("resizes") for x in actions)
-        if branch.has("amount") and (multiplies or actions[1:]):
+        amounts = [x.has("bare") for x in previous.within("amount")]
+        cut_short = amounts[-2:] == [False, True]  # «1 камень, 2 или 5 камней во вторую»
+        if branch.has("amount") and (multiplies or actions[1:] or cut_short):
             raise Unclear("непонятно, что делает этот ход")
 
 
 def may_limit_the_amount(moves: Fact, test: Fact) -> bool:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
     of_heaps = test.has("gauge") or test.has("new") or (test.has("here") and not test.has("it"))
+    if test.has("in_it") and any(x.has("other") for x in moves.within("amount")):
+        return True  # «столько, сколько в другой, если в ней …»
     return not of_heaps and any(any(map(x.has, _VARYING)) for x in [*moves.within("amount")][-1:])
 
 

@@ -217,11 +217,11 @@ class Moves:
         if self.heaps == 1 and "sum" in fact.values("gauge"):  # with what the move adds?
             after.add("maybe")
         if after and ("sure" in after or self.doubts.either(clause, True, False)):
-            if condition.gauge is not None or loose:
+            if condition.gauge is not None or loose or self.colours:
                 raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
-        if condition.gauge is not None:
-            return condition
+        if condition.gauge is not None or self.colours:  # the colours lie in one heap
+            return replace(condition, gauge="sum" if condition.gauge is None else condition.gauge)
         return replace(
             condition, gauge=self.doubts.either(clause, "heap", "sum" if loose else "heap")
         )

@@ -145,9 +145,6 @@ class Reading:
             if self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
                 raise Unclear("не сказано, кто ходит первым")
             self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")
-        for clause in group.labelled("start"):
-            if any(x.inner != self.first for x in clause.fact.within("before")):
-                raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
 
     def _read_question(
         self, heading: str, group: Group, own: Start, settings: dict[str, str]
@@ -159,6 +156,9 @@ class Reading:
             settings |= start.settings(unknowns, *self._least(group, ask))
             if len(start.heaps) != self.rules.heaps:
                 raise Unclear("не сказано, сколько камней в каждой куче в начале игры")
+        for clause in group.labelled("start", *_QUESTION):
+            if any(x.inner != self.first for x in clause.fact.within("before")):
+                raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
         if not ask.text:
             raise Unclear("в тексте нет вопроса")
         claims = Claims(self.first, self.doubts, ask.text)

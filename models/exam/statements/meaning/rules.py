@@ -84,11 +84,14 @@ class RulesReader:
             raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
         if fact.has("must") and may_limit_the_amount(before, fact):
             raise Unclear("непонятно, к чему относится условие")
-        in_a_list = before.label in MOVES and not clause.opens
+        in_a_list = before.label in MOVES and (not clause.opens or self._lists > 1)
+        of_the_end = before.label in ("end", "winner") and (not clause.opens or fact.has("new"))
         bans = fact.has("any_move") or (fact.has("must") and not fact.has("every_move"))
-        if bans and (in_a_list or fact.has("this_move")):
+        if bans and (in_a_list or of_the_end or fact.has("this_move")):
             raise Unclear("непонятно, это сказано об одном ходе или о каждом")
-        if fact.has("one_player") and before.label == "players" and self._lists > 1:
+        of_that_player = before.has("first") and (fact.has("one_player") or not clause.opens)
+        adds_a_rule = fact.label in _LIMITS or (fact.label in MOVES and self._lists > 1)
+        if of_that_player and adds_a_rule:  # «Ваня ходит вторым, зато может …»
             raise Unclear("непонятно, о ком из игроков речь")
         if fact.has("no_other") and self._may_bar_moves(before):
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")

@@ -29,15 +29,16 @@ def check_sequel(
 
 def _picks_among(group: Group, last: Asked) -> bool:
     """Whether «из таких значений» may be those that the `last` question found."""
-    if last.count == 1 or not group.within("claim", "ask"):
+    of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
+    if (last.count == 1 and not of_all) or not group.within("claim", "ask"):
         return False
     if group.has("such") and not group.has("relative"):
         return True
-    return group.has("of_such") and (last.count is None or group.has("singular"))
+    return group.has("of_such") and (of_all or group.has("singular"))
 
 
 def _writes_several(group: Group) -> bool:
     """Whether the way to write the answer speaks of more values than the question finds."""
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     picks_again = "extreme" in said and group.has("extreme")
-    return "if_several" not in said and (picks_again or bool(said & {"order", "glue"}))
+    return (picks_again and "if_several" not in said) or bool(said & {"order", "glue"})

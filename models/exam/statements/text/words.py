@@ -180,7 +180,7 @@ class Lexer:
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
         """With `а)` and `1.` of a list as dashes. The `19.` before a task may be a heading."""
         kept: list[Token] = []
-        depth, skip, label = 0, False, 0
+        depth, skip, label, bracketed = 0, False, 0, False
         for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
             if skip:
                 skip = False
@@ -198,7 +198,10 @@ class Lexer:
             lettered = bracket and text.isalpha() and not text[1:]
             if text in ("19", "20", "21") and heads:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
-            elif lettered or (counts_on and (bracket or dotted)):
+            elif lettered or (
+                counts_on and (bracket or (dotted and (text == "1" or not bracketed)))
+            ):
+                bracketed = bracket and text.isdigit()
                 token = Token({"-": None, "MARK": None}, token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
             elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
