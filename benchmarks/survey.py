@@ -3,6 +3,7 @@
     python benchmarks/survey.py [commands] [functions]
 
 It lists the slowest first, to show where to profile next. Its only target is that none is missing.
+The small inputs come first, so they also pay for any kernel that has yet to be compiled or loaded.
 """
 
 import inspect
@@ -205,8 +206,6 @@ def commands(folder: Path) -> bool:
 
 
 def functions(folder: Path) -> bool:
-    """A small input also pays for the imports and the kernels that it is the first to need."""
-
     def seconds(line: str) -> float:
         started = time.perf_counter()
         exec(line, scope)  # noqa: S102
