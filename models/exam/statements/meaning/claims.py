@@ -7,6 +7,7 @@ from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts
 
 _LETTERS = "WL"
 _DEEPEST = 20
+_OWN_CLAUSE = ("subject", "pronoun", "not", "finite")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ class Claims:
             either_one = aside and not fact.has("subject")
             # «как бы он ни ходил, Петя …»
             no_antecedent = fact.has("he") and player is not None and previous != 1 - player
+            if before.has("not") and fact.has("joined") and not any(map(fact.has, _OWN_CLAUSE)):
+                raise Unclear("непонятно, к чему относится «не»")  # «не может выиграть и …»
             if player in against:
                 raise Contradiction("игрок не может играть против себя")
             if player is None or subjects or either_one or no_antecedent:
@@ -162,12 +165,16 @@ class Claims:
         if (fact.has("of_game") and moves not in (None, {1})) or (fact.has("ends") and at_most):
             raise Unclear("непонятно, считаются ходы победителя или обоих игроков")
         manner, negated = _manner(fact), fact.has("not")
-        if not negated and (any(fact.within("nor")) or (any(fact.within("both")) and not player)):
+        if not negated and (any(fact.within("nor")) or any(fact.within("both"))):
             raise Unclear("непонятно, каким ходом достигается победа")  # «и первым, и вторым»
         if negated and (fact.has("after") or fact.has("depends")):  # at some move, or at all?
             raise Unclear("непонятно, что здесь сказано об игре после ошибки")
         secured = fact.has("secures") and moves == {1} and not negated
-        if secured or (fact.has("plan") and any(fact.within("since"))):
+        held_then = fact.precedes("when", "holds") or (
+            fact.has("holds") and any(fact.within("since"))
+        )
+        afterwards = any(fact.within("later")) and not (fact.has("ends") or fact.has("past"))
+        if secured or held_then or afterwards:
             raise Unclear("непонятно, этим ходом выигрывают или только обеспечивают победу")
         if player and any(x.has("reply") for x in fact.all("after")):
             raise Unclear("непонятно, после какого хода достигается победа")
@@ -272,6 +279,8 @@ class Claims:
             )
         # «Не может выиграть вторым ходом» may or may not bar the first.
         barred = self._up_to(player, slower)
+        if slower >= longest > 1:  # «первым или вторым, но не всегда вторым»
+            raise Unclear("непонятно, каким ходом достигается победа")
         if slower > 1:
             named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
             barred = self.doubts.either(self.clause, barred, named)

@@ -37,14 +37,8 @@ class Example:
     def check(self, example: Fact) -> None:
         _require(example.parts[-1].label != "did")  # «…, и Петя удваивает кучу» may be a rule
         for before, event in pairwise([Fact(""), *example.parts]):
-            same_player = event.has("he") or (self._made == 1 and event.values("ORDINAL") == [2])
-            if (
-                before.label == "did"
-                and same_player
-                and not event.has("WHO")
-                and event.label != "did"
-            ):
-                self._any_reply()  # «Если Петя удвоил кучу, то вторым ходом он …»
+            if before.label == "did" and event.label in ("can", "cannot") and not event.has("WHO"):
+                self._pass_the_turn(event)
             if self._aside and event.has("WHO"):
                 self._made = event.values("WHO")[0] ^ self.first
             self._aside = event.label == "at" and self.task is not None
@@ -106,7 +100,12 @@ class Example:
         self._before, self.position = self.position, children[min(reached)]
         self._made += 1
 
-    def _any_reply(self) -> None:
+    def _pass_the_turn(self, event: Fact) -> None:
+        """In «если Петя удвоил кучу, то вторым ходом он …», any reply comes between."""
+        if not (event.has("he") or (self._made == 1 and event.values("ORDINAL") == [2])):
+            if _positions(event):  # which show whose move it is
+                return
+            raise Unclear("непонятно, о ком из игроков речь")
         replies = self._children(self.task, self.position)
         _require(bool(replies))
         self.position, self._made = replies[min(replies)], self._made + 1

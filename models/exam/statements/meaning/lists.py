@@ -51,7 +51,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
             _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
             continue
         if test:
-            conditions = [moves.condition(clause.text, test)]
+            conditions = [moves.condition(clause.text, test, item.has("leading"))]
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
             told += conditions
             _check_cases(moves, conditions[0], item, previous)

@@ -161,7 +161,7 @@ class Moves:
 
     def _restrict(self, move: ListedMove, fact: Fact) -> None:
         if uses := fact.get("uses"):
-            if move.uses:
+            if move.uses or (fact.has("each") and fact.has("for_both")):
                 raise Unclear("об этом уже сказано иначе")
             each = fact.has("each") or self.doubts.either(
                 move.clause, False, fact.has("someone") or not fact.has("shared")
@@ -172,7 +172,7 @@ class Moves:
         if test is None:
             raise Contradiction("это противоречит списку ходов")
         if not test.has("same"):
-            condition = self.condition(move.clause, test)
+            condition = self.condition(move.clause, test, leading=fact.parts[0] == test)
         elif self.last_told:
             condition = self.last_told
         else:
@@ -202,7 +202,8 @@ class Moves:
             raise Unclear("непонятно, относится ли это к составному ходу")
         return found
 
-    def condition(self, clause: str, fact: Fact) -> Condition | str:
+    def condition(self, clause: str, fact: Fact, leading: bool = False) -> Condition | str:
+        """A `leading` one stands before its move, so its «после хода» may be the move before."""
         if fact.has("divisor") or fact.has("first_time") or "product" in fact.values("gauge"):
             raise Unclear("такое условие здесь не читается")
         condition = read_condition(fact, self.heaps)
@@ -211,12 +212,14 @@ class Moves:
             if self.heaps != 2:
                 raise Unclear("здесь говорится о двух кучах")
             return TIE
+        if fact.values("gauge") == ["heaps"] and condition.gauge == "sum":  # «если в них»
+            condition = replace(condition, gauge=self.doubts.either(clause, "sum", "each"))
         if fact.has("whichever"):
             condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
         loose = self.heaps > 1 and not fact.has("here")  # «если камней меньше 25»
         if self.heaps == 1 and "sum" in fact.values("gauge"):  # with what the move adds?
             after.add("maybe")
-        if after and ("sure" in after or self.doubts.either(clause, True, False)):
+        if after and (("sure" in after and not leading) or self.doubts.either(clause, True, False)):
             if condition.gauge is not None or loose or self.colours:
                 raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
@@ -319,7 +322,7 @@ class Moves:
         if not way or (
             change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))
         ):
-            way = self.doubts.either(move.clause, "down", "up", "up" if later else "exact")
+            way = self.doubts.either(move.clause, "down", "up", "up" if later or way else "exact")
         if way == "exact":
             if later:
                 raise Unclear("такой составной ход не читается")

@@ -169,7 +169,7 @@ class RulesReader:
             and fact.has("among")
         ):  # «оба не могут быть»
             raise Unclear("непонятно, в каких кучах считаются камни")
-        elif fact.has("not") and fact.has("must") and condition.gauge == "any":
+        elif fact.has("must") and condition.gauge == "any":
             condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
         elif fact.values("gauge") == ["heaps"] and condition.gauge == "sum":  # «в кучах»
             condition = replace(condition, gauge=self.doubts.either(clause.text, "sum", "each"))
@@ -186,7 +186,7 @@ class RulesReader:
             raise Unclear(_BEFORE_OR_AFTER)
         condition = read_condition(clause.fact, self.heaps)
         goes_on = clause.fact.has("until")
-        if goes_on and clause.fact.has("whichever"):
+        if goes_on and condition.gauge == "any":
             condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
         self._endings.append((clause, condition.opposite() if goes_on else condition))
 

@@ -23,7 +23,10 @@ def check_sequel(
         leans = not group.heading and (before in premised or (before in narrowed and not own_start))
     if leans or (last.asked and _picks_among(group, last.asked)):
         raise Unclear("повторите в этом вопросе его условия")
-    if asked.count == 1 and not group.heading and _writes_several(group):
+    of_all = asked.count == 1 or (
+        group.within("every", "format") and last.asked and last.asked.count != 1
+    )
+    if of_all and not group.heading and _writes_several(group):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
 
