@@ -63,11 +63,11 @@ def rectangles(
     if file == "-" and sys.stdin and sys.stdin.isatty():
         say(f"Type the count n, then n lines `x y`. End with {end_of_input()}.")
     points = read_points(file)
+    if as_json:
+        finish(Exit.YES, "", {"answers": count_rectangles(points, method)}, as_json)
     answers = count_as_array(points) if method == "corners" else count_rectangles(points, method)
     # Python would take longer to write a million numbers than it took to find them.
     listed = orjson.dumps(answers, option=orjson.OPT_SERIALIZE_NUMPY)
-    if as_json:
-        finish(Exit.YES, "", {"answers": orjson.loads(listed)}, as_json)
     finish(Exit.YES, listed.translate(_ONE_A_LINE, b"[]").decode(), {}, as_json)
 
 

@@ -71,7 +71,8 @@ class Claims:
         self._guaranteed = any(fact.has("sure") and not fact.has("not") for fact in facts)
         whole = Fact("", parts=tuple(facts))
         of_a_choice = any(x.has("depends") or x.get("mood") == "choice" for x in facts)
-        self._needs_luck = of_a_choice or any(whole.within("blunders"))
+        blundered = any(whole.within("blunders"))
+        self._needs_luck = of_a_choice or blundered
         for before, fact in pairwise([Fact(""), *facts]):
             if fact.get("mood") == "careless":
                 continue
@@ -119,7 +120,7 @@ class Claims:
         if not at_once and any(x.manner == "lucky" and x.moves is None for x in claims):
             raise Unclear("не сказано, каким ходом достигается победа")
         claims = [self._settled(x, claims, possible) for x in claims]
-        flawless = self.flawless and not any(whole.within("blunders"))
+        flawless = self.flawless and not blundered
         if flawless and any(x.manner == "lucky" and not x.negated for x in claims):
             raise Contradiction("непонятно, кто и когда ошибся")
         return claims

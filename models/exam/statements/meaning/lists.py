@@ -32,15 +32,10 @@ def add_list(moves: Moves, clause: Clause) -> None:
     items, before = clause.fact.all("move"), len(moves.moves)
     _check_list(clause, items, bool(before))
     unconditional = not (items[0].has("if") or _passes(items[0]))
-    if (
-        before
-        and unconditional
-        and (moves.obliged or any(x.conditions or x.uses for x in moves.moves))
-    ):
+    limited = moves.obliged or any(x.conditions or x.uses for x in moves.moves)
+    if before and unconditional and limited:
         raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
-    moves.obliged = clause.fact.has("obliged") or (
-        clause.fact.has("does") and not clause.fact.has("may")
-    )
+    moves.obliged = clause.fact.has("obliged") or _does(clause.fact)
     _check_items(items, bool(before))
     _check_verbless(items)
     verb, ruling = "", None
@@ -54,6 +49,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
             conditions = [moves.condition(clause.text, test, item.has("leading"))]
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
             told += conditions
+            moves.last_told = conditions[0]
             _check_cases(moves, conditions[0], item, previous)
             moves.unanswered += conditions
         elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
@@ -94,7 +90,6 @@ def add_list(moves: Moves, clause: Clause) -> None:
 
 def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
     """In «А или Б, если чётно. Если нечётно, В», the first case may cover А too."""
-    moves.last_told = condition
     if isinstance(condition, str):
         return
     if condition.tests[0] in moves.other_cases:
@@ -113,7 +108,7 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     else:  # «при этом можно добавить 3» after other moves may be a part of each
         added = fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
         optional = not later or (added and not fact.has("obliged"))
-    does = fact.has("does") and not fact.has("may")
+    does = _does(fact)
     rulings = [x for x in items if x.has("leading") and not x.has("else")]  # «если чётно, делит»
     forced = any(x.has("obliged") or (does and not x.has("choose")) for x in rulings)
     on_top = does and any(x.has("besides") for x in items)  # «добавляет 1, а также может удвоить»
@@ -182,6 +177,11 @@ def may_limit_the_amount(moves: Fact, test: Fact) -> bool:
     if test.has("in_it") and any(x.has("other") for x in moves.within("amount")):
         return True  # «столько, сколько в другой, если в ней …»
     return not of_heaps and any(any(map(x.has, _VARYING)) for x in [*moves.within("amount")][-1:])
+
+
+def _does(fact: Fact) -> bool:
+    """Whether a list tells what a player does, with no word that he may."""
+    return fact.has("does") and not fact.has("may")
 
 
 def _passes(item: Fact) -> bool:

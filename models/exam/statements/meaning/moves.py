@@ -223,8 +223,10 @@ class Moves:
             if condition.gauge is not None or loose or self.colours:
                 raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
-        if condition.gauge is not None or self.colours:  # the colours lie in one heap
-            return replace(condition, gauge="sum" if condition.gauge is None else condition.gauge)
+        if condition.gauge is not None:
+            return condition
+        if self.colours:  # which lie in one heap
+            return replace(condition, gauge="sum")
         return replace(
             condition, gauge=self.doubts.either(clause, "heap", "sum" if loose else "heap")
         )
@@ -303,10 +305,9 @@ class Moves:
             raise Unclear("непонятно, это условие хода или округления")
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change
-        by_custom = move.rounding and move.rounding.label == "floor"
-        rounding = (
-            (self._rounding or move.rounding) if by_custom else move.rounding or self._rounding
-        )
+        rounding = move.rounding or self._rounding
+        if rounding and rounding.label == "floor":  # a stated rounding outranks the custom
+            rounding = self._rounding or rounding
         if rounding and rounding.has("for") and change.place not in (0, 1):
             raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
         way = rounding and _way(rounding, change.place)

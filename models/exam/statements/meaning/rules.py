@@ -17,6 +17,7 @@ MOVES = ("moves", "jumps")
 _LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
 LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
 _TELLING = ("told", "no_other")  # what a filler may have to be held to
+_COMPARISONS = ("<=", ">=", "==", "!=")
 _BEFORE_OR_AFTER = "непонятно, это было до последнего хода или после него"
 
 
@@ -329,7 +330,7 @@ def _restates(again: Condition, first: Condition) -> bool:
 
 def _narrows(condition: Condition, end: Condition) -> bool:
     """Whether it compares what the end's one inequality does, and so can tell only of the end."""
-    compares = condition.tests[0].kind in ("<=", ">=", "==", "!=")
+    compares = condition.tests[0].kind in _COMPARISONS
     return (
         compares
         and condition.gauge == end.gauge
@@ -342,7 +343,7 @@ def _is_outside(condition: Condition, end: Condition) -> bool:
     test, bound = condition.tests[0], end.tests[0]
     if condition.gauge == end.gauge and bound.kind == "==":  # there is nothing left to ask
         return True
-    if condition.gauge != end.gauge or test.kind not in ("<=", ">=", "==", "!="):
+    if condition.gauge != end.gauge or test.kind not in _COMPARISONS:
         return False
     if isinstance(test.value, str) or isinstance(bound.value, str):
         return False

@@ -121,13 +121,11 @@ class Lexer:
 
     def _with_plural(self, token: Token) -> Token:
         """Any word for a heap may have the form of «кучи» or of «кучах»."""
+        if "куча" not in token.senses:
+            return token
         word = folded(self.text[token.start : token.end])
         forms = [x for x, ending in _PLURALS.items() if re.search(ending, word)]
-        return (
-            token._replace(senses=token.senses | dict.fromkeys(forms))
-            if "куча" in token.senses
-            else token
-        )
+        return token._replace(senses=token.senses | dict.fromkeys(forms))
 
     def _with_capital(self, token: Token) -> Token:
         """A capital letter opens a sentence, unless it is a name's or an unknown's."""
@@ -188,19 +186,20 @@ class Lexer:
             text, rest = self.text[token.start : token.end], self.text[token.end :][:_NEAR]
             before = kept[-1].senses.keys() if kept else {"."}
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
-            has_second = re.search(r"\b2 ?[.)]", self.text[token.end :])
-            counts_on = text == str(label + 1) if text != "1" else opens or has_second
+            if text == "1":  # inside a sentence, it is a label only if a second one follows
+                counts_on = opens or bool(re.search(r"\b2 ?[.)]", self.text[token.end :]))
+            else:
+                counts_on = text == str(label + 1)
             bracket = ")" in following.senses and not depth
             on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
             in_a_line = before & {".", ":", ";"} or ("," in before and re.match(r"\. +[а-я]", rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
             heads = opens and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
             lettered = bracket and text.isalpha() and not text[1:]
+            in_style = bracket or (dotted and (text == "1" or not bracketed))  # no `3.` after `2)`
             if text in ("19", "20", "21") and heads:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
-            elif lettered or (
-                counts_on and (bracket or (dotted and (text == "1" or not bracketed)))
-            ):
+            elif lettered or (counts_on and in_style):
                 bracketed = bracket and text.isdigit()
                 token = Token({"-": None, "MARK": None}, token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
