@@ -193,17 +193,11 @@ def test_a_minus_after_a_sign_is_not_passed_over():
 @pytest.mark.parametrize(
     ("changes", "line"),
     [
-        ({"ask": "Найдите все S, когда Пете для победы хватит двух ходов."}, "ask: all:W1|W2"),
         ({"ask": "Найдите все S, когда при любом ходе Вани Петя сразу победит."}, "ask: all:W2"),
         ({"moves": "Можно увеличить кучу в 2,3 или 4 раза."}, "moves: *2, *3, *4"),
         ({"end": "Игра идёт, пока число камней не превышает 29."}, "end: a>=30"),
-        ({"ask": "Найдите все S, когда Петя точно выиграет в течение 2 ходов."}, "ask: all:W1|W2"),
         ({"ask": "Найдите общее число S, при которых Петя выигрывает сразу."}, "ask: count:W1"),
         ({"moves": "Можно умножить число на 2,25 с округлением вниз."}, "moves: =heap*9/4"),
-        (
-            TWO_HEAPS | {"moves": "Можно добавить 1 или удвоить любую кучу, если в них меньше 20."},
-            "moves: +1, *2 if sum<=19",
-        ),
         ({"ask": "Найдите все S < 50, когда Петя выигрывает сразу."}, "range: S=1..29"),
         (
             TWO_HEAPS
@@ -290,12 +284,6 @@ def test_a_title_is_not_taken_for_a_credit(title):
 @pytest.mark.parametrize("note", ["Ответ по модулю 7", "Ответ от 20", "Поиск от 20."])
 def test_a_note_on_the_answer_is_not_taken_for_the_page(note):
     assert refused(ask=f"{ASK}\n{note}")
-
-
-def test_a_difference_in_a_given_order_is_not_taken_for_its_modulus():
-    end = "Игра кончается, когда {} первой и второй кучи не менее 30."
-    assert refused(**TWO_HEAPS | {"end": end.format("разность")})
-    assert "end: max-min>=30" in lines(**TWO_HEAPS | {"end": end.format("модуль разности")})
 
 
 TAKING = {

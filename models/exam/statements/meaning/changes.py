@@ -10,7 +10,6 @@ from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 Place = str | int  # the index of a heap, or "any", "each", "other", "max" or "min"
 
 _CHOSEN = ("any", "max", "min")  # said twice, these may be two heaps
-_OF_HEAP = {"digitsum": "digitsum(heap)", "square": "heap*heap"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
         colours.index(x.get("COLOUR")) if x.has("COLOUR") else x.get("heap") or x.get("ORDINAL") - 1
         for x in action.all("target")
     }
-    if len(places) > 1 or (not places and action.has("apiece") and heaps > 1):
+    if len(places) > 1 or (not places and action.has("apiece") and heaps > 1):  # «по два»
         raise Unclear("непонятно, какую кучу меняет этот ход")
     return places.pop() if places else None
 
@@ -57,9 +56,6 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
         return [Change(verb, "pass")]
     if verb == "level":
         return [Change(verb, "=other", "other")]
-    if verb == "formula":
-        (axis,) = action.all("axis")
-        return [replace(along(axis, 0), place=place)]
     if verb == "square":
         return [Change(verb, "*heap", place=place)]
     if multiples := action.one("multiples"):
@@ -72,15 +68,11 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     if colours and place is None and not all(x.has("COLOUR") for x in action.all("amount")):
         raise Unclear("непонятно, камни какого цвета имеются в виду")
     amounts = action.all("amount")
-    free = amounts[1:] or any(x.has("high") or x.has("half") for x in amounts)
+    free = amounts[1:] or any(x.has("high") for x in amounts)
     if place == "each" and free and not action.has("apiece"):  # the same for all heaps, or not?
         raise Unclear("непонятно, поровну ли меняются кучи")
     if any(x.has("bare") and any(y.within("top")) for x, y in pairwise(amounts)):
         raise Unclear("непонятно, это камни или доли кучи")  # «одну или две трети»
-    if any(
-        x.has("NUMBER") and any(y.within("its")) for x, y in pairwise(amounts)
-    ):  # «число 3 или его квадрат»
-        raise Unclear("непонятно, что делает этот ход")
     changes = []
     for amount in amounts:
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place
@@ -99,10 +91,8 @@ def _scaled(verb: str, factor: Fraction | int) -> Change:
 
 def along(axis: Fact, heap: int) -> Change:
     formula = f"*{axis.get('factor')}" if axis.has("factor") else ""
-    if axis.has("by"):
-        formula += f"{axis.get('shift')}{axis.get('by')}"
-    takes = axis.get("shift") == "-" and not axis.has("factor")
-    return Change("take" if takes else "add", formula, "number", heap)
+    shift = f"+{axis.get('by')}" if axis.has("by") else ""
+    return Change("add", formula + shift, "number", heap)
 
 
 def _times(verb: str, top: int, bottom: int) -> Change:
@@ -120,15 +110,12 @@ def _shifted(adding: bool, amount: Fact) -> Change:
         if top >= bottom:
             raise Unclear("такую долю кучи взять нельзя")
         return _times(verb, bottom + top if adding else bottom - top, bottom)
-    if kind := amount.get("of_heap"):
-        return Change(verb, sign + _OF_HEAP[kind])
     if amount.has("LETTER"):  # a divisor, which the move's condition names
         return Change(verb, f"{sign}heap/k" if amount.has("heap") else f"{sign}k", "divisor")
     if amount.has("other"):
         return Change(verb, f"{sign}other", "other")
-    if amount.has("low") or amount.has("high") or amount.has("half"):
-        most = "heap/2" if amount.has("half") else "heap"
-        most = amount.get("high") if amount.has("high") else most
+    if amount.has("low") or amount.has("high"):
+        most = amount.get("high") if amount.has("high") else "heap"
         if not amount.has("low"):
             return Change(verb, f"{sign}1..{most}", "cap")
         kind = "any" if most == "heap" else "formula"

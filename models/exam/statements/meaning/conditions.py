@@ -65,16 +65,16 @@ def read_tests(fact: Fact, whole: bool = True) -> list[Test]:
 @dataclass(frozen=True)
 class Condition:
     """All of the `tests` hold for the `gauge`: a word of game files, such as "sum" or "new"; "any"
-    or "each" heap; the index of one; "difference"; "distance"; "both" for «в обеих кучах»; or None
-    where the text does not say what is counted."""
+    or "each" heap; "difference"; "distance"; "both" for «в обеих кучах»; or None where the text
+    does not say what is counted."""
 
-    gauge: str | int | None
+    gauge: str | None
     tests: tuple[Test, ...]
 
     def opposite(self) -> "Condition":
         if len(self.tests) > 1 or self.gauge in ("distance", "both"):
             raise Unclear("такое условие здесь не читается")
-        swapped: dict[str | int | None, str] = {"any": "each", "each": "any"}
+        swapped: dict[str | None, str] = {"any": "each", "each": "any"}
         return Condition(swapped.get(self.gauge, self.gauge), (self.tests[0].opposite(),))
 
     def formula(self, heaps: int) -> str:
@@ -84,21 +84,15 @@ class Condition:
             if heaps != 2 or not plain or isinstance(test.value, str):
                 raise Unclear("расстояние нужно сравнить с числом")
             return f"a*a+b*b{test.kind}{test.value**2}"
-        if isinstance(gauge, int):
-            if gauge >= heaps:
-                raise Unclear("такой кучи в игре нет")
-            subjects = [names[gauge]]
-        elif gauge in ("new", "heap"):
+        if gauge in ("new", "heap"):
             subjects = [gauge]
         elif heaps == 1:
             if gauge is not None:
                 raise Unclear("здесь говорится о нескольких кучах, а куча одна")
             subjects = names
         elif gauge == "difference":
-            if heaps != 2 or test.kind in ("multiple", "digit"):
-                raise Unclear("такое условие на разницу между кучами не читается")
             subjects = ["max-min"]
-        elif gauge is None or gauge in ("both", "letter"):
+        elif gauge is None or gauge == "both":
             raise Unclear("не сказано, в какой куче считаются камни")
         else:
             subjects = names if gauge in ("any", "each") else [gauge]
@@ -109,19 +103,17 @@ class Condition:
 
 
 def read_condition(fact: Fact, heaps: int) -> Condition:
-    gauges = {*fact.values("gauge"), *(index - 1 for index in fact.values("ORDINAL"))}
+    gauges = {*fact.values("gauge")}
     if [x.has("not") for x in fact.all("test") if x.has("is")] == [True, False]:
         raise Unclear("непонятно, к чему относится «не»")
-    if "player" in gauges:
-        raise Unclear("камни считаются у игрока, а не в куче")
-    if fact.has("signed") and fact.has("in_order"):  # «разность первой и второй кучи»
-        raise Unclear("непонятно, берётся ли разность по модулю")
+    if heaps > 1 and "heaps" in gauges and fact.has("here"):  # «в кучах найдётся куча»
+        gauges.add("any")
     if any(fact.within("apiece")):  # «по 45 камней»
         gauges.add("each")
     vague = "both" if any(fact.within("is")) else "sum"  # «в кучах чётное число»
     gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {vague for _ in gauges}
     if heaps == 1:
-        gauges -= {"sum", "both", "letter"}
+        gauges -= {"sum", "both"}
     if len(gauges) > 1:
         raise Unclear("непонятно, в каких кучах считаются камни")
     tests = tuple(

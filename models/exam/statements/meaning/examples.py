@@ -13,7 +13,6 @@ from stonefield.models.exam.task import Task, task_from
 Heaps = tuple[int, ...]
 
 _MOST_MOVES = 1000
-_ANY_HEAP = 360
 
 
 class Example:
@@ -37,21 +36,14 @@ class Example:
     def check(self, example: Fact) -> None:
         _require(example.parts[-1].label != "did")  # «…, и Петя удваивает кучу» may be a rule
         for before, event in pairwise([Fact(""), *example.parts]):
-            if before.label == "did" and event.label in ("can", "cannot") and not event.has("WHO"):
-                self._pass_the_turn(event)
+            unowned = not (event.has("WHO") or _positions(event))  # which show whose move it is
+            if before.label == "did" and event.label in ("can", "cannot") and unowned:
+                raise Unclear("непонятно, о ком из игроков речь")
             if self._aside and event.has("WHO"):
                 self._made = event.values("WHO")[0] ^ self.first
             self._aside = event.label == "at" and self.task is not None
-            if event.label in ("at", "final", "winning"):
-                getattr(self, f"_{event.label}")(event)
-            elif event.label != "marked":
-                if self.task is None:  # «если Петя удвоил кучу», with no position
-                    _require(not _positions(event))
-                    known = self.rules.settings.keys() & {"moves", "no-repeat"}
-                    self.task = self._begin(
-                        (_ANY_HEAP,) * self.rules.heaps, {x: self.rules.settings[x] for x in known}
-                    )
-                    self.position = self.task.start()
+            if event.label != "marked":
+                _require(self.task is not None or event.label in ("at", "final", "winning"))
                 getattr(self, f"_{event.label}")(event)
 
     def _begin(self, heaps: Heaps, settings: dict[str, str]) -> Task:
@@ -71,10 +63,7 @@ class Example:
     def _after(self, action: Fact, verb: str = "") -> set[Heaps]:
         """Where an action that the example names would lead."""
         moves = Moves(self.rules.heaps, self.rules.moves.colours, Doubts())
-        if verb or action.parts[1:]:
-            moves.add("", action, [], verb)
-        else:  # «увеличить нельзя», with no amount
-            moves.moves = [replace(x, conditions=[]) for x in self.rules.moves.named(action)]
+        moves.add("", action, [], verb)
         return self._reached_by(moves, moves.moves)
 
     def _reached_by(self, moves: Moves, chosen: list[ListedMove]) -> set[Heaps]:
@@ -99,16 +88,6 @@ class Example:
         _require(len(reached) == (len(named) or 1) and event.values("WHO") in ([], [self.turn]))
         self._before, self.position = self.position, children[min(reached)]
         self._made += 1
-
-    def _pass_the_turn(self, event: Fact) -> None:
-        """In «если Петя удвоил кучу, то вторым ходом он …», any reply comes between."""
-        if not (event.has("he") or (self._made == 1 and event.values("ORDINAL") == [2])):
-            if _positions(event):  # which show whose move it is
-                return
-            raise Unclear("непонятно, о ком из игроков речь")
-        replies = self._children(self.task, self.position)
-        _require(bool(replies))
-        self.position, self._made = replies[min(replies)], self._made + 1
 
     def _must(self, event: Fact) -> None:
         heap, now = event.get("heap") - 1, self._heaps(self.position)

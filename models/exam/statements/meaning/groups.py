@@ -15,20 +15,8 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_WANTED = {
-    "extreme",
-    "take",
-    "pick",
-    "LETTER",
-    "plural",
-    "every",
-    "earlier",
-    "to_answer",
-    "writes",
-    "such",
-    "of_such",
-}
-_EITHER = _WANTED | {"order", "in_turn", "least_one", "glue"}
+_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
+_EITHER |= {"such", "of_such", "order", "in_turn", "least_one", "glue"}
 
 
 @dataclass
@@ -76,10 +64,8 @@ def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
 def _as_meant(clause: Clause, group: Group) -> Clause:
     """«Укажите наименьшее» asks about what is known, or else adds to the question before."""
     fact, last = clause.fact, group.clauses[-1].fact.label if group.clauses else "refer"
-    if fact.has("owned"):
-        raise Unclear("игры, где у каждого своя куча, не читаются")
     unmarked = fact.label == "example" and not fact.has("marked") and last != "example"
-    bare = fact.has("bare") and (fact.label != "heaps" or group.labelled(*MOVES))
+    bare = fact.has("bare") and group.labelled(*MOVES)
     of_the_end = last in ("end", "winner") and any(group.clauses[-1].fact.within("LETTER"))
     bounds_it = of_the_end and fact.has("range") and not fact.has("heap")  # «K камней (K > 11)»
     stray = fact.label == "start" and last not in _BEFORE_A_START and not bounds_it

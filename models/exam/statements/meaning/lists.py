@@ -17,7 +17,6 @@ from stonefield.models.exam.statements.syntax.facts import (
     Unclear,
 )
 
-_VARYING = ("high", "other", "of_heap")  # what marks an amount that is not a plain number
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
 
 
@@ -39,7 +38,6 @@ def add_list(moves: Moves, clause: Clause) -> None:
     _check_items(items, bool(before))
     _check_verbless(items)
     verb, ruling = "", None
-    told: list[Condition | str] = []
     for previous, item in pairwise([Fact(""), *items]):
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor"):
@@ -48,10 +46,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
         if test:
             conditions = [moves.condition(clause.text, test, item.has("leading"))]
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
-            told += conditions
-            moves.last_told = conditions[0]
+            moves.ends_with_tie = conditions == [TIE]
             _check_cases(moves, conditions[0], item, previous)
-            moves.unanswered += conditions
         elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
             ruling = None
         if TIE in conditions:
@@ -59,20 +55,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
         verb = moves.add(clause.text, item, conditions, verb)
         _check_scope(moves, clause.text, item, first)
         if otherwise := item.one("else"):
-            earlier = [*dict.fromkeys([*moves.unanswered, *conditions])]
-            nearest = earlier if item.has("rest") else conditions
-            negated = moves.doubts.either(clause.text, earlier, nearest)
-            moves.unanswered = []
-            opposites = [x.opposite() for x in negated if isinstance(x, Condition)]
-            if not opposites or len(opposites) < len(negated):
-                raise Unclear("непонятно, к чему относится «иначе»")
-            ruling = _Ruling([*opposites], None)
+            ruling = _Ruling([_opposite(moves, conditions)], None)
             verb = moves.add(clause.text, otherwise, ruling.conditions, verb)
-    if any(item.has("only") for item in items) and (
-        told != [TIE]
-        or any(x.changes[0].place not in ("max", "min") for x in moves.moves if not x.conditions)
-    ):
-        raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     if any(x.has("listing") for x in items) and not all(x.conditions for x in moves.moves):
         raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     changes = [move.changes[0] for move in moves.moves]
@@ -80,12 +64,16 @@ def add_list(moves: Moves, clause: Clause) -> None:
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
             raise Contradiction("непонятно, это ещё один ход или ограничение для других")
     if moves.heaps > 1:
-        each = any(
-            x.has("optional") and "each" in x.values("target") for x in clause.fact.within("action")
-        )
-        if clause.fact.has("lettered") or each:  # «заменить K на 2K», «каждую кучу можно удвоить»
-            raise Unclear("непонятно, какую кучу меняет этот ход")
         _place_the_loose(moves, clause.text)
+
+
+def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
+    """The case of «иначе», which must follow the only condition that is still unanswered."""
+    told = {x for move in moves.moves for x in move.conditions}
+    unanswered = [x for x in told if isinstance(x, str) or x.opposite() not in told]
+    if unanswered != conditions or not conditions or isinstance(conditions[0], str):
+        raise Unclear("непонятно, к чему относится «иначе»")
+    return conditions[0].opposite()
 
 
 def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
@@ -104,7 +92,7 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
     if fact.has("further"):
-        optional = items[0].has("led") or (fact.has("besides") and any(items[0].within("optional")))
+        optional = items[0].has("led")
     else:  # «при этом можно добавить 3» after other moves may be a part of each
         added = fact.has("besides") or all(x.has("if") or _passes(x) for x in items)
         optional = not later or (added and not fact.has("obliged"))
@@ -116,12 +104,6 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
         raise Unclear("непонятно, можно так ходить или нужно")
     if items[1:] and does and not any(x.has("choose") or x.has("if") for x in items):
         raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
-    counted = fact.has("makes") and fact.has("kinds") and not fact.has("sorts")
-    if counted and (fact.has("a_turn") or not any(x.has("choose") for x in items)):
-        raise Unclear(_ONE_MOVE)  # «за ход можно сделать два действия:»
-    axes = {x.get("LETTER") for x in fact.within("axis")}
-    if axes and len(axes | {*fact.values("LETTER")}) > 1:
-        raise Unclear("непонятно, что означают буквы в этих ходах")
     if fact.get("kinds") not in (None, len(items)):
         raise Contradiction("ходов перечислено не столько, сколько обещано")
 
@@ -135,27 +117,17 @@ def _check_items(items: list[Fact], later: bool) -> None:
         joined = bool(previous.parts) and not item.has("apart")
         if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
             raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
-        if any(x.has("optional") for x in actions[1:]):
-            raise Unclear(_ONE_MOVE)  # «добавить 1, а затем кучу можно удвоить»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
         shares_object = any(previous.within("no_object")) and item.has("choose")
         if shares_object and (test or any(item.within("target"))):  # «удвоить или утроить первую»
             raise Unclear("непонятно, это сказано об одном ходе или о двух")
-        if (
-            test
-            and (test.has("gauge") or test.has("ORDINAL"))
-            and any(x.has("that_heap") for x in item.within("amount"))
-        ):
-            raise Unclear("непонятно, о какой куче речь")
-        if item.has("instead") and not previous.has("if"):  # «1, но если чётно, то 3»
-            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         if test and item.has("leading"):
             if follows and test.has("new"):
                 raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
         elif test:
             of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
-            if of_both or actions[1:] or may_limit_the_amount(item, test):
+            if of_both or actions[1:] or _may_limit_the_amount(item, test):
                 raise Unclear("непонятно, к чему относится условие")
 
 
@@ -171,12 +143,12 @@ def _check_verbless(items: list[Fact]) -> None:
             raise Unclear("непонятно, что делает этот ход")
 
 
-def may_limit_the_amount(moves: Fact, test: Fact) -> bool:
+def _may_limit_the_amount(item: Fact, test: Fact) -> bool:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
-    of_heaps = test.has("gauge") or test.has("new") or (test.has("here") and not test.has("it"))
-    if test.has("in_it") and any(x.has("other") for x in moves.within("amount")):
-        return True  # «столько, сколько в другой, если в ней …»
-    return not of_heaps and any(any(map(x.has, _VARYING)) for x in [*moves.within("amount")][-1:])
+    amounts = [*item.within("amount")]
+    of_the_heap = test.has("new") or (test.has("here") and not test.has("it"))
+    of_a_span = not of_the_heap and any(x.has("high") for x in amounts[-1:])
+    return of_a_span or any(x.has("other") for x in amounts)  # «как в другой, если в ней …»
 
 
 def _does(fact: Fact) -> bool:
@@ -220,10 +192,6 @@ def _place_the_loose(moves: Moves, clause: str) -> None:
     last = next((x.changes[0].place for x in changing if x.changes[0].place is not None), None)
     for move in changing:
         place = move.changes[0].place
-        gauges = [x.gauge for x in move.conditions if isinstance(x, Condition)]
-        if place is None and "any" in gauges:
-            raise Unclear("непонятно, какую кучу меняет этот ход")
-        last = next((x for x in gauges if x in ("max", "min", 0, 1, 2)), last)
         if place is not None:
             last = place
         elif last is not None:
@@ -252,8 +220,6 @@ def add_jumps(moves: Moves, clause: Clause) -> None:
     """Add the moves of a counter: «из (x, y) в (2x, y) или (x, y + 3)»."""
     origin, *points = (point.all("axis") for point in clause.fact.all("point"))
     letters = [axis.get("LETTER") for axis in origin]
-    if any(x.inner == "-" for x in clause.fact.within("shift")):
-        raise Unclear("координата может стать отрицательной, а куча не может")
     for point in points:
         changes = [along(axis, heap) for heap, axis in enumerate(point) if axis.parts[1:]]
         in_order = [x.get("LETTER") for x in point] == letters

@@ -22,7 +22,6 @@ from stonefield.models.exam.statements.syntax.facts import (
 
 TIE, _NO_TIE = "a==b", "a!=b"
 _SIGNS = {"add": 1, "grow": 1, "level": 1, "square": 1, "take": -1, "shrink": -1}
-_ONE_HEAP = ("max", "min", 0, 1, 2)
 
 
 @dataclass
@@ -44,8 +43,7 @@ class Moves:
     def __init__(self, heaps: int, colours: list[int], doubts: Doubts) -> None:
         self.heaps, self.colours, self.doubts = heaps, colours, doubts
         self.moves: list[ListedMove] = []
-        self.unanswered: list[Condition | str] = []  # the conditions that no «иначе» has followed
-        self.last_told: Condition | str | None = None  # what «в этом случае» would mean
+        self.ends_with_tie = False  # whether the last condition told is that the heaps are equal
         self.obliged = False  # whether a player must make one of the moves of the last list
         self.other_cases: list[Test] = []  # the opposite of each X in «А или Б, если X»
         self._rounding: Fact | None = None
@@ -79,7 +77,7 @@ class Moves:
         if len(options) > 1 and (passes or max(map(len, options)) > 1):
             raise Unclear("непонятно, какие из этих действий делаются за один ход")
         rounding = fact.one("rounding") or actions[0].one("floor")
-        if rounding and sum(x.divisor > 1 for x, *_ in options) > 1:
+        if sum(x.divisor > 1 for x, *_ in options) > 1:
             raise Unclear("такой составной ход не читается")
         if rounding and rounding.has("for") and options[0][0].place in (None, "any"):
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
@@ -96,8 +94,6 @@ class Moves:
         for changes in by_move:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
-        if rounding and any(fact.within("half")) and rounding.get("way") != "down":
-            raise Unclear("это округление для другого хода")
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
         elif rounding and not divides and rounding.has("by"):
@@ -114,17 +110,19 @@ class Moves:
 
     def round(self, fact: Fact) -> None:
         """Take in a rounding for every division that has none of its own."""
-        if self._rounding and _way(self._rounding, 0) != _way(fact, 0):
+        own = [x.rounding for x in self.moves if any(change.divisor > 1 for change in x.changes)]
+        _require(bool(own))
+        others = [x for x in own if x and (all(own) or x.label == "floor")]
+        if any(_way(x, 0) != _way(fact, 0) for x in (self._rounding, *others) if x):
             raise Unclear("об округлении уже сказано иначе")
         self._rounding = fact
 
     def bear_out(self, fact: Fact) -> None:
-        """Hold «по очереди добавляют камни» or «пропускать ход нельзя» to the list of moves."""
+        """Hold «пропускать ход нельзя» or «других ходов нет» to the list of moves."""
         passes = any(move.changes[0].verb == "pass" for move in self.moves)
-        _require(fact.get("passes") in (None, passes))
-        divides = any(change.divisor > 1 for move in self.moves for change in move.changes)
-        _require(divides or all(way.value == "exact" for way in fact.within("way")))
-        _require(not fact.has("by_parity") or any(move.conditions for move in self.moves))
+        _require(not (fact.has("no_pass") and passes))
+        if fact.has("no_other") and any(move.conditions for move in self.moves):
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         _require(self.direction != {"add": -1, "take": 1}.get(fact.get("drift")))
 
     def limit(self, clause: Clause) -> None:
@@ -139,8 +137,6 @@ class Moves:
             _require(all(y.place == other for x in self.moves for y in x.changes))
         elif fact.has("single"):
             _require(not any(x.together or x.changes[0].place == "each" for x in self.moves))
-        elif fact.has("spent"):
-            _require(any(x.uses == (1, False) for x in self.moves))
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
             _require(any(move.changes[0].verb == "level" for move in self.moves))
         else:
@@ -161,29 +157,18 @@ class Moves:
 
     def _restrict(self, move: ListedMove, fact: Fact) -> None:
         if uses := fact.get("uses"):
-            if move.uses or (fact.has("each") and fact.has("for_both")):
+            if move.uses:
                 raise Unclear("об этом уже сказано иначе")
             each = fact.has("each") or self.doubts.either(
-                move.clause, False, fact.has("someone") or not fact.has("shared")
+                move.clause, False, not fact.has("shared")
             )
             move.uses = uses, each
-            return
-        test = fact.one("if")
-        if test is None:
-            raise Contradiction("это противоречит списку ходов")
-        if not test.has("same"):
-            condition = self.condition(move.clause, test, leading=fact.parts[0] == test)
-        elif self.last_told:
-            condition = self.last_told
+        elif test := fact.one("if"):
+            move.conditions.append(self.condition(move.clause, test))
+        elif self.ends_with_tie:  # «удвоение в этой ситуации запрещено»
+            move.conditions.append(_NO_TIE)
         else:
             raise Unclear("непонятно, о какой ситуации речь")
-        gauge = condition.gauge if isinstance(condition, Condition) else None
-        if gauge == "any" or (gauge in _ONE_HEAP and gauge != move.changes[0].place):
-            raise Unclear("непонятно, какую кучу меняет этот ход")  # «…, удваивать её нельзя»
-        self.last_told = condition
-        if fact.has("never"):
-            condition = condition.opposite() if isinstance(condition, Condition) else _NO_TIE
-        move.conditions.append(condition)
 
     def named(self, fact: Fact) -> list[ListedMove]:
         """The moves that a later clause means by «удвоение» or «добавить 2 камня»."""
@@ -204,32 +189,16 @@ class Moves:
 
     def condition(self, clause: str, fact: Fact, leading: bool = False) -> Condition | str:
         """A `leading` one stands before its move, so its «после хода» may be the move before."""
-        if fact.has("divisor") or fact.has("first_time") or "product" in fact.values("gauge"):
-            raise Unclear("такое условие здесь не читается")
         condition = read_condition(fact, self.heaps)
         after = {x.value for x in fact.within("new")}  # «если получится чётное число»
-        if condition == Condition("difference", (Test("==", 0),)) and not after:
-            if self.heaps != 2:
-                raise Unclear("здесь говорится о двух кучах")
+        if condition.gauge == "difference" and not after:
             return TIE
-        if fact.values("gauge") == ["heaps"] and condition.gauge == "sum":  # «если в них»
-            condition = replace(condition, gauge=self.doubts.either(clause, "sum", "each"))
-        if fact.has("whichever"):
-            condition = replace(condition, gauge=self.doubts.either(clause, "any", "each"))
-        loose = self.heaps > 1 and not fact.has("here")  # «если камней меньше 25»
-        if self.heaps == 1 and "sum" in fact.values("gauge"):  # with what the move adds?
-            after.add("maybe")
+        of_several = fact.has("gauge") or self.colours or (self.heaps > 1 and not fact.has("here"))
+        if of_several or fact.has("divisor") or fact.has("first_time"):
+            raise Unclear("такое условие здесь не читается")
         if after and (("sure" in after and not leading) or self.doubts.either(clause, True, False)):
-            if condition.gauge is not None or loose or self.colours:
-                raise Unclear("запишите это условие как запрет на позицию после хода")
             return replace(condition, gauge="new")
-        if condition.gauge is not None:
-            return condition
-        if self.colours:  # which lie in one heap
-            return replace(condition, gauge="sum")
-        return replace(
-            condition, gauge=self.doubts.either(clause, "heap", "sum" if loose else "heap")
-        )
+        return replace(condition, gauge="heap")
 
     def _place(self, action: Fact) -> Place | None:
         return place_of(action, self.heaps, self.colours)
@@ -275,8 +244,6 @@ class Moves:
 
     def _on_heap(self, move: ListedMove, change: Change, conditions: list[Condition | str]) -> str:
         place = "any" if change.place is None else change.place
-        if place == "own":
-            raise Unclear("игры, где у каждого своя куча, не читаются")
         if self.heaps == 1 and change.place in (None, 0) and change.amount != "other":
             return change.formula
         if self.heaps == 1 or (isinstance(place, int) and place >= self.heaps):
@@ -306,8 +273,6 @@ class Moves:
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change
         rounding = move.rounding or self._rounding
-        if rounding and rounding.label == "floor":  # a stated rounding outranks the custom
-            rounding = self._rounding or rounding
         if rounding and rounding.has("for") and change.place not in (0, 1):
             raise Unclear("округление зависит от кучи: запишите ход для каждой отдельно")
         way = rounding and _way(rounding, change.place)
@@ -318,7 +283,7 @@ class Moves:
             raise Unclear("это округление для другого хода")
         if rounding and rounding.label == "floor":
             self.doubts.customs.append("деление нацело — это деление с округлением вниз")
-        if rounding and rounding.has("keeps") and change.divisor != 2:
+        if rounding and rounding.has("keeps") and not change.formula.startswith("/2"):
             raise Unclear("такое округление возможно только при делении пополам")
         if not way or (
             change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))

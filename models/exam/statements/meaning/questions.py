@@ -9,6 +9,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Contradiction
 
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
+_AT_ODDS = "вопрос и указание к ответу просят разного"
 _PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
@@ -27,10 +28,8 @@ def read_question(
         return Asked(heading, ask.text, "winner"), ""
     if stray := {*fact.values("LETTER"), *form.values("LETTER")} - {*unknowns}:
         raise Unclear("непонятно, что такое {name}", name=min(stray))
-    if fact.has("later"):
-        raise Unclear("непонятно, спрашивают о начале игры или о её конце")
     if unknowns[1:] and form.has("LETTER") and {*form.values("LETTER")} != {*fact.values("LETTER")}:
-        raise Unclear("вопрос и указание к ответу просят разного")
+        raise Unclear(_AT_ODDS)
     spans = [x for x in fact.within("range") if "==" not in x.values("SIGN")]
     other = any({*x.values("LETTER")} - {*fact.values("LETTER")} for x in spans)  # some, or all?
     if unknowns[1:] and (other or any(x.has("LETTER") for x in known)):
@@ -57,7 +56,7 @@ def read_question(
     if count == 1 and (falling or form.get("glue") in ("comma", "semicolon", "tight")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     if form.get("none") and pick.startswith(("count", "sum", "product")):
-        raise Unclear("вопрос и указание к ответу просят разного")
+        raise Unclear(_AT_ODDS)
     asked = f"{pick}:{wanted} by {', '.join(keys)}" if keys else f"{pick}:{wanted}"
     glue = _GLUES[form.get("glue") or "space"]
     if_none = str(form.get("none")) if form.has("none") else None
@@ -86,10 +85,11 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
     aside = any(not x.has("marked") or any(x.within("range")) for x in known)
     if not ask.has("that") and ask.has("claim") and aside:
         raise Unclear("непонятно, к какому вопросу относится сказанное перед этим")
-    if added := tuple(x for x in ask.parts if x.label in ("when", "sure", "against", "after")):
-        if earlier[1:] and (earlier[-1].has("not") or earlier[-1].get("mood") == "erred"):
+    if ask.has("sure"):  # «это возможно при любой игре Пети»
+        if earlier[1:] or earlier[0].has("not") or ask.has("he"):
             raise Unclear("непонятно, о какой ситуации спрашивают")
-        earlier[-1] = earlier[-1]._replace(parts=earlier[-1].parts + added)
+        added = tuple(x for x in ask.parts if x.label in ("sure", "against", "next", "whoever"))
+        earlier[0] = earlier[0]._replace(parts=earlier[0].parts + added)
     first, *later = claims = earlier + ask.all("claim")
     if any(any(x.within("position")) for x in later) and not any(first.within("position")):
         raise Unclear("в одном вопросе названы разные начальные позиции")
@@ -101,20 +101,19 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
     listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
     narrows = form.has("pick") or (form.has("extreme") and not ends)
-    if (listing and (pick or narrows)) or (narrows and ask.has("writes") and ask.has("every")):
-        raise Unclear("вопрос и указание к ответу просят разного")
+    if (listing and narrows) or (narrows and ask.has("writes") and ask.has("every")):
+        raise Unclear(_AT_ODDS)
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):
-            raise Unclear("вопрос и указание к ответу просят разного")
+            raise Unclear(_AT_ODDS)
         if not (pick or ask.has("plural") or ask.has("every")):
             raise Unclear("непонятно, о каких значениях это сказано")
         pick = form.get("pick")
         if pick == "count" and form.has("if_several"):
             raise Unclear("непонятно, что записать, если значение одно")
-    if form.has("any") or form.has("extreme"):  # «если их несколько, запишите наименьшее»
-        again = form.values("extreme") or ends or ["min"]
+    if again := form.values("extreme"):  # «если их несколько, запишите наименьшее»
         if pick or ends not in ([], again) or (take and len(again) != take):
-            raise Unclear("вопрос и указание к ответу просят разного")
+            raise Unclear(_AT_ODDS)
         ends = again
     by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
     if by_ends and not (ends or pick or take or form.has("every")):
@@ -140,12 +139,11 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     else:
         raise Unclear("непонятно, какие значения нужно найти")
     if form.get("take") not in (None, count) or (by_ends and count != 2):
-        raise Unclear("вопрос и указание к ответу просят разного")
-    as_one = form.has("one_number") and count != 1
-    if (as_one or (form.has("numeral") and count is None)) and not form.has("glue"):
+        raise Unclear(_AT_ODDS)
+    if form.has("numeral") and count is None and not form.has("glue"):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
-    if form.has("every") and count == 1 and not any(map(form.has, ("pick", "extreme", "any"))):
-        raise Unclear("вопрос и указание к ответу просят разного")  # «запишите все значения»
+    if listing and count == 1:
+        raise Unclear(_AT_ODDS)
     return pick, count, ends == ["max", "min"]
 
 
@@ -158,14 +156,8 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
         raise Unclear("непонятно, в какой куче считаются камни")
     if unknowns[1:] and pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
-    if ask.has("stones") and len(colours := ask.values("COLOUR")) == 1:
-        letters = {
-            x for x, colour in zip(start.heaps, start.colours, strict=False) if [colour] == colours
-        }
-        if not letters or not letters <= {*unknowns}:
-            raise Unclear("число камней этого цвета известно")
-    elif ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
-        if start.heaps[1:] and (ask.has("total") or start.colours) and not form.has("LETTER"):
+    if ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
+        if start.heaps[1:] and (ask.has("total") or start.coloured) and not form.has("LETTER"):
             return f"({'+'.join(sorted(letters) if len(letters) > 1 else start.heaps)})"
         if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")

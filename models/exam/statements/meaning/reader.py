@@ -1,7 +1,6 @@
 """One reading of a statement's clauses: a game file and its questions, with any gaps."""
 
 from dataclasses import replace
-from itertools import combinations
 
 from stonefield.models.errors import InputError
 from stonefield.models.exam.files import parse_game
@@ -61,11 +60,6 @@ class Reading:
                     "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                     "вставьте перед ними и его"
                 )
-        for clause in self.clauses:
-            if clause.fact.get("questions") not in (None, len(groups)):
-                self.doubts.gaps.append(
-                    Unclear("вопросов не столько, сколько обещано", clause.text)
-                )
         told = [starts_of(group, self.doubts) for group in groups]
         moved = Start()  # as the last question that changed the start left it
         for index, (group, number) in enumerate(zip(groups, numbers_of(groups), strict=True)):
@@ -106,10 +100,9 @@ class Reading:
 
     def _changes_rules(self, fact: Fact) -> bool:
         if fact.label == "players":
-            return fact.has("misere") or fact.get("first") not in (None, self.first)
+            return fact.get("first") not in (None, self.first)
         if fact.label == "heaps":
-            unequal = fact.has("unequal") and not self.game.within("unequal", "heaps")
-            return unequal or fact.get("count") not in (None, self.rules.heaps)
+            return fact.get("count") not in (None, self.rules.heaps)
         return fact.label in (*LABELS, "example")
 
     def _read_rules(self, group: Group, count: int) -> None:
@@ -163,7 +156,6 @@ class Reading:
             raise Unclear("в тексте нет вопроса")
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
-        claims.has_gifts = self.rules.has_gifts
         claims.wins_unmoved = self.rules.counts_real_moves
         flawless = [x for x in self.groups if x.within("flawless", "filler")]
         here = group in flawless or self.game in flawless
@@ -210,18 +202,13 @@ class Reading:
             both = Start([], {x: start.tests.get(x, []) + y for x, y in moved.tests.items()})
             narrows = moved.tests and not moved.heaps and self.doubts.either(ask.text, True, False)
             start = self._changed(ask, start, both if narrows else moved)
-        if any(x.colours not in ([], self.rules.moves.colours) for x in (self.start, own)):
-            raise Unclear("назовите цвета в том же порядке, что и в правилах")
-        start = replace(start.fixed(), colours=self.rules.moves.colours)
+        start = replace(start.fixed(), coloured=bool(self.rules.moves.colours))
         if ask.fact.has("pair") and not any(x.fact.label == "start" for x in self.clauses):
             start.heaps = []  # a start inside another question was that question's alone
         if self.rules.heaps == 2 and not start.heaps and any(map(ask.fact.has, ("total", "pair"))):
             start = self._any_start()
         if self.rules.heaps == 1 and not start.heaps and not self.rules.thresholds:
             start.heaps = [*{*ask.fact.values("LETTER")}]  # «найдите S» of one heap
-        if self.game.within("unequal", "heaps"):
-            for pair in combinations(start.heaps, 2):
-                start.tests["({})-({})".format(*pair)] = [Test("!=", 0)]
         unknowns = start.letters + self.rules.thresholds
         for only in (x for y in group.labelled(*_QUESTION) for x in y.fact.all("only")):
             if len(unknowns) != 1 or ask.fact.has("total"):

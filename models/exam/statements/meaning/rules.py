@@ -5,20 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
-from stonefield.models.exam.statements.meaning.lists import (
-    add_jumps,
-    add_list,
-    may_limit_the_amount,
-)
+from stonefield.models.exam.statements.meaning.lists import add_jumps, add_list
 from stonefield.models.exam.statements.meaning.moves import Moves
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
 MOVES = ("moves", "jumps")
 _LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
 LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
-_TELLING = ("told", "no_other")  # what a filler may have to be held to
 _COMPARISONS = ("<=", ">=", "==", "!=")
-_BEFORE_OR_AFTER = "непонятно, это было до последнего хода или после него"
 
 
 class RulesReader:
@@ -32,7 +26,6 @@ class RulesReader:
         self._endings: list[tuple[Clause, Condition]] = []
         self._last_wins: bool | None = None
         self._win_if: tuple[Clause, Condition, bool] | None = None  # True if said of a win
-        self._lists = 0  # of moves
         self._stuck: bool | None = None
         self._moved = self._runs_out = self._otherwise = False
 
@@ -52,15 +45,12 @@ class RulesReader:
         return self.settings.get("counting", usual) == "real"
 
     def read(self, clauses: list[Clause]) -> None:
-        told = [x for x in clauses if x.fact.label != "filler" or any(map(x.fact.has, _TELLING))]
-        self._lists = sum(x.fact.label in MOVES for x in told)
-        unknowns = {y for x in told if x.fact.label == "start" for y in x.fact.within("LETTER")}
+        told = [x for x in clauses if x.fact.label != "filler"]
         for before, clause in pairwise([Clause(Fact(""), ""), *told]):
-            fact = clause.fact
             with self.doubts.reading(clause.text):
-                self._check_place(before.fact, clause, unknowns)
-                if fact.label in LABELS:
-                    getattr(self, f"_read_{fact.label}")(clause)
+                self._check_place(before.fact, clause)
+                if clause.fact.label in LABELS:
+                    getattr(self, f"_read_{clause.fact.label}")(clause)
         with self.doubts.reading():
             if not self.moves.moves:
                 raise Unclear("не сказано, какие ходы можно делать")
@@ -68,60 +58,31 @@ class RulesReader:
         for clause in clauses:
             with self.doubts.reading(clause.text):
                 self.moves.bear_out(clause.fact)
-                if clause.fact.has("misere"):
-                    self._set_winner(last_wins=False)
         if self._endings:
             self._settle_end()
             self._check_negatives(clauses)
         with self.doubts.reading():
             self._settle_winner()
 
-    def _check_place(self, before: Fact, clause: Clause, unknowns: set[Fact]) -> None:
+    def _check_place(self, before: Fact, clause: Clause) -> None:
         """Refuse a clause that what stands `before` it may give another meaning."""
         fact = clause.fact
-        after_start = before.label == "start" and not fact.has("new")
-        of_unknowns = any(unknowns & {*x.within("LETTER")} for x in fact.within("if"))
-        if (after_start and fact.has("must")) or of_unknowns:
-            raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-        if fact.has("must") and may_limit_the_amount(before, fact):
-            raise Unclear("непонятно, к чему относится условие")
-        in_a_list = before.label in MOVES and (not clause.opens or self._lists > 1)
-        of_the_end = before.label in ("end", "winner") and (not clause.opens or fact.has("new"))
-        bans = fact.has("any_move") or (fact.has("must") and not fact.has("every_move"))
-        if bans and (in_a_list or of_the_end or fact.has("this_move")):
-            raise Unclear("непонятно, это сказано об одном ходе или о каждом")
-        of_that_player = before.has("first") and (fact.has("one_player") or not clause.opens)
-        adds_a_rule = fact.label in _LIMITS or (fact.label in MOVES and self._lists > 1)
-        if of_that_player and adds_a_rule:  # «Ваня ходит вторым, зато может …»
-            raise Unclear("непонятно, о ком из игроков речь")
-        if fact.has("no_other") and self._may_bar_moves(before):
-            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-        if any(x.values("LETTER") != fact.values("LETTER") for x in fact.all("told")):
-            raise Unclear("кучи перечислены не все или не по порядку")
-        of_rival = fact.label == "winner" and "rival" in before.values("who")
-        if of_rival and fact.has("he"):
-            raise Unclear("непонятно, о ком из игроков речь")
-        such = fact.has("such_move") and not fact.has("if")
-        if such and before.label not in ("end", "winner"):
+        if any(x.value != self.heaps for x in fact.within("among")):
+            raise Unclear("здесь говорится о другом числе куч")
+        if fact.label in (*MOVES, *_LIMITS) and self.moves.moves and not clause.opens:
+            if before.has("first"):  # «Ваня ходит вторым, зато может …»
+                raise Unclear("непонятно, о ком из игроков речь")
+            own_case = fact.label == "rounding" or fact.has("never") or any(fact.within("if"))
+            if any(before.within("if")) and not own_case:  # «если чётно, можно …, но нельзя …»
+                raise Unclear("непонятно, к чему относится условие")
+        if fact.has("such_move") and not fact.has("if") and before.label not in ("end", "winner"):
             raise Unclear("непонятно, о каком ходе речь")
         if fact.has("pronoun") and "rival" not in before.values("who"):
             raise Unclear("непонятно, о ком из игроков речь")
-        if any(x.value != self.heaps for x in fact.within("among")):
-            raise Unclear("здесь говорится о другом числе куч")
-
-    def _may_bar_moves(self, before: Fact) -> bool:
-        """After «если чётно, можно удвоить», «других ходов нет» may be said of that case alone."""
-        conditional = any(x.has("if") for x in before.all("move")[-1:]) or before.has("if")
-        return conditional and not all(move.conditions for move in self.moves.moves)
 
     def _set(self, key: str, formula: str) -> None:
         if self.settings.setdefault(key, formula) != formula:
             raise Unclear("об этом уже сказано иначе")
-
-    def _set_winner(self, last_wins: bool) -> None:
-        if self._last_wins is (not last_wins):
-            raise Unclear("о победителе уже сказано иначе")
-        self._last_wins = last_wins
 
     def _read_moves(self, clause: Clause) -> None:
         add_list(self.moves, clause)
@@ -137,20 +98,9 @@ class RulesReader:
 
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")
-        if self.heaps > 1 and any(clause.fact.within("same_heap")):
-            raise Unclear("запрет для одной кучи не читается")
-        if clause.fact.has("vague"):  # «один ход нельзя сделать дважды подряд»
-            whose = self.doubts.either(clause.text, "opponent", "own")
-        if clause.fact.has("action") or clause.fact.has("verb"):
-            whose = whose or self.doubts.either(clause.text, "opponent", "own")
-            named, *again = map(self.moves.named, [clause.fact, *clause.fact.all("again")])
-            formula = self.moves.formulas(named)
-            if named[1:] or ".." in formula or any(x != named for x in again):
-                raise Unclear("запрет одного хода после другого не читается")
-            self._set("no-repeat", f"{whose} {formula}")
-        elif not clause.fact.has("allows"):
+        if not clause.fact.has("allows"):
             self._set("no-repeat", whose)
-        elif self.settings.get("no-repeat") in (None, whose or "opponent", whose or "own"):
+        elif self.settings.get("no-repeat") in (None, whose):
             raise Unclear("непонятно, какие ходы повторять нельзя")
 
     def _read_supply(self, clause: Clause) -> None:
@@ -158,33 +108,15 @@ class RulesReader:
 
     def _read_ban(self, clause: Clause) -> None:
         fact, condition = clause.fact, read_condition(clause.fact, self.heaps)
-        if fact.has("LETTER"):
-            raise Unclear("непонятно, это сказано о начале игры или о каждом ходе")
-        of_all = fact.has("whichever") and (fact.has("must") or not fact.has("not"))
-        if of_all:  # «в любой куче должно быть», «в любой не может быть»
-            condition = replace(condition, gauge="each")
-        elif (
-            fact.has("not")
-            and fact.has("must")
-            and fact.values("gauge") == ["each"]
-            and fact.has("among")
-        ):  # «оба не могут быть»
-            raise Unclear("непонятно, в каких кучах считаются камни")
-        elif fact.has("must") and condition.gauge == "any":
-            condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
-        elif fact.values("gauge") == ["heaps"] and condition.gauge == "sum":  # «в кучах»
-            condition = replace(condition, gauge=self.doubts.either(clause.text, "sum", "each"))
-        if fact.has("not"):  # in «в каждой не должно быть», it denies the test alone
-            opposite = condition.opposite()
-            condition = replace(opposite, gauge=condition.gauge) if fact.has("must") else opposite
-        self._set("allowed", condition.formula(self.heaps))
+        if any(fact.within("LETTER")) or (self.heaps > 1 and "sum" not in fact.values("gauge")):
+            raise Unclear("такое условие здесь не читается")
+        allowed = condition.opposite() if fact.has("not") else condition
+        self._set("allowed", allowed.formula(self.heaps))
 
     def _read_end(self, clause: Clause) -> None:
         if clause.fact.has("stuck"):
             self._runs_out = True
             return
-        if clause.fact.has("was"):
-            raise Unclear(_BEFORE_OR_AFTER)
         condition = read_condition(clause.fact, self.heaps)
         goes_on = clause.fact.has("until")
         if goes_on and condition.gauge == "any":
@@ -199,16 +131,12 @@ class RulesReader:
         self._endings += [
             (clause, read_condition(state, self.heaps)) for state in fact.all("state")
         ]
-        if fact.has("such" if self._runs_out else "again"):
+        if fact.has("again") and not self._runs_out:
             raise Unclear("непонятно, о какой ситуации речь")
         alone = fact.has("unnamed") and not fact.has("if") and self._last_wins is None
         if alone or ("rival" in fact.values("who") and self._runs_out):
             raise Unclear("непонятно, чей это противник")
         if test := fact.one("if"):
-            if test.has("was"):
-                raise Unclear(_BEFORE_OR_AFTER)
-            if test.has("that_heap") and self.heaps > 1:
-                raise Unclear("не сказано, в какой куче считаются камни")
             condition = read_condition(test, self.heaps)
             if test.has("whichever") and condition.gauge == "any":
                 condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
@@ -220,8 +148,10 @@ class RulesReader:
             self._win_if = self._win_if or (clause, condition, wins)
         elif fact.get("who") == "stuck":
             self._stuck = wins
+        elif self._last_wins is (not wins):
+            raise Unclear("о победителе уже сказано иначе")
         else:
-            self._set_winner(wins)
+            self._last_wins = wins
 
     def _read_otherwise(self, clause: Clause) -> None:
         if self._win_if is None:
@@ -243,10 +173,6 @@ class RulesReader:
         for clause, again in self._endings[1:]:
             with self.doubts.reading(clause.text):
                 end = _merged(end, again)
-        if end.gauge in (None, "both") and self.heaps > 1:
-            other = "any" if end.gauge is None else "each"
-            gauge = "sum" if self.moves.colours else self.doubts.either(first.text, "sum", other)
-            end = replace(end, gauge=gauge)
         for clause, _ in self._endings if self.moves.direction < 0 else ():
             if re.search(r"\b(наб[еи]?р|накоп|соб[еи]?р)", clause.text):
                 self.doubts.gaps.append(
@@ -289,12 +215,7 @@ class RulesReader:
                 repeats = self._last_wins and of_a_win and not self._otherwise
                 if self._last_wins is False or repeats:
                     raise Unclear("о победителе уже сказано иначе")
-                if condition.gauge in (None, "both") and self.end and self.end.gauge == "sum":
-                    if condition.gauge and (
-                        any(clause.fact.within("apart"))
-                        or condition.tests[0].kind not in ("<=", ">=")
-                    ):
-                        raise Unclear("не сказано, в какой куче считаются камни")
+                if self.end and self.end.gauge == "sum" and _may_be_the_sum(clause.fact, condition):
                     condition = replace(condition, gauge="sum")
                 bounded = self.end and _narrows(condition, self.end)
                 if not (bounded or self._otherwise or any(clause.fact.within("at_the_end"))):
@@ -326,6 +247,12 @@ def _restates(again: Condition, first: Condition) -> bool:
     """Whether a later condition is the first one, perhaps with no word of what is counted."""
     of_the_sum = {again.gauge, first.gauge} <= {None, "both", "sum"}
     return again.tests == first.tests and (again.gauge in (None, first.gauge) or of_the_sum)
+
+
+def _may_be_the_sum(fact: Fact, condition: Condition) -> bool:
+    """Where the sum ends the game, publishers bound it «в куче» or «в обеих кучах» too."""
+    loosely = condition.gauge == "both" or (condition.gauge is None and any(fact.within("in_heap")))
+    return loosely and condition.tests[0].kind in ("<=", ">=") and not any(fact.within("apart"))
 
 
 def _narrows(condition: Condition, end: Condition) -> bool:

@@ -21,12 +21,23 @@ def check_sequel(
         leans = before in narrowed and before.has("start") and not own_start
     else:
         leans = not group.heading and (before in premised or (before in narrowed and not own_start))
+    # A premise may stand over «а)» and «б)», or be what «была стратегия» tells of.
+    story_goes_on = any(x.item for x in before.labelled("ask")) or group.has(
+        "was", "past", "chance"
+    )
+    if (
+        before.labelled("known")
+        and story_goes_on
+        and not (group.heading or group.labelled("known"))
+    ):
+        leans = True
     if leans or (last.asked and _picks_among(group, last.asked)):
         raise Unclear("повторите в этом вопросе его условия")
     of_all = asked.count == 1 or (
         group.within("every", "format") and last.asked and last.asked.count != 1
     )
-    if of_all and not group.heading and _writes_several(group):
+    sums_up = group.within("pick", "format")  # «запишите общее количество»
+    if not group.heading and (sums_up or (of_all and _writes_several(group))):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
 

@@ -16,7 +16,7 @@ class Start:
 
     heaps: list[str] = field(default_factory=list)
     tests: dict[str, list[Test]] = field(default_factory=dict)
-    colours: list[int] = field(default_factory=list)  # of the heaps, as the rules list them
+    coloured: bool = False  # whether the heaps are kinds of stones that lie together
     numbered: bool = False  # whether it says «в первой куче», and so may name that heap alone
 
     @property
@@ -26,7 +26,6 @@ class Start:
     def read(self, fact: Fact) -> None:
         heaps = [_size(x) for position in fact.all("position") for x in position.all("size")]
         told = sorted(fact.all("heap"), key=lambda x: x.get("ORDINAL") or len(fact.parts))
-        self.colours = [colour for heap in told for colour in heap.values("COLOUR")] or self.colours
         for index, heap in enumerate(told):
             if heap.get("ORDINAL") not in (None, index + 1):
                 raise Unclear("кучи перечислены не все или не по порядку")

@@ -187,7 +187,10 @@ class Lexer:
             before = kept[-1].senses.keys() if kept else {"."}
             opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
             if text == "1":  # inside a sentence, it is a label only if a second one follows
-                counts_on = opens or bool(re.search(r"\b2 ?[.)]", self.text[token.end :]))
+                alone = opens and before.isdisjoint(",;")
+                counts_on = alone or bool(
+                    re.search(r"\b2 ?\)|(?<![а-я] )\b2 ?\.", self.text[token.end :])
+                )
             else:
                 counts_on = text == str(label + 1)
             bracket = ")" in following.senses and not depth
