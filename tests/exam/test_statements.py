@@ -110,7 +110,10 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
         ),
         (f"{CLAUSES['moves']} Ход, после которого камней больше 50, запрещён.", "allowed: a<=50"),
         (f"{CLAUSES['moves']} Нельзя делать тот же ход, что и соперник.", "no-repeat: opponent"),
-        (f"{CLAUSES['moves']} Каждый может удвоить лишь однажды.", "moves: +1, *2 1 times each"),
+        (
+            f"{CLAUSES['moves']} Каждый игрок может удвоить лишь однажды.",
+            "moves: +1, *2 1 times each",
+        ),
         (f"{CLAUSES['moves']} Нельзя повторять свой прошлый ход.", "no-repeat: own"),
         (f"{CLAUSES['moves']} Повторять ход соперника запрещено.", "no-repeat: opponent"),
         (f"{CLAUSES['moves']} Есть всего 40 камней, включая начальные.", "allowed: a<=40"),

@@ -50,7 +50,7 @@ class Claims:
         denials = [x for x in claims if x.negated]
         if len({x.player for x in wins}) > 1 or not wins + lucky:
             raise Unclear("непонятно, кто должен выиграть")
-        timed = {x.player for x in denials if x.moves}  # «выиграл после ошибки, но не сразу»
+        timed = {x.player for x in claims if x.moves}  # «выиграл после ошибки, но не сразу»
         if any(x.moves is None and x.player in timed for x in lucky):
             raise Unclear(_WHICH_MOVE)
         parts = [self._forced(wins, denials, lucky)] if wins else []
@@ -68,7 +68,8 @@ class Claims:
         self._needs_luck = blundered or any(x.get("mood") == "choice" for x in facts)
         for before, fact in pairwise([Fact(""), *facts]):
             player = self._subject(before, fact, player)
-            if fact.has("verbless") and not before.has("when"):  # «но не первым»
+            # «Но не первым» needs a move before it, and «на втором ходу у него есть …» is no start.
+            if fact.has("early") or (fact.has("verbless") and not before.has("when")):
                 raise Unclear(_WHICH_MOVE)
             claims += self._claims(fact, player)
         claims = [self._settled(x, claims, possible) for x in claims]

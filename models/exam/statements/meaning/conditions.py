@@ -104,8 +104,6 @@ class Condition:
 
 def read_condition(fact: Fact, heaps: int) -> Condition:
     gauges = {*fact.values("gauge")}
-    if [x.has("not") for x in fact.all("test") if x.has("is")] == [True, False]:
-        raise Unclear("непонятно, к чему относится «не»")
     if heaps > 1 and "heaps" in gauges and fact.has("here"):  # «в кучах найдётся куча»
         gauges.add("any")
     if any(fact.within("apiece")):  # «по 45 камней»
@@ -116,7 +114,5 @@ def read_condition(fact: Fact, heaps: int) -> Condition:
         gauges -= {"sum", "both"}
     if len(gauges) > 1:
         raise Unclear("непонятно, в каких кучах считаются камни")
-    tests = tuple(
-        test for part in fact.all("test") for test in read_tests(part, "distance" not in gauges)
-    )
+    tests = tuple(read_tests(fact.all("test")[0], "distance" not in gauges))
     return Condition(gauges.pop() if gauges else None, tests)

@@ -16,7 +16,7 @@ _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their questi
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
-_EITHER |= {"such", "of_such", "order", "in_turn", "least_one", "glue"}
+_EITHER |= {"one_value", "such", "of_such", "order", "in_turn", "least_one", "glue"}
 
 
 @dataclass
@@ -78,7 +78,8 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
         raise Unclear("непонятно, к какому вопросу это относится")
     if label != fact.label and {x.label for x in fact.parts} - _EITHER:
         raise Contradiction("непонятно, к какому вопросу это относится")
-    if label == "format" and clause.item:  # «б) Найдите их количество»
+    narrows = fact.label == "format" or fact.has("extreme") or fact.has("pick")
+    if label == "format" and (clause.item or not narrows):  # «б) Найдите их количество»
         raise Unclear("повторите в этом вопросе его условия")
     parts = (*fact.parts, fact) if (fact.label, label) == ("format", "ask") else fact.parts
     return clause._replace(fact=Fact(label, None, parts))

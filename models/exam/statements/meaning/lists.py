@@ -37,7 +37,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
     moves.obliged = clause.fact.has("obliged") or _does(clause.fact)
     _check_items(items, bool(before))
     _check_verbless(items)
-    verb, ruling = "", None
+    verb, ruling, run = "", None, before  # where the items that only «или» parts begin
     for previous, item in pairwise([Fact(""), *items]):
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor"):
@@ -45,6 +45,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
             continue
         if test:
             conditions = [moves.condition(clause.text, test, item.has("leading"))]
+            if ruling and _may_be_nested(ruling, conditions[0], item):
+                raise Unclear("непонятно, к чему относится условие")
             ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
             moves.ends_with_tie = conditions == [TIE]
             _check_cases(moves, conditions[0], item, previous)
@@ -53,7 +55,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
         if TIE in conditions:
             moves.ties = False
         verb = moves.add(clause.text, item, conditions, verb)
-        _check_scope(moves, clause.text, item, first)
+        run = first if item.has("apart") else run
+        _check_scope(moves, clause.text, item, moves.moves[run:first], moves.moves[first:])
         if otherwise := item.one("else"):
             ruling = _Ruling([_opposite(moves, conditions)], None)
             verb = moves.add(clause.text, otherwise, ruling.conditions, verb)
@@ -67,13 +70,21 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _place_the_loose(moves, clause.text)
 
 
+def _may_be_nested(ruling: _Ruling, condition: Condition | str, item: Fact) -> bool:
+    """Whether an item with its own condition may stand within the case that is still open."""
+    if item.has("led") or (not ruling.led and (item.has("apart") or item.has("leading"))):
+        return False
+    return isinstance(condition, str) or [condition.opposite()] != ruling.conditions
+
+
 def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
     """The case of «иначе», which must follow the only condition that is still unanswered."""
     told = {x for move in moves.moves for x in move.conditions}
     unanswered = [x for x in told if isinstance(x, str) or x.opposite() not in told]
-    if unanswered != conditions or not conditions or isinstance(conditions[0], str):
+    last = unanswered[0] if unanswered and unanswered == conditions else ""
+    if isinstance(last, str) or last.opposite().tests[0] in moves.other_cases:
         raise Unclear("непонятно, к чему относится «иначе»")
-    return conditions[0].opposite()
+    return last.opposite()
 
 
 def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
@@ -119,8 +130,9 @@ def _check_items(items: list[Fact], later: bool) -> None:
             raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
+        # «удвоить или утроить первую кучу»
         shares_object = any(previous.within("no_object")) and item.has("choose")
-        if shares_object and (test or any(item.within("target"))):  # «удвоить или утроить первую»
+        if shares_object and (test or actions[1:] or any(item.within("target"))):
             raise Unclear("непонятно, это сказано об одном ходе или о двух")
         if test and item.has("leading"):
             if follows and test.has("new"):
@@ -171,18 +183,19 @@ def _inherited(
     return doubts.either(clause, ruling.conditions, [])
 
 
-def _check_scope(moves: Moves, clause: str, item: Fact, first: int) -> None:
-    """What follows «А или Б» may be said of both, or of Б alone. The item begins at `first`."""
-    added, earlier = moves.moves[first:], moves.moves[:first][-1:]
+def _check_scope(
+    moves: Moves, clause: str, item: Fact, earlier: list[ListedMove], added: list[ListedMove]
+) -> None:
+    """What follows «А или Б» may be said of both, or of Б alone. The item's moves are `added`."""
     trailing = item.has("if") and not item.has("leading") and added[1:]
     only_share = added[0].changes[0].divisor == 1 < added[-1].changes[0].divisor  # «…, если чётно»
     if trailing and (only_share or moves.doubts.either(clause, False, True)):
         for move in added[:-1]:
             move.conditions = []
-    steps = added[0].changes[1:] and not added[0].together  # «удвоить или утроить, затем …»
-    alike = earlier and earlier[0].changes[-1].verb == added[0].changes[0].verb
-    if steps and alike and not item.has("apart"):
-        raise Unclear(_ONE_MOVE)
+    steps = [] if added[0].together else added[0].changes[1:]  # «…, а затем убрать 1»
+    if steps and earlier and moves.doubts.either(clause, False, True):
+        for move in earlier:
+            move.changes += steps
 
 
 def _place_the_loose(moves: Moves, clause: str) -> None:

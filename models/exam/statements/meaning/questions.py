@@ -1,7 +1,5 @@
 """A question of a statement: which values it asks for, and how the answer is written."""
 
-import re
-
 from stonefield.models.exam.statements.meaning.claims import Claims
 from stonefield.models.exam.statements.meaning.starts import Start
 from stonefield.models.exam.statements.statement import Asked
@@ -37,15 +35,16 @@ def read_question(
     of_earlier = fact.has("earlier") and (fact.has("claim") or fact.has("that"))
     if of_earlier or any(x.has("earlier") for x in known):
         raise Unclear("повторите в этом вопросе условия предыдущего")
-    joined = fact.has("jointly") or any(x.has("not") for x in fact.all("claim"))
-    if re.search(r"\s[бb2]\)", ask.text) and not joined:
+    if _lists_questions(fact):
         raise Unclear("непонятно, это один вопрос или несколько")
+    if any(x.values("LETTER") != unknowns for x in fact.all("unknowns")):
+        raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
     pick, count, larger_first = _pick(fact, form)
     if fact.has("pair") or keys:
         if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
             raise Unclear("непонятно, какую пару нужно найти")
-        if form.get("order") == "falling" or fact.values("LETTER") not in ([], unknowns):
+        if form.get("order") == "falling":
             raise Unclear("непонятно, в каком порядке записать пару")
         pick, count = "min" if keys else "all", 2
         if keys:  # the answer must not rest on how a tie is broken
@@ -62,6 +61,16 @@ def read_question(
     if_none = str(form.get("none")) if form.has("none") else None
     rising = fact.has("pair") and form.has("order")
     return Asked(heading, ask.text, asked, count, falling, glue, if_none, rising), wanted
+
+
+def _lists_questions(ask: Fact) -> bool:
+    """Whether two items of its list tell of a win, and are not said to hold at once."""
+    wins = [False]
+    for part in ask.parts:
+        if part.label == "item":
+            wins.append(False)
+        wins[-1] |= part.label == "claim" and not part.has("not")
+    return sum(wins[1:]) > 1 and not ask.has("jointly")
 
 
 def _key(preference: Fact, unknowns: list[str]) -> str:
@@ -118,7 +127,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
     if by_ends and not (ends or pick or take or form.has("every")):
         ends = ["min", "max"]
-    if pick and (take or form.has("order")):
+    if pick == "count" and form.has("values") and form.has("one_value"):
+        raise Unclear(_VALUE_OR_COUNT)
+    if pick and (take or form.has("order") or form.has("glue")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
         raise Unclear("непонятно, сколько значений нужно найти")

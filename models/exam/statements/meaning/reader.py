@@ -83,6 +83,8 @@ class Reading:
                     raise Unclear("в тексте несколько игр: вставьте одну")
                 if group is not self.game and self._has_own_rules() and not to_first:
                     raise Unclear("непонятно, действуют ли здесь правила из другого задания")
+                if {*group.referred_to} - {1, 19, told_in, number - 1, number}:
+                    raise Unclear("повторите в этом вопросе его условия")
                 carried = told[0][1] if to_first else moved
                 refers = group.labelled("refer") and carried.tests and not own.tests
                 if (carried.heaps or refers) and not own.heaps:

@@ -33,11 +33,10 @@ def check_sequel(
         leans = True
     if leans or (last.asked and _picks_among(group, last.asked)):
         raise Unclear("повторите в этом вопросе его условия")
-    of_all = asked.count == 1 or (
-        group.within("every", "format") and last.asked and last.asked.count != 1
-    )
-    sums_up = group.within("pick", "format")  # «запишите общее количество»
-    if not group.heading and (sums_up or (of_all and _writes_several(group))):
+    lists = last.asked and last.asked.count != 1 and group.within("every", "format")
+    differs = last.asked and (last.asked.falling, last.asked.glue) != (asked.falling, asked.glue)
+    of_all = group.within("pick", "format") or (asked.count == 1 and _writes_several(group))
+    if (lists and differs) or (of_all and not group.heading):  # «все значения», «общее количество»
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
 

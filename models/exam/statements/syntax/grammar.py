@@ -41,9 +41,8 @@ def _bit(sense: str) -> int:
 
 
 class Chart:
-    """`ahead[at]` lists, for each sense, the tokens from `at` to the first that is no punctuation.
-
-    `senses[at]` has the bits of those senses.
+    """`ahead[at]` lists, for each sense, the tokens from `at` to the first that cannot be passed
+    over. `senses[at]` has the bits of those senses.
     """
 
     def __init__(self, tokens: list[Token]) -> None:
@@ -54,7 +53,7 @@ class Chart:
             for index, token in enumerate(tokens[at : at + _MOST_MARKS], at):
                 for sense in token.senses:
                     ahead.setdefault(sense, []).append(index)
-                if "MARK" not in token.senses:
+                if "MARK" not in token.senses or ";" in token.senses or "ITEM" in token.senses:
                     break
         self.ahead.append({})
         self.senses = [sum(map(_bit, ahead)) | _EMPTY for ahead in self.ahead]

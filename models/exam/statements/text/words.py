@@ -176,7 +176,7 @@ class Lexer:
             yield Token(senses, *match.span())
 
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
-        """With `а)` and `1.` of a list as dashes. The `19.` before a task may be a heading."""
+        """With `а)`, `1.` and the dashes of a list as ITEMs. A `19.` may be a heading."""
         kept: list[Token] = []
         depth, skip, label, bracketed = 0, False, 0, False
         for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
@@ -204,8 +204,10 @@ class Lexer:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
             elif lettered or (counts_on and in_style):
                 bracketed = bracket and text.isdigit()
-                token = Token({"-": None, "MARK": None}, token.start, following.end)
+                token = Token(dict.fromkeys(["-", "MARK", "ITEM"]), token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
+            elif {"-", "MARK"} <= token.senses.keys() and (opens or before & {":", ";"}):
+                token = token._replace(senses=token.senses | {"ITEM": None})
             elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
                 token = Token({}, token.start, following.end)
             depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
