@@ -124,14 +124,14 @@ class Claims:
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
         if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
-        claims = [WinClaim(player, manner, moves, negated, at_most)]
-        if fact.has("depends"):
-            if len(moves or ()) < 2:
+        quick: list[WinClaim] = []
+        if fact.has("depends"):  # must each of the moves be possible?
+            if not moves or len(moves) < 2:
                 raise Unclear(_WHICH_MOVE)
-            if (player, moves) == (1, {1, 2}):  # must both be possible?
-                quick = WinClaim(1, "lucky", frozenset([1]))
-                claims += self.doubts.either(self.clause, [], [quick])
-        return claims
+            if (player, moves) == (1, {1, 2}):
+                quick = self.doubts.either(self.clause, [], [WinClaim(1, "lucky", frozenset([1]))])
+            moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
+        return [WinClaim(player, manner, moves, negated, at_most), *quick]
 
     def _check_opening(self, fact: Fact, manner: str) -> None:
         """A win by the game's first move follows no other."""

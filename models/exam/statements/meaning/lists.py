@@ -100,7 +100,7 @@ def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous:
 def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     """The list must offer a choice. A `later` one follows other moves."""
     fact = clause.fact
-    if re.search(r"\([^)]*\bесли\b[^)]*$", clause.text):
+    if re.search(r"\([^)]*\b(если|при)\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
     if fact.has("further"):
         optional = items[0].has("led")
@@ -128,6 +128,11 @@ def _check_items(items: list[Fact], later: bool) -> None:
         joined = bool(previous.parts) and not item.has("apart")
         if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
             raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
+        runs_on = joined and not item.has("choose")
+        if grouped and runs_on and actions and not test:
+            raise Unclear(_ONE_MOVE)  # «а) добавить 1; б) удвоить, добавить 3»
+        if runs_on and item.has("leading") and not (item.has("led") or previous.has("if")):
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")  # «1, а если …, 2»
         if joined and previous.all("action")[1:] and not previous.has("together"):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
         # «удвоить или утроить первую кучу»

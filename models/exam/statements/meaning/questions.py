@@ -110,12 +110,13 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
     listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
     narrows = form.has("pick") or (form.has("extreme") and not ends)
-    if (listing and narrows) or (narrows and ask.has("writes") and ask.has("every")):
+    several = ask.has("plural") or ask.has("every")
+    if narrows and (listing or (several and ask.has("writes"))):
         raise Unclear(_AT_ODDS)
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):
             raise Unclear(_AT_ODDS)
-        if not (pick or ask.has("plural") or ask.has("every")):
+        if not (pick or several):
             raise Unclear("непонятно, о каких значениях это сказано")
         pick = form.get("pick")
         if pick == "count" and form.has("if_several"):
@@ -141,7 +142,6 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     elif len(ends) == 1 and take != 0:
         pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
     elif not ends:
-        several = ask.has("plural") or ask.has("every")
         if ask.has("numeral") and not (several or take or ask.has("singular")):  # «число S, когда»
             raise Unclear(_VALUE_OR_COUNT)
         pick, count = "all", take
@@ -163,7 +163,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
     letters = {*ask.values("LETTER"), *form.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
-    if ask.has("total") and ask.has("ORDINAL"):
+    if ask.has("total") and (ask.has("ORDINAL") or len(letters) == 1 or not start.heaps[1:]):
         raise Unclear("непонятно, в какой куче считаются камни")
     if unknowns[1:] and pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")

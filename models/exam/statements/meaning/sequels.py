@@ -42,12 +42,13 @@ def check_sequel(
 
 def _picks_among(group: Group, last: Asked) -> bool:
     """Whether «из таких значений» may be those that the `last` question found."""
-    of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
-    if (last.count == 1 and not of_all) or not group.within("claim", "ask"):
+    if not group.within("claim", "ask"):
         return False
-    if group.has("such") and not group.has("relative"):
+    if (group.has("such") or group.has("singular")) and not group.has("relative"):
         return True
-    return group.has("of_such") and (of_all or group.has("singular"))
+    of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
+    of_several = last.count != 1 and (group.has("singular") or not group.heading)
+    return group.has("of_such") and (of_all or of_several)
 
 
 def _writes_several(group: Group) -> bool:

@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 from snowballstemmer.russian_stemmer import RussianStemmer
 
 _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
+_MOVE_VERBS = {"добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить"}
+_MOVE_VERBS |= {"удвоить", "утроить", "учетверить", "возвести", "заменить"}
+_PLAIN_FORM = re.compile(r"(т[ьие]?|ся|л[аи]?|[^н][еи]м|ни[еяию]|нием)$")  # no gerund or participle
 _SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
 
 
@@ -56,7 +59,11 @@ class Vocabulary:
             return {}
         alike = self._inflected.get(stem[:_SHORTEST_STEM], [])
         found = [senses for form, senses in alike if stem in (form, self._stem(form))]
-        return {sense: value for senses in found for sense, value in senses.items()}
+        senses = {sense: value for senses in found for sense, value in senses.items()}
+        if _PLAIN_FORM.search(word) or not senses:
+            return senses
+        # «Умножив на 2, прибавить 3» is one move, and not two.
+        return {x: senses[x] for x in senses if x not in _MOVE_VERBS} or {"иное": None}
 
     def is_listed(self, word: str) -> bool:
         return word in self.forms

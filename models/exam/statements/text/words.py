@@ -23,7 +23,6 @@ _PHRASES = {  # that are one token, by their senses
 }
 _TOKEN = re.compile(
     rf"""(?P<phrase>\b(?:{"|".join(_PHRASES.values())})(?:(?<=\.)|\b))
-    |(?P<folio>(?<=[,;и]\n)[-{DASHES} ]*\d+[-{DASHES} ]*(?=\n(?:[-{DASHES}]|\w\)|[а-я]+ть\b)))
     |(?P<task>{TASK.replace(" ", "[ ]")})
     |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
     |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
@@ -155,6 +154,8 @@ class Lexer:
             senses: dict[str, Any] = {}
             if kind == "word":
                 senses = self._senses(text)
+            elif kind == "number" and self._may_number_a_page(*match.span()):
+                pass
             elif kind == "number" and len(text) < 19 and not re.match(r"0\d", text):
                 senses = number(text) | {"DIGITS": None}
             elif kind == "ordinal":
@@ -174,6 +175,14 @@ class Lexer:
             elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
                 senses = {sign: None} if sign in "+*/" else {sign: None, "MARK": None}
             yield Token(senses, *match.span())
+
+    def _may_number_a_page(self, start: int, end: int) -> bool:
+        """Whether a number fills a line in a list, where it could pass for one more amount."""
+        before = re.search(rf"([,;]|\bи|\bили|\bлибо)\s*\n[-{DASHES} ]*$", self.text[:start][-20:])
+        after = re.match(
+            rf"[-{DASHES} ]*\n\s*(?!кам|раз|[<{AT_MOST}])\S", self.text[end : end + 20]
+        )
+        return bool(before and after)
 
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
         """With `а)`, `1.` and the dashes of a list as ITEMs. A `19.` may be a heading."""
