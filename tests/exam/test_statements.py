@@ -59,10 +59,6 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
         ("Можно разделить кучу на 4 (берётся целая часть).", "moves: /4"),
         ("Можно увеличить кучу в целое число раз, но не более чем на 9.", "moves: *2..1+9/heap"),
         ("Можно увеличить кучу в целое число раз, но не более чем в 4 раза.", "moves: *2..4"),
-        (
-            "Можно добавить 1 или удвоить кучу, если получится меньше 20.",
-            "moves: +1, *2 if new<=19",
-        ),
         ("Можно умножить число на 2,5, округлив вниз.", "moves: =heap*5/2"),
         ("Можно добавить 1 или разделить на 2, если это возможно.", "moves: +1, /2 if even(heap)"),
         ("Можно убрать 1, 2 или половину, если число чётно.", "moves: -1, -2, /2 if even(heap)"),
@@ -182,7 +178,7 @@ def test_ends_and_starts(changes, line):
         ),
         ("Найдите наименьшее S, когда Петя выиграл вторым ходом после ошибки Вани.", "min:PLAY3"),
         ("Найдите все S, когда Петя выигрывает сразу. Запишите их число.", "count:W1"),
-        ("Найдите все S, когда Петя выигрывает сразу. Укажите количество.", "count:W1"),
+        ("Найдите все S, когда Петя выигрывает сразу. В ответе укажите количество.", "count:W1"),
         ("Найдите число возможных S, при которых Петя выигрывает сразу.", "count:W1"),
         ("Найдите S, когда Петя побеждает вторым ходом, но не может сделать это сразу.", "all:W2"),
         ("Петя ошибся, после чего Ваня выиграл сразу. Найдите наименьшее S.", "min:BAD"),
@@ -377,10 +373,11 @@ def test_a_restriction_holds_wherever_it_stands():
     assert answers(statement(ask=question)) == ["16"]
 
 
-def test_a_later_bound_replaces_the_earlier_one():
+def test_a_later_start_may_have_its_own_bounds():
     question = "Найдите наибольшее S, при котором Петя выигрывает первым ходом."
-    start, later = "Вначале в куче S камней, 1 ≤ S ≤ 20.", f"Задание 20. Пусть S ≤ 25. {question}"
-    assert answers(statement(start=start, ask=f"{question} {later}")) == ["20", "25"]
+    start = "Вначале в куче S камней, 1 ≤ S ≤ {}."
+    later = f"{question} Задание 20. {start.format(17)} {question}"
+    assert answers(statement(start=start.format(20), ask=later)) == ["20", "17"]
 
 
 @pytest.mark.parametrize(

@@ -72,9 +72,10 @@ class Claims:
             if fact.has("early") or (fact.has("verbless") and not before.has("when")):
                 raise Unclear(_WHICH_MOVE)
             claims += self._claims(fact, player)
+        vague = any(x.moves is None and x.manner not in ("sure", "lucky") for x in claims)
         claims = [self._settled(x, claims, possible) for x in claims]
         lucky = any(x.manner == "lucky" and not x.negated for x in claims)
-        if lucky and any(x.has("verbless") for x in facts):
+        if lucky and (vague or any(x.has("verbless") for x in facts)):  # «…, и он выигрывает»
             raise Unclear(_AFTER_A_MISTAKE)
         if lucky and self.flawless and not blundered:
             raise Contradiction("непонятно, кто и когда ошибся")
@@ -112,9 +113,10 @@ class Claims:
             return [WinClaim(1, "sure", slow), WinClaim(1, "lucky", frozenset([1]))]
         manner, negated = _manner(fact), fact.has("not")
         self._strictly |= any(fact.within("strictly")) and not negated
-        replies = any(map(fact.has, ("next", "after", "against", "he")))
-        if not player and replies and any(fact.within("at_once")):  # «сразу после хода Вани»
-            if negated or fact.all("when")[1:]:
+        replies = not player and (fact.has("next") or fact.has("after"))  # Petya, to Vanya's move
+        counted = any(x.has("count") for x in fact.all("when"))  # from the start, or from there?
+        if replies and (counted or any(fact.within("at_once"))) and not negated:
+            if counted or fact.all("when")[1:]:
                 raise Unclear(_WHICH_MOVE)
             moves = frozenset([2])
         elif (player, moves) == (0, {1}):
@@ -136,7 +138,8 @@ class Claims:
     def _check_opening(self, fact: Fact, manner: str) -> None:
         """A win by the game's first move follows no other."""
         follows = fact.has("next") or fact.has("after") or fact.has("whoever")
-        if follows and not fact.has("not"):
+        follows |= any(fact.within("at_once")) and (fact.has("against") or fact.has("he"))
+        if follows and (any(fact.within("at_once")) or not fact.has("not")):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
         of_one_play = manner in ("won", "could") and not (self._guaranteed or fact.has("not"))
         if self.wins_unmoved and of_one_play:
@@ -240,6 +243,8 @@ class Claims:
 
     def _by_luck(self, claim: WinClaim) -> str:
         if claim.player == 1 and claim.moves in ({1}, None):
+            if claim.moves is None and self.wins_unmoved:
+                raise Unclear(_WHICH_MOVE)
             if claim.moves is None:
                 self.doubts.customs.append("каким ходом достигнута победа, не сказано: первым")
             options = ["BAD", "BAD & not L1"] if self.blunder else ["BAD"]
@@ -284,7 +289,9 @@ def _manner(fact: Fact) -> str:
         if not (fact.has("when") or (fact.has("past") and after.has("once"))):
             raise Unclear(_WHICH_MOVE)
         return "lucky"
-    if fact.has("correct") and fact.has("chance"):  # his own, against any luck?
+    if fact.has("correct") and (
+        fact.has("chance") or fact.has("past")
+    ):  # his own, against any luck?
         raise Unclear("непонятно, чья игра здесь правильная")
     if sure:
         return "sure"

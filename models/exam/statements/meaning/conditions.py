@@ -10,7 +10,7 @@ _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
 
 @dataclass(frozen=True)
 class Test:
-    """`kind` is a comparison, "multiple", "digit", "prime" or "square", or says less than a
+    """`kind` is a comparison, "multiple", "digit" or "prime", or says less than a
     comparison does: "reach" for «достигает 40», and "bare" for «будет 40»."""
 
     kind: str
@@ -32,7 +32,7 @@ class Test:
             return f"{subject}%{self.value}{sign}0"
         if self.kind == "digit" and self.value in range(10):
             return f"{subject}%10{sign}{self.value}"
-        if self.kind in ("prime", "square"):
+        if self.kind == "prime":
             return f"{'not ' if self.negated else ''}{self.kind}({subject})"
         raise Unclear("не сказано, должно ли число камней быть больше, меньше или равно")
 

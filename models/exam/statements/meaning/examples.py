@@ -64,6 +64,8 @@ class Example:
         """Where an action that the example names would lead."""
         moves = Moves(self.rules.heaps, self.rules.moves.colours, Doubts())
         moves.add("", action, [], verb)
+        if any(x.divisor > 1 and self.position[0] % x.divisor for x in moves.moves[-1].changes):
+            raise Unclear("непонятно, как округляют в примере")
         return self._reached_by(moves, moves.moves)
 
     def _reached_by(self, moves: Moves, chosen: list[ListedMove]) -> set[Heaps]:
@@ -109,7 +111,8 @@ class Example:
             listed = reached
         children = self._children(self.task, self.position).keys()
         one_of_several = len(listed) == 1 and listed < children and not event.has("action")
-        if one_of_several and not event.has("outcome"):  # which «из 31 останется 16» is
+        in_part = listed < children and event.has("action")
+        if in_part or (one_of_several and not event.has("outcome")):  # as «из 31 останется 16» is
             raise Unclear("в примере перечислены не все ходы")
         _require(one_of_several or listed == children)
         _require({*event.values("WHO"), *event.values("WHOSE")} <= {self.turn})

@@ -16,7 +16,7 @@ _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their questi
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
-_EITHER |= {"one_value", "such", "of_such", "order", "in_turn", "least_one", "glue"}
+_EITHER |= {"in_answer", "one_value", "such", "of_such", "order", "in_turn", "least_one", "glue"}
 
 
 @dataclass
@@ -120,8 +120,11 @@ def numbers_of(groups: list[Group]) -> list[int]:
     return numbers[1:]
 
 
-def starts_of(group: Group, doubts: Doubts) -> tuple[Start, Start]:
-    """What the group says of the start of the whole game, and of its own question alone."""
+def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
+    """What the group says of the start of the whole game, and of its own question.
+
+    Unless that is `alone`, a bound such as «Пусть S чётно» must come with the start that it limits.
+    """
     common, own = Start(), Start()
     has_rules = bool(group.labelled(*MOVES))
     for at, clause in enumerate(group.clauses):
@@ -130,11 +133,14 @@ def starts_of(group: Group, doubts: Doubts) -> tuple[Start, Start]:
             if fact.label == "start":
                 if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
                     fact = _inclusive(fact)
-                fixes = any("==" in span.values("SIGN") for span in fact.all("range"))
-                local = group.own is not None and at >= group.own
-                if fixes and has_rules and group.own is None and not fact.has("heap"):
-                    local = doubts.either(clause.text, True, False)  # «Пусть K = 5»
-                (own if not has_rules or (local and common.heaps) else common).read(fact)
+                local = not has_rules or (group.own is not None and at >= group.own)
+                start = own if local and (common.heaps or not has_rules) else common
+                again = fact.has("marked") and bool(start.tests)
+                start.read(fact)
+                bound = not any(map(fact.has, ("heap", "position", "twin", "each")))
+                apart = again or clause.item or (local and not start.heaps)
+                if bound and apart and not alone:
+                    raise Unclear("непонятно, это сказано об одном вопросе или о всех")
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):
                     if inner.has("position") or inner.has("heap"):

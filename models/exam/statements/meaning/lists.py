@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from stonefield.models.exam.statements.meaning.changes import along
 from stonefield.models.exam.statements.meaning.conditions import Condition
@@ -12,7 +11,6 @@ from stonefield.models.exam.statements.meaning.starts import span_tests
 from stonefield.models.exam.statements.syntax.facts import (
     Clause,
     Contradiction,
-    Doubts,
     Fact,
     Unclear,
 )
@@ -20,15 +18,8 @@ from stonefield.models.exam.statements.syntax.facts import (
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
 
 
-class _Ruling(NamedTuple):
-    """`conditions` that may hold for later moves too. A «можно» after them makes them `led`."""
-
-    conditions: list[Condition | str]
-    led: bool | None  # None after «иначе»
-
-
 def add_list(moves: Moves, clause: Clause) -> None:
-    items, before = clause.fact.all("move"), len(moves.moves)
+    items, before = _in_one_case(clause.fact.all("move")), len(moves.moves)
     _check_list(clause, items, bool(before))
     unconditional = not (items[0].has("if") or _passes(items[0]))
     limited = moves.obliged or any(x.conditions or x.uses for x in moves.moves)
@@ -37,29 +28,23 @@ def add_list(moves: Moves, clause: Clause) -> None:
     moves.obliged = clause.fact.has("obliged") or _does(clause.fact)
     _check_items(items, bool(before))
     _check_verbless(items)
-    verb, ruling, run = "", None, before  # where the items that only «или» parts begin
+    verb, run = "", before  # where the items that only «или» parts begin
     for previous, item in pairwise([Fact(""), *items]):
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor"):
             _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
             continue
-        if test:
-            conditions = [moves.condition(clause.text, test, item.has("leading"))]
-            if ruling and _may_be_nested(ruling, conditions[0], item):
-                raise Unclear("непонятно, к чему относится условие")
-            ruling = _Ruling(conditions, item.has("led")) if item.has("leading") else None
+        conditions = [moves.condition(test)] if test else []
+        if conditions:
             moves.ends_with_tie = conditions == [TIE]
             _check_cases(moves, conditions[0], item, previous)
-        elif not (conditions := _inherited(moves.doubts, clause.text, ruling, item)):
-            ruling = None
         if TIE in conditions:
             moves.ties = False
         verb = moves.add(clause.text, item, conditions, verb)
         run = first if item.has("apart") else run
         _check_scope(moves, clause.text, item, moves.moves[run:first], moves.moves[first:])
         if otherwise := item.one("else"):
-            ruling = _Ruling([_opposite(moves, conditions)], None)
-            verb = moves.add(clause.text, otherwise, ruling.conditions, verb)
+            verb = moves.add(clause.text, otherwise, [_opposite(moves, conditions)], verb)
     if any(x.has("listing") for x in items) and not all(x.conditions for x in moves.moves):
         raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     changes = [move.changes[0] for move in moves.moves]
@@ -70,11 +55,14 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _place_the_loose(moves, clause.text)
 
 
-def _may_be_nested(ruling: _Ruling, condition: Condition | str, item: Fact) -> bool:
-    """Whether an item with its own condition may stand within the case that is still open."""
-    if item.has("led") or (not ruling.led and (item.has("apart") or item.has("leading"))):
-        return False
-    return isinstance(condition, str) or [condition.opposite()] != ruling.conditions
+def _in_one_case(items: list[Fact]) -> list[Fact]:
+    """«Если чётно, можно А или Б» lists all the moves of that case, and each gets its condition."""
+    first, *rest = items
+    parted = any(x.has(label) for x in rest for label in ("if", "else", "apart"))
+    if parted or first.has("else") or not first.has("led"):
+        return items
+    case = (*first.all("if"), Fact("leading"), Fact("led"), Fact("listing"))
+    return [first, *(x._replace(parts=x.parts + case) for x in rest)]
 
 
 def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
@@ -82,7 +70,7 @@ def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
     told = {x for move in moves.moves for x in move.conditions}
     unanswered = [x for x in told if isinstance(x, str) or x.opposite() not in told]
     last = unanswered[0] if unanswered and unanswered == conditions else ""
-    if isinstance(last, str) or last.opposite().tests[0] in moves.other_cases:
+    if isinstance(last, str) or moves.heaps > 1 or last.opposite().tests[0] in moves.other_cases:
         raise Unclear("непонятно, к чему относится «иначе»")
     return last.opposite()
 
@@ -139,13 +127,22 @@ def _check_items(items: list[Fact], later: bool) -> None:
         shares_object = any(previous.within("no_object")) and item.has("choose")
         if shares_object and (test or actions[1:] or any(item.within("target"))):
             raise Unclear("непонятно, это сказано об одном ходе или о двух")
-        if test and item.has("leading"):
-            if follows and test.has("new"):
-                raise Unclear(_ONE_MOVE)  # «если получилось чётное число, можно добавить 3»
-        elif test:
+        if _may_be_in_the_case(previous, item):
+            raise Unclear("непонятно, к чему относится условие")
+        if test and not item.has("leading"):
             of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
             if of_both or actions[1:] or _may_limit_the_amount(item, test):
                 raise Unclear("непонятно, к чему относится условие")
+
+
+def _may_be_in_the_case(previous: Fact, item: Fact) -> bool:
+    """«Если чётно, можно А» and «иначе А» may go on, unless the next item opens its own case."""
+    if previous.has("led") and not item.has("led") and (item.has("choose") or item.has("apart")):
+        return True
+    own_case = item.has("leading") or (
+        previous.has("else") and item.has("if") and item.has("apart")
+    )
+    return (previous.has("leading") or previous.has("else")) and not own_case
 
 
 def _check_verbless(items: list[Fact]) -> None:
@@ -163,8 +160,9 @@ def _check_verbless(items: list[Fact]) -> None:
 def _may_limit_the_amount(item: Fact, test: Fact) -> bool:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
     amounts = [*item.within("amount")]
-    of_the_heap = test.has("new") or (test.has("here") and not test.has("it"))
-    of_a_span = not of_the_heap and any(x.has("high") for x in amounts[-1:])
+    compared = any(test.within("op"))  # «половину, если она меньше 12»
+    varies = any(x.has("high") or (x.has("share") and compared) for x in amounts[-1:])
+    of_a_span = varies and not test.has("here")
     return of_a_span or any(x.has("other") for x in amounts)  # «как в другой, если в ней …»
 
 
@@ -175,17 +173,6 @@ def _does(fact: Fact) -> bool:
 
 def _passes(item: Fact) -> bool:
     return any(verb.value == "pass" for verb in item.within("verb"))
-
-
-def _inherited(
-    doubts: Doubts, clause: str, ruling: _Ruling | None, item: Fact
-) -> list[Condition | str]:
-    """The condition of «если чётно, можно убрать 1 или убрать 2» for its later move."""
-    if ruling is None or (item.has("apart") and not ruling.led):
-        return []
-    if ruling.led and not item.has("apart"):
-        return ruling.conditions
-    return doubts.either(clause, ruling.conditions, [])
 
 
 def _check_scope(
@@ -204,17 +191,13 @@ def _check_scope(
 
 
 def _place_the_loose(moves: Moves, clause: str) -> None:
-    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean the last that
-    was named, or else the first."""
+    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean any that the
+    other moves name."""
     changing = [x for x in moves.moves if x.changes[0].verb not in ("level", "pass")]
-    last = next((x.changes[0].place for x in changing if x.changes[0].place is not None), None)
-    for move in changing:
-        place = move.changes[0].place
-        if place is not None:
-            last = place
-        elif last is not None:
-            place = moves.doubts.either(clause, "any", last)
-            move.changes[0] = replace(move.changes[0], place=place)
+    named = [x.changes[0].place for x in changing if x.changes[0].place is not None]
+    for move in (x for x in changing if x.changes[0].place is None):
+        place = moves.doubts.either(clause, "any", *named)
+        move.changes[0] = replace(move.changes[0], place=place)
 
 
 def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> None:

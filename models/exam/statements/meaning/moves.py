@@ -1,6 +1,5 @@
 """The moves of a statement, with their rounding, conditions and limits."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from stonefield.models.exam.parsing.syntax import heap_names
@@ -47,6 +46,7 @@ class Moves:
         self.obliged = False  # whether a player must make one of the moves of the last list
         self.other_cases: list[Test] = []  # the opposite of each X in «А или Б, если X»
         self._rounding: Fact | None = None
+        self._exact = False  # whether some division is «ровно в 2 раза»
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller
 
     @property
@@ -86,14 +86,14 @@ class Moves:
         if any(fact.within("chosen")) and any(x.place == "each" for x in every):
             raise Unclear("непонятно, какую кучу меняет этот ход")
         together = fact.has("together") and any(x.place is not None for x in every)
-        parted = re.search(r"\b(или|либо|одновременно)\b|;", clause)  # so «и» parts no moves
-        loose = fact.has("together") and not (together and parted)
+        loose = fact.has("together") and not (together and fact.has("at_once"))
         if loose and self.doubts.either(clause, False, True):
             options, together = [every], False
         by_move = [every] if len(options) > 1 else [[x] for x in every]
         for changes in by_move:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
+        self._exact |= divides and any(fact.within("exactly"))
         if rounding and not divides and rounding.get("way") != "exact":
             self.round(rounding)  # a note at the end of the list
         elif rounding and not divides and rounding.has("by"):
@@ -110,8 +110,11 @@ class Moves:
 
     def round(self, fact: Fact) -> None:
         """Take in a rounding for every division that has none of its own."""
-        own = [x.rounding for x in self.moves if any(change.divisor > 1 for change in x.changes)]
-        _require(bool(own))
+        dividing = [x for x in self.moves if any(change.divisor > 1 for change in x.changes)]
+        _require(bool(dividing))
+        if any(x.conditions for x in dividing) or (self._exact and dividing[1:]):
+            raise Unclear("непонятно, это условие хода или округления")
+        own = [x.rounding for x in dividing]
         others = [x for x in own if x and (all(own) or x.label == "floor")]
         if any(_way(x, 0) != _way(fact, 0) for x in (self._rounding, *others) if x):
             raise Unclear("об округлении уже сказано иначе")
@@ -164,7 +167,7 @@ class Moves:
             )
             move.uses = uses, each
         elif test := fact.one("if"):
-            move.conditions.append(self.condition(move.clause, test))
+            move.conditions.append(self.condition(test))
         elif self.ends_with_tie:  # «удвоение в этой ситуации запрещено»
             move.conditions.append(_NO_TIE)
         else:
@@ -187,18 +190,12 @@ class Moves:
             raise Unclear("непонятно, относится ли это к составному ходу")
         return found
 
-    def condition(self, clause: str, fact: Fact, leading: bool = False) -> Condition | str:
-        """A `leading` one stands before its move, so its «после хода» may be the move before."""
-        condition = read_condition(fact, self.heaps)
-        after = {x.value for x in fact.within("new")}  # «если получится чётное число»
-        if condition.gauge == "difference" and not after:
+    def condition(self, fact: Fact) -> Condition | str:
+        if fact.has("tie"):
             return TIE
-        of_several = fact.has("gauge") or self.colours or (self.heaps > 1 and not fact.has("here"))
-        if of_several or fact.has("divisor") or fact.has("first_time"):
+        if self.colours or fact.has("divisor") or (self.heaps > 1 and not fact.has("here")):
             raise Unclear("такое условие здесь не читается")
-        if after and (("sure" in after and not leading) or self.doubts.either(clause, True, False)):
-            return replace(condition, gauge="new")
-        return replace(condition, gauge="heap")
+        return replace(read_condition(fact, self.heaps), gauge="heap")
 
     def _place(self, action: Fact) -> Place | None:
         return place_of(action, self.heaps, self.colours)
@@ -268,7 +265,8 @@ class Moves:
         of_heap = [x for x in conditions if isinstance(x, Condition) and x.gauge == "heap"]
         tests = [] if later else [test for x in of_heap for test in x.tests]
         multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
-        if tests == [Test("multiple", change.divisor, negated=True)]:
+        noted = move.rounding and _way(move.rounding, 0) != "exact"  # «если чётно, … округляя»
+        if tests == [Test("multiple", change.divisor, negated=True)] or (noted and multiples):
             raise Unclear("непонятно, это условие хода или округления")
         if change.divisor == 1 or any(x % change.divisor == 0 for x in multiples):
             return change

@@ -111,7 +111,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
     narrows = form.has("pick") or (form.has("extreme") and not ends)
     several = ask.has("plural") or ask.has("every")
-    if narrows and (listing or (several and ask.has("writes"))):
+    instead = any(map(form.has, ("in_answer", "writes", "if_several")))
+    besides = (ask.has("every") or (several and form.has("pick"))) and not instead
+    if narrows and (listing or besides or (several and ask.has("writes"))):
         raise Unclear(_AT_ODDS)
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):

@@ -6,7 +6,6 @@ from stonefield.models.errors import InputError
 from stonefield.models.exam.files import parse_game
 from stonefield.models.exam.players import PETYA_AND_VANYA, Players
 from stonefield.models.exam.statements.meaning.claims import Claims
-from stonefield.models.exam.statements.meaning.conditions import Test
 from stonefield.models.exam.statements.meaning.examples import Example
 from stonefield.models.exam.statements.meaning.groups import Group, grouped, numbers_of, starts_of
 from stonefield.models.exam.statements.meaning.questions import read_question
@@ -60,7 +59,7 @@ class Reading:
                     "в тексте нет правил игры. Задания 20 и 21 опираются на задание 19: "
                     "вставьте перед ними и его"
                 )
-        told = [starts_of(group, self.doubts) for group in groups]
+        told = [starts_of(group, self.doubts, not groups[1:]) for group in groups]
         moved = Start()  # as the last question that changed the start left it
         for index, (group, number) in enumerate(zip(groups, numbers_of(groups), strict=True)):
             common, own = told[index]
@@ -86,10 +85,9 @@ class Reading:
                 if {*group.referred_to} - {1, 19, told_in, number - 1, number}:
                     raise Unclear("повторите в этом вопросе его условия")
                 carried = told[0][1] if to_first else moved
-                refers = group.labelled("refer") and carried.tests and not own.tests
-                if (carried.heaps or refers) and not own.heaps:
+                if carried.heaps and not own.heaps:
                     own = self.doubts.either(text, own, carried)
-                moved = own if own.heaps or (index and not moved.heaps) else moved
+                moved = own if own.heaps else moved
                 asked = self._read_question(str(number), group, own, settings)
             if text and not asked:
                 self._unasked[text] = str(number)
@@ -201,9 +199,7 @@ class Reading:
             if named and moved.heaps not in ([], named):
                 raise Unclear("в одном вопросе названы разные начальные позиции")
             named = moved.heaps or named
-            both = Start([], {x: start.tests.get(x, []) + y for x, y in moved.tests.items()})
-            narrows = moved.tests and not moved.heaps and self.doubts.either(ask.text, True, False)
-            start = self._changed(ask, start, both if narrows else moved)
+            start = self._changed(ask, start, moved)
         start = replace(start.fixed(), coloured=bool(self.rules.moves.colours))
         if ask.fact.has("pair") and not any(x.fact.label == "start" for x in self.clauses):
             start.heaps = []  # a start inside another question was that question's alone
@@ -216,8 +212,8 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total"):
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
-        if unknowns[1:] and group.has("for_all"):
-            raise Unclear("вопрос о всех значениях одного из неизвестных не читается")
+        if unknowns[1:] and group.has("for_all", "least"):
+            raise Unclear("непонятно, о каком из неизвестных спрашивают")
         return start, unknowns
 
     def _least(self, group: Group, ask: Clause) -> tuple[list[int], int]:
@@ -231,19 +227,13 @@ class Reading:
 
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
-        kept = {x: [*tests] for x, tests in start.tests.items()}
-        first_alone = own.numbered and len(own.heaps) == 1 and own.heaps[0].isdigit()
-        if first_alone and start.heaps[1:] and start.heaps[0] not in start.heaps[1:]:
-            own = Start(tests=own.tests | {start.heaps[0]: [Test("==", int(own.heaps[0]))]})
-        if own.heaps and start.heaps not in ([], own.heaps):
-            kept = {x: kept[x] for x in kept if x in own.letters and x not in own.tests}
-            kept = self.doubts.either(clause.text, kept, {}) if kept else kept
-        for letter, tests in own.tests.items():
-            sides = {test.kind for test in tests} & {"<=", ">=", "=="}
-            rest = [x for x in kept.get(letter, []) if x.kind not in sides]
-            bounds = [x for x in rest if x.kind in ("<=", ">=") or not sides]
-            kept[letter] = self.doubts.either(clause.text, rest, bounds) + tests
-        return Start(own.heaps or [*start.heaps], kept)
+        heaps = own.heaps or [*start.heaps]
+        letters = {*Start(heaps).letters, *self.rules.thresholds}
+        old = {x: y for x, y in start.tests.items() if {*filter(str.isalpha, x)} <= letters}
+        both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
+        anew = {} if own.heaps and start.heaps not in ([], own.heaps) else old
+        replaced = {x: [*y] for x, y in (anew | own.tests).items()}
+        return Start(heaps, self.doubts.either(clause.text, both, replaced))
 
     def _any_start(self) -> Start:
         """Two heaps of any size, for «сколько камней могло быть в двух кучах»."""

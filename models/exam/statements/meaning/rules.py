@@ -205,8 +205,10 @@ class RulesReader:
     def _settle_winner(self) -> None:
         if self._runs_out and self.end is None and self._stuck is None:
             self._stuck, self._last_wins = self._last_wins is False, None
+        if self._stuck:
+            raise Unclear("непонятно, чей ход был последним")
         if self._stuck is not None:
-            self._set("stuck", "wins" if self._stuck else "loses")
+            self._set("stuck", "loses")
         if self.end is None and (self._stuck is None or self._win_if or self._last_wins is False):
             raise Unclear("не сказано, когда игра заканчивается")
         if self._win_if:

@@ -10,34 +10,29 @@ def check_sequel(
     earlier: list[tuple[Group, Section]], group: Group, settings: dict[str, str], asked: Asked
 ) -> None:
     """`settings` and `asked` are the game and the question of the `group`."""
+    before, (_, _, last) = earlier[0 if group.refers_to_first else -1]
+    if _leans(earlier, group, settings) or (last and _picks_among(group, last)):
+        raise Unclear("повторите в этом вопросе его условия")
+    if last and _may_write_both(before, group, last, asked):
+        raise Unclear("непонятно, это сказано об одном вопросе или о всех")
+
+
+def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[str, str]) -> bool:
+    """Whether the start or the premise of an earlier question may still hold."""
     narrowed = [x for x, y in earlier if any(y.settings.get(k) != settings.get(k) for k in START)]
     premised = [x for x, _ in earlier if x.labelled("known") and not x.has("that")]
-    before, last = earlier[0 if group.refers_to_first else -1]
+    before, _ = earlier[0 if group.refers_to_first else -1]
     fixes = any(x.value == "==" for x in group.within("SIGN", "known", "ask"))
     own_start = group.labelled("start") or group.has("position", "heap", "pair", "total") or fixes
     if group.within("terms", "refer"):  # «при тех же условиях»
-        leans = bool(narrowed or premised)
-    elif group.labelled("refer"):
-        leans = before in narrowed and before.has("start") and not own_start
-    else:
-        leans = not group.heading and (before in premised or (before in narrowed and not own_start))
-    # A premise may stand over «а)» and «б)», or be what «была стратегия» tells of.
-    story_goes_on = any(x.item for x in before.labelled("ask")) or group.has(
-        "was", "past", "chance"
-    )
-    if (
-        before.labelled("known")
-        and story_goes_on
-        and not (group.heading or group.labelled("known"))
-    ):
-        leans = True
-    if leans or (last.asked and _picks_among(group, last.asked)):
-        raise Unclear("повторите в этом вопросе его условия")
-    lists = last.asked and last.asked.count != 1 and group.within("every", "format")
-    differs = last.asked and (last.asked.falling, last.asked.glue) != (asked.falling, asked.glue)
-    of_all = group.within("pick", "format") or (asked.count == 1 and _writes_several(group))
-    if (lists and differs) or (of_all and not group.heading):  # «все значения», «общее количество»
-        raise Unclear("непонятно, это сказано об одном вопросе или о всех")
+        return bool(narrowed or premised)
+    # A story may stand over «а)» and «б)», or be what «была стратегия» tells of.
+    goes_on = any(x.item for x in before.labelled("ask")) or group.has("was", "past", "chance")
+    if goes_on and before.labelled("known") and not (group.heading or group.labelled("known")):
+        return True
+    if group.labelled("refer"):
+        return before in narrowed and before.has("start") and not own_start
+    return not group.heading and (before in premised or (before in narrowed and not own_start))
 
 
 def _picks_among(group: Group, last: Asked) -> bool:
@@ -51,8 +46,13 @@ def _picks_among(group: Group, last: Asked) -> bool:
     return group.has("of_such") and (of_all or of_several)
 
 
-def _writes_several(group: Group) -> bool:
-    """Whether the way to write the answer speaks of more values than the question finds."""
+def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:
+    """Whether the way to write this answer may be said of the `last` one too."""
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
-    picks_again = "extreme" in said and group.has("extreme")
-    return (picks_again and "if_several" not in said) or bool(said & {"order", "glue"})
+    unlike = (last.falling, last.glue) != (asked.falling, asked.glue) or "extreme" in said
+    shared = "every" in said or not (group.heading or before.labelled("format"))
+    if said and unlike and last.count != 1 and shared:
+        return True
+    picks_again = "extreme" in said and group.has("extreme") and "if_several" not in said
+    of_several = asked.count == 1 and (picks_again or bool(said & {"order", "glue"}))
+    return not group.heading and ("pick" in said or of_several)

@@ -17,7 +17,6 @@ class Start:
     heaps: list[str] = field(default_factory=list)
     tests: dict[str, list[Test]] = field(default_factory=dict)
     coloured: bool = False  # whether the heaps are kinds of stones that lie together
-    numbered: bool = False  # whether it says «в первой куче», and so may name that heap alone
 
     @property
     def letters(self) -> list[str]:
@@ -41,7 +40,6 @@ class Start:
         if heaps and self.heaps not in ([], heaps):
             raise Unclear("начальная позиция уже названа, и она другая")
         self.heaps = heaps or self.heaps
-        self.numbered |= any(heap.has("ORDINAL") for heap in told)
         for span in fact.all("range"):
             self._bound(span)
         for only in fact.all("only"):

@@ -13,6 +13,7 @@ _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
 _MOVE_VERBS = {"добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить"}
 _MOVE_VERBS |= {"удвоить", "утроить", "учетверить", "возвести", "заменить"}
 _PLAIN_FORM = re.compile(r"(т[ьие]?|ся|л[аи]?|[^н][еи]м|ни[еяию]|нием)$")  # no gerund or participle
+_DERIVED = re.compile(r"ост(ь|и|ью)$|щ\w+ся$")  # «совокупность» is no sum, «делящее» no multiple
 _SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
 
 
@@ -58,7 +59,8 @@ class Vocabulary:
         if len(stem := self._stem(word)) < _SHORTEST_STEM:
             return {}
         alike = self._inflected.get(stem[:_SHORTEST_STEM], [])
-        found = [senses for form, senses in alike if stem in (form, self._stem(form))]
+        kin = [(x, y) for x, y in alike if bool(_DERIVED.search(x)) == bool(_DERIVED.search(word))]
+        found = [senses for form, senses in kin if stem in (form, self._stem(form))]
         senses = {sense: value for senses in found for sense, value in senses.items()}
         if _PLAIN_FORM.search(word) or not senses:
             return senses

@@ -156,7 +156,7 @@ class Lexer:
                 senses = self._senses(text)
             elif kind == "number" and self._may_number_a_page(*match.span()):
                 pass
-            elif kind == "number" and len(text) < 19 and not re.match(r"0\d", text):
+            elif kind == "number" and len(text) < 19 and not re.match(r"0\d|\d+[.,]000", text):
                 senses = number(text) | {"DIGITS": None}
             elif kind == "ordinal":
                 senses = self._known.ordinal(int(text[0])) | (
@@ -174,6 +174,8 @@ class Lexer:
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
                 senses = {sign: None} if sign in "+*/" else {sign: None, "MARK": None}
+            if "LETTER" in senses and self.text[match.start() - 1].isdigit():
+                senses = senses | {"GLUED": None}
             yield Token(senses, *match.span())
 
     def _may_number_a_page(self, start: int, end: int) -> bool:
