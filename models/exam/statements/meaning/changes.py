@@ -73,6 +73,8 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
         raise Unclear("непонятно, поровну ли меняются кучи")
     if any(x.has("bare") and any(y.within("top")) for x, y in pairwise(amounts)):
         raise Unclear("непонятно, это камни или доли кучи")  # «одну или две трети»
+    if place not in (None, "any") and any(x.has("its_own") for x in amounts):  # «сколько в ней»
+        raise Unclear("непонятно, о какой куче речь")
     changes = []
     for amount in amounts:
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place

@@ -81,6 +81,9 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
     narrows = fact.label == "format" or fact.has("extreme") or fact.has("pick")
     if label == "format" and (clause.item or not narrows):  # «б) Найдите их количество»
         raise Unclear("повторите в этом вопросе его условия")
+    is_later = not (group.heading or group.labelled(*MOVES, "refer") or group.clauses[0].item)
+    if label == "ask" and is_later and any(map(fact.has, ("earlier", "in_answer", "pick"))):
+        raise Unclear("непонятно, к какому вопросу это относится")
     parts = (*fact.parts, fact) if (fact.label, label) == ("format", "ask") else fact.parts
     return clause._replace(fact=Fact(label, None, parts))
 
@@ -99,8 +102,11 @@ def _add(groups: list[Group], clause: Clause) -> None:
     if label != "heading":
         group.clauses.append(clause)
         # What shares a line with the question before may be said of that one.
-        apart = clause.on_a_line and clause.fact.has("claim") and not group.clauses[0].on_a_line
-        anew = label == "refer" or (label == "ask" and apart)
+        first = group.clauses[0]
+        asks = label == "ask" and clause.fact.has("claim")
+        begins = asks or (label == "known" and first.fact.label == "start")
+        on_a_line = begins and clause.on_a_line and not (first.on_a_line or first.item)
+        anew = label == "refer" or on_a_line or (clause.item and label in ("ask", "known"))
         if anew and unasked and len(groups) > 1 and not group.heading:
             raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
         return
@@ -135,11 +141,10 @@ def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
                     fact = _inclusive(fact)
                 local = not has_rules or (group.own is not None and at >= group.own)
                 start = own if local and (common.heaps or not has_rules) else common
-                again = fact.has("marked") and bool(start.tests)
+                led = clause.item or group.clauses[at - 1].fact.label == "refer"
+                again = bool(start.heaps and (led or (fact.has("marked") and start.tests)))
                 start.read(fact)
-                bound = not any(map(fact.has, ("heap", "position", "twin", "each")))
-                apart = again or clause.item or (local and not start.heaps)
-                if bound and apart and not alone:
+                if (again or (local and not start.heaps)) and not alone:
                     raise Unclear("непонятно, это сказано об одном вопросе или о всех")
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):

@@ -40,6 +40,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
             _check_cases(moves, conditions[0], item, previous)
         if TIE in conditions:
             moves.ties = False
+        elif moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
+            raise Unclear("непонятно, о какой куче речь")
         verb = moves.add(clause.text, item, conditions, verb)
         run = first if item.has("apart") else run
         _check_scope(moves, clause.text, item, moves.moves[run:first], moves.moves[first:])
@@ -151,8 +153,9 @@ def _check_verbless(items: list[Fact]) -> None:
     for previous, branch in pairwise(branches):
         actions = previous.all("action")
         multiplies = any(x.has("factor") and not x.has("resizes") for x in actions)
-        amounts = [x.has("bare") for x in previous.within("amount")]
-        cut_short = amounts[-2:] == [False, True]  # «1 камень, 2 или 5 камней во вторую»
+        ends_bare = [x.has("bare") for x in previous.within("amount")][-1:] == [True]
+        # «В первую 1 или 3 камня, 2 во вторую» must not be cut after the 1.
+        cut_short = ends_bare and not all(x.has("bare") for x in branch.all("amount"))
         if branch.has("amount") and (multiplies or actions[1:] or cut_short):
             raise Unclear("непонятно, что делает этот ход")
 

@@ -146,6 +146,8 @@ class Moves:
             action = fact.one("action")
             if (fact.get("uses") or 0) > 1 and not fact.has("capped"):
                 raise Unclear("непонятно, столько раз за ход или за всю игру")
+            if action and action.has("tail"):  # «ещё 1 камень», on top of a move
+                raise Unclear("непонятно, какие из этих действий делаются за один ход")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
             if fact.has("uses") and (self.named(fact)[1:] or (action and self._place(action))):
@@ -213,6 +215,8 @@ class Moves:
                 if move.changes[0].amount == "any" and len(takes) > 1:
                     raise Unclear("непонятно, сколько камней можно убрать")
                 covered = any(x == move.changes or x[0].covers(move.changes[0]) for x in plain)
+                if ".." in move.changes[0].formula and TIE not in move.conditions:
+                    covered |= any(x[0].verb == move.changes[0].verb for x in plain)
                 if (move.conditions or move.uses) and covered:
                     raise Unclear("один и тот же ход разрешён и с условием, и без него")
                 formulas.append(self._formula(move))
@@ -286,7 +290,8 @@ class Moves:
         if not way or (
             change.verb == "take" and way != "exact" and not (rounding and rounding.has("keeps"))
         ):
-            way = self.doubts.either(move.clause, "down", "up", "up" if later or way else "exact")
+            ways = ("down", "up", "up" if later or way else "exact")
+            _, way = self.doubts.either(move.clause, *((change.formula, x) for x in ways))
         if way == "exact":
             if later:
                 raise Unclear("такой составной ход не читается")

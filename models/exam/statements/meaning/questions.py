@@ -165,7 +165,8 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
     letters = {*ask.values("LETTER"), *form.values("LETTER")}
     if not unknowns:
         raise Unclear("в условии нет неизвестного")
-    if ask.has("total") and (ask.has("ORDINAL") or len(letters) == 1 or not start.heaps[1:]):
+    several = start.heaps[1:] and start.letters
+    if ask.has("total") and (ask.has("ORDINAL") or len(letters) == 1 or not several):
         raise Unclear("непонятно, в какой куче считаются камни")
     if unknowns[1:] and pick in ("sum", "product"):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")

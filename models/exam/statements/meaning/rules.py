@@ -75,6 +75,11 @@ class RulesReader:
             own_case = fact.label == "rounding" or fact.has("never") or any(fact.within("if"))
             if any(before.within("if")) and not own_case:  # «если чётно, можно …, но нельзя …»
                 raise Unclear("непонятно, к чему относится условие")
+        if fact.label == "start" and self.heaps > 1 and len(clause.stones) > 1:
+            raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
+        by_a_player = re.search(r"\b(наб[еи]?р|накоп|соб[еи]?р)", clause.text)
+        if by_a_player and self.moves.direction < 0:
+            raise Unclear("камни считаются у игрока, а не в куче")
         if fact.has("such_move") and not fact.has("if") and before.label not in ("end", "winner"):
             raise Unclear("непонятно, о каком ходе речь")
         if fact.has("pronoun") and "rival" not in before.values("who"):
@@ -173,11 +178,6 @@ class RulesReader:
         for clause, again in self._endings[1:]:
             with self.doubts.reading(clause.text):
                 end = _merged(end, again)
-        for clause, _ in self._endings if self.moves.direction < 0 else ():
-            if re.search(r"\b(наб[еи]?р|накоп|соб[еи]?р)", clause.text):
-                self.doubts.gaps.append(
-                    Unclear("камни считаются у игрока, а не в куче", clause.text)
-                )
         test, sign = end.tests[0], {1: ">=", -1: "<=", 0: "=="}[self.moves.direction]
         if test.kind in ("bare", "reach") and not test.negated:
             sure = (test.kind, sign) == ("reach", ">=")
@@ -194,7 +194,7 @@ class RulesReader:
         """A heap of stones never falls below 0, but a bare number may."""
         assert self.end
         test = self.end.tests[0]
-        of_stones = any(x.has_stones for x in clauses) and test.value != 0
+        of_stones = any(x.stones for x in clauses) and test.value != 0
         if test.kind != "<=" or of_stones:
             return
         taken = re.findall(r"-(?:\d+\.\.)?(\w+)", self.settings.get("moves", ""))

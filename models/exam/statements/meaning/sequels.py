@@ -49,9 +49,10 @@ def _picks_among(group: Group, last: Asked) -> bool:
 def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:
     """Whether the way to write this answer may be said of the `last` one too."""
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
-    unlike = (last.falling, last.glue) != (asked.falling, asked.glue) or "extreme" in said
+    unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
     shared = "every" in said or not (group.heading or before.labelled("format"))
-    if said and unlike and last.count != 1 and shared:
+    shared |= unlike and "if_several" in said and asked.count is not None
+    if said and (unlike or "extreme" in said) and last.count != 1 and shared:
         return True
     picks_again = "extreme" in said and group.has("extreme") and "if_several" not in said
     of_several = asked.count == 1 and (picks_again or bool(said & {"order", "glue"}))

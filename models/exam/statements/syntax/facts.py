@@ -67,14 +67,14 @@ class Fact(NamedTuple):
 
 class Clause(NamedTuple):
     """A clause that `opens` a sentence may begin a new question. It may stand `on_a_line` of its
-    own too. An `item` follows «б)» or «2.»."""
+    own too. An `item` follows «б)», «2.» or the dash of a list."""
 
     fact: Fact
     text: str
     opens: bool = True
     item: bool = False
     on_a_line: bool = False
-    has_stones: bool = False
+    stones: frozenset[str] = frozenset()  # how its words for stones begin
 
 
 class Doubts:

@@ -100,8 +100,9 @@ def _nothing(facts: Facts = (), price: int = 0) -> _Node:
 
 def _next_token(sense: str, has_it: bool) -> _Node:
     def match(chart: Chart, at: int) -> Matches:
-        found = at < len(chart.tokens) and sense in chart.tokens[at].senses
-        return {at: (0, _NO_FACTS)} if found == has_it else {}
+        places = chart.ahead[at].get(sense, ())
+        fits = at in places if has_it else not places
+        return {at: (0, _NO_FACTS)} if fits else {}
 
     return _Node(match, _EMPTY)
 

@@ -18,6 +18,7 @@ _GAP_PRICE = 1000  # for each token
 _JOINING = {"и", "но", "причем"}
 _ASKING = {"найти", "сколько", "LETTER"}
 _WINNING = {"выиграть", "выиграл", "победа", "стратегия", "возможно"}
+_MERE_UNITS = {"шту", "еди"}  # «штук», «единиц»
 _FACT = attrgetter("fact")
 
 
@@ -55,13 +56,11 @@ def parse(text: str, tokens: list[Token]) -> Parse:
     def clauses(start: int, facts: Facts | None, end: int) -> list[Clause]:
         quote, opens = _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start])
         before = text[: tokens[start].start][-20:]
-        item = bool(re.search(r"(\s\w\)|\n\d\.)\s*$", before))
+        item = "ITEM" in tokens[start - 1].senses
         if facts is None:
             facts = (*_some_moves(tokens[start:end]), _gap(text, tokens[start:end]))
-        stones = (
-            any(x.senses.keys() & {"камень", "OWN"} == {"камень"} for x in tokens[start:end])
-            and "единиц" not in quote
-        )
+        nouns = (x for x in tokens[start:end] if "камень" in x.senses and "OWN" not in x.senses)
+        stones = frozenset(text[x.start : x.end][:3].lower() for x in nouns) - _MERE_UNITS
         return [Clause(fact, quote, opens, item, before.endswith("\n"), stones) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:

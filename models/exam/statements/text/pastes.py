@@ -20,7 +20,7 @@ _SPELLINGS = {
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
-    r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))": "*",
+    r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?\d)": "*",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7\uf02d]": "- ",
     r"(?m)(?:^|(?<=[:;])) *(?:[∙·]|[*o]\s)(?=\s*[А-яё])": "-",
     r"(?m)^ *[абвгabcd]\.(?=\s+[а-яё]+ть\b)": "-",  # «а. добавить»
@@ -136,4 +136,4 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
     in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])
-    return not (in_a_list and re.search(r"(?m)^[\d/]+$", stretch))
+    return not (in_a_list and re.search(r"(?m)^[\d/]+[,;]?$", stretch))

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from snowballstemmer.russian_stemmer import RussianStemmer
 
 _AS_CYRILLIC = str.maketrans("aceopxykmthbё", "асеорхукмтнве")
-_MOVE_VERBS = {"добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить"}
-_MOVE_VERBS |= {"удвоить", "утроить", "учетверить", "возвести", "заменить"}
+MOVE_VERBS = {"добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить"}
+MOVE_VERBS |= {"удвоить", "утроить", "учетверить", "возвести", "заменить"}
 _PLAIN_FORM = re.compile(r"(т[ьие]?|ся|л[аи]?|[^н][еи]м|ни[еяию]|нием)$")  # no gerund or participle
 _DERIVED = re.compile(r"ост(ь|и|ью)$|щ\w+ся$")  # «совокупность» is no sum, «делящее» no multiple
 _SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
@@ -65,7 +65,7 @@ class Vocabulary:
         if _PLAIN_FORM.search(word) or not senses:
             return senses
         # «Умножив на 2, прибавить 3» is one move, and not two.
-        return {x: senses[x] for x in senses if x not in _MOVE_VERBS} or {"иное": None}
+        return {x: senses[x] for x in senses if x not in MOVE_VERBS} or {"иное": None}
 
     def is_listed(self, word: str) -> bool:
         return word in self.forms

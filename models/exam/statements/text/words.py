@@ -6,7 +6,13 @@ from typing import Any
 
 from stonefield.models.exam.players import PETYA_AND_VANYA, Player, Players
 from stonefield.models.exam.statements.text.pastes import TASK, clean, without_page
-from stonefield.models.exam.statements.text.vocabulary import Token, folded, number, vocabulary
+from stonefield.models.exam.statements.text.vocabulary import (
+    MOVE_VERBS,
+    Token,
+    folded,
+    number,
+    vocabulary,
+)
 from stonefield.models.signs import AT_LEAST, AT_MOST, DASHES, SIGNS
 
 _PHRASES = {  # that are one token, by their senses
@@ -27,8 +33,9 @@ _TOKEN = re.compile(
     |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
     |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
     |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
-    |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}])[-{DASHES}](?=\d)
-        |(?:(?<=\()|(?<=\d[,;])|(?<=\d[,;]\ ))[-{DASHES}](?=[A-Z]))
+    |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}а-я])[-{DASHES}](?=\d)
+        |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
+        |(?:(?<=\d[,;])|(?<=\d[,;]\ )|(?<=\ и\ ))[-{DASHES}](?=[A-Z]))
     |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
@@ -74,7 +81,14 @@ _OWN_NOUNS = {
     "куча": (r"v_?(\?)b[S29]", r"\+[^.]*?v_?(\?)"),  # «на складе было S», «положить на склад»
     "игрок": (r"2(\?),?N&N",),  # «два пирата, Джек и Гектор»
 }
-_PLURALS = {"кучи": "(?<!м)[иы]$", "кучах": "([ая](х|ми?)|[ое]в|груд|корзин|ваз)$"}
+_FORMS = {  # which words may have each, and by what ending
+    "кучи": ({"куча"}, "(?<!м)[иы]$"),
+    "кучах": ({"куча"}, "([ая](х|ми?)|[ое]в|груд|корзин|ваз)$"),
+    "FINITE": (MOVE_VERBS, "[еиюяу]т(ся)?$"),
+    "PARTICIPLE": ({"иметь", "быть"}, "([юая]щ|вш)...?(ся)?$"),
+}
+_FOLIO = re.compile(rf"\n(?:[-{DASHES}] ?(?=\d+ ?[-{DASHES}]))?(\d+)(?: ?[-{DASHES}])?\n")
+_AFTER_A_NUMBER = {"камень", "раз", "ход", "SIGN", ".", ",", ";", ")"}
 _NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
@@ -95,8 +109,9 @@ class Lexer:
                 for word in folded(format(player, case)).split():
                     for form in (word, re.sub("о(?=[йм]$)", "е", word)):  # «Крошем»
                         self._names.setdefault(form, {})[sense] = index
-        tokens = self._with_own_nouns(self._mended(self._unlabelled(list(self._scan()))))
-        self.tokens = [self._with_capital(self._with_plural(x)) for x in self._compound(tokens)]
+        tokens = self._unlabelled(self._without_folios(list(self._scan())))
+        tokens = self._with_own_nouns(self._mended(tokens))
+        self.tokens = [self._with_capital(self._with_form(x)) for x in self._compound(tokens)]
         self.tokens.append(Token({".": None}, len(self.text), len(self.text)))
 
     def _players(self) -> Players:
@@ -118,12 +133,14 @@ class Lexer:
                 return Players(player(before, first), player(second, after))
         return PETYA_AND_VANYA
 
-    def _with_plural(self, token: Token) -> Token:
-        """Any word for a heap may have the form of «кучи» or of «кучах»."""
-        if "куча" not in token.senses:
-            return token
+    def _with_form(self, token: Token) -> Token:
+        """With the senses that its ending gives it."""
         word = folded(self.text[token.start : token.end])
-        forms = [x for x, ending in _PLURALS.items() if re.search(ending, word)]
+        forms = [
+            form
+            for form, (senses, ending) in _FORMS.items()
+            if token.senses.keys() & senses and re.search(ending, word)
+        ]
         return token._replace(senses=token.senses | dict.fromkeys(forms))
 
     def _with_capital(self, token: Token) -> Token:
@@ -154,8 +171,6 @@ class Lexer:
             senses: dict[str, Any] = {}
             if kind == "word":
                 senses = self._senses(text)
-            elif kind == "number" and self._may_number_a_page(*match.span()):
-                pass
             elif kind == "number" and len(text) < 19 and not re.match(r"0\d|\d+[.,]000", text):
                 senses = number(text) | {"DIGITS": None}
             elif kind == "ordinal":
@@ -178,13 +193,22 @@ class Lexer:
                 senses = senses | {"GLUED": None}
             yield Token(senses, *match.span())
 
-    def _may_number_a_page(self, start: int, end: int) -> bool:
-        """Whether a number fills a line in a list, where it could pass for one more amount."""
-        before = re.search(rf"([,;]|\bи|\bили|\bлибо)\s*\n[-{DASHES} ]*$", self.text[:start][-20:])
-        after = re.match(
-            rf"[-{DASHES} ]*\n\s*(?!кам|раз|[<{AT_MOST}])\S", self.text[end : end + 20]
-        )
-        return bool(before and after)
+    def _without_folios(self, tokens: list[Token]) -> list[Token]:
+        """With no sense for a number that fills a line inside a sentence, and may number a page.
+
+        It stays a number where what follows needs one: «камней», a sign or punctuation.
+        """
+        kept = [*tokens]
+        for at, token in enumerate(tokens[1:-1], 1):
+            line = _FOLIO.search(self.text, max(0, token.start - 3), token.end + 3)
+            if not line or line.span(1) != token[1:] or "." in tokens[at - 1].senses:
+                continue
+            before, after = tokens[at - 1].senses.keys(), tokens[at + 1].senses.keys()
+            in_a_list = before & {",", ";", "и", "или"}
+            needed = after & _AFTER_A_NUMBER or (after & {"и", "или"} and not in_a_list)
+            if line[0].strip() != line[1] or not (needed or "SIGN" in before):
+                kept[at] = token._replace(senses={})
+        return kept
 
     def _unlabelled(self, tokens: list[Token]) -> list[Token]:
         """With `а)`, `1.` and the dashes of a list as ITEMs. A `19.` may be a heading."""
