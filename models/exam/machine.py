@@ -6,7 +6,7 @@ plain guards on those slots, so no solver needs to know about them.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from stonefield.models.errors import InputError
 from stonefield.models.exam.arithmetic import (
@@ -18,10 +18,10 @@ from stonefield.models.exam.arithmetic import (
     why_no_value,
 )
 from stonefield.models.exam.game import Game
-from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
+from stonefield.models.exam.parsing.moves import AMOUNT, Changes, MoveRule
 from stonefield.models.exam.parsing.rules import Rules
 from stonefield.models.exam.steps import Slots, Step, runner
-from stonefield.models.expressions import Expression, Name, Number
+from stonefield.models.expressions import Expression, Name, Number, Operation
 
 
 class Machine:
@@ -147,6 +147,23 @@ class Machine:
             steps.append(Step(move.text, chosen.amounts, guard, changes, tuple(notes.items())))
         yield from dict.fromkeys(steps)
 
+    def _kind(self, move: MoveRule) -> Expression:
+        """Never 0, which stands for no ban, and different for every change and amount."""
+        changes, amount = (move.changes, Name(AMOUNT)) if move.amounts else self._in_a_range(move)
+        kind = Number(self._kinds.index(changes) + 1)
+        return apply("+", kind, apply("*", amount, len(self._kinds) + 1)) if amount else kind
+
+    def _in_a_range(self, move: MoveRule) -> tuple[Changes, Expression | None]:
+        """A plain +1 is of the same kind as the +1 of +1..3, unless the ban names its moves."""
+        amounts = [x.operands[-1] for _, x in move.changes if isinstance(x, Operation)]
+        moves = () if self.rules.not_repeated else self.rules.moves + self.rules.opening
+        ranges = [x.changes for x in moves if x.amounts]
+        for changes, amount in product(ranges, amounts):
+            plain = tuple((heap, substitute(x, {AMOUNT: amount})) for heap, x in changes)
+            if isinstance(amount, Number) and plain == move.changes:
+                return changes, amount
+        return move.changes, None
+
     def _bookkeeping(
         self, move: MoveRule, opening: bool
     ) -> tuple[list[Expression], dict[str, Expression]]:
@@ -157,10 +174,7 @@ class Machine:
             guards.append(apply("==", Name("begun"), 0 if opening else 1))
             notes["begun"] = Number(1)
         if self.rules.no_repeat:
-            # Never 0, which stands for no ban, and different for every change and amount.
-            kind: Expression = Number(self._kinds.index(move.changes) + 1)
-            if move.amounts:
-                kind = apply("+", kind, apply("*", Name(AMOUNT), len(self._kinds) + 1))
+            kind = self._kind(move)
             free = self.rules.not_repeated and move.changes not in self.rules.not_repeated
             notes["last kind"] = Number(0) if free else kind
             if self.rules.no_repeat == "own":

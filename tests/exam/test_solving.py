@@ -53,6 +53,12 @@ def test_cpsat_is_not_believed_alone(monkeypatch):
         ask(heap_task("S", "+1,*2", "a>=29"), "all:L1", engine="cpsat")
 
 
+def test_a_ban_on_repeats_knows_an_amount_within_a_range():
+    moves = "+1..2 if even(a), *2 if even(a), +1 if odd(a), +2 if odd(a), +3..4 if odd(a)"
+    task = heap_task(start="S", moves=moves, end="a>=30", no_repeat="opponent")
+    assert ask(task, "all:W2").text == "13 21 23"
+
+
 def test_nim_follows_bouton():
     answer = ask(heap_task("K,M,S", "-1..heap", range="0..6"), "all:L")
     lost = [(k, m, s) for k in range(7) for m in range(7) for s in range(7)]

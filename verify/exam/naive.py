@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations, product
 from typing import Any
 
-from stonefield.models.exam.arithmetic import OPERATIONS, names_in
+from stonefield.models.exam.arithmetic import OPERATIONS, names_in, substitute
 from stonefield.models.exam.classes import After, Class, Junction, Play, Rank
 from stonefield.models.exam.parsing.moves import AMOUNT, MoveRule
 from stonefield.models.exam.parsing.rules import Rules
@@ -98,10 +98,11 @@ class _LiteralGame:
 
     def history_allows(self, history: History, move: MoveRule, amount: int) -> bool:
         back = {None: 0, "opponent": 1, "own": 2}[self.rules.no_repeat]
-        banned = not self.rules.not_repeated or move.changes in self.rules.not_repeated
-        if banned and 0 < back <= len(history):
-            earlier, earlier_amount = history[-back]
-            if (earlier.changes, earlier_amount) == (move.changes, amount):
+        named = self.rules.not_repeated
+        if 0 < back <= len(history):
+            earlier = history[-back]
+            is_named = not named or (move.changes in named and earlier[0].changes == move.changes)
+            if is_named and _written_out(*earlier) == _written_out(move, amount):
                 return False
         counted = history[len(history) % 2 :: 2] if move.each else history
         return move.uses is None or sum(made == move for made, _ in counted) < move.uses
@@ -198,3 +199,7 @@ class _LiteralGame:
         if isinstance(wanted, Play):
             return self.has_play(start, wanted.length)
         return self.result(start) == wanted.letter
+
+
+def _written_out(move: MoveRule, amount: int) -> list[tuple[str, Expression]]:
+    return [(heap, substitute(to, {AMOUNT: Number(amount)})) for heap, to in move.changes]
