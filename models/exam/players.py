@@ -20,6 +20,7 @@ _STEMS = {
     "яц$": "йц",
     "(?<=[чшн])[оёе]к$": "к",
 }
+_BOYS = {"Петя", "Ваня", "Паша", "Вася", "Витя", "Коля", "Миша", "Дима", "Гоша", "Толя", "Федя"}
 
 
 class Player(str):
@@ -44,6 +45,11 @@ class Players(NamedTuple):
 
     first: Player
     second: Player
+
+    @property
+    def may_differ_in_gender(self) -> bool:
+        """Whether one name is surely a boy's, and the other is not."""
+        return len({name in _BOYS or not name.endswith(("а", "я")) for name in self}) > 1
 
     def swapped(self) -> "Players":
         return Players(self.second, self.first)

@@ -300,6 +300,6 @@ def test_a_doubtful_statement_is_right_or_refused(line):
     clauses = CLAUSES | {"ask": f"Найдите все S, при которых {SECOND}."}
     clauses |= {"2": TWO_HEAPS, "t": TAKING}.get(line[0], {})
     for change in changes.lstrip("2t").split(" || "):
-        name, text = change.split(" ", 1)
+        name, _, text = change.partition(" ")
         clauses[name.rstrip("+")] = f"{clauses[name[:-1]]} {text}" if "+" in name else text
     assert answers(statement(**clauses)) == key.split("; ") if key else refused(**clauses)

@@ -95,7 +95,8 @@ class Claims:
         if player is None or len(subjects) > 1:
             raise Unclear(_WHO)
         # «Ваня выиграл после ошибки Пети, хотя он мог …»
-        if before.has("after") and not subjects and (fact.has("pronoun") or fact.has("chance")):
+        unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
+        if before.has("after") and unnamed and not subjects:
             raise Unclear(_WHO)
         # The opponent of «при любом его ходе Ваня …» and «но ошибся, и Ваня …» was named before.
         leans = fact.has("he") or (fact.has("story") and not against)
@@ -139,6 +140,8 @@ class Claims:
         """A win by the game's first move follows no other."""
         follows = fact.has("next") or fact.has("after") or fact.has("whoever")
         follows |= any(fact.within("at_once")) and (fact.has("against") or fact.has("he"))
+        if any(fact.within("count")) and not fact.has("not"):  # «при любом ответе, в один ход»
+            follows |= fact.has("against") or fact.has("he")
         if follows and (any(fact.within("at_once")) or not fact.has("not")):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
         of_one_play = manner in ("won", "could") and not (self._guaranteed or fact.has("not"))

@@ -16,7 +16,17 @@ _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their questi
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
-_EITHER |= {"in_answer", "one_value", "such", "of_such", "order", "in_turn", "least_one", "glue"}
+_EITHER |= {
+    "in_answer",
+    "one_value",
+    "such",
+    "of_such",
+    "order",
+    "in_turn",
+    "least_one",
+    "most_one",
+    "glue",
+}
 
 
 @dataclass

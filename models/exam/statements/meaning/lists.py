@@ -39,7 +39,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
             moves.ends_with_tie = conditions == [TIE]
             _check_cases(moves, conditions[0], item, previous)
         if TIE in conditions:
-            moves.ties = False
+            moves.ties = moves.ties if item.has("besides") else bool(moves.ties)
         elif moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
             raise Unclear("непонятно, о какой куче речь")
         verb = moves.add(clause.text, item, conditions, verb)
@@ -81,10 +81,11 @@ def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous:
     """In «А или Б, если чётно. Если нечётно, В», the first case may cover А too."""
     if isinstance(condition, str):
         return
-    if condition.tests[0] in moves.other_cases:
-        raise Unclear("непонятно, к чему относится условие")
     if item.has("choose") and not (item.has("leading") or previous.has("if")):
         moves.other_cases.append(condition.tests[0].opposite())
+    told = [x for move in moves.moves for x in move.conditions if isinstance(x, Condition)]
+    if any(x.tests[0] in moves.other_cases for x in (*told, condition)):
+        raise Unclear("непонятно, к чему относится условие")
 
 
 def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
@@ -156,7 +157,8 @@ def _check_verbless(items: list[Fact]) -> None:
         ends_bare = [x.has("bare") for x in previous.within("amount")][-1:] == [True]
         # «В первую 1 или 3 камня, 2 во вторую» must not be cut after the 1.
         cut_short = ends_bare and not all(x.has("bare") for x in branch.all("amount"))
-        if branch.has("amount") and (multiplies or actions[1:] or cut_short):
+        unparted = branch.label == "move" and not branch.has("choose")
+        if branch.has("amount") and (unparted or multiplies or actions[1:] or cut_short):
             raise Unclear("непонятно, что делает этот ход")
 
 
@@ -182,9 +184,9 @@ def _check_scope(
     moves: Moves, clause: str, item: Fact, earlier: list[ListedMove], added: list[ListedMove]
 ) -> None:
     """What follows «А или Б» may be said of both, or of Б alone. The item's moves are `added`."""
-    trailing = item.has("if") and not item.has("leading") and added[1:]
-    only_share = added[0].changes[0].divisor == 1 < added[-1].changes[0].divisor  # «…, если чётно»
-    if trailing and (only_share or moves.doubts.either(clause, False, True)):
+    trailing = item.has("if") and not item.has("leading") and len(added) > 1
+    of_a_share = added[0].changes[0].divisor == 1 < added[-1].changes[0].divisor
+    if trailing and moves.doubts.either(clause, of_a_share, not of_a_share):
         for move in added[:-1]:
             move.conditions = []
     steps = [] if added[0].together else added[0].changes[1:]  # «…, а затем убрать 1»
@@ -210,6 +212,7 @@ def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> Non
     tests = [test for span in spans for test in span_tests(span)]
     if (
         amounts != [(letter, size)]
+        or fact.has("else")
         or any(span.values("LETTER") != [letter] for span in spans)
         or {test.kind for test in tests} - {"<=", ">="}
     ):

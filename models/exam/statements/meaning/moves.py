@@ -284,6 +284,8 @@ class Moves:
         ):
             raise Unclear("это округление для другого хода")
         if rounding and rounding.label == "floor":
+            if any(x.rounding and _way(x.rounding, 0) != "down" for x in self.moves):
+                raise Unclear("об округлении уже сказано иначе")
             self.doubts.customs.append("деление нацело — это деление с округлением вниз")
         if rounding and rounding.has("keeps") and not change.formula.startswith("/2"):
             raise Unclear("такое округление возможно только при делении пополам")

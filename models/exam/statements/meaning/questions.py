@@ -8,6 +8,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Contradiction
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
 _AT_ODDS = "вопрос и указание к ответу просят разного"
+_OF_MANY = ("several", "pair", "such")
 _PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
@@ -40,6 +41,9 @@ def read_question(
     if any(x.values("LETTER") != unknowns for x in fact.all("unknowns")):
         raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
+    narrowing = [x for x in formats if x.has("pick") or x.has("extreme")]
+    if formats[1:] and not fact.has("extreme") and not all(x.has("if_several") for x in narrowing):
+        raise Unclear(_AT_ODDS)  # «Запишите их через пробел. Найдите наибольшее из них»
     pick, count, larger_first = _pick(fact, form)
     if fact.has("pair") or keys:
         if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
@@ -100,7 +104,9 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
         added = tuple(x for x in ask.parts if x.label in ("sure", "against", "next", "whoever"))
         earlier[0] = earlier[0]._replace(parts=earlier[0].parts + added)
     first, *later = claims = earlier + ask.all("claim")
-    if any(any(x.within("position")) for x in later) and not any(first.within("position")):
+    spans = [x for claim in claims for x in claim.within("range")]  # «при S > 14 он выигрывает»
+    moved = any(any(x.within("position")) for x in later) and not any(first.within("position"))
+    if moved or (spans and later):
         raise Unclear("в одном вопросе названы разные начальные позиции")
     return claims
 
@@ -127,13 +133,17 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         if pick or ends not in ([], again) or (take and len(again) != take):
             raise Unclear(_AT_ODDS)
         ends = again
-    by_ends = form.has("in_turn") and form.has("least_one")  # «сначала наименьшее, затем …»
+    # «сначала наименьшее, затем наибольшее»
+    by_ends = form.has("in_turn") and form.has("least_one") and form.has("most_one")
     if by_ends and not (ends or pick or take or form.has("every")):
         ends = ["min", "max"]
     if pick == "count" and form.has("values") and form.has("one_value"):
         raise Unclear(_VALUE_OR_COUNT)
     if pick and (take or form.has("order") or form.has("glue")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
+    mismatched = (take or 1) > 1 and not (several or ends[1:] or any(map(ask.has, _OF_MANY)))
+    if mismatched or (ask.has("which_one") and several and not (take or ends)):
+        raise Unclear("непонятно, сколько значений нужно найти")  # «при каком из значений»
     if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
         raise Unclear("непонятно, сколько значений нужно найти")
     count: int | None

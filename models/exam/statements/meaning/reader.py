@@ -135,7 +135,8 @@ class Reading:
             if clause.fact.get("first") != self.first or clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
         if not told:
-            if self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
+            reordered = any(x.fact.values("WHO") == [1, 0] for x in group.clauses)
+            if reordered or self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
                 raise Unclear("не сказано, кто ходит первым")
             self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")
 
@@ -154,6 +155,8 @@ class Reading:
                 raise Unclear("это не начало игры: первым ходит другой игрок", clause.text)
         if not ask.text:
             raise Unclear("в тексте нет вопроса")
+        if group.has("pronoun") and self.players.may_differ_in_gender:
+            raise Unclear("непонятно, о ком из игроков речь")  # «он» may not be the last subject
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
         claims.wins_unmoved = self.rules.counts_real_moves
@@ -231,7 +234,8 @@ class Reading:
         letters = {*Start(heaps).letters, *self.rules.thresholds}
         old = {x: y for x, y in start.tests.items() if {*filter(str.isalpha, x)} <= letters}
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
-        anew = {} if own.heaps and start.heaps not in ([], own.heaps) else old
+        restated = own.heaps and (own.tests or start.heaps not in ([], own.heaps))
+        anew = {x: old[x] for x in old if x in self.rules.thresholds or not restated}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}
         return Start(heaps, self.doubts.either(clause.text, both, replaced))
 

@@ -124,8 +124,9 @@ class RulesReader:
             return
         condition = read_condition(clause.fact, self.heaps)
         goes_on = clause.fact.has("until")
-        if goes_on and condition.gauge == "any":
-            condition = replace(condition, gauge=self.doubts.either(clause.text, "each", "any"))
+        if (goes_on or clause.fact.has("so_long")) and condition.gauge in ("any", "each"):
+            gauge = self.doubts.either(clause.text, condition.gauge, "each", "any")
+            condition = replace(condition, gauge=gauge)  # «пока каждая не достигнет»
         self._endings.append((clause, condition.opposite() if goes_on else condition))
 
     def _read_moved(self, clause: Clause) -> None:

@@ -63,7 +63,8 @@ class Start:
         equal = {(x, str(t.value)) for x in self.tests for t in self.tests[x] if t.kind == "=="}
         if len(values := dict(equal)) < len(equal):
             raise Unclear("в одном вопросе названы разные начальные позиции")
-        values = {letter: value for letter, value in values.items() if letter in self.heaps}
+        in_formulas = "".join(heap for heap in self.heaps if heap[1:])  # as in 2K
+        values = {x: values[x] for x in values if x in self.heaps and x not in in_formulas}
         tests = {
             "+".join(values.get(term, term) for term in name.split("+")): tests
             for name, tests in self.tests.items()

@@ -53,8 +53,9 @@ _OF_A_TITLE = re.compile(r"(?i)\b(?:вариант|версия|тема|тип|
 _OF_A_CREDIT = re.compile(
     r"(?i)(?:автор|источник|©|имя|фамили|школ|волн|егэ|\b[а-я]\.|\d{4}|\d\.\d\d).*$"
 )
+_OF_OPTIONS = re.compile(r"(?i)варианты? ответ|номер варианта|\A\W*1\)[\s\S]*\b2\)")
 _SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
-_OPENING = re.compile(rf"^|(?<=[.?!])(?!\d)|{_HEADING.pattern}", re.M)
+_OPENING = re.compile(rf"^|(?<=[.?!])(?<!\.\.)(?!\d| ?\.)|{_HEADING.pattern}", re.M)
 
 
 def clean(text: str) -> str:
@@ -135,5 +136,10 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
         return between and not goes_on and bool(re.fullmatch(r"([\d/)\s]|\.(?!\.))+", stretch))
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
+    if _OF_OPTIONS.search(stretch):
+        return False
+    # A sentence that has not ended may go on in a line of numbers, unless that is one bare number.
     in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])
-    return not (in_a_list and re.search(r"(?m)^[\d/]+[,;]?$", stretch))
+    numbers = re.findall(r"(?m)^\W*\d[\W\d]*?$", stretch) if before.strip() else []
+    ended = before.rstrip()[-1:] in ".?!" or _HEADING.search(before[-15:])
+    return bool(ended) or all(re.fullmatch(r"\s*[\d/]+", x) and not in_a_list for x in numbers)

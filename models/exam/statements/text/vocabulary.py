@@ -75,9 +75,6 @@ class Vocabulary:
         if len(word) < _SHORTEST_TYPO:
             return {}
         near = [senses for form, senses in self.forms.items() if _one_slip_apart(word, form)]
-        if not near and word[_SHORTEST_TYPO + 1 :]:  # the listed form may have another ending
-            alike = self._inflected.get(word[:_SHORTEST_STEM], [])
-            near = [self.forms[x] for x, _ in alike if _one_slip_apart(word[:-2], x[:-2])]
         agreed = near and all(senses == near[0] for senses in near)
         return near[0] if agreed and not any(near[0].values()) else {}
 

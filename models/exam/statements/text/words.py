@@ -144,12 +144,12 @@ class Lexer:
         return token._replace(senses=token.senses | dict.fromkeys(forms))
 
     def _with_capital(self, token: Token) -> Token:
-        """A capital letter opens a sentence, unless it is a name's or an unknown's."""
+        """A capital letter opens a sentence, unless a name or an unknown has it within a line."""
         named = token.senses.keys() & {"LETTER", *_CASES.values()}
         on_a_line = self.text[token.start - 1] == "\n"
-        if not token.senses or (named and not on_a_line) or not self.text[token.start].isupper():
-            return token
-        return token._replace(senses=token.senses | {"CAPITAL": None})
+        capital = self.text[token.start].isupper() and (on_a_line or not named)
+        found = [x for x, is_so in (("CAPITAL", capital), ("LINE", on_a_line)) if is_so]
+        return token._replace(senses=token.senses | dict.fromkeys(found)) if token.senses else token
 
     def _is_common(self, word: str) -> bool:
         return self._known.is_listed(folded(word))
