@@ -138,7 +138,7 @@ class Claims:
 
     def _check_opening(self, fact: Fact, manner: str) -> None:
         """A win by the game's first move follows no other."""
-        follows = fact.has("next") or fact.has("after") or fact.has("whoever")
+        follows = any(map(fact.has, ("next", "after", "whoever", "later")))
         follows |= any(fact.within("at_once")) and (fact.has("against") or fact.has("he"))
         if any(fact.within("count")) and not fact.has("not"):  # «при любом ответе, в один ход»
             follows |= fact.has("against") or fact.has("he")

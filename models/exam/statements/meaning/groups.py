@@ -15,18 +15,9 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 _BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
 # What may stand in a question or in its format.
-_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "to_answer", "writes"}
-_EITHER |= {
-    "in_answer",
-    "one_value",
-    "such",
-    "of_such",
-    "order",
-    "in_turn",
-    "least_one",
-    "most_one",
-    "glue",
-}
+_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "found", "one_value"}
+_EITHER |= {"to_answer", "in_answer", "writes", "such", "of_such"}
+_EITHER |= {"order", "in_turn", "least_one", "most_one", "glue"}
 
 
 @dataclass

@@ -133,7 +133,8 @@ def _check_items(items: list[Fact], later: bool) -> None:
         if _may_be_in_the_case(previous, item):
             raise Unclear("непонятно, к чему относится условие")
         if test and not item.has("leading"):
-            of_both = grouped and joined and not previous.has("if")  # «а) А или Б, если …; б) …»
+            # «а) А или Б, если …; б) …», «также можно А или Б, если …»
+            of_both = (grouped or later) and joined and not previous.has("if")
             if of_both or actions[1:] or _may_limit_the_amount(item, test):
                 raise Unclear("непонятно, к чему относится условие")
 
@@ -165,8 +166,9 @@ def _check_verbless(items: list[Fact]) -> None:
 def _may_limit_the_amount(item: Fact, test: Fact) -> bool:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
     amounts = [*item.within("amount")]
-    compared = any(test.within("op"))  # «половину, если она меньше 12»
-    varies = any(x.has("high") or (x.has("share") and compared) for x in amounts[-1:])
+    of_a_share = test.has("she") or any(test.within("op"))  # «половину, если она меньше 12»
+    last = amounts[-1] if amounts else Fact("")
+    varies = last.has("high") or last.has("unbounded") or (last.has("share") and of_a_share)
     of_a_span = varies and not test.has("here")
     return of_a_span or any(x.has("other") for x in amounts)  # «как в другой, если в ней …»
 

@@ -38,7 +38,8 @@ def read_question(
         raise Unclear("повторите в этом вопросе условия предыдущего")
     if _lists_questions(fact):
         raise Unclear("непонятно, это один вопрос или несколько")
-    if any(x.values("LETTER") != unknowns for x in fact.all("unknowns")):
+    stray_pair = any(x.values("LETTER") != unknowns for x in fact.all("unknowns"))
+    if stray_pair or (fact.has("pairs") and len(unknowns) != 2):
         raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
     narrowing = [x for x in formats if x.has("pick") or x.has("extreme")]
@@ -136,7 +137,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     # «сначала наименьшее, затем наибольшее»
     by_ends = form.has("in_turn") and form.has("least_one") and form.has("most_one")
     if by_ends and not (ends or pick or take or form.has("every")):
-        ends = ["min", "max"]
+        ends, take = ([], 2) if listing else (["min", "max"], None)  # all of them must be two
     if pick == "count" and form.has("values") and form.has("one_value"):
         raise Unclear(_VALUE_OR_COUNT)
     if pick and (take or form.has("order") or form.has("glue")):
@@ -178,13 +179,14 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
     several = start.heaps[1:] and start.letters
     if ask.has("total") and (ask.has("ORDINAL") or len(letters) == 1 or not several):
         raise Unclear("непонятно, в какой куче считаются камни")
-    if unknowns[1:] and pick in ("sum", "product"):
+    if pick in ("sum", "product") and (unknowns[1:] or (start.heaps[1:] and not letters)):
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     if ask.has("total") or (ask.has("stones") and not letters and not ask.has("ORDINAL")):
         if start.heaps[1:] and (ask.has("total") or start.coloured) and not form.has("LETTER"):
             return f"({'+'.join(sorted(letters) if len(letters) > 1 else start.heaps)})"
         if start.heaps[1:] or start.letters not in ([], start.heaps):
             raise Unclear("непонятно, в какой куче считаются камни")
+        letters = {*start.letters}
     elif ask.has("ORDINAL"):
         letters = {*start.heaps[ask.get("ORDINAL") - 1 :][:1]}
         if not letters or not letters <= {*unknowns}:

@@ -38,7 +38,7 @@ def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[st
 def _picks_among(group: Group, last: Asked) -> bool:
     """Whether «из таких значений» may be those that the `last` question found."""
     if not group.within("claim", "ask"):
-        return False
+        return group.has("found") and last.count != 1
     if (group.has("such") or group.has("singular")) and not group.has("relative"):
         return True
     of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
@@ -54,6 +54,7 @@ def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> b
     shared |= unlike and "if_several" in said and asked.count is not None
     if said and (unlike or "extreme" in said) and last.count != 1 and shared:
         return True
-    picks_again = "extreme" in said and group.has("extreme") and "if_several" not in said
-    of_several = asked.count == 1 and (picks_again or bool(said & {"order", "glue"}))
-    return not group.heading and ("pick" in said or of_several)
+    of_one = group.has("extreme") or not group.has("plural", "every")
+    picks_again = "extreme" in said and of_one and "if_several" not in said
+    arranges_one = asked.count == 1 and bool(said & {"order", "glue"})
+    return arranges_one or (not group.heading and ("pick" in said or picks_again))

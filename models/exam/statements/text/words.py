@@ -34,8 +34,10 @@ _TOKEN = re.compile(
     |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
     |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
     |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}а-я])[-{DASHES}](?=\d)
-        |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
-        |(?:(?<=\d[,;])|(?<=\d[,;]\ )|(?<=\ и\ ))[-{DASHES}](?=[A-Z]))
+        |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[(<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
+        |[-{DASHES}](?=\ \d+\ ?[<{AT_MOST}])
+        |(?:(?<=[,;])|(?<=[,;и]\ )|(?<=числ[оа]\ ))[-{DASHES}](?=[A-Z])
+        |(?:(?<=\d[,;]\ )|(?<=\ и\ ))[-{DASHES}](?=\ (?-i:[A-Z])))
     |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
@@ -184,7 +186,7 @@ class Lexer:
             elif kind == "phrase":
                 senses = {x: None for x, y in _PHRASES.items() if re.fullmatch(y, text, re.I)}
             elif kind in _SENSES:
-                senses = dict.fromkeys(_SENSES[kind])
+                senses = dict.fromkeys(_SENSES[kind] + ["?"] * ("?" in text))
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
