@@ -104,6 +104,10 @@ def test_a_whole_statement_gives_its_game_answers_and_account():
             f"{CLAUSES['moves']} Кроме того, один раз за всю игру можно утроить кучу.",
             "moves: +1, *2, *3 1 times",
         ),
+        (
+            f"{CLAUSES['moves']} Один раз за игру на двоих можно сделать суперход: утроить кучу.",
+            "moves: +1, *2, *3 1 times",
+        ),
         (f"{CLAUSES['moves']} Ход, после которого камней больше 50, запрещён.", "allowed: a<=50"),
         (f"{CLAUSES['moves']} Нельзя делать тот же ход, что и соперник.", "no-repeat: opponent"),
         (
@@ -266,6 +270,7 @@ PASTES = {
     "a typo": lambda text: text.replace("положить", "полжоить"),
     "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
     "a program's comment": lambda text: "# " + text.replace("\n", "\n# "),
+    "a program": lambda text: f"{text}\ndef f(s, m):\n    return s >= 45 and m % 2 == 0\n",
     "Markdown": lambda text: text.replace("один", "**один**").replace("два", "*два*"),
     "a page number": lambda text: text.replace("\nЗад", "\n17\nЗад"),
     "buttons": lambda text: text.replace("\nЗад", "\nПоказать решение\nПроверить\nЗад"),

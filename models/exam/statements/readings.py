@@ -15,6 +15,7 @@ from stonefield.models.exam.statements.syntax.facts import (
 )
 from stonefield.models.exam.statements.syntax.grammar import grammar
 from stonefield.models.exam.statements.syntax.parser import Parse, parse
+from stonefield.models.exam.statements.text.pastes import has_variants
 from stonefield.models.exam.statements.text.vocabulary import vocabulary
 from stonefield.models.exam.statements.text.words import Lexer
 
@@ -36,6 +37,8 @@ def read_statement(text: str) -> Statement:
         lexer = Lexer(text)
         if not any(token.senses.keys() & _GAME_WORDS for token in lexer.tokens):
             raise Unclear("это не похоже на условие игры: в тексте нет ни ходов, ни выигрыша")
+        if has_variants(lexer.dropped):
+            raise Unclear("в тексте несколько игр: вставьте одну")
         parsed = parse(lexer.text, lexer.tokens)
     except Unclear as refusal:
         raise NotUnderstood([Gap(refusal)]) from None

@@ -75,7 +75,9 @@ class Claims:
         vague = any(x.moves is None and x.manner not in ("sure", "lucky") for x in claims)
         claims = [self._settled(x, claims, possible) for x in claims]
         lucky = any(x.manner == "lucky" and not x.negated for x in claims)
-        if lucky and (vague or any(x.has("verbless") for x in facts)):  # «…, и он выигрывает»
+        # «…, и он выигрывает» and «не выигрывает, а ошибается» may tell of that one play.
+        untold = any(x.has("verbless") or (x.has("not") and not x.has("mood")) for x in facts)
+        if lucky and (vague or untold):
             raise Unclear(_AFTER_A_MISTAKE)
         if lucky and self.flawless and not blundered:
             raise Contradiction("непонятно, кто и когда ошибся")
@@ -181,7 +183,9 @@ class Claims:
         unsure = replies or not any(x.negated for x in own)  # «но не сразу» speaks of strategies
         can, could = claim.manner in ("can", "could"), claim.manner == "could"
         options = ["sure"]
-        if claim.negated:
+        if not claim.negated and any(x.manner == "lucky" and x.moves == moves for x in own):
+            options = ["lucky", "sure"]  # the question repeats what is known
+        elif claim.negated:
             options = ["sure", "lucky"] if at_once or could else options
         elif moves and can and any(x and moves < x for x in forced):
             options = ["lucky"] if at_once else ["sure", "lucky"]

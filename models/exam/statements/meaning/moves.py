@@ -83,7 +83,7 @@ class Moves:
             options[0] = [replace(x, place=heap) for x in options[0] for heap in range(self.heaps)]
         # «Удвоить и убрать камень» names no heaps, so it may be two steps, or two moves.
         every = [change for changes in options for change in changes]
-        if any(fact.within("chosen")) and any(x.place == "each" for x in every):
+        if any(fact.within("chosen")) and (actions[1:] or any(x.place == "each" for x in every)):
             raise Unclear("непонятно, какую кучу меняет этот ход")
         together = fact.has("together") and any(x.place is not None for x in every)
         loose = fact.has("together") and not (together and fact.has("at_once"))
@@ -150,6 +150,8 @@ class Moves:
                 raise Unclear("непонятно, какие из этих действий делаются за один ход")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
+            elif fact.has("new"):
+                raise Unclear("один и тот же ход разрешён и с условием, и без него")
             if fact.has("uses") and (self.named(fact)[1:] or (action and self._place(action))):
                 raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):

@@ -77,6 +77,8 @@ class RulesReader:
                 raise Unclear("непонятно, к чему относится условие")
         if fact.label == "start" and self.heaps > 1 and len(clause.stones) > 1:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
+        if fact.label == "moves" and self.heaps > 1 and len(clause.piles) > 1:
+            raise Unclear("непонятно, какую кучу меняет этот ход")  # «в корзину … в коробке»
         by_a_player = re.search(r"(?i)\b(на(- )?б[еи]?р|накоп|соб[еи]?р|добы)", clause.text)
         if by_a_player and self.moves.direction < 0:
             raise Unclear("камни считаются у игрока, а не в куче")

@@ -10,10 +10,10 @@ def check_sequel(
     earlier: list[tuple[Group, Section]], group: Group, settings: dict[str, str], asked: Asked
 ) -> None:
     """`settings` and `asked` are the game and the question of the `group`."""
-    before, (_, _, last) = earlier[0 if group.refers_to_first else -1]
+    last = earlier[0 if group.refers_to_first else -1][1].asked
     if _leans(earlier, group, settings) or (last and _picks_among(group, last)):
         raise Unclear("повторите в этом вопросе его условия")
-    if last and _may_write_both(before, group, last, asked):
+    if any(y.asked and _may_write_both(x, group, y.asked, asked) for x, y in earlier):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 
 

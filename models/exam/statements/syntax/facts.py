@@ -75,6 +75,7 @@ class Clause(NamedTuple):
     item: bool = False
     on_a_line: bool = False
     stones: frozenset[str] = frozenset()  # how its words for stones begin
+    piles: frozenset[str] = frozenset()  # and those for heaps
 
 
 class Doubts:

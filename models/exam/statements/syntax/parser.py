@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stonefield.models.exam.statements.syntax.facts import Clause, Fact, Unclear
 from stonefield.models.exam.statements.syntax.grammar import Chart, Facts, grammar
-from stonefield.models.exam.statements.text.vocabulary import Token
+from stonefield.models.exam.statements.text.vocabulary import Token, folded
 from stonefield.models.signs import DASHES
 
 _CLAUSE_PRICE = 6
@@ -59,9 +59,9 @@ def parse(text: str, tokens: list[Token]) -> Parse:
         item = "ITEM" in tokens[start - 1].senses
         if facts is None:
             facts = (*_some_moves(tokens[start:end]), _gap(text, tokens[start:end]))
-        nouns = (x for x in tokens[start:end] if "камень" in x.senses and "OWN" not in x.senses)
-        stones = frozenset(text[x.start : x.end][:3].lower() for x in nouns) - _MERE_UNITS
-        return [Clause(fact, quote, opens, item, before.endswith("\n"), stones) for fact in facts]
+        stones, piles = (_nouns(text, tokens[start:end], x) for x in ("камень", "куча"))
+        on_a_line = before.endswith("\n")
+        return [Clause(fact, quote, opens, item, on_a_line, stones, piles) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
         """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""
@@ -106,6 +106,13 @@ def _opens(text: str, token: Token) -> bool:
     gap = text[max(0, token.start - 20) : token.start]
     on_new_line = gap.rstrip(" ").endswith("\n") and not text[token.start :][:1].islower()
     return on_new_line or bool(re.search(r"(^|[.?!])[\W\d]*$", gap))
+
+
+def _nouns(text: str, tokens: list[Token], sense: str) -> frozenset[str]:
+    nouns = (x for x in tokens if sense in x.senses and "OWN" not in x.senses)
+    words = (folded(text[x.start : x.end]) for x in nouns)
+    # Three letters tell the nouns apart, except «корзина» and «коробка».
+    return frozenset(x[:4] if x.startswith("кор") else x[:3] for x in words) - _MERE_UNITS
 
 
 def _quote(text: str, first: Token, last: Token) -> str:

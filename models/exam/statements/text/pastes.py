@@ -21,6 +21,7 @@ _SPELLINGS = {
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
     r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?\d)": "*",
+    r"(?<=\d) [•●▪◦■◆](?= \d+ кам)": ",",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7\uf02d]": "- ",
     r"(?m)(?:^|(?<=[:;])) *(?:[∙·]|[*o]\s)(?=\s*[А-яё])": "-",
     r"(?m)^ *[абвгabcd]\.(?=\s+[а-яё]+ть\b)": "-",  # «а. добавить»
@@ -53,7 +54,8 @@ _OF_A_TITLE = re.compile(r"(?i)\b(?:вариант|версия|тема|тип|
 _OF_A_CREDIT = re.compile(
     r"(?i)(?:автор|источник|©|имя|фамили|школ|волн|егэ|\b[а-я]\.|\d{4}|\d\.\d\d).*$"
 )
-_OF_OPTIONS = re.compile(r"(?i)варианты? ответ|номер варианта|\A\W*1\)[\s\S]*\b2\)")
+_OF_OPTIONS = re.compile(r"(?i)варианты? ответ|варианты ?:|номер варианта|\A\W*1\)[\s\S]*\b2\)")
+_OF_A_VARIANT = re.compile(r"(?i)^(?:вариант \d\d?|\w+ уровень)$")
 _SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
 _OPENING = re.compile(rf"^|(?<=[.?!])(?<!\.\.)(?!\d| ?\.)|{_HEADING.pattern}", re.M)
 
@@ -88,6 +90,11 @@ def without_page(text: str) -> tuple[str, list[str]]:
             break
         at = stop if _HEADING.match(text, stop) else max(stop, end + 1)
     return text, dropped
+
+
+def has_variants(dropped: list[str]) -> bool:
+    """Whether these stretches label several variants of a task. A running head repeats one."""
+    return len({x.lower() for x in dropped if _OF_A_VARIANT.match(x)}) > 1
 
 
 def _stretch(text: str, start: int) -> tuple[int, bool, int]:
@@ -128,6 +135,8 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     """Whether a stretch cannot be a part of a sentence that goes on around it."""
     if not re.search(r"\w", stretch) or re.match(r"[^\w(]*(?!г\.)[а-яё]", stretch):
         return False
+    if _OF_OPTIONS.search(stretch):
+        return False
     goes_on = bool(re.match(r"\s*(?!задания 19)[а-яё]", after))
     if not worded and not before.strip():  # the «62)» before everything
         return not (goes_on or _CAPITALIZED.search(stretch))
@@ -136,10 +145,9 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
         return between and not goes_on and bool(re.fullmatch(r"([\d/)\s]|\.(?!\.))+", stretch))
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
-    if _OF_OPTIONS.search(stretch):
-        return False
     # A sentence that has not ended may go on in a line of numbers, unless that is one bare number.
     in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])
+    in_a_list = in_a_list or re.match(r"\s*(,|или\b|либо\b|и\b)", after)
     numbers = re.findall(r"(?m)^\W*\d[\W\d]*?$", stretch) if before.strip() else []
     ended = before.rstrip()[-1:] in ".?!" or _HEADING.search(before[-15:])
     return bool(ended) or all(re.fullmatch(r"\s*[\d/]+", x) and not in_a_list for x in numbers)
