@@ -271,6 +271,8 @@ PASTES = {
     "capitals": lambda text: text.replace("не менее", "НЕ МЕНЕЕ"),
     "a program's comment": lambda text: "# " + text.replace("\n", "\n# "),
     "a program": lambda text: f"{text}\ndef f(s, m):\n    return s >= 45 and m % 2 == 0\n",
+    "a dash that opens a line": lambda text: text.replace("Побеждает тот", "Победитель\n— тот"),
+    "a printed list": lambda text: text.replace("Задание 20.", "2. Тип 20 № 4711\n"),
     "Markdown": lambda text: text.replace("один", "**один**").replace("два", "*два*"),
     "a page number": lambda text: text.replace("\nЗад", "\n17\nЗад"),
     "buttons": lambda text: text.replace("\nЗад", "\nПоказать решение\nПроверить\nЗад"),
@@ -376,6 +378,13 @@ def test_task_20_may_follow_the_rules_without_task_19():
 def test_a_restriction_holds_wherever_it_stands():
     question = "Среди чётных значений S, при которых Петя выигрывает сразу, найдите наименьшее."
     assert answers(statement(ask=question)) == ["16"]
+
+
+def test_each_question_may_fix_an_unknown():
+    start = "Вначале в первой куче K камней, во второй S, 1 ≤ K, S ≤ 20."
+    ask = f"Задание 19. Пусть K = 9. {CLAUSES['ask']} Задание 20. Пусть K = 1. {CLAUSES['ask']}"
+    end = TWO_HEAPS["end"].replace("45", "30")
+    assert answers(statement(end=end, start=start, ask=ask)) == ["11", "15"]
 
 
 def test_a_later_start_may_have_its_own_bounds():

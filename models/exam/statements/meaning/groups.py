@@ -130,7 +130,7 @@ def numbers_of(groups: list[Group]) -> list[int]:
 def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
     """What the group says of the start of the whole game, and of its own question.
 
-    Unless that is `alone`, a bound such as «Пусть S чётно» must come with the start that it limits.
+    Unless that is `alone`, a bound such as «Пусть S чётно» must have its start or fix a value.
     """
     common, own = Start(), Start()
     has_rules = bool(group.labelled(*MOVES))
@@ -144,8 +144,12 @@ def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
                 start = own if local and (common.heaps or not has_rules) else common
                 led = clause.item or group.clauses[at - 1].fact.label == "refer"
                 again = bool(start.heaps and (led or (fact.has("marked") and start.tests)))
+                apart = not alone and (again or (local and not start.heaps))
+                if apart and all(x.values("SIGN") == ["=="] for x in fact.parts if x.parts):
+                    own.read(fact)  # «Пусть K = 5»
+                    continue
                 start.read(fact)
-                if (again or (local and not start.heaps)) and not alone:
+                if apart and (again or not start.heaps):
                     raise Unclear("непонятно, это сказано об одном вопросе или о всех")
             elif fact.label in ("known", "ask") and not common.heaps + own.heaps:
                 for inner in fact.within("start"):

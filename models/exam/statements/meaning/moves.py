@@ -140,6 +140,8 @@ class Moves:
             _require(all(y.place == other for x in self.moves for y in x.changes))
         elif fact.has("single"):
             _require(not any(x.together or x.changes[0].place == "each" for x in self.moves))
+        elif fact.has("spent"):
+            _require(any(x.uses == (1, False) for x in self.moves))
         elif fact.has("idle"):  # a move must change a heap, so equal heaps have no such move
             _require(any(move.changes[0].verb == "level" for move in self.moves))
         else:

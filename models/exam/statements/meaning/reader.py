@@ -84,6 +84,9 @@ class Reading:
                     raise Unclear("непонятно, действуют ли здесь правила из другого задания")
                 if {*group.referred_to} - {1, 19, told_in, number - 1, number}:
                     raise Unclear("повторите в этом вопросе его условия")
+                fixed = {x for _, y in told[:index] if not y.heaps for x in y.tests}
+                if fixed - own.tests.keys() and not own.heaps:  # «Пусть K = 5» may still hold
+                    raise Unclear("повторите в этом вопросе его условия")
                 carried = told[0][1] if to_first else moved
                 if carried.heaps and not own.heaps:
                     own = self.doubts.either(text, own, carried)

@@ -25,10 +25,11 @@ def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[st
     fixes = any(x.value == "==" for x in group.within("SIGN", "known", "ask"))
     own_start = group.labelled("start") or group.has("position", "heap", "pair", "total") or fixes
     if group.within("terms", "refer"):  # «при тех же условиях»
-        return bool(narrowed or premised)
+        return bool(narrowed) or any(x.labelled("known") or x.has("without") for x, _ in earlier)
     # A story may stand over «а)» and «б)», or be what «была стратегия» tells of.
-    goes_on = any(x.item for x in before.labelled("ask")) or group.has("was", "past", "chance")
-    if goes_on and before.labelled("known") and not (group.heading or group.labelled("known")):
+    goes_on = any(x.item for x in before.labelled("ask")) or group.has("past", "chance")
+    goes_on = (goes_on and not group.heading) or group.has("was")
+    if goes_on and before.labelled("known") and not group.labelled("known"):
         return True
     if group.labelled("refer"):
         return before in narrowed and before.has("start") and not own_start
@@ -51,7 +52,7 @@ def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> b
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
     shared = "every" in said or not (group.heading or before.labelled("format"))
-    shared |= unlike and "if_several" in said and asked.count is not None
+    shared |= unlike and "if_several" in said and asked.count not in (None, 1)
     if said and (unlike or "extreme" in said) and last.count != 1 and shared:
         return True
     of_one = group.has("extreme") or not group.has("plural", "every")

@@ -140,8 +140,10 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     goes_on = bool(re.match(r"\s*(?!задания 19)[а-яё]", after))
     if not worded and not before.strip():  # the «62)» before everything
         return not (goes_on or _CAPITALIZED.search(stretch))
-    if not worded:  # «9/14» on its own line, between two sentences
-        between = before.rstrip()[-1] in ".?!" and "\n" in stretch[-1] + (after or "\n")[0]
+    if not worded:  # «9/14» on its own line between two sentences, or the «2.» of «2. Тип 20»
+        ends_a_line = "\n" in stretch[-1] + (after or "\n")[0]
+        labels_a_task = re.fullmatch(r"\s*\d+\. ", stretch) and after.startswith("Тип ")
+        between = before.rstrip()[-1] in ".?!" and bool(ends_a_line or labels_a_task)
         return between and not goes_on and bool(re.fullmatch(r"([\d/)\s]|\.(?!\.))+", stretch))
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False

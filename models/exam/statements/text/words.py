@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from stonefield.models.exam.players import PETYA_AND_VANYA, Player, Players
@@ -243,7 +244,7 @@ class Lexer:
                 bracketed = bracket and text.isdigit()
                 token = Token(dict.fromkeys(["-", "MARK", "ITEM"]), token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
-            elif {"-", "MARK"} <= token.senses.keys() and (opens or before & {":", ";"}):
+            elif {"-", "MARK"} <= token.senses.keys() and _opens_an_item(kept, opens):
                 token = token._replace(senses=token.senses | {"ITEM": None})
             elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
                 token = Token({}, token.start, following.end)
@@ -349,6 +350,14 @@ class Lexer:
             else:
                 joined.append(token)
         return joined
+
+
+def _opens_an_item(before: list[Token], on_a_line: bool) -> bool:
+    """A dash does after punctuation. At the start of a line, it does if a list is under way."""
+    sentence = takewhile(lambda x: "." not in x.senses, reversed(before))
+    in_a_list = on_a_line and any("ITEM" in x.senses or ":" in x.senses for x in sentence)
+    marks = {".", ":", ";", ","} if on_a_line else {":", ";"}
+    return in_a_list or not before or bool(before[-1].senses.keys() & marks)
 
 
 def _shape(token: Token) -> str:
