@@ -287,6 +287,8 @@ class Moves:
             or max(rounding.values("NUMBER"), default=1) > change.divisor
         ):
             raise Unclear("это округление для другого хода")
+        if rounding and self._exact and (rounding.label == "floor" or rounding.has("wholly")):
+            raise Unclear("непонятно, это условие хода или округления")  # «ровно вдвое, нацело»
         if rounding and rounding.label == "floor":
             if any(x.rounding and _way(x.rounding, 0) != "down" for x in self.moves):
                 raise Unclear("об округлении уже сказано иначе")

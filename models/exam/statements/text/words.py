@@ -233,7 +233,8 @@ class Lexer:
                 counts_on = text == str(label + 1)
             bracket = ")" in following.senses and not depth
             on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
-            in_a_line = before & {".", ":", ";"} or ("," in before and re.match(r"\. +[а-я]", rest))
+            follows = r"\. +[а-я]" if "," in before else r"\. +\S"  # so «; 3.» may end a list
+            in_a_line = "." in before or (before & {":", ";", ","} and re.match(follows, rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
             heads = opens and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
             lettered = bracket and text.isalpha() and not text[1:]
