@@ -140,13 +140,13 @@ class Claims:
 
     def _check_opening(self, fact: Fact, manner: str) -> None:
         """A win by the game's first move follows no other."""
+        at_once, negated = any(fact.within("at_once")), fact.has("not")
         follows = any(map(fact.has, ("next", "after", "whoever", "later")))
-        follows |= any(fact.within("at_once")) and (fact.has("against") or fact.has("he"))
-        if any(fact.within("count")) and not fact.has("not"):  # «при любом ответе, в один ход»
+        if at_once or any(fact.within("count")):  # «при любом ответе, в один ход»
             follows |= fact.has("against") or fact.has("he")
-        if follows and (any(fact.within("at_once")) or not fact.has("not")):
+        if follows and (at_once or not negated):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
-        of_one_play = manner in ("won", "could") and not (self._guaranteed or fact.has("not"))
+        of_one_play = manner in ("won", "could") and not (self._guaranteed or negated)
         if self.wins_unmoved and of_one_play:
             raise Unclear("непонятно, чей ход был последним")
 
@@ -296,9 +296,7 @@ def _manner(fact: Fact) -> str:
         if not (fact.has("when") or (fact.has("past") and after.has("once"))):
             raise Unclear(_WHICH_MOVE)
         return "lucky"
-    if fact.has("correct") and (
-        fact.has("chance") or fact.has("past")
-    ):  # his own, against any luck?
+    if fact.has("correct") and (fact.has("chance") or fact.has("past")):  # the winner's alone?
         raise Unclear("непонятно, чья игра здесь правильная")
     if sure:
         return "sure"

@@ -64,7 +64,7 @@ def read_tests(fact: Fact, whole: bool = True) -> list[Test]:
 
 @dataclass(frozen=True)
 class Condition:
-    """All of the `tests` hold for the `gauge`: a word of game files, such as "sum" or "new"; "any"
+    """All of the `tests` hold for the `gauge`: a word of game files, such as "sum" or "max"; "any"
     or "each" heap; "difference"; "distance"; "both" for «в обеих кучах»; or None where the text
     does not say what is counted."""
 
@@ -84,7 +84,7 @@ class Condition:
             if heaps != 2 or not plain or isinstance(test.value, str):
                 raise Unclear("расстояние нужно сравнить с числом")
             return f"a*a+b*b{test.kind}{test.value**2}"
-        if gauge in ("new", "heap"):
+        if gauge == "heap":
             subjects = [gauge]
         elif heaps == 1:
             if gauge is not None:

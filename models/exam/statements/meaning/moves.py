@@ -270,7 +270,7 @@ class Moves:
         self, move: ListedMove, change: Change, conditions: list[Condition | str]
     ) -> Change:
         later = change is not move.changes[0] and not move.together  # the heap is another by then
-        of_heap = [x for x in conditions if isinstance(x, Condition) and x.gauge == "heap"]
+        of_heap = [x for x in conditions if isinstance(x, Condition)]
         tests = [] if later else [test for x in of_heap for test in x.tests]
         multiples = [int(x.value) for x in tests if x.kind == "multiple" and not x.negated]
         noted = move.rounding and _way(move.rounding, 0) != "exact"  # «если чётно, … округляя»

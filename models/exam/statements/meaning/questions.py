@@ -144,9 +144,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     if pick and (take or form.has("order") or form.has("glue")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     mismatched = (take or 1) > 1 and not (several or ends[1:] or any(map(ask.has, _OF_MANY)))
-    if mismatched or (ask.has("which_one") and several and not (take or ends)):
-        raise Unclear("непонятно, сколько значений нужно найти")  # «при каком из значений»
-    if (ask.has("several") or form.has("several")) and (ends[1:] or not take):  # «наименьшие»
+    one_of_them = ask.has("which_one") and several and not (take or ends)  # «при каком из значений»
+    uncounted = (ask.has("several") or form.has("several")) and (ends[1:] or not take)
+    if mismatched or one_of_them or uncounted:
         raise Unclear("непонятно, сколько значений нужно найти")
     count: int | None
     if pick:

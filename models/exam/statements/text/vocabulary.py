@@ -59,7 +59,8 @@ class Vocabulary:
         if len(stem := self._stem(word)) < _SHORTEST_STEM:
             return {}
         alike = self._inflected.get(stem[:_SHORTEST_STEM], [])
-        kin = [(x, y) for x, y in alike if bool(_DERIVED.search(x)) == bool(_DERIVED.search(word))]
+        derived = bool(_DERIVED.search(word))
+        kin = [(x, y) for x, y in alike if bool(_DERIVED.search(x)) == derived]
         found = [senses for form, senses in kin if stem in (form, self._stem(form))]
         senses = {sense: value for senses in found for sense, value in senses.items()}
         if _PLAIN_FORM.search(word) or not senses:

@@ -187,7 +187,7 @@ class Lexer:
             elif kind == "phrase":
                 senses = {x: None for x, y in _PHRASES.items() if re.fullmatch(y, text, re.I)}
             elif kind in _SENSES:
-                senses = dict.fromkeys(_SENSES[kind] + ["?"] * ("?" in text))
+                senses = dict.fromkeys([*_SENSES[kind], "?"] if "?" in text else _SENSES[kind])
             elif kind == "sign":
                 senses = {"SIGN": "==" if text == "=" else SIGNS.get(text, text)}
             elif (sign := SIGNS.get(text, text)) in ",;:-()+*/":
