@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+import pytest
+
 from stonefield.models import InputError
 from stonefield.models.exam import Game, Range, Task, heap_task
 from stonefield.search.exam import Solver, ask, explain, strategy, strategy_text, table
@@ -98,3 +100,8 @@ def test_strategies_win_random_games():
             check_strategy(task.game, root, outcome.result == "W")
             trees += 1
     assert trees > 40
+
+
+def test_a_strategy_takes_its_values_one_by_one():
+    with pytest.raises(InputError, match="one value for each unknown"):
+        strategy(heap_task("S", "+1, *2", "S >= 30"), (5,))

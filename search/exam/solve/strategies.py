@@ -1,7 +1,9 @@
 """The winning strategy as a tree."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 
+from stonefield.models.errors import InputError
 from stonefield.models.exam.classes import Class
 from stonefield.models.exam.game import MAX_POSITIONS, Outcome, Position, TooLarge
 from stonefield.models.exam.task import Task
@@ -84,6 +86,8 @@ class Analyst(Solver):
 
 def strategy(task: Task, *values: int, max_nodes: int = MAX_NODES) -> Branch | None:
     """The winner's strategy from the start that `values` give, or None if it is drawn."""
+    if not all(isinstance(x, Integral) for x in values):
+        raise InputError("expected one value for each unknown: {names}", names=list(task.unknowns))
     start = task.position(values)
     if start is None:
         raise task.no_starts()
