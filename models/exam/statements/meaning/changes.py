@@ -75,11 +75,14 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
         raise Unclear("непонятно, это камни или доли кучи")  # «одну или две трети»
     if place not in (None, "any") and any(x.has("its_own") for x in amounts):  # «сколько в ней»
         raise Unclear("непонятно, о какой куче речь")
+    factors = action.values("factor")
+    if any(x > 2 and x % 1 and y > 5 for x, y in pairwise(factors)):  # «в 2,5 или 7 раз»
+        raise Unclear("непонятно, это дробь или два числа")
     changes = []
     for amount in amounts:
         where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place
         changes.append(replace(_shifted(adding, amount), place=where))
-    return changes + [replace(_scaled(verb, x), place=place) for x in action.values("factor")]
+    return changes + [replace(_scaled(verb, x), place=place) for x in factors]
 
 
 def _scaled(verb: str, factor: Fraction | int) -> Change:

@@ -7,7 +7,6 @@ from stonefield.models.exam.statements.syntax.facts import Contradiction, Doubts
 
 _LETTERS = "WL"
 _DEEPEST = 20
-_OWN_CLAUSE = ("subject", "pronoun", "not", "finite")
 _WHO = "непонятно, о ком из игроков речь"
 _WHICH_MOVE = "не сказано, каким ходом достигается победа"
 _AFTER_A_MISTAKE = "непонятно, что здесь сказано об игре после ошибки"
@@ -69,7 +68,7 @@ class Claims:
         for before, fact in pairwise([Fact(""), *facts]):
             player = self._subject(before, fact, player)
             # «Но не первым» needs a move before it, and «на втором ходу у него есть …» is no start.
-            if fact.has("early") or (fact.has("verbless") and not before.has("when")):
+            if fact.has("early") or (any(fact.within("verbless")) and not before.has("when")):
                 raise Unclear(_WHICH_MOVE)
             claims += self._claims(fact, player)
         vague = any(x.moves is None and x.manner not in ("sure", "lucky") for x in claims)
@@ -87,8 +86,6 @@ class Claims:
         """The player that a claim is about. The one `before` it was about the `previous`."""
         if before.has("story"):  # what follows may be said of the position after the mistake
             raise Unclear(_AFTER_A_MISTAKE)
-        if before.has("not") and fact.has("joined") and not any(map(fact.has, _OWN_CLAUSE)):
-            raise Unclear("непонятно, к чему относится «не»")  # «не может выиграть и …»
         subjects = {self._player(x) for x in fact.all("subject")}
         player = min(subjects, default=previous)
         against = {self._player(x) for x in fact.within("against")}
@@ -100,6 +97,8 @@ class Claims:
         unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
         if before.has("after") and unnamed and not subjects:
             raise Unclear(_WHO)
+        if before.has("after") and player == previous and not (against or fact.has("not")):
+            raise Unclear(_AFTER_A_MISTAKE)
         # The opponent of «при любом его ходе Ваня …» and «но ошибся, и Ваня …» was named before.
         leans = fact.has("he") or (fact.has("story") and not against)
         if (leans and previous != 1 - player) or fact.precedes("subject", "he"):
@@ -162,6 +161,9 @@ class Claims:
             raise Unclear("такого числа ходов быть не может")
         if self.wins_unmoved and any(fact.within("at_once")) and not fact.has("not"):
             raise Unclear("непонятно, чей ход был последним")
+        of_the_game = any(fact.within("ply")) and not any(fact.within("his"))  # «на втором ходу»
+        if of_the_game and all(x % 2 != player for x in moves):
+            moves = self.doubts.either(self.clause, moves, frozenset((x + 1) // 2 for x in moves))
         return self._up_to(player, max(moves)) if at_most else moves, at_most
 
     def _player(self, fact: Fact) -> int:
@@ -222,7 +224,7 @@ class Claims:
         barred = self._up_to(player, slower)
         if slower >= longest > 1:  # «первым или вторым, но не всегда вторым»
             raise Unclear("непонятно, каким ходом достигается победа")
-        if slower > 1:
+        if slower > 1 and not any(x.at_most for x in wins):
             named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
             barred = self.doubts.either(self.clause, barred, named)
         listed = [x.moves for x in wins if x.moves]

@@ -13,7 +13,24 @@ from stonefield.models.exam.statements.syntax.facts import (
 )
 
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
-_BEFORE_A_START = ("start", "heaps", "players", "refer", "filler")  # in one sentence with it
+# What may follow each kind of clause in its sentence. Any other pair may be one rule, cut in two.
+_GOES_ON = {
+    "players": ("players", "heaps", "moves"),
+    "heaps": ("players", "start"),
+    "moves": ("ban", "limit", "repeat", "rounding", "example"),
+    "rounding": ("example",),
+    "limit": ("limit",),
+    "repeat": ("repeat",),
+    "example": ("example",),
+    "end": ("winner",),
+    "winner": ("winner", "otherwise", "moved", "ban"),
+    "otherwise": ("moved",),
+    "start": ("start", "known"),
+    "refer": ("start", "known", "ask"),
+    "known": ("ask", "format"),
+    "ask": ("format", "prefer"),
+    "format": ("format",),
+}
 # What may stand in a question or in its format.
 _EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "found", "one_value"}
 _EITHER |= {"to_answer", "in_answer", "writes", "such", "of_such"}
@@ -56,22 +73,30 @@ class Group:
 
 def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
     groups = [Group()]
+    before = None  # in the same sentence
     for clause in clauses:
+        if clause.opens or (clause.item and clause.fact.label == "ask"):
+            before = None
         with doubts.reading(clause.text):
+            if before and not _goes_on(before, clause.fact):
+                raise Unclear("не удалось понять это место")
             _add(groups, _as_meant(clause, groups[-1]))
+        before = before if clause.fact.label in ("filler", "heading") else clause.fact
     return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
+
+
+def _goes_on(before: Fact, fact: Fact) -> bool:
+    if fact.label == "example" and not fact.has("marked"):
+        return before.label == "example"
+    bounds_it = before.label in ("end", "winner") and any(before.within("LETTER"))
+    if bounds_it and fact.has("range") and not fact.has("heap"):  # «K камней (K > 11)»
+        return True
+    return fact.label in ("filler", "heading", *_GOES_ON.get(before.label, ()))
 
 
 def _as_meant(clause: Clause, group: Group) -> Clause:
     """«Укажите наименьшее» asks about what is known, or else adds to the question before."""
-    fact, last = clause.fact, group.clauses[-1].fact.label if group.clauses else "refer"
-    unmarked = fact.label == "example" and not fact.has("marked") and last != "example"
-    bare = fact.has("bare") and group.labelled(*MOVES)
-    of_the_end = last in ("end", "winner") and any(group.clauses[-1].fact.within("LETTER"))
-    bounds_it = of_the_end and fact.has("range") and not fact.has("heap")  # «K камней (K > 11)»
-    stray = fact.label == "start" and last not in _BEFORE_A_START and not bounds_it
-    if (unmarked or bare or stray) and not clause.opens:
-        raise Unclear("не удалось понять это место")
+    fact = clause.fact
     if fact.label not in ("ask", "format") or any(map(fact.has, ("claim", "that", "gap"))):
         return clause
     label = "format" if group.labelled("ask") else "ask"
@@ -93,9 +118,7 @@ def _add(groups: list[Group], clause: Clause) -> None:
     label, group = clause.fact.label, groups[-1]
     if group.labelled("ask") and label not in _TRAILING:
         bounds = label == "start" and {x.label for x in clause.fact.parts} <= {"range", "only"}
-        new_ask = label == "ask" and (clause.item or clause.on_a_line or clause.text[0].isupper())
-        goes_on = not (clause.opens or new_ask or label in ("heading", "refer"))
-        if bounds or goes_on or clause.fact.has("to_answer"):
+        if bounds or clause.fact.has("to_answer"):
             raise Unclear("непонятно, к какому вопросу это относится")
         groups.append(group := Group())
     has_rules = bool(group.labelled(*MOVES))

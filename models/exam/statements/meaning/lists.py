@@ -19,9 +19,9 @@ _ONE_MOVE = "непонятно, какие действия делаются з
 
 
 def add_list(moves: Moves, clause: Clause) -> None:
-    items, before = _in_one_case(clause.fact.all("move")), len(moves.moves)
+    items, before = _in_cases(clause.fact.all("move")), len(moves.moves)
     _check_list(clause, items, bool(before))
-    unconditional = not (items[0].has("if") or _passes(items[0]))
+    unconditional = not (items[0].has("if") or _passes(items[0]) or clause.fact.has("always"))
     limited = moves.obliged or any(x.conditions or x.uses for x in moves.moves)
     if before and unconditional and limited:
         raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
@@ -57,14 +57,15 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _place_the_loose(moves, clause.text)
 
 
-def _in_one_case(items: list[Fact]) -> list[Fact]:
+def _in_cases(items: list[Fact]) -> list[Fact]:
     """«Если чётно, можно А или Б» lists all the moves of that case, and each gets its condition."""
-    first, *rest = items
-    parted = any(x.has(label) for x in rest for label in ("if", "else", "apart"))
-    if parted or first.has("else") or not first.has("led"):
+    parted = any(x.has("apart") or x.has("besides") for x in items[1:] if not x.has("if"))
+    trailing = any(x.has("else") or (x.has("if") and not x.has("leading")) for x in items)
+    if parted or trailing or not items[0].has("led") or not items[1:] or items[1].has("if"):
         return items
-    case = (*first.all("if"), Fact("leading"), Fact("led"), Fact("listing"))
-    return [first, *(x._replace(parts=x.parts + case) for x in rest)]
+    case: list[Fact] = []
+    marks = Fact("leading"), Fact("led"), Fact("listing")
+    return [x._replace(parts=(*x.parts, *(case := x.all("if") or case), *marks)) for x in items]
 
 
 def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:

@@ -112,7 +112,7 @@ class Moves:
         """Take in a rounding for every division that has none of its own."""
         dividing = [x for x in self.moves if any(change.divisor > 1 for change in x.changes)]
         _require(bool(dividing))
-        if any(x.conditions for x in dividing) or (self._exact and dividing[1:]):
+        if any(x.conditions for x in dividing):
             raise Unclear("непонятно, это условие хода или округления")
         own = [x.rounding for x in dividing]
         others = [x for x in own if x and (all(own) or x.label == "floor")]
@@ -287,7 +287,7 @@ class Moves:
             or max(rounding.values("NUMBER"), default=1) > change.divisor
         ):
             raise Unclear("это округление для другого хода")
-        if rounding and self._exact and (rounding.label == "floor" or rounding.has("wholly")):
+        if rounding and self._exact and way != "exact":
             raise Unclear("непонятно, это условие хода или округления")  # «ровно вдвое, нацело»
         if rounding and rounding.label == "floor":
             if any(x.rounding and _way(x.rounding, 0) != "down" for x in self.moves):

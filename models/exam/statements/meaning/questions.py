@@ -8,7 +8,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Contradiction
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
 _AT_ODDS = "вопрос и указание к ответу просят разного"
-_OF_MANY = ("several", "pair", "such")
+_OF_MANY = ("pair", "such")
 _PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
@@ -36,10 +36,10 @@ def read_question(
     of_earlier = fact.has("earlier") and (fact.has("claim") or fact.has("that"))
     if of_earlier or any(x.has("earlier") for x in known):
         raise Unclear("повторите в этом вопросе условия предыдущего")
-    if _lists_questions(fact):
+    if _lists_questions(fact, ask.item):
         raise Unclear("непонятно, это один вопрос или несколько")
     stray_pair = any(x.values("LETTER") != unknowns for x in fact.all("unknowns"))
-    if stray_pair or (fact.has("pairs") and len(unknowns) != 2):
+    if stray_pair or (fact.has("pairs") and (len(unknowns) != 2 or fact.has("take"))):
         raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
     narrowing = [x for x in formats if x.has("pick") or x.has("extreme")]
@@ -68,14 +68,14 @@ def read_question(
     return Asked(heading, ask.text, asked, count, falling, glue, if_none, rising), wanted
 
 
-def _lists_questions(ask: Fact) -> bool:
+def _lists_questions(ask: Fact, is_item: bool) -> bool:
     """Whether two items of its list tell of a win, and are not said to hold at once."""
     wins = [False]
     for part in ask.parts:
         if part.label == "item":
             wins.append(False)
         wins[-1] |= part.label == "claim" and not part.has("not")
-    return sum(wins[1:]) > 1 and not ask.has("jointly")
+    return sum(wins if is_item else wins[1:]) > 1 and not ask.has("jointly")
 
 
 def _key(preference: Fact, unknowns: list[str]) -> str:
@@ -143,7 +143,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear(_VALUE_OR_COUNT)
     if pick and (take or form.has("order") or form.has("glue")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
-    mismatched = (take or 1) > 1 and not (several or ends[1:] or any(map(ask.has, _OF_MANY)))
+    plural = ask.has("several") if ask.has("extreme") else several or any(map(ask.has, _OF_MANY))
+    mismatched = (take or 1) > 1 and not (plural or ends[1:])
     one_of_them = ask.has("which_one") and several and not (take or ends)  # «при каком из значений»
     uncounted = (ask.has("several") or form.has("several")) and (ends[1:] or not take)
     if mismatched or one_of_them or uncounted:

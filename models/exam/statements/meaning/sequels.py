@@ -44,7 +44,8 @@ def _picks_among(group: Group, last: Asked) -> bool:
         return True
     of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
     of_several = last.count != 1 and (group.has("singular") or not group.heading)
-    return group.has("of_such") and (of_all or of_several)
+    of_such = group.has("of_such") or (group.has("such") and of_all and not group.heading)
+    return of_such and (of_all or of_several)
 
 
 def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:

@@ -29,7 +29,8 @@ class Start:
             if heap.get("ORDINAL") not in (None, index + 1):
                 raise Unclear("кучи перечислены не все или не по порядку")
             size, span = heap.one("size"), heap.one("range")
-            heaps.append(_size(size or span or heap, bool(span)))
+            more = heap.get("more")  # «а во второй на 3 больше»
+            heaps.append(f"{heaps[0]}+{more}" if more else _size(size or span or heap, bool(span)))
             if span:
                 self._bound(span, heaps[-1])
         if twin := fact.one("twin"):

@@ -54,7 +54,8 @@ def parse(text: str, tokens: list[Token]) -> Parse:
             offer(at, sentences[at], _GAP_PRICE * (sentences[at] - at), [None])
 
     def clauses(start: int, facts: Facts | None, end: int) -> list[Clause]:
-        quote, opens = _quote(text, tokens[start], tokens[end - 1]), _opens(text, tokens[start])
+        quote = _quote(text, tokens[start], tokens[end - 1])
+        opens = start in sentences or _opens(text, tokens[start])
         before = text[: tokens[start].start][-20:]
         item = "ITEM" in tokens[start - 1].senses
         if facts is None:
@@ -116,7 +117,7 @@ def _nouns(text: str, tokens: list[Token], sense: str) -> frozenset[str]:
 
 
 def _quote(text: str, first: Token, last: Token) -> str:
-    return " ".join(text[first.start : last.end].split()).strip(f" ,;:-{DASHES}")
+    return " ".join(text[first.start : last.end].split()).strip(f" ,;:•-{DASHES}")
 
 
 def _gap(text: str, tokens: list[Token]) -> Fact:

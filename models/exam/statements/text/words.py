@@ -33,6 +33,7 @@ _TOKEN = re.compile(
     |(?P<task>{TASK.replace(" ", "[ ]")})
     |(?P<tag>\((?:действие|ход)\ (?-i:[А-ГA-D])\))
     |(?P<ordinal>\b\d-(?:[ыои]?[мй]|[ое]?го)\b)
+    |(?P<bullet>•)
     |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
     |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}а-я])[-{DASHES}](?=\d)
         |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[(<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
@@ -51,10 +52,12 @@ _TOKEN = re.compile(
     |(?P<other>(?!№\ ?(?:19|2[01])\b)\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ITEM = ["-", "MARK", "ITEM"]
 _SENSES = {  # of the other kinds of token. A dash before a number may be a minus, so it is no MARK
     "minus": ["MINUS"],
     "dash": ["-"],
     "tag": ["TAG"],
+    "bullet": _ITEM,
     "span": ["-", "SPAN"],
     "stop": ["."],
 }
@@ -62,6 +65,7 @@ _NAME = r"[А-ЯЁ][А-ЯЁа-яё]+(?:-[А-ЯЁ][а-яё]+)?"
 _PAIR = re.compile(
     rf"(?:({_NAME}) )?({_NAME})\s+(?:и|(?:играет\s[^.]{{0,40}}?)?со?)\s+({_NAME})(?: ({_NAME}))?"
 )
+_BY_TURN = Players(Player("Первый"), Player("Второй"))
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
 _CASES = {"": "WHO", "gen": "WHOSE", "dat": "WHOM", "ins": "WHOM", "acc": "BEATEN"}
 _SHAPES = {
@@ -87,7 +91,7 @@ _OWN_NOUNS = {
 _FORMS = {  # which words may have each, and by what ending
     "кучи": ({"куча"}, "(?<!м)[иы]$"),
     "кучах": ({"куча"}, "([ая](х|ми?)|[ое]в|груд|корзин|ваз)$"),
-    "FINITE": (MOVE_VERBS, "[еиюяу]т(ся)?$"),
+    "FINITE": ({*MOVE_VERBS, "выиграть", "одержать", "завершается"}, "[еиюяу]т(ся)?$"),
     "PARTICIPLE": ({"иметь", "быть"}, "([юая]щ|вш)...?(ся)?$"),
 }
 _FOLIO = re.compile(rf"\n(?:[-{DASHES}] ?(?=\d+ ?[-{DASHES}]))?(\d+)(?: ?[-{DASHES}])?\n")
@@ -127,6 +131,8 @@ class Lexer:
                 (x for x in words if x != name and name in (f"{x:ins}", f"{x:gen}")), Player(name)
             )
 
+        if " и ".join(_BY_TURN) in self.text:
+            return _BY_TURN
         for before, first, second, after in _PAIR.findall(self.text):
             if not (self._is_common(first) or self._is_common(second)):
                 before, after = (
@@ -165,7 +171,10 @@ class Lexer:
             return self._known.senses(word)
         if re.search("-(то|либо|нибудь)$", word):
             return {"нибудь": None}
-        return self._names.get(folded(word)) or self._known.senses(folded(word))
+        named, known = self._names.get(folded(word), {}), self._known.senses(folded(word))
+        if "ORDINAL" in known:  # «Первый» may be a name too
+            return known | named if word[0].isupper() else known
+        return named or known
 
     def _scan(self) -> Iterator[Token]:
         for match in _TOKEN.finditer(self.text):
@@ -243,7 +252,7 @@ class Lexer:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
             elif lettered or (counts_on and in_style):
                 bracketed = bracket and text.isdigit()
-                token = Token(dict.fromkeys(["-", "MARK", "ITEM"]), token.start, following.end)
+                token = Token(dict.fromkeys(_ITEM), token.start, following.end)
                 skip, label = True, int(text) if counts_on else label
             elif {"-", "MARK"} <= token.senses.keys() and _opens_an_item(kept, opens):
                 token = token._replace(senses=token.senses | {"ITEM": None})
