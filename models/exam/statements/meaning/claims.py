@@ -114,11 +114,12 @@ class Claims:
             slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
             return [WinClaim(1, "sure", slow), WinClaim(1, "lucky", frozenset([1]))]
         manner, negated = _manner(fact), fact.has("not")
-        self._strictly |= any(fact.within("strictly")) and not negated
+        strictly = any(fact.within("strictly"))
+        self._strictly |= strictly and not negated
         replies = not player and (fact.has("next") or fact.has("after"))  # Petya, to Vanya's move
         counted = any(x.has("count") for x in fact.all("when"))  # from the start, or from there?
-        if replies and (counted or any(fact.within("at_once"))) and not negated:
-            if counted or fact.all("when")[1:]:
+        if replies and (counted or any(fact.within("at_once"))):
+            if counted or negated or fact.all("when")[1:]:
                 raise Unclear(_WHICH_MOVE)
             moves = frozenset([2])
         elif (player, moves) == (0, {1}):
@@ -128,6 +129,7 @@ class Claims:
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
         if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
+        at_most |= negated and counted and not (strictly or fact.has("verbless"))
         quick: list[WinClaim] = []
         if fact.has("depends"):  # must each of the moves be possible?
             if not moves or len(moves) < 2:
@@ -212,7 +214,7 @@ class Claims:
         if any(x.moves is None for x in denied):
             raise Contradiction("условия противоречат друг другу")
         longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
-        if any(x.player != player and (x.player or max(x.moves or [0]) > longest) for x in denials):
+        if any(x.player != player and (x.player or x.moves != {1}) for x in denials):
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
         slower = max((max(x.moves) for x in denied if x.moves), default=-1)
         if any(x.player == player and x.moves == {1} for x in lucky):
@@ -222,9 +224,10 @@ class Claims:
             )
         # «Не может выиграть вторым ходом» may or may not bar the first.
         barred = self._up_to(player, slower)
-        if slower >= longest > 1:  # «первым или вторым, но не всегда вторым»
+        if slower >= max(longest, 2):  # «первым или вторым, но не всегда вторым»
             raise Unclear("непонятно, каким ходом достигается победа")
-        if slower > 1 and not any(x.at_most for x in wins):
+        within = any(x.at_most for x in wins) and all(x.at_most for x in denied)
+        if slower > 1 and not within:
             named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
             barred = self.doubts.either(self.clause, barred, named)
         listed = [x.moves for x in wins if x.moves]
@@ -260,7 +263,7 @@ class Claims:
             if self.blunder and not self.blunder.has("quicker"):
                 options.append("BAD & not L")
             return self.doubts.either(self.clause, *options)
-        if claim.moves is None or 0 in claim.moves or self.blunder:
+        if claim.moves is None or 0 in claim.moves or self.blunder or self._strictly:
             raise Unclear("непонятно, кто и когда ошибся")
         plays = "|".join(f"PLAY{2 * x - 1 + claim.player}" for x in sorted(claim.moves))
         if claim.moves == {2 - claim.player}:

@@ -1,7 +1,6 @@
 """A list of moves: which of them a condition governs, and which heap each one changes."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.changes import along
@@ -53,8 +52,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
     for cap in (x for x in changes[before:] if x.amount == "cap"):
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
             raise Contradiction("непонятно, это ещё один ход или ограничение для других")
-    if moves.heaps > 1:
-        _place_the_loose(moves, clause.text)
+    moves.place_the_loose(clause.text)
 
 
 def _in_cases(items: list[Fact]) -> list[Fact]:
@@ -94,6 +92,9 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     fact = clause.fact
     if re.search(r"\([^)]*\b(если|при)\b[^)]*$", clause.text):
         raise Unclear("непонятно, к чему относится условие в скобках")
+    numbered = [x for x in fact.within("target") if x.has("ORDINAL")]
+    if any(x.has("short") and x.get("ORDINAL") > 1 for x in numbered[:1]):  # «в одну … во вторую»
+        raise Unclear("непонятно, какую кучу меняет этот ход")
     if fact.has("further"):
         optional = items[0].has("led")
     else:  # «при этом можно добавить 3» after other moves may be a part of each
@@ -196,16 +197,6 @@ def _check_scope(
     if steps and earlier and moves.doubts.either(clause, False, True):
         for move in earlier:
             move.changes += steps
-
-
-def _place_the_loose(moves: Moves, clause: str) -> None:
-    """In «добавить в первую кучу или удвоить её», a move that names no heap may mean any that the
-    other moves name."""
-    changing = [x for x in moves.moves if x.changes[0].verb not in ("level", "pass")]
-    named = [x.changes[0].place for x in changing if x.changes[0].place is not None]
-    for move in (x for x in changing if x.changes[0].place is None):
-        place = moves.doubts.either(clause, "any", *named)
-        move.changes[0] = replace(move.changes[0], place=place)
 
 
 def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> None:

@@ -108,6 +108,14 @@ class Moves:
                     ListedMove(clause, [change], False, [*conditions, Condition("heap", (test,))])
                 )
 
+    def place_the_loose(self, clause: str) -> None:
+        """In «добавить в первую кучу или удвоить её», the move with no heap may mean that one."""
+        changing = [x for x in self.moves if x.changes[0].verb not in ("level", "pass")]
+        named = [x.changes[0].place for x in changing if x.changes[0].place is not None]
+        for move in (x for x in changing if x.changes[0].place is None and self.heaps > 1):
+            place = self.doubts.either(clause, "any", *named)
+            move.changes[0] = replace(move.changes[0], place=place)
+
     def round(self, fact: Fact) -> None:
         """Take in a rounding for every division that has none of its own."""
         dividing = [x for x in self.moves if any(change.divisor > 1 for change in x.changes)]
@@ -152,6 +160,7 @@ class Moves:
                 raise Unclear("непонятно, какие из этих действий делаются за один ход")
             if action and fact.has("uses") and self._is_new(action, fact.has("new")):
                 self.add(clause.text, action, [], "")  # the limit is all that tells of this move
+                self.place_the_loose(clause.text)
             elif fact.has("new"):
                 raise Unclear("один и тот же ход разрешён и с условием, и без него")
             if fact.has("uses") and (self.named(fact)[1:] or (action and self._place(action))):

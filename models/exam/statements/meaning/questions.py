@@ -166,7 +166,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear("непонятно, какие значения нужно найти")
     if form.get("take") not in (None, count) or (by_ends and count != 2):
         raise Unclear(_AT_ODDS)
-    if form.has("numeral") and count is None and not form.has("glue"):
+    if form.has("numeral") and count != 1 and not (form.has("glue") or form.has("take")):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
     if listing and count == 1:
         raise Unclear(_AT_ODDS)

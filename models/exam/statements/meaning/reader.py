@@ -138,7 +138,7 @@ class Reading:
             if clause.fact.get("first") != self.first or clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
         if not told:
-            reordered = any(x.fact.values("WHO") == [1, 0] for x in group.clauses)
+            reordered = any(x.values("WHO") + x.values("WHOM") == [1, 0] for x, *_ in group.clauses)
             if reordered or self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
                 raise Unclear("не сказано, кто ходит первым")
             self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")

@@ -39,11 +39,13 @@ def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[st
 def _picks_among(group: Group, last: Asked) -> bool:
     """Whether «из таких значений» may be those that the `last` question found."""
     if not group.within("claim", "ask"):
-        return group.has("found") and last.count != 1
+        own = any(x.fact.has("relative") for x in group.labelled("known"))  # «есть такие S, что»
+        return group.has("found", "earlier") and last.count != 1 and not own
     if (group.has("such") or group.has("singular")) and not group.has("relative"):
         return True
     of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
-    of_several = last.count != 1 and (group.has("singular") or not group.heading)
+    anew = group.heading and group.has("extreme") and not group.has("singular")
+    of_several = last.count != 1 and not anew
     of_such = group.has("of_such") or (group.has("such") and of_all and not group.heading)
     return of_such and (of_all or of_several)
 
@@ -52,9 +54,9 @@ def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> b
     """Whether the way to write this answer may be said of the `last` one too."""
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
-    shared = "every" in said or not (group.heading or before.labelled("format"))
+    shared = bool(said & {"every", "note"}) or not (group.heading or before.labelled("format"))
     shared |= unlike and "if_several" in said and asked.count not in (None, 1)
-    if said and (unlike or "extreme" in said) and last.count != 1 and shared:
+    if said and (unlike or said & {"extreme", "pick"}) and last.count != 1 and shared:
         return True
     of_one = group.has("extreme") or not group.has("plural", "every")
     picks_again = "extreme" in said and of_one and "if_several" not in said

@@ -241,11 +241,12 @@ class Lexer:
             else:
                 counts_on = text == str(label + 1)
             bracket = ")" in following.senses and not depth
-            on_a_line = opens and not before & {",", "и"} and re.match(r"\. +\S", rest)
+            unlisted = opens and not before & {",", "и", "или"}
+            on_a_line = unlisted and re.match(r"\. +\S", rest)
             follows = r"\. +[а-я]" if "," in before else r"\. +\S"  # so «; 3.» may end a list
             in_a_line = "." in before or (before & {":", ";", ","} and re.match(follows, rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
-            heads = opens and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
+            heads = unlisted and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
             lettered = bracket and text.isalpha() and not text[1:]
             in_style = bracket or (dotted and (text == "1" or not bracketed))  # no `3.` after `2)`
             if text in ("19", "20", "21") and heads:
