@@ -52,6 +52,9 @@ class Claims:
         timed = {x.player for x in claims if x.moves}  # «выиграл после ошибки, но не сразу»
         if any(x.moves is None and x.player in timed for x in lucky):
             raise Unclear(_WHICH_MOVE)
+        # In «первым ходом Петя не выигрывает, а Ваня выигрывает», the move is said of both.
+        if any(x.moves is None for x in denials) or (denials and {x.player for x in wins} - timed):
+            raise Unclear(_WHICH_MOVE)
         parts = [self._forced(wins, denials, lucky)] if wins else []
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
         for claim in denials:
@@ -211,8 +214,6 @@ class Claims:
     def _forced(self, wins: list[WinClaim], denials: list[WinClaim], lucky: list[WinClaim]) -> str:
         player = wins[0].player
         denied = [x for x in denials if x.player == player and x.manner == "sure"]
-        if any(x.moves is None for x in denied):
-            raise Contradiction("условия противоречат друг другу")
         longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
         if any(x.player != player and (x.player or x.moves != {1}) for x in denials):
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
@@ -224,17 +225,18 @@ class Claims:
             )
         # «Не может выиграть вторым ходом» may or may not bar the first.
         barred = self._up_to(player, slower)
-        if slower >= max(longest, 2):  # «первым или вторым, но не всегда вторым»
+        listed = {x.moves for x in wins if x.moves}
+        # «Первым или вторым, но не всегда вторым», «ровно третьим».
+        if slower >= max(longest, 2) or len(listed) > 1 or (self._strictly and longest > 2):
             raise Unclear("непонятно, каким ходом достигается победа")
         within = any(x.at_most for x in wins) and all(x.at_most for x in denied)
         if slower > 1 and not within:
             named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
             barred = self.doubts.either(self.clause, barred, named)
-        listed = [x.moves for x in wins if x.moves]
         if not listed:
             quick = f" & not {_bracketed(self._wins(player, barred))}" if barred else ""
             return _LETTERS[player] + quick
-        moves = frozenset.intersection(*listed) - barred
+        moves = listed.pop() - barred
         if not moves:
             raise Contradiction("условия противоречат друг другу")
         if slower < 0 and not any(x.at_most for x in wins):
@@ -247,9 +249,7 @@ class Claims:
             return self.doubts.either(self.clause, self._wins(player, moves), "L2 & not BAD")
         return self._wins(player, moves)
 
-    def _wins(self, player: int, moves: frozenset[int] | None) -> str:
-        if moves is None:
-            return _LETTERS[player]
+    def _wins(self, player: int, moves: frozenset[int]) -> str:
         self.counts_moves = True
         return "|".join(f"{_LETTERS[player]}{x}" for x in sorted(moves))
 
@@ -279,8 +279,7 @@ class Claims:
     def _denied(self, claim: WinClaim) -> str:
         if claim.manner == "lucky":
             return self._by_luck(claim)
-        if claim.moves is None:
-            return self._wins(claim.player, None)
+        assert claim.moves
         named = claim.moves | self._up_to(claim.player, 0)
         barred = self.doubts.either(self.clause, self._up_to(claim.player, max(named)), named)
         return self._wins(claim.player, barred)

@@ -120,6 +120,7 @@ class Example:
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
         _require(event.get("count") in (None, len(listed), moves))
         if event.has("reason"):
+            _require(children != self._unrestricted() or not any(event.within("bans")))
             self._account_for(event, self._unrestricted())
 
     def _cannot(self, event: Fact) -> None:

@@ -102,10 +102,9 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
     label = "format" if group.labelled("ask") else "ask"
     if not group.labelled("ask", "known"):  # it may be said of all questions
         raise Unclear("непонятно, к какому вопросу это относится")
-    if label != fact.label and {x.label for x in fact.parts} - _EITHER:
+    if label != fact.label and (label == "format" or {x.label for x in fact.parts} - _EITHER):
         raise Contradiction("непонятно, к какому вопросу это относится")
-    narrows = fact.label == "format" or fact.has("extreme") or fact.has("pick")
-    if label == "format" and (clause.item or not narrows):  # «б) Найдите их количество»
+    if label == "format" and clause.item:  # «б) Найдите их количество»
         raise Unclear("повторите в этом вопросе его условия")
     is_later = not (group.heading or group.labelled(*MOVES, "refer") or group.clauses[0].item)
     if label == "ask" and is_later and any(map(fact.has, ("earlier", "in_answer", "pick"))):
@@ -163,7 +162,8 @@ def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
             if fact.label == "start":
                 if _may_have_lost_signs(fact) and doubts.either(clause.text, False, True):
                     fact = _inclusive(fact)
-                local = not has_rules or (group.own is not None and at >= group.own)
+                told = any(x.fact.label == "known" for x in group.clauses[:at])
+                local = told or not has_rules or (group.own is not None and at >= group.own)
                 start = own if local and (common.heaps or not has_rules) else common
                 led = clause.item or group.clauses[at - 1].fact.label == "refer"
                 again = bool(start.heaps and (led or (fact.has("marked") and start.tests)))

@@ -36,6 +36,11 @@ def add_list(moves: Moves, clause: Clause) -> None:
         conditions = [moves.condition(test)] if test else []
         if conditions:
             moves.ends_with_tie = conditions == [TIE]
+            in_a_case = previous.has("leading") and (
+                previous.has("led") or not previous.has("choose")
+            )
+            if in_a_case and item.has("leading") and not item.has("apart"):
+                _check_unnested(conditions[0], moves.moves[-1].conditions)
             _check_cases(moves, conditions[0], item, previous)
         if TIE in conditions:
             moves.ties = moves.ties if item.has("besides") else bool(moves.ties)
@@ -74,6 +79,13 @@ def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
     if isinstance(last, str) or moves.heaps > 1 or last.opposite().tests[0] in moves.other_cases:
         raise Unclear("непонятно, к чему относится «иначе»")
     return last.opposite()
+
+
+def _check_unnested(condition: Condition | str, before: list[Condition | str]) -> None:
+    """In «если меньше 12, можно А или, если чётно, Б», the first case may cover Б too."""
+    opposite = condition if isinstance(condition, str) else condition.opposite()
+    if before not in ([condition], [opposite]):
+        raise Unclear("непонятно, к чему относится условие")
 
 
 def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:

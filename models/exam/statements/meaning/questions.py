@@ -119,8 +119,13 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     narrows = form.has("pick") or (form.has("extreme") and not ends)
     several = ask.has("plural") or ask.has("every")
     instead = any(map(form.has, ("in_answer", "writes", "if_several")))
-    besides = (ask.has("every") or (several and form.has("pick"))) and not instead
-    if narrows and (listing or besides or (several and ask.has("writes"))):
+    repeats = ask.has("only") or ask.has(
+        "start"
+    )  # «Найдите наименьшее чётное S. Найдите наименьшее S»
+    besides = (ask.has("every") or (several and form.has("pick")) or repeats) and not instead
+    if besides and (form.has("pick") or form.has("extreme")):
+        raise Unclear(_AT_ODDS)
+    if narrows and (listing or (several and ask.has("writes"))):
         raise Unclear(_AT_ODDS)
     if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
         if ends or take or pick not in (None, form.get("pick")):
@@ -195,6 +200,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
             raise Unclear("число камней в этой куче известно")
     if len(unknowns) == 1 or (pick == "count" and len(letters) != 1):
         return ""
-    if len(letters) != 1:
+    fixed = {x for x in unknowns if any(test.kind == "==" for test in start.tests.get(x, []))}
+    if len(letters) != 1 or letters != {*unknowns} - fixed:  # for some value of the other, or all?
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     return f"({min(letters)})"

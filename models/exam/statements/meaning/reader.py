@@ -237,8 +237,7 @@ class Reading:
         letters = {*Start(heaps).letters, *self.rules.thresholds}
         old = {x: y for x, y in start.tests.items() if {*filter(str.isalpha, x)} <= letters}
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
-        restated = own.heaps and (own.tests or start.heaps not in ([], own.heaps))
-        anew = {x: old[x] for x in old if x in self.rules.thresholds or not restated}
+        anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}
         return Start(heaps, self.doubts.either(clause.text, both, replaced))
 

@@ -28,6 +28,7 @@ _SPELLINGS = {
     r"\b(\d+) ([≤<]) ([K-Z]) ([≤<]) (\d+) ?\1\2\3\4\5\b": r"\1\2\3\4\5",
     r"\b(в|на|из|за|при|или|либо|что) \1 ": r"\1 ",
     r"(?<=\d)(?=[А-ЯЁ][а-яё]{2})": " ",  # «Задание 21Найдите»
+    r"(?<=[ая][ею])ться\b": "тся",
     r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
     rf"\u00ad\s*|[{INVISIBLE}\u0301]": "",  # U+0301 marks stress
@@ -142,7 +143,8 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     if not worded:  # «9/14» on its own line between two sentences, or the «2.» of «2. Тип 20»
         ends_a_line = "\n" in stretch[-1] + (after or "\n")[0]
         labels_a_task = re.fullmatch(r"\s*\d+\. ", stretch) and after.startswith("Тип ")
-        between = before.rstrip()[-1] in ".?!" and bool(ends_a_line or labels_a_task)
+        numbers_a_page = ends_a_line and not re.fullmatch(r"\s*\d[.)]\s*", stretch)
+        between = before.rstrip()[-1] in ".?!" and bool(numbers_a_page or labels_a_task)
         return between and not goes_on and bool(re.fullmatch(r"([\d/)\s]|\.(?!\.))+", stretch))
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False

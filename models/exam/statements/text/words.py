@@ -38,8 +38,8 @@ _TOKEN = re.compile(
     |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}а-я])[-{DASHES}](?=\d)
         |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[(<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
         |[-{DASHES}](?=\ \d+\ ?[<{AT_MOST}])
-        |(?:(?<=[,;])|(?<=[,;и]\ )|(?<=числ[оа]\ ))[-{DASHES}](?=[A-Z])
-        |(?:(?<=\d[,;]\ )|(?<=\ и\ ))[-{DASHES}](?=\ (?-i:[A-Z])))
+        |(?:(?<=[\d,;])|(?<=[\d,;и]\ )|(?<=числ[оа]\ ))[-{DASHES}](?=[A-Z])
+        |(?:(?<=\d[,;]\ )|(?<=\ и\ )|(?<=\d\ ))[-{DASHES}](?=\ (?-i:[A-Z])))
     |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
@@ -242,7 +242,7 @@ class Lexer:
                 counts_on = text == str(label + 1)
             bracket = ")" in following.senses and not depth
             unlisted = opens and not before & {",", "и", "или"}
-            on_a_line = unlisted and re.match(r"\. +\S", rest)
+            on_a_line = unlisted and re.match(r"\.\s+\S", rest)
             follows = r"\. +[а-я]" if "," in before else r"\. +\S"  # so «; 3.» may end a list
             in_a_line = "." in before or (before & {":", ";", ","} and re.match(follows, rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
