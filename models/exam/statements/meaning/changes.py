@@ -35,15 +35,11 @@ class Change:
 
 
 def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
-    coloured = [
-        x for part in action.all("amount") + action.all("target") for x in part.values("COLOUR")
-    ]
-    if {*coloured} - {*colours} or (colours and not coloured and action.get("verb") != "pass"):
+    coloured = [x.get("COLOUR") for x in action.all("amount")]
+    fits = coloured and {*coloured} <= {*colours} and not action.has("target")
+    if (colours or {*coloured} - {None}) and not fits:
         raise Unclear("непонятно, камни какого цвета имеются в виду")
-    places = {
-        colours.index(x.get("COLOUR")) if x.has("COLOUR") else x.get("heap") or x.get("ORDINAL") - 1
-        for x in action.all("target")
-    }
+    places = {x.get("heap") or x.get("ORDINAL") - 1 for x in action.all("target")}
     if len(places) > 1 or (not places and action.has("apiece") and heaps > 1):  # «по два»
         raise Unclear("непонятно, какую кучу меняет этот ход")
     return places.pop() if places else None
@@ -65,8 +61,6 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     contrary = action.has("out_of" if adding else "into")  # «добавить в первую или из второй»
     if not verb or contrary or (action.has("factor") and verb not in ("grow", "shrink")):
         raise Unclear("непонятно, что делает этот ход")
-    if colours and place is None and not all(x.has("COLOUR") for x in action.all("amount")):
-        raise Unclear("непонятно, камни какого цвета имеются в виду")
     amounts = action.all("amount")
     free = amounts[1:] or any(x.has("high") for x in amounts)
     if place == "each" and free and not action.has("apiece"):  # the same for all heaps, or not?

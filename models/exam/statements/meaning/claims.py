@@ -33,6 +33,7 @@ class Claims:
     def __init__(self, first: int, doubts: Doubts, clause: str) -> None:
         self.first, self.doubts, self.clause = first, doubts, clause
         self.counts_moves = False  # whether the class has a forced win by a certain move
+        self.by_luck_alone = False  # whether it has no forced win at all
         self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.wins_unmoved = False  # whether the second player can win before he has moved
         self.flawless = False  # whether the players are said to make no mistakes
@@ -55,6 +56,11 @@ class Claims:
         # In «первым ходом Петя не выигрывает, а Ваня выигрывает», the move is said of both.
         if any(x.moves is None for x in denials) or (denials and {x.player for x in wins} - timed):
             raise Unclear(_WHICH_MOVE)
+        if len({(x.player, x.moves) for x in lucky}) > 1 or (
+            claims[1:] and any(map(_is_late, lucky))
+        ):
+            raise Unclear(_AFTER_A_MISTAKE)
+        self.by_luck_alone = not wins
         parts = [self._forced(wins, denials, lucky)] if wins else []
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
         for claim in denials:
@@ -100,7 +106,7 @@ class Claims:
         unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
         if before.has("after") and unnamed and not subjects:
             raise Unclear(_WHO)
-        if before.has("after") and player == previous and not (against or fact.has("not")):
+        if before.has("after") and not (against or fact.has("not") or fact.has("chance")):
             raise Unclear(_AFTER_A_MISTAKE)
         # The opponent of «при любом его ходе Ваня …» and «но ошибся, и Ваня …» was named before.
         leans = fact.has("he") or (fact.has("story") and not against)
@@ -117,6 +123,9 @@ class Claims:
             slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
             return [WinClaim(1, "sure", slow), WinClaim(1, "lucky", frozenset([1]))]
         manner, negated = _manner(fact), fact.has("not")
+        of_one_play = manner in ("won", "could") and not (self._guaranteed or negated)
+        if self.wins_unmoved and of_one_play:
+            raise Unclear("непонятно, чей ход был последним")
         strictly = any(fact.within("strictly"))
         self._strictly |= strictly and not negated
         replies = not player and (fact.has("next") or fact.has("after"))  # Petya, to Vanya's move
@@ -126,7 +135,7 @@ class Claims:
                 raise Unclear(_WHICH_MOVE)
             moves = frozenset([2])
         elif (player, moves) == (0, {1}):
-            self._check_opening(fact, manner)
+            self._check_opening(fact)
             manner = "sure"  # nobody has moved yet
         elif negated and (fact.has("regardless") or fact.has("next")) and not fact.has("plan"):
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
@@ -142,7 +151,7 @@ class Claims:
             moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
         return [WinClaim(player, manner, moves, negated, at_most), *quick]
 
-    def _check_opening(self, fact: Fact, manner: str) -> None:
+    def _check_opening(self, fact: Fact) -> None:
         """A win by the game's first move follows no other."""
         at_once, negated = any(fact.within("at_once")), fact.has("not")
         follows = any(map(fact.has, ("next", "after", "whoever", "later")))
@@ -150,9 +159,6 @@ class Claims:
             follows |= fact.has("against") or fact.has("he")
         if follows and (at_once or not negated):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
-        of_one_play = manner in ("won", "could") and not (self._guaranteed or negated)
-        if self.wins_unmoved and of_one_play:
-            raise Unclear("непонятно, чей ход был последним")
 
     def _moves(self, fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
         """The numbers of the winner's last move, and whether they were given by an upper bound."""
@@ -254,7 +260,7 @@ class Claims:
         return "|".join(f"{_LETTERS[player]}{x}" for x in sorted(moves))
 
     def _by_luck(self, claim: WinClaim) -> str:
-        if claim.player == 1 and claim.moves in ({1}, None):
+        if not _is_late(claim):
             if claim.moves is None and self.wins_unmoved:
                 raise Unclear(_WHICH_MOVE)
             if claim.moves is None:
@@ -263,18 +269,16 @@ class Claims:
             if self.blunder and not self.blunder.has("quicker"):
                 options.append("BAD & not L")
             return self.doubts.either(self.clause, *options)
-        if claim.moves is None or 0 in claim.moves or self.blunder or self._strictly:
+        (move, *more) = claim.moves or [0]
+        if more or not move or self.blunder or self._strictly:
             raise Unclear("непонятно, кто и когда ошибся")
-        plays = "|".join(f"PLAY{2 * x - 1 + claim.player}" for x in sorted(claim.moves))
-        if claim.moves == {2 - claim.player}:
-            return plays
+        play = f"PLAY{2 * move - 1 + claim.player}"
+        if move == 2 - claim.player:
+            return play
         # Or else one mistake, at the first chance, and then a forced win.
-        classes = "|".join(
-            f"W{x - 1 + claim.player}" for x in sorted(claim.moves) if x + claim.player > 1
-        )
-        formula = f"some({classes})" if claim.player else f"some(some({classes}))"
+        forced = f"some(W{move})" if claim.player else f"some(some(W{move - 1}))"
         self.counts_moves = True
-        return self.doubts.either(self.clause, formula, plays)
+        return self.doubts.either(self.clause, forced, play)
 
     def _denied(self, claim: WinClaim) -> str:
         if claim.manner == "lucky":
@@ -286,6 +290,11 @@ class Claims:
 
     def _up_to(self, player: int, last: int) -> frozenset[int]:
         return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))
+
+
+def _is_late(claim: WinClaim) -> bool:
+    """Whether a win by luck is any but the second player's at once."""
+    return claim.player != 1 or claim.moves not in ({1}, None)
 
 
 def _bracketed(formula: str) -> str:

@@ -108,7 +108,8 @@ def read_condition(fact: Fact, heaps: int) -> Condition:
         gauges.add("any")
     if any(fact.within("apiece")):  # «по 45 камней»
         gauges.add("each")
-    vague = "both" if any(fact.within("is")) else "sum"  # «в кучах чётное число»
+    of_each = any(fact.within("is")) or any(fact.within("empty")) or fact.has("a_number")
+    vague = "both" if of_each else "sum"  # «в кучах чётное число», «в кучах есть число …»
     gauges = gauges - {"heaps", "both"} or gauges - {"heaps"} or {vague for _ in gauges}
     if heaps == 1:
         gauges -= {"sum", "both"}

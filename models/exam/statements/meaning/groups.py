@@ -25,7 +25,7 @@ _GOES_ON = {
     "end": ("winner",),
     "winner": ("winner", "otherwise", "moved", "ban"),
     "otherwise": ("moved",),
-    "start": ("start", "known"),
+    "start": ("start",),
     "refer": ("start", "known", "ask"),
     "known": ("ask", "format"),
     "ask": ("format", "prefer"),
@@ -88,6 +88,10 @@ def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
 def _goes_on(before: Fact, fact: Fact) -> bool:
     if fact.label == "example" and not fact.has("marked"):
         return before.label == "example"
+    if before.label == "moves" and fact.has("no_pass"):  # «…, утроить, пропустить ход нельзя»
+        return False
+    if before.label == "start" and fact.label == "known":  # «при S > 10 Петя ошибся»
+        return before.has("heap") or before.has("position")
     bounds_it = before.label in ("end", "winner") and any(before.within("LETTER"))
     if bounds_it and fact.has("range") and not fact.has("heap"):  # «K камней (K > 11)»
         return True

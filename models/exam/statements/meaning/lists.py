@@ -1,6 +1,5 @@
 """A list of moves: which of them a condition governs, and which heap each one changes."""
 
-import re
 from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.changes import along
@@ -102,10 +101,10 @@ def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous:
 def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
     """The list must offer a choice. A `later` one follows other moves."""
     fact = clause.fact
-    if re.search(r"\([^)]*\b(если|при)\b[^)]*$", clause.text):
-        raise Unclear("непонятно, к чему относится условие в скобках")
+    if fact.has("picks") and any(fact.within("target")):  # «выбрать кучу и добавить в первую»
+        raise Unclear("непонятно, какую кучу меняет этот ход")
     numbered = [x for x in fact.within("target") if x.has("ORDINAL")]
-    if any(x.has("short") and x.get("ORDINAL") > 1 for x in numbered[:1]):  # «в одну … во вторую»
+    if any(x.get("ORDINAL") > 1 for x in numbered[:1]):  # «в одну … во вторую»
         raise Unclear("непонятно, какую кучу меняет этот ход")
     if fact.has("further"):
         optional = items[0].has("led")

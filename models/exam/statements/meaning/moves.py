@@ -94,9 +94,9 @@ class Moves:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
         self._exact |= divides and any(fact.within("exactly"))
-        if rounding and not divides and rounding.get("way") != "exact":
+        if rounding and not divides and rounding.get("way") != "exact" and not conditions:
             self.round(rounding)  # a note at the end of the list
-        elif rounding and not divides and rounding.has("by"):
+        elif rounding and not divides and (rounding.has("by") or conditions):
             raise Unclear("непонятно, это условие хода или округления")
         return verb
 
@@ -112,7 +112,10 @@ class Moves:
         """In «добавить в первую кучу или удвоить её», the move with no heap may mean that one."""
         changing = [x for x in self.moves if x.changes[0].verb not in ("level", "pass")]
         named = [x.changes[0].place for x in changing if x.changes[0].place is not None]
-        for move in (x for x in changing if x.changes[0].place is None and self.heaps > 1):
+        loose = [x for x in changing if x.changes[0].place is None and self.heaps > 1]
+        if loose[1:] and len({*named}) > 1:
+            raise Unclear("непонятно, какую кучу меняет этот ход")
+        for move in loose:
             place = self.doubts.either(clause, "any", *named)
             move.changes[0] = replace(move.changes[0], place=place)
 
@@ -142,6 +145,8 @@ class Moves:
             changes = [x.changes[0] for x in self.moves if x.changes[0].place in ("max", "min")]
             named = [x.changes[0] for x in self.named(fact)] if fact.has("action") else []
             _require(bool(changes) and all(x in changes for x in named))
+            if (named or fact.has("drift")) and len({x.place for x in changes}) > 1:
+                raise Unclear("непонятно, запрещены ли при этом остальные ходы")
             self.ties = True
         elif fact.has("frozen"):
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)), "")

@@ -176,6 +176,12 @@ class Reading:
             if claims.counts_moves:
                 raise Unclear("непонятно, чей ход был последним")
             settings["counting"] = "window"
+        if "win-if" in settings and claims.by_luck_alone and not claims.wins_unmoved:
+            # Publishers ask for the start farthest from the end, where no move loses on the spot.
+            farthest = {1: "min:", -1: "max:"}.get(self.rules.moves.direction)
+            if not farthest or not asked.ask.startswith(farthest):
+                raise Unclear("непонятно, чей ход был последним")
+            self.doubts.customs.append("неудачный ход не заканчивает игру")
         if barred := group.within("without", *_QUESTION):  # «не используя умножение»
             moves = self.rules.moves
             left = [move for move in moves.moves if move not in moves.named(barred[0])]
@@ -215,7 +221,7 @@ class Reading:
             start.heaps = [*{*ask.fact.values("LETTER")}]  # «найдите S» of one heap
         unknowns = start.letters + self.rules.thresholds
         for only in (x for y in group.labelled(*_QUESTION) for x in y.fact.all("only")):
-            if len(unknowns) != 1 or ask.fact.has("total"):
+            if len(unknowns) != 1 or ask.fact.has("total") or start.coloured:
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
         if unknowns[1:] and group.has("for_all", "least"):
@@ -235,7 +241,8 @@ class Reading:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         heaps = own.heaps or [*start.heaps]
         letters = {*Start(heaps).letters, *self.rules.thresholds}
-        old = {x: y for x, y in start.tests.items() if {*filter(str.isalpha, x)} <= letters}
+        tests = start.tests_for(dict(zip(start.heaps, heaps, strict=False)))
+        old = {x: y for x, y in tests.items() if {*filter(str.isalpha, x)} <= letters}
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
         anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}

@@ -72,10 +72,10 @@ class RulesReader:
         if fact.label in (*MOVES, *_LIMITS) and self.moves.moves and not clause.opens:
             if before.has("first"):  # «Ваня ходит вторым, зато может …»
                 raise Unclear("непонятно, о ком из игроков речь")
-            own_case = fact.label == "rounding" or fact.has("never") or any(fact.within("if"))
+            own_case = fact.has("never") or any(fact.within("if"))
             if any(before.within("if")) and not own_case:  # «если чётно, можно …, но нельзя …»
                 raise Unclear("непонятно, к чему относится условие")
-        if fact.label == "start" and self.heaps > 1 and len(clause.stones) > 1:
+        if fact.label in ("start", "moves") and len(clause.stones) > 1:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
         if fact.label == "moves" and self.heaps > 1 and len(clause.piles) > 1:
             raise Unclear("непонятно, какую кучу меняет этот ход")  # «в корзину … в коробке»
@@ -106,6 +106,8 @@ class RulesReader:
     def _read_repeat(self, clause: Clause) -> None:
         whose = clause.fact.get("whose")
         if not clause.fact.has("allows"):
+            if any(x.rounding and x.rounding.has("for") for x in self.moves.moves):
+                raise Unclear("непонятно, какие ходы повторять нельзя")
             self._set("no-repeat", whose)
         elif self.settings.get("no-repeat") in (None, whose):
             raise Unclear("непонятно, какие ходы повторять нельзя")
@@ -220,7 +222,8 @@ class RulesReader:
                 repeats = self._last_wins and of_a_win and not self._otherwise
                 if self._last_wins is False or repeats:
                     raise Unclear("о победителе уже сказано иначе")
-                if self.end and self.end.gauge == "sum" and _may_be_the_sum(clause.fact, condition):
+                by_sum = self.end and (self.end.gauge, self.end.tests[0].kind) == ("sum", ">=")
+                if by_sum and _may_be_the_sum(clause.fact, condition):
                     condition = replace(condition, gauge="sum")
                 bounded = self.end and _narrows(condition, self.end)
                 if not (bounded or self._otherwise or any(clause.fact.within("at_the_end"))):

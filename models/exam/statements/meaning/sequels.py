@@ -52,6 +52,8 @@ def _picks_among(group: Group, last: Asked) -> bool:
 
 def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:
     """Whether the way to write this answer may be said of the `last` one too."""
+    if before.within("note", "format"):
+        return True
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
     shared = bool(said & {"every", "note"}) or not (group.heading or before.labelled("format"))
@@ -61,4 +63,4 @@ def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> b
     of_one = group.has("extreme") or not group.has("plural", "every")
     picks_again = "extreme" in said and of_one and "if_several" not in said
     arranges_one = asked.count == 1 and bool(said & {"order", "glue"})
-    return arranges_one or (not group.heading and ("pick" in said or picks_again))
+    return arranges_one or picks_again or (not group.heading and "pick" in said)

@@ -18,6 +18,7 @@ _MARKED_PRICE = 3  # of `~`; a mark of punctuation that is passed over costs 1
 _MOST_STEPS = 100_000  # a usual statement takes under 25,000
 _MOST_TIES = 8
 _MOST_MARKS = 6
+_NEVER_PASSED = {";", "ITEM", "(", ")"}
 _EMPTY = 1
 
 Facts = tuple[Fact, ...]
@@ -53,7 +54,7 @@ class Chart:
             for index, token in enumerate(tokens[at : at + _MOST_MARKS], at):
                 for sense in token.senses:
                     ahead.setdefault(sense, []).append(index)
-                if "MARK" not in token.senses or ";" in token.senses or "ITEM" in token.senses:
+                if "MARK" not in token.senses or token.senses.keys() & _NEVER_PASSED:
                     break
         self.ahead.append({})
         self.senses = [sum(map(_bit, ahead)) | _EMPTY for ahead in self.ahead]

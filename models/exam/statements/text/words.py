@@ -91,6 +91,8 @@ _OWN_NOUNS = {
 _FORMS = {  # which words may have each, and by what ending
     "кучи": ({"куча"}, "(?<!м)[иы]$"),
     "кучах": ({"куча"}, "([ая](х|ми?)|[ое]в|груд|корзин|ваз)$"),
+    "PLURAL": ({"любой", "нибудь", "больший", "меньший", "ORDINAL"}, "[ыи](е|х|ми)$"),
+    "OBLIQUE": ({"противник", "игрок"}, "([ио]к[ау]|т[ау]|ом)$"),
     "FINITE": ({*MOVE_VERBS, "выиграть", "одержать", "завершается"}, "[еиюяу]т(ся)?$"),
     "PARTICIPLE": ({"иметь", "быть"}, "([юая]щ|вш)...?(ся)?$"),
 }
@@ -217,7 +219,9 @@ class Lexer:
                 continue
             before, after = tokens[at - 1].senses.keys(), tokens[at + 1].senses.keys()
             in_a_list = before & {",", ";", "и", "или"}
-            needed = after & _AFTER_A_NUMBER or (after & {"и", "или"} and not in_a_list)
+            needed = (after & _AFTER_A_NUMBER and "камешек" not in after) or (
+                after & {"и", "или"} and not in_a_list
+            )
             if line[0].strip() != line[1] or not (needed or "SIGN" in before):
                 kept[at] = token._replace(senses={})
         return kept
@@ -243,12 +247,15 @@ class Lexer:
             bracket = ")" in following.senses and not depth
             unlisted = opens and not before & {",", "и", "или"}
             on_a_line = unlisted and re.match(r"\.\s+\S", rest)
+            on_a_line = on_a_line or (opens and label and re.match(r"\. +\S", rest))
             follows = r"\. +[а-я]" if "," in before else r"\. +\S"  # so «; 3.» may end a list
             in_a_line = "." in before or (before & {":", ";", ","} and re.match(follows, rest))
             dotted = "." in following.senses and (on_a_line or in_a_line)
             heads = unlisted and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
             lettered = bracket and text.isalpha() and not text[1:]
             in_style = bracket or (dotted and (text == "1" or not bracketed))  # no `3.` after `2)`
+            next_label = label and counts_on and "." in following.senses and not bracketed
+            doubtful = next_label and before & {",", "или"}  # «1. Прибавить 1, 2. Умножить …»
             if text in ("19", "20", "21") and heads:
                 token = token._replace(senses=token.senses | {"HEADING": int(text)})
             elif lettered or (counts_on and in_style):
@@ -257,7 +264,7 @@ class Lexer:
                 skip, label = True, int(text) if counts_on else label
             elif {"-", "MARK"} <= token.senses.keys() and _opens_an_item(kept, opens):
                 token = token._replace(senses=token.senses | {"ITEM": None})
-            elif bracket and text.isdigit() and (opens or "MARK" in before):  # out of its order
+            elif (bracket and text.isdigit() and (opens or "MARK" in before)) or doubtful:
                 token = Token({}, token.start, following.end)
             depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
             kept.append(token)
