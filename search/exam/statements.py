@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from stonefield.models.errors import Message
+from stonefield.models.exam.classes import Play
 from stonefield.models.exam.game import MAX_POSITIONS
-from stonefield.models.exam.questions import FACTS
+from stonefield.models.exam.questions import FACTS, parse_question
 from stonefield.models.exam.statements.statement import Asked, Statement
+from stonefield.models.exam.task import Task
 from stonefield.search.exam.answers import Answer, ask
 from stonefield.search.exam.picks import EngineName
 
@@ -82,7 +84,25 @@ def settled(
             other = " ".join(lines).rstrip(".")
             cause = Message("это можно понять и иначе ({other}), и ответ тогда другой", other=other)
             raise statement.refusal(cause, clause)
+    for part, asked, answer in zip(meant.parts, meant.questions, answers, strict=True):
+        if _may_end_sooner(part.task, asked, answer):
+            cause = Message("непонятно, считается ли неудачным ход, который сразу проигрывает")
+            raise statement.refusal(cause, asked.clause)
     return meant, answers
+
+
+def _may_end_sooner(task: Task, asked: Asked, answer: Answer) -> bool:
+    """Whether a smaller start fits too, if a move that loses on the spot is the opponent's win."""
+    wanted, game = parse_question(asked.ask, task).wanted, task.game
+    if not isinstance(wanted, Play) or game.gift_rank != 1 or not task.rules.win_if:
+        return False
+    lowest = min(span.low for span in task.unknowns.values())
+    positions = {
+        *task.positions((x,) for x in range(lowest, max(answer.numbers, default=0))).values()
+    }
+    for _ in range(wanted.length - 1):
+        positions = {y for x in positions if game.final_rank(x) is None for y in game.moves(x)}
+    return any(map(game.final_rank, positions))
 
 
 def _misfit(asked: Asked, answer: Answer) -> Message | None:

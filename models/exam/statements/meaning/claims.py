@@ -33,7 +33,7 @@ class Claims:
     def __init__(self, first: int, doubts: Doubts, clause: str) -> None:
         self.first, self.doubts, self.clause = first, doubts, clause
         self.counts_moves = False  # whether the class has a forced win by a certain move
-        self.by_luck_alone = False  # whether it has no forced win at all
+        self.has_mistake = False  # whether the class has a win by luck
         self.about_strategy = False  # whether a win is a forced one where nothing is said
         self.wins_unmoved = False  # whether the second player can win before he has moved
         self.flawless = False  # whether the players are said to make no mistakes
@@ -50,6 +50,8 @@ class Claims:
         denials = [x for x in claims if x.negated]
         if len({x.player for x in wins}) > 1 or not wins + lucky:
             raise Unclear("непонятно, кто должен выиграть")
+        if len({(x.player, x.moves) for x in denials}) < len(denials):
+            raise Unclear(_WHO)
         timed = {x.player for x in claims if x.moves}  # «выиграл после ошибки, но не сразу»
         if any(x.moves is None and x.player in timed for x in lucky):
             raise Unclear(_WHICH_MOVE)
@@ -60,7 +62,6 @@ class Claims:
             claims[1:] and any(map(_is_late, lucky))
         ):
             raise Unclear(_AFTER_A_MISTAKE)
-        self.by_luck_alone = not wins
         parts = [self._forced(wins, denials, lucky)] if wins else []
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
         for claim in denials:
@@ -100,7 +101,8 @@ class Claims:
         against = {self._player(x) for x in fact.within("against")}
         if player in against:
             raise Contradiction("игрок не может играть против себя")
-        if player is None or len(subjects) > 1:
+        another = player != previous and (fact.has("pronoun") or fact.has("implied"))
+        if player is None or len(subjects) > 1 or another:
             raise Unclear(_WHO)
         # «Ваня выиграл после ошибки Пети, хотя он мог …»
         unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
@@ -260,6 +262,7 @@ class Claims:
         return "|".join(f"{_LETTERS[player]}{x}" for x in sorted(moves))
 
     def _by_luck(self, claim: WinClaim) -> str:
+        self.has_mistake = True
         if not _is_late(claim):
             if claim.moves is None and self.wins_unmoved:
                 raise Unclear(_WHICH_MOVE)

@@ -135,9 +135,12 @@ def _check_items(items: list[Fact], later: bool) -> None:
         runs_on = joined and not item.has("choose")
         if grouped and runs_on and actions and not test:
             raise Unclear(_ONE_MOVE)  # «а) добавить 1; б) удвоить, добавить 3»
-        if runs_on and item.has("leading") and not (item.has("led") or previous.has("if")):
+        besides = item.has("led") and item.has("but")
+        if runs_on and item.has("leading") and not (besides or previous.has("if")):
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")  # «1, а если …, 2»
-        if joined and previous.all("action")[1:] and not previous.has("together"):
+        elsewhere = previous.has("together") and item.has("choose") and any(item.within("target"))
+        after_steps = joined and previous.all("action")[1:] and not elsewhere
+        if after_steps or (runs_on and item.has("together")):
             raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
         # «удвоить или утроить первую кучу»
         shares_object = any(previous.within("no_object")) and item.has("choose")

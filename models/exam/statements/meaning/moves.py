@@ -168,7 +168,7 @@ class Moves:
                 self.place_the_loose(clause.text)
             elif fact.has("new"):
                 raise Unclear("один и тот же ход разрешён и с условием, и без него")
-            if fact.has("uses") and (self.named(fact)[1:] or (action and self._place(action))):
+            if (fact.has("uses") and self.named(fact)[1:]) or (action and action.has("target")):
                 raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):
                 self._restrict(move, fact)

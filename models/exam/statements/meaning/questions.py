@@ -142,7 +142,7 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     # «сначала наименьшее, затем наибольшее»
     by_ends = form.has("in_turn") and form.has("least_one") and form.has("most_one")
     if by_ends and not (ends or pick or take or form.has("every")):
-        of_all = form.precedes("values", "in_turn")  # which must then be two
+        of_all = form.precedes("values", "in_turn") or form.all("order")[1:]  # so they must be two
         ends, take = ([], 2) if of_all else (["min", "max"], None)
     if pick == "count" and form.has("values") and form.has("one_value"):
         raise Unclear(_VALUE_OR_COUNT)

@@ -162,7 +162,7 @@ class Reading:
             raise Unclear("непонятно, о ком из игроков речь")  # «он» may not be the last subject
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
-        claims.wins_unmoved = self.rules.counts_real_moves
+        claims.wins_unmoved = self.rules.counts_real_moves or "stuck" in settings
         flawless = [x for x in self.groups if x.within("flawless", "filler")]
         here = group in flawless or self.game in flawless
         claims.flawless = self.doubts.either(ask.text, here, bool(flawless))
@@ -176,12 +176,10 @@ class Reading:
             if claims.counts_moves:
                 raise Unclear("непонятно, чей ход был последним")
             settings["counting"] = "window"
-        if "win-if" in settings and claims.by_luck_alone and not claims.wins_unmoved:
-            # Publishers ask for the start farthest from the end, where no move loses on the spot.
-            farthest = {1: "min:", -1: "max:"}.get(self.rules.moves.direction)
-            if not farthest or not asked.ask.startswith(farthest):
+        if "win-if" in settings and not claims.wins_unmoved:  # then a losing move counts as a win
+            usual = asked.ask in ("min:BAD", "min:PLAY3")
+            if group.has("made") or (claims.has_mistake and not usual):
                 raise Unclear("непонятно, чей ход был последним")
-            self.doubts.customs.append("неудачный ход не заканчивает игру")
         if barred := group.within("without", *_QUESTION):  # «не используя умножение»
             moves = self.rules.moves
             left = [move for move in moves.moves if move not in moves.named(barred[0])]
@@ -240,9 +238,7 @@ class Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         heaps = own.heaps or [*start.heaps]
-        letters = {*Start(heaps).letters, *self.rules.thresholds}
-        tests = start.tests_for(dict(zip(start.heaps, heaps, strict=False)))
-        old = {x: y for x, y in tests.items() if {*filter(str.isalpha, x)} <= letters}
+        old = start.tests_for(dict(zip(start.heaps, heaps, strict=False)))
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
         anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}

@@ -80,9 +80,11 @@ class RulesReader:
         if fact.label == "moves" and self.heaps > 1 and len(clause.piles) > 1:
             raise Unclear("непонятно, какую кучу меняет этот ход")  # «в корзину … в коробке»
         by_a_player = re.search(r"(?i)\b(на(- )?б[еи]?р|накоп|соб[еи]?р|добы)", clause.text)
-        if by_a_player and self.moves.direction < 0:
+        in_all = self.heaps == 1 and any(x.value == "sum" for x in fact.within("gauge"))
+        if (by_a_player or in_all) and self.moves.direction < 0:
             raise Unclear("камни считаются у игрока, а не в куче")
-        if fact.has("such_move") and not fact.has("if") and before.label not in ("end", "winner"):
+        leans = fact.has("such_move") or (fact.label == "winner" and fact.has("if"))
+        if leans and before.label not in ("end", "winner"):
             raise Unclear("непонятно, о каком ходе речь")
         if fact.has("pronoun") and "rival" not in before.values("who"):
             raise Unclear("непонятно, о ком из игроков речь")
@@ -127,6 +129,8 @@ class RulesReader:
             self._runs_out = True
             return
         condition = read_condition(clause.fact, self.heaps)
+        if condition.gauge == "sum" and clause.fact.has("which") and clause.fact.has("here"):
+            raise Unclear("непонятно, в каких кучах считаются камни")  # «куча, в которой всего …»
         goes_on = clause.fact.has("until")
         if (goes_on or clause.fact.has("so_long")) and condition.gauge in ("any", "each"):
             gauge = self.doubts.either(clause.text, condition.gauge, "each", "any")
@@ -226,7 +230,9 @@ class RulesReader:
                 if by_sum and _may_be_the_sum(clause.fact, condition):
                     condition = replace(condition, gauge="sum")
                 bounded = self.end and _narrows(condition, self.end)
-                if not (bounded or self._otherwise or any(clause.fact.within("at_the_end"))):
+                either_way = self._otherwise and self.end and condition.gauge == self.end.gauge
+                at_the_end = either_way or any(clause.fact.within("at_the_end"))
+                if not bounded and (not at_the_end or any(clause.fact.within("any_move"))):
                     raise Unclear("непонятно, это сказано о конце игры или о каждом ходе")
                 if self.end and _is_outside(condition, self.end):
                     raise Unclear("такого не может быть в конце игры")

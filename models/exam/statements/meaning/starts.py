@@ -66,15 +66,15 @@ class Start:
             raise Unclear("в одном вопросе названы разные начальные позиции")
         in_formulas = "".join(heap for heap in self.heaps if heap[1:])  # as in 2K
         values = {x: values[x] for x in values if x in self.heaps and x not in in_formulas}
-        tests = {x: y for x, y in self.tests_for(values).items() if x not in values}
-        return Start([values.get(heap, heap) for heap in self.heaps], tests)
+        return Start([values.get(heap, heap) for heap in self.heaps], self.tests_for(values))
 
     def tests_for(self, values: dict[str, str]) -> dict[str, list[Test]]:
-        """The tests, with these values for the letters of a sum."""
-        return {
-            "+".join(values.get(x, x) for x in name.split("+")) if "+" in name else name: tests
-            for name, tests in self.tests.items()
-        }
+        """The tests that are left with these values put in for their letters."""
+        left: dict[str, list[Test]] = {}
+        for name, tests in self.tests.items():
+            if not (name := "+".join(values.get(x, x) for x in name.split("+"))).isdigit():
+                left.setdefault(name, []).extend(tests)
+        return left
 
     def settings(self, unknowns: list[str], least: list[int], usual_least: int) -> dict[str, str]:
         """The settings `start`, `range` and `start-if`. No unknown is under any of `least`."""

@@ -34,7 +34,7 @@ class Parse(NamedTuple):
 
 def parse(text: str, tokens: list[Token]) -> Parse:
     chart, clause, between = Chart(tokens), grammar().rule("clause"), grammar().rule("between")
-    sentences = dict(pairwise([*_sentence_starts(tokens), len(tokens)]))
+    sentences = dict(pairwise([0, *(at for at, x in enumerate(tokens, 1) if "." in x.senses)]))
     best = {0: 0}
     ways: dict[int, list[tuple[int, Facts | None]]] = {}  # the cheapest last steps to each place
 
@@ -92,15 +92,6 @@ def _difference(first: list[Clause], other: list[Clause]) -> tuple[slice, list[C
     start = alike(first, other)
     tail = alike(first[start:][::-1], other[start:][::-1])
     return slice(start, len(first) - tail), other[start : len(other) - tail]
-
-
-def _sentence_starts(tokens: list[Token]) -> Iterator[int]:
-    """A full stop may be missing, so a heading or a capital that is no name's begins one too."""
-    yield 0
-    for at, (before, token) in enumerate(pairwise(x.senses.keys() for x in tokens), 1):
-        capital = "CAPITAL" in token and not token & {"WHO", "WHOSE", "WHOM", "BEATEN", "LETTER"}
-        if "." in before or (capital and "MARK" not in before) or {"HEADING", "CAPITAL"} <= before:
-            yield at
 
 
 def _opens(text: str, token: Token) -> bool:

@@ -21,7 +21,9 @@ _SPELLINGS = {
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
     r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?\d)": "*",
-    r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7\uf02d]": " • ",
+    r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7]": " • ",
+    r"\uf02d|\u00ad(?=\s*\d)": "-",  # the Symbol font's minus, and a hyphen in a PDF
+    r"(?m)^ *\* (?=\d)": "⁎",  # a comment's star, or a product?
     r"(?m)(?:^|(?<=[:;])) *(?:[∙·]|[*o]\s)(?=\s*[А-яё])": "• ",
     r"(?m)^ *[абвгabcd]\.(?=\s+[а-яё]+ть\b)": "•",  # «а. добавить»
     r"\b([K-Z]) \1\b(?! ?\))": r"\1",  # a formula is often copied twice
@@ -32,7 +34,7 @@ _SPELLINGS = {
     r"\bне(?=крат[не])": "не ",
     r"(?<=куче)в\b": " в",  # the stemmer would take it for an ending
     rf"\u00ad\s*|[{INVISIBLE}\u0301]": "",  # U+0301 marks stress
-    r"(?m)^[ \t]*(?:#+(?!\d)|//(?! *\d+ *(?:$|[,;]|или))|/\*|\*/|'{3})|\*/\s*$": " ",  # a comment
+    r"(?m)^[ \t]*(?:#+(?!\d)|//(?! *\d+ *(?:$|[,;.]|или))|/\*|\*/|'{3})|\*/\s*$": " ",  # a comment
     r"(?<![\w*])(\*{1,3})([^*\s,][^*\n,]*?)(?<!\s)\1(?![\w*])": r"\2",  # Markdown's emphasis
     r"\\(?:times|cdot)\b": "*",
     r"\\neq?\b|!=|<>": "≠",
@@ -149,8 +151,8 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
     # A sentence that has not ended may go on in a line of numbers, unless that is one bare number.
-    in_a_list = re.search(r"(,|\bили|\bи)\s*$", before[-50:])
+    in_a_list = re.search(rf"([-,{DASHES}]|\bили|\bи)\s*$", before[-50:])
     in_a_list = in_a_list or re.match(r"\s*(,|или\b|либо\b|и\b)", after)
-    numbers = re.findall(r"(?m)^\W*\d[\W\d]*?$", stretch) if before.strip() else []
+    numbers = re.findall(r"(?m)^\W*(?:[а-я]{1,2} )*\d[\W\d]*?$", stretch) if before.strip() else []
     ended = before.rstrip()[-1:] in ".?!" or _HEADING.search(before[-15:])
     return bool(ended) or all(re.fullmatch(r"\s*[\d/]+", x) and not in_a_list for x in numbers)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise
 from typing import Any
 
 from stonefield.models.exam.players import PETYA_AND_VANYA, Player, Players
+from stonefield.models.exam.statements.text.labels import ITEM, with_labels, without_folios
 from stonefield.models.exam.statements.text.pastes import TASK, clean, without_page
 from stonefield.models.exam.statements.text.vocabulary import (
     MOVE_VERBS,
@@ -36,11 +37,11 @@ _TOKEN = re.compile(
     |(?P<bullet>•)
     |(?P<span>(?<=\d)[-{DASHES}](?=\d)|(?<=\d\ )[-{DASHES}](?=\ \d))
     |(?P<minus>(?<=[\s(,;<>={AT_LEAST}{AT_MOST}а-я])[-{DASHES}](?=\d)
-        |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[(<>={AT_LEAST}{AT_MOST}]\ ))[-{DASHES}]
-        |[-{DASHES}](?=\ \d+\ ?[<{AT_MOST}])
+        |(?:(?<=[(<>={AT_LEAST}{AT_MOST}])|(?<=[(<>={AT_LEAST}{AT_MOST}]\s))[-{DASHES}]
+        |[-{DASHES}](?=\s\d+\s?[<{AT_MOST}])
         |(?:(?<=[\d,;])|(?<=[\d,;и]\ )|(?<=числ[оа]\ ))[-{DASHES}](?=[A-Z])
         |(?:(?<=\d[,;]\ )|(?<=\ и\ )|(?<=\d\ ))[-{DASHES}](?=\ (?-i:[A-Z])))
-    |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d))
+    |(?P<dash>(?<=[\w,]\ )[-{DASHES}](?=\ \d)|(?<=[\w,]\s)[-{DASHES}](?=\n\d))
     |(?P<ellipsis>(?:(?<=\d)|(?<=\d,)|(?<=\d,\ ))(?:…|\.\.+))
     |(?P<number>\d+[.,]\d+(?=\s*раз)|(?<!,)\d+[.,]\d+(?=\s*кам)
         |(?:(?<=\bна\ )|(?<=\bв\ ))(?:1[.,]\d+|\d[.,][27]?5)(?!,?\d)
@@ -52,12 +53,11 @@ _TOKEN = re.compile(
     |(?P<other>(?!№\ ?(?:19|2[01])\b)\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ITEM = ["-", "MARK", "ITEM"]
 _SENSES = {  # of the other kinds of token. A dash before a number may be a minus, so it is no MARK
     "minus": ["MINUS"],
     "dash": ["-"],
     "tag": ["TAG"],
-    "bullet": _ITEM,
+    "bullet": ITEM,
     "span": ["-", "SPAN"],
     "stop": ["."],
 }
@@ -68,6 +68,8 @@ _PAIR = re.compile(
 _BY_TURN = Players(Player("Первый"), Player("Второй"))
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
 _CASES = {"": "WHO", "gen": "WHOSE", "dat": "WHOM", "ins": "WHOM", "acc": "BEATEN"}
+_NO_END = {".", "MARK", "или", "в", "из", "к", "для"}  # of a sentence
+_NAMED = {"LETTER", *_CASES.values()}
 _SHAPES = {
     "LETTER": "S",
     "WHO": "N",
@@ -96,9 +98,6 @@ _FORMS = {  # which words may have each, and by what ending
     "FINITE": ({*MOVE_VERBS, "выиграть", "одержать", "завершается"}, "[еиюяу]т(ся)?$"),
     "PARTICIPLE": ({"иметь", "быть"}, "([юая]щ|вш)...?(ся)?$"),
 }
-_FOLIO = re.compile(rf"\n(?:[-{DASHES}] ?(?=\d+ ?[-{DASHES}]))?(\d+)(?: ?[-{DASHES}])?\n")
-_AFTER_A_NUMBER = {"камень", "раз", "ход", "SIGN", ".", ",", ";", ")"}
-_NEAR = 80  # characters
 _LONGEST_WORD = 60  # of several words glued together
 
 
@@ -118,9 +117,10 @@ class Lexer:
                 for word in folded(format(player, case)).split():
                     for form in (word, re.sub("о(?=[йм]$)", "е", word)):  # «Крошем»
                         self._names.setdefault(form, {})[sense] = index
-        tokens = self._unlabelled(self._without_folios(list(self._scan())))
+        tokens = with_labels(self.text, without_folios(self.text, list(self._scan())))
         tokens = self._with_own_nouns(self._mended(tokens))
-        self.tokens = [self._with_capital(self._with_form(x)) for x in self._compound(tokens)]
+        tokens = [self._with_capital(self._with_form(x)) for x in self._compound(tokens)]
+        self.tokens = list(self._with_stops(tokens))
         self.tokens.append(Token({".": None}, len(self.text), len(self.text)))
 
     def _players(self) -> Players:
@@ -156,11 +156,20 @@ class Lexer:
 
     def _with_capital(self, token: Token) -> Token:
         """A capital letter opens a sentence, unless a name or an unknown has it within a line."""
-        named = token.senses.keys() & {"LETTER", *_CASES.values()}
+        named = token.senses.keys() & _NAMED
         on_a_line = self.text[token.start - 1] == "\n"
         capital = self.text[token.start].isupper() and (on_a_line or not named)
         found = [x for x, is_so in (("CAPITAL", capital), ("LINE", on_a_line)) if is_so]
         return token._replace(senses=token.senses | dict.fromkeys(found)) if token.senses else token
+
+    def _with_stops(self, tokens: list[Token]) -> Iterator[Token]:
+        """With the full stop that is missing before a capital letter."""
+        for before, token in pairwise([Token({".": None}, 0, 0), *tokens]):
+            opens = "CAPITAL" in token.senses and token.senses.keys().isdisjoint(_NAMED)
+            shouts = re.match("[А-ЯЁ] ?[А-ЯЁ]{2}|НЕ", self.text[token.start :])
+            if opens and not shouts and before.senses.keys().isdisjoint(_NO_END):
+                yield Token({".": None}, before.end, before.end)
+            yield token
 
     def _is_common(self, word: str) -> bool:
         return self._known.is_listed(folded(word))
@@ -206,69 +215,6 @@ class Lexer:
             if "LETTER" in senses and self.text[match.start() - 1].isdigit():
                 senses = senses | {"GLUED": None}
             yield Token(senses, *match.span())
-
-    def _without_folios(self, tokens: list[Token]) -> list[Token]:
-        """With no sense for a number that fills a line inside a sentence, and may number a page.
-
-        It stays a number where what follows needs one: «камней», a sign or punctuation.
-        """
-        kept = [*tokens]
-        for at, token in enumerate(tokens[1:-1], 1):
-            line = _FOLIO.search(self.text, max(0, token.start - 3), token.end + 3)
-            if not line or line.span(1) != token[1:] or "." in tokens[at - 1].senses:
-                continue
-            before, after = tokens[at - 1].senses.keys(), tokens[at + 1].senses.keys()
-            in_a_list = before & {",", ";", "и", "или"}
-            needed = (after & _AFTER_A_NUMBER and "камешек" not in after) or (
-                after & {"и", "или"} and not in_a_list
-            )
-            if line[0].strip() != line[1] or not (needed or "SIGN" in before):
-                kept[at] = token._replace(senses={})
-        return kept
-
-    def _unlabelled(self, tokens: list[Token]) -> list[Token]:
-        """With `а)`, `1.` and the dashes of a list as ITEMs. A `19.` may be a heading."""
-        kept: list[Token] = []
-        depth, skip, label, bracketed = 0, False, 0, False
-        for token, following in zip(tokens, [*tokens[1:], Token({}, 0, 0)], strict=False):
-            if skip:
-                skip = False
-                continue
-            text, rest = self.text[token.start : token.end], self.text[token.end :][:_NEAR]
-            before = kept[-1].senses.keys() if kept else {"."}
-            opens = "." in before or "\n" in self.text[kept[-1].end : token.start]
-            if text == "1":  # inside a sentence, it is a label only if a second one follows
-                alone = opens and before.isdisjoint(",;")
-                counts_on = alone or bool(
-                    re.search(r"\b2 ?\)|(?<![а-я] )\b2 ?\.", self.text[token.end :])
-                )
-            else:
-                counts_on = text == str(label + 1)
-            bracket = ")" in following.senses and not depth
-            unlisted = opens and not before & {",", "и", "или"}
-            on_a_line = unlisted and re.match(r"\.\s+\S", rest)
-            on_a_line = on_a_line or (opens and label and re.match(r"\. +\S", rest))
-            follows = r"\. +[а-я]" if "," in before else r"\. +\S"  # so «; 3.» may end a list
-            in_a_line = "." in before or (before & {":", ";", ","} and re.match(follows, rest))
-            dotted = "." in following.senses and (on_a_line or in_a_line)
-            heads = unlisted and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
-            lettered = bracket and text.isalpha() and not text[1:]
-            in_style = bracket or (dotted and (text == "1" or not bracketed))  # no `3.` after `2)`
-            next_label = label and counts_on and "." in following.senses and not bracketed
-            doubtful = next_label and before & {",", "или"}  # «1. Прибавить 1, 2. Умножить …»
-            if text in ("19", "20", "21") and heads:
-                token = token._replace(senses=token.senses | {"HEADING": int(text)})
-            elif lettered or (counts_on and in_style):
-                bracketed = bracket and text.isdigit()
-                token = Token(dict.fromkeys(_ITEM), token.start, following.end)
-                skip, label = True, int(text) if counts_on else label
-            elif {"-", "MARK"} <= token.senses.keys() and _opens_an_item(kept, opens):
-                token = token._replace(senses=token.senses | {"ITEM": None})
-            elif (bracket and text.isdigit() and (opens or "MARK" in before)) or doubtful:
-                token = Token({}, token.start, following.end)
-            depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))
-            kept.append(token)
-        return kept
 
     def _mended(self, tokens: list[Token]) -> list[Token]:
         """With broken words joined, glued words parted, and slips of one letter corrected."""
@@ -368,14 +314,6 @@ class Lexer:
             else:
                 joined.append(token)
         return joined
-
-
-def _opens_an_item(before: list[Token], on_a_line: bool) -> bool:
-    """A dash does after punctuation. At the start of a line, it does if a list is under way."""
-    sentence = takewhile(lambda x: "." not in x.senses, reversed(before))
-    in_a_list = on_a_line and any("ITEM" in x.senses or ":" in x.senses for x in sentence)
-    marks = {".", ":", ";", ","} if on_a_line else {":", ";"}
-    return in_a_list or not before or bool(before[-1].senses.keys() & marks)
 
 
 def _shape(token: Token) -> str:
