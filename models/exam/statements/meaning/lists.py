@@ -38,7 +38,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
             in_a_case = previous.has("leading") and (
                 previous.has("led") or not previous.has("choose")
             )
-            if in_a_case and item.has("leading") and not item.has("apart"):
+            nested = in_a_case and item.has("leading") and not item.has("apart")
+            if moves.moves and (nested or (test and test.has("contrast"))):
                 _check_unnested(conditions[0], moves.moves[-1].conditions)
             _check_cases(moves, conditions[0], item, previous)
         if TIE in conditions:
@@ -81,9 +82,12 @@ def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
 
 
 def _check_unnested(condition: Condition | str, before: list[Condition | str]) -> None:
-    """In «если меньше 12, можно А или, если чётно, Б», the first case may cover Б too."""
+    """In «если меньше 12, можно А или, если чётно, Б», the first case may cover Б too.
+
+    «Если же» may hold only where the case before it does not.
+    """
     opposite = condition if isinstance(condition, str) else condition.opposite()
-    if before not in ([condition], [opposite]):
+    if before not in ([], [condition], [opposite]):
         raise Unclear("непонятно, к чему относится условие")
 
 
@@ -146,7 +150,7 @@ def _check_items(items: list[Fact], later: bool) -> None:
         shares_object = any(previous.within("no_object")) and item.has("choose")
         if shares_object and (test or actions[1:] or any(item.within("target"))):
             raise Unclear("непонятно, это сказано об одном ходе или о двух")
-        if _may_be_in_the_case(previous, item):
+        if _may_be_in_the_case(previous, item) or (item.has("aside") and not item.has("choose")):
             raise Unclear("непонятно, к чему относится условие")
         if test and not item.has("leading"):
             # «а) А или Б, если …; б) …», «также можно А или Б, если …»

@@ -187,6 +187,8 @@ class Moves:
             )
             move.uses = uses, each
         elif test := fact.one("if"):
+            if (test.has("she") or ".." in move.changes[0].formula) and not test.has("here"):
+                raise Unclear("непонятно, к чему относится условие")  # the heap, or the amount?
             move.conditions.append(self.condition(test))
         elif self.ends_with_tie:  # «удвоение в этой ситуации запрещено»
             move.conditions.append(_NO_TIE)

@@ -55,7 +55,8 @@ def parse(text: str, tokens: list[Token]) -> Parse:
 
     def clauses(start: int, facts: Facts | None, end: int) -> list[Clause]:
         quote = _quote(text, tokens[start], tokens[end - 1])
-        opens = start in sentences or _opens(text, tokens[start])
+        anew = "CAPITAL" in tokens[start].senses and ";" in tokens[start - 1].senses
+        opens = start in sentences or anew or _opens(text, tokens[start])
         before = text[: tokens[start].start][-20:]
         item = "ITEM" in tokens[start - 1].senses
         if facts is None:

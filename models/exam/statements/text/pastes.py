@@ -21,6 +21,7 @@ _SPELLINGS = {
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
     r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?\d)": "*",
+    r"(?<=[\s:])\(([1-4]\))(?= [а-яё])": r"\1",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7]": " • ",
     r"\uf02d|\u00ad(?=\s*\d)": "-",  # the Symbol font's minus, and a hyphen in a PDF
     r"(?m)^ *\* (?=\d)": "⁎",  # a comment's star, or a product?

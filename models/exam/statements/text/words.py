@@ -68,7 +68,7 @@ _PAIR = re.compile(
 _BY_TURN = Players(Player("Первый"), Player("Второй"))
 _AS_LATIN = {"Х": "X", "х": "X", "К": "K", "М": "M", "Ѕ": "S"}
 _CASES = {"": "WHO", "gen": "WHOSE", "dat": "WHOM", "ins": "WHOM", "acc": "BEATEN"}
-_NO_END = {".", "MARK", "или", "в", "из", "к", "для"}  # of a sentence
+_NO_END = {".", ",", ";", ":", "-", "(", "или", "в", "из", "к", "для"}  # of a sentence
 _NAMED = {"LETTER", *_CASES.values()}
 _SHAPES = {
     "LETTER": "S",
