@@ -139,11 +139,13 @@ class Claims:
         elif (player, moves) == (0, {1}):
             self._check_opening(fact)
             manner = "sure"  # nobody has moved yet
-        elif negated and (fact.has("regardless") or fact.has("next")) and not fact.has("plan"):
+        elif negated and _may_be_never(fact):
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
         if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
         at_most |= negated and counted and not (strictly or fact.has("verbless"))
+        if fact.has("plan") and any(fact.within("at_once")) and not fact.has("prize"):
+            raise Unclear(_WHICH_MOVE)  # «стратегия есть сразу»
         quick: list[WinClaim] = []
         if fact.has("depends"):  # must each of the moves be possible?
             if not moves or len(moves) < 2:
@@ -159,7 +161,7 @@ class Claims:
         follows = any(map(fact.has, ("next", "after", "whoever", "later")))
         if at_once or any(fact.within("count")):  # «при любом ответе, в один ход»
             follows |= fact.has("against") or fact.has("he")
-        if follows and (at_once or not negated):
+        if follows and (at_once or not negated or fact.has("later")):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
 
     def _moves(self, fact: Fact, player: int) -> tuple[frozenset[int] | None, bool]:
@@ -293,6 +295,12 @@ class Claims:
 
     def _up_to(self, player: int, last: int) -> frozenset[int]:
         return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))
+
+
+def _may_be_never(denial: Fact) -> bool:
+    """«Не выиграет при любой игре» may deny a win in any play, and not only a sure one."""
+    bare = denial.has("sure") and not denial.has("mood")
+    return (bare or denial.has("regardless") or denial.has("next")) and not denial.has("plan")
 
 
 def _is_late(claim: WinClaim) -> bool:

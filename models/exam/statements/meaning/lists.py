@@ -24,7 +24,7 @@ def add_list(moves: Moves, clause: Clause) -> None:
     if before and unconditional and limited:
         raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
     moves.obliged = clause.fact.has("obliged") or _does(clause.fact)
-    _check_items(items, bool(before))
+    _check_items(items, bool(before), clause.fact.has("either_or"))
     _check_verbless(items)
     verb, run = "", before  # where the items that only «или» parts begin
     for previous, item in pairwise([Fact(""), *items]):
@@ -98,7 +98,12 @@ def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous:
     if item.has("choose") and not (item.has("leading") or previous.has("if")):
         moves.other_cases.append(condition.tests[0].opposite())
     told = [x for move in moves.moves for x in move.conditions if isinstance(x, Condition)]
-    if any(x.tests[0] in moves.other_cases for x in (*told, condition)):
+    test = condition.tests[0]  # «если меньше 10, …; если меньше 20, …» may mean from 10
+    ladder = test.kind in ("<=", ">=") and any(
+        x.tests[0].kind == test.kind for x in {*told} - {condition}
+    )
+    on_top = told and all(x.conditions for x in moves.moves) and any(item.within("besides"))
+    if ladder or on_top or any(x.tests[0] in moves.other_cases for x in (*told, condition)):
         raise Unclear("непонятно, к чему относится условие")
 
 
@@ -127,8 +132,9 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
         raise Contradiction("ходов перечислено не столько, сколько обещано")
 
 
-def _check_items(items: list[Fact], later: bool) -> None:
+def _check_items(items: list[Fact], later: bool, after_or: bool) -> None:
     """It must be plain where each item ends, and what its condition is about."""
+    labelled = any(item.has("label") for item in items)
     grouped = any(item.has("apart") for item in items[1:])
     for previous, item in pairwise([Fact(""), *items]):
         actions, test = item.all("action"), item.one("if")
@@ -137,8 +143,11 @@ def _check_items(items: list[Fact], later: bool) -> None:
         if follows and actions[:1] and actions[0].has("tail") and not item.has("choose"):
             raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
         runs_on = joined and not item.has("choose")
-        if grouped and runs_on and actions and not test:
+        after_or |= previous.has("choose")
+        if (grouped or after_or) and runs_on and actions and not test:
             raise Unclear(_ONE_MOVE)  # «а) добавить 1; б) удвоить, добавить 3»
+        if labelled and item.has("apart") and not (item.has("label") or item.has("choose")):
+            raise Unclear(_ONE_MOVE)  # «а) добавить 1; удвоить; б) …»
         besides = item.has("led") and item.has("but")
         if runs_on and item.has("leading") and not (besides or previous.has("if")):
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")  # «1, а если …, 2»
@@ -150,7 +159,12 @@ def _check_items(items: list[Fact], later: bool) -> None:
         shares_object = any(previous.within("no_object")) and item.has("choose")
         if shares_object and (test or actions[1:] or any(item.within("target"))):
             raise Unclear("непонятно, это сказано об одном ходе или о двух")
-        if _may_be_in_the_case(previous, item) or (item.has("aside") and not item.has("choose")):
+        on_top = item.has("else") and item.has("besides") and not item.has("choose")
+        if (
+            on_top
+            or _may_be_in_the_case(previous, item)
+            or (item.has("aside") and not item.has("choose"))
+        ):
             raise Unclear("непонятно, к чему относится условие")
         if test and not item.has("leading"):
             # «а) А или Б, если …; б) …», «также можно А или Б, если …»

@@ -96,8 +96,9 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
     earlier = [claim for fact in known for claim in fact.all("claim")]
     if not earlier and (ask.has("that") or not ask.has("claim")):
         raise Contradiction("непонятно, о какой ситуации спрашивают")
-    aside = any(not x.has("marked") or any(x.within("range")) for x in known)
-    if not ask.has("that") and ask.has("claim") and aside:
+    aside = any(not x.has("marked") or x.has("relative") or any(x.within("range")) for x in known)
+    of_a_range = any(any(x.within("range")) and not any(x.within("past")) for x in known)
+    if of_a_range or (not ask.has("that") and ask.has("claim") and aside):
         raise Unclear("непонятно, к какому вопросу относится сказанное перед этим")
     if ask.has("sure"):  # «это возможно при любой игре Пети»
         if earlier[1:] or earlier[0].has("not") or ask.has("he"):
@@ -173,7 +174,9 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear(_AT_ODDS)
     if form.has("numeral") and count != 1 and not (form.has("glue") or form.has("take")):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
-    if listing and count == 1:
+    if (listing and count == 1) or (
+        ends and form.has("every") and not (again or form.has("found"))
+    ):
         raise Unclear(_AT_ODDS)
     return pick, count, ends == ["max", "min"]
 

@@ -138,8 +138,12 @@ class Reading:
             if clause.fact.get("first") != self.first or clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
         if not told:
-            reordered = any(x.values("WHO") + x.values("WHOM") == [1, 0] for x, *_ in group.clauses)
-            if reordered or self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
+            cases = "WHO", "WHOM", "WHOSE"
+            named = ([y.value for y in x.fact.parts if y.label in cases] for x in group.clauses)
+            if [
+                1,
+                0,
+            ] in named or self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
                 raise Unclear("не сказано, кто ходит первым")
             self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")
 

@@ -12,6 +12,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact,
 MOVES = ("moves", "jumps")
 _LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
 LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
+_COLLECTS = re.compile(r"(?i)\b(наб[еи]?р|накоп|соб[еи]?р|добы)")
 _COMPARISONS = ("<=", ">=", "==", "!=")
 
 
@@ -79,9 +80,10 @@ class RulesReader:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
         if fact.label == "moves" and self.heaps > 1 and len(clause.piles) > 1:
             raise Unclear("непонятно, какую кучу меняет этот ход")  # «в корзину … в коробке»
-        by_a_player = re.search(r"(?i)\b(на(- )?б[еи]?р|накоп|соб[еи]?р|добы)", clause.text)
+        by_a_player = _COLLECTS.search(clause.text.replace("- ", ""))
         in_all = self.heaps == 1 and any(x.value == "sum" for x in fact.within("gauge"))
-        if (by_a_player or in_all) and self.moves.direction < 0:
+        gets = fact.label == "ban" and "получ" in clause.text
+        if (by_a_player or in_all or gets) and self.moves.direction < 0:
             raise Unclear("камни считаются у игрока, а не в куче")
         leans = fact.has("such_move") or (fact.label == "winner" and fact.has("if"))
         if leans and before.label not in ("end", "winner"):

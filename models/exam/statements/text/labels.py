@@ -50,7 +50,7 @@ def with_labels(text: str, tokens: list[Token]) -> list[Token]:
         dot = counts_on and "." in following.senses and (word == "1" or style != ")")
         lettered = bracket and word.isalpha() and not word[1:]
         misplaced = bracket and word.isdigit() and (opens or "MARK" in before)
-        before_a_verb = word.isdigit() and re.match(r"\.? +\w+ть\b", rest)
+        before_a_verb = word.isdigit() and re.match(r"\W+\w+ть\b", rest)
         heads = opens and not before & _GOES_ON and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
         if word in _TASKS and heads:
             token = token._replace(senses=token.senses | {"HEADING": int(word)})
@@ -79,5 +79,5 @@ def _opens_an_item(before: list[Token], on_a_line: bool) -> bool:
     """A dash does after punctuation. At the start of a line, it does if a list is under way."""
     sentence = takewhile(lambda x: "." not in x.senses, reversed(before))
     in_a_list = on_a_line and any("ITEM" in x.senses or ":" in x.senses for x in sentence)
-    marks = {".", ":", ";", ","} if on_a_line else {":", ";"}
+    marks = {".", ":", ";", ",", "может"} if on_a_line else {":", ";"}
     return in_a_list or not before or bool(before[-1].senses.keys() & marks)

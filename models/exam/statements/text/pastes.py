@@ -27,7 +27,7 @@ _SPELLINGS = {
     r"(?m)^ *\* (?=\d)": "⁎",  # a comment's star, or a product?
     r"(?m)(?:^|(?<=[:;])) *(?:[∙·]|[*o]\s)(?=\s*[А-яё])": "• ",
     r"(?m)^ *[абвгabcd]\.(?=\s+[а-яё]+ть\b)": "•",  # «а. добавить»
-    r"\b([K-Z]) \1\b(?! ?\))": r"\1",  # a formula is often copied twice
+    r"(?<!\d )(?<!\d, )\b([K-Z]) \1\b(?! ?\))": r"\1",  # a formula is often copied twice
     r"\b(\d+) ([≤<]) ([K-Z]) ([≤<]) (\d+) ?\1\2\3\4\5\b": r"\1\2\3\4\5",
     r"\b(в|на|из|за|при|или|либо|что) \1 ": r"\1 ",
     r"(?<=\d)(?=[А-ЯЁ][а-яё]{2})": " ",  # «Задание 21Найдите»
@@ -58,6 +58,7 @@ _OF_A_CREDIT = re.compile(
     r"(?i)(?:автор|источник|©|имя|фамили|школ|волн|егэ|\b[а-я]\.|\d{4}|\d\.\d\d).*$"
 )
 _OF_OPTIONS = re.compile(r"(?i)варианты? ответ|варианты ?:|номер варианта|\A\W*1\)[\s\S]*\b2\)")
+_A_RANGE = re.compile(rf"(?m)(?:^|\()(?!19)\d{{1,3}}(?: ?[-,…{DASHES}] ?\d{{1,3}})+(?:$|\))")
 _OF_A_VARIANT = re.compile(r"(?i)^(?:вариант \d\d?|\w+ уровень)$")
 _SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
 _OPENING = re.compile(rf"^|(?<=[.?!])(?<!\.\.)(?!\d| ?\.)|{_HEADING.pattern}", re.M)
@@ -138,7 +139,7 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     """Whether a stretch cannot be a part of a sentence that goes on around it."""
     if not re.search(r"\w", stretch) or re.match(r"[^\w(]*(?!г\.)[а-яё]", stretch):
         return False
-    if _OF_OPTIONS.search(stretch):
+    if _OF_OPTIONS.search(stretch) or (_A_RANGE.search(stretch) and "ответ" not in stretch.lower()):
         return False
     goes_on = bool(re.match(r"\s*(?!задания 19)[а-яё]", after))
     if not worded and not before.strip():  # the «62)» before everything
@@ -152,7 +153,7 @@ def _stands_alone(before: str, stretch: str, after: str, worded: bool) -> bool:
     if goes_on and not re.search(r"[\d©/]", stretch):  # only a running head breaks a sentence
         return False
     # A sentence that has not ended may go on in a line of numbers, unless that is one bare number.
-    in_a_list = re.search(rf"([-,{DASHES}]|\bили|\bи)\s*$", before[-50:])
+    in_a_list = re.search(rf"([-+*,{DASHES}]|\d;|\bили|\bи)\s*$", before[-50:])
     in_a_list = in_a_list or re.match(r"\s*(,|или\b|либо\b|и\b)", after)
     numbers = re.findall(r"(?m)^\W*(?:[а-я]{1,2} )*\d[\W\d]*?$", stretch) if before.strip() else []
     ended = before.rstrip()[-1:] in ".?!" or _HEADING.search(before[-15:])
