@@ -73,10 +73,13 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     if any(x > 2 and x % 1 and y > 5 for x, y in pairwise(factors)):  # «в 2,5 или 7 раз»
         raise Unclear("непонятно, это дробь или два числа")
     changes = []
-    for amount in amounts:
-        where = colours.index(amount.get("COLOUR")) if amount.has("COLOUR") else place
-        changes.append(replace(_shifted(adding, amount), place=where))
-    return changes + [replace(_scaled(verb, x), place=place) for x in factors]
+    for part in action.parts:  # in the order of the text
+        if part.label == "amount":
+            where = colours.index(part.get("COLOUR")) if part.has("COLOUR") else place
+            changes.append(replace(_shifted(adding, part), place=where))
+        elif part.label == "factor":
+            changes.append(replace(_scaled(verb, part.inner), place=place))
+    return changes
 
 
 def _scaled(verb: str, factor: Fraction | int) -> Change:

@@ -1,6 +1,7 @@
 """The clauses of a statement, grouped by the question that they belong to."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from stonefield.models.exam.statements.meaning.rules import MOVES
 from stonefield.models.exam.statements.meaning.starts import Start
@@ -51,6 +52,11 @@ class Group:
     def within(self, label: str, *clauses: str) -> list[Fact]:
         """The facts with this label, at any depth in the clauses with those."""
         return [fact for clause in self.labelled(*clauses) for fact in clause.fact.within(label)]
+
+    @property
+    def before_ask(self) -> "Group":
+        """Without what follows its question, and so may open the next."""
+        return Group(None, [*takewhile(lambda x: x.fact.label != "ask", self.clauses)])
 
     @property
     def referred_to(self) -> list[int]:

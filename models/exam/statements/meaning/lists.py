@@ -38,7 +38,8 @@ def add_list(moves: Moves, clause: Clause) -> None:
             in_a_case = previous.has("leading") and (
                 previous.has("led") or not previous.has("choose")
             )
-            nested = in_a_case and item.has("leading") and not item.has("apart")
+            parallel = item.has("apart") or (item.has("but") and not item.has("besides"))
+            nested = in_a_case and item.has("leading") and not parallel
             if moves.moves and (nested or (test and test.has("contrast"))):
                 _check_unnested(conditions[0], moves.moves[-1].conditions)
             _check_cases(moves, conditions[0], item, previous)
@@ -47,7 +48,10 @@ def add_list(moves: Moves, clause: Clause) -> None:
         elif moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
             raise Unclear("непонятно, о какой куче речь")
         verb = moves.add(clause.text, item, conditions, verb)
-        run = first if item.has("apart") else run
+        if item.has("below") and item is items[-1]:  # «а затем …» on a line under the list
+            run = before
+        elif item.has("apart"):
+            run = first
         _check_scope(moves, clause.text, item, moves.moves[run:first], moves.moves[first:])
         if otherwise := item.one("else"):
             verb = moves.add(clause.text, otherwise, [_opposite(moves, conditions)], verb)
@@ -134,6 +138,7 @@ def _check_list(clause: Clause, items: list[Fact], later: bool) -> None:
 
 def _check_items(items: list[Fact], later: bool, after_or: bool) -> None:
     """It must be plain where each item ends, and what its condition is about."""
+    or_parts = after_or  # whether «или» stands between the list's items
     labelled = any(item.has("label") for item in items)
     grouped = any(item.has("apart") for item in items[1:])
     for previous, item in pairwise([Fact(""), *items]):
@@ -146,9 +151,11 @@ def _check_items(items: list[Fact], later: bool, after_or: bool) -> None:
         after_or |= previous.has("choose")
         if (grouped or after_or) and runs_on and actions and not test:
             raise Unclear(_ONE_MOVE)  # «а) добавить 1; б) удвоить, добавить 3»
-        if labelled and item.has("apart") and not (item.has("label") or item.has("choose")):
+        or_parts |= previous.has("choose") and previous.has("apart")
+        unlike = or_parts or (labelled and not item.has("label"))
+        if (unlike and item.has("apart") and not item.has("choose")) or item.all("label")[1:]:
             raise Unclear(_ONE_MOVE)  # «а) добавить 1; удвоить; б) …»
-        besides = item.has("led") and item.has("but")
+        besides = item.has("also") or (item.has("led") and item.has("but"))
         if runs_on and item.has("leading") and not (besides or previous.has("if")):
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")  # «1, а если …, 2»
         elsewhere = previous.has("together") and item.has("choose") and any(item.within("target"))

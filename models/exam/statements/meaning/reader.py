@@ -167,9 +167,10 @@ class Reading:
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
         claims.wins_unmoved = self.rules.counts_real_moves or "stuck" in settings
-        flawless = [x for x in self.groups if x.within("flawless", "filler")]
-        here = group in flawless or self.game in flawless
-        claims.flawless = self.doubts.either(ask.text, here, bool(flawless))
+        told = group if group is self.groups[-1] else group.before_ask
+        here = any(x.within("flawless", "filler") for x in (told, self.game.before_ask))
+        anywhere = any(x.fact.has("flawless") for x in self.clauses if x.fact.label == "filler")
+        claims.flawless = self.doubts.either(ask.text, here, anywhere)
         claims.blunder = next((x.fact for x in self.clauses if x.fact.label == "blunder"), None)
         unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
         asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)

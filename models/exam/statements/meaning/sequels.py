@@ -10,8 +10,8 @@ def check_sequel(
     earlier: list[tuple[Group, Section]], group: Group, settings: dict[str, str], asked: Asked
 ) -> None:
     """`settings` and `asked` are the game and the question of the `group`."""
-    last = earlier[0 if group.refers_to_first else -1][1].asked
-    if _leans(earlier, group, settings) or (last and _picks_among(group, last)):
+    before, (_, _, last) = earlier[0 if group.refers_to_first else -1]
+    if _leans(earlier, group, settings) or (last and _picks_among(group, before, last)):
         raise Unclear("повторите в этом вопросе его условия")
     if any(y.asked and _may_write_both(x, group, y.asked, asked) for x, y in earlier):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
@@ -36,18 +36,18 @@ def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[st
     return not group.heading and (before in premised or (before in narrowed and not own_start))
 
 
-def _picks_among(group: Group, last: Asked) -> bool:
+def _picks_among(group: Group, before: Group, last: Asked) -> bool:
     """Whether «из таких значений» may be those that the `last` question found."""
+    of_all = last.count is None or before.has("every", "pick")
+    several = of_all or last.count != 1
     if not group.within("claim", "ask"):
         own = any(x.fact.has("relative") for x in group.labelled("known"))  # «есть такие S, что»
-        return group.has("found", "earlier") and last.count != 1 and not own
+        return several and group.has("found", "earlier") and not own
     if (group.has("such") or group.has("singular")) and not group.has("relative"):
         return True
-    of_all = last.count is None or last.ask.startswith(("count", "sum", "product"))
-    anew = group.heading and group.has("extreme") and not group.has("singular")
-    of_several = last.count != 1 and not anew
+    anew = group.heading and group.has("extreme") and not (group.has("singular") or of_all)
     of_such = group.has("of_such") or (group.has("such") and of_all and not group.heading)
-    return of_such and (of_all or of_several)
+    return of_such and several and not anew
 
 
 def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:
@@ -57,6 +57,7 @@ def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> b
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
     unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
     shared = bool(said & {"every", "note"}) or not (group.heading or before.labelled("format"))
+    shared |= "if_several" in said and last.count is None and not before.labelled("format")
     shared |= unlike and "if_several" in said and asked.count not in (None, 1)
     if said and (unlike or said & {"extreme", "pick"}) and last.count != 1 and shared:
         return True
