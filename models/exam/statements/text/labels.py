@@ -79,5 +79,5 @@ def _opens_an_item(before: list[Token], on_a_line: bool) -> bool:
     """A dash does after punctuation. At the start of a line, it does if a list is under way."""
     sentence = takewhile(lambda x: "." not in x.senses, reversed(before))
     in_a_list = on_a_line and any("ITEM" in x.senses or ":" in x.senses for x in sentence)
-    marks = {".", ":", ";", ",", "может"} if on_a_line else {":", ";"}
+    marks = {".", ":", ";", ",", "может"} if on_a_line else {":", ";", "ITEM"}
     return in_a_list or not before or bool(before[-1].senses.keys() & marks)
