@@ -81,7 +81,7 @@ def _may_be_nested(previous: Fact, item: Fact) -> bool:
     in_a_case = previous.has("led") or not previous.has("choose")
     parallel = item.has("apart") or (item.has("but") and not item.has("besides"))
     nested = in_a_case and previous.has("leading") and item.has("leading") and not parallel
-    return nested or any(item.within("contrast"))
+    return nested or (any(item.within("contrast")) and not any(item.within("neither")))
 
 
 def _check_unnested(condition: Condition | str, before: list[Condition | str]) -> None:
