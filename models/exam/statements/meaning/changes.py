@@ -39,6 +39,8 @@ def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
     fits = coloured and {*coloured} <= {*colours} and not action.has("target")
     if (colours or {*coloured} - {None}) and not fits:
         raise Unclear("непонятно, камни какого цвета имеются в виду")
+    if len({*coloured}) > 1 and len(action.all("or")) < len(coloured) - 1:  # «1 белый, 2 чёрных»
+        raise Unclear("непонятно, один это ход или два разных")
     places = {x.get("heap") or x.get("ORDINAL") - 1 for x in action.all("target")}
     if len(places) > 1 or (not places and action.has("apiece") and heaps > 1):  # «по два»
         raise Unclear("непонятно, какую кучу меняет этот ход")

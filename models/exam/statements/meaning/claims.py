@@ -53,7 +53,8 @@ class Claims:
         if len({(x.player, x.moves) for x in denials}) < len(denials):
             raise Unclear(_WHO)
         timed = {x.player for x in claims if x.moves}  # «выиграл после ошибки, но не сразу»
-        if any(x.moves is None and x.player in timed for x in lucky):
+        longer = any(max(x.moves or [0]) > 1 for x in claims)
+        if any(x.moves is None and (longer or x.player in timed) for x in lucky):
             raise Unclear(_WHICH_MOVE)
         # In «первым ходом Петя не выигрывает, а Ваня выигрывает», the move is said of both.
         if any(x.moves is None for x in denials) or (denials and {x.player for x in wins} - timed):

@@ -35,6 +35,9 @@ class Example:
 
     def check(self, example: Fact) -> None:
         _require(example.parts[-1].label != "did")  # «…, и Петя удваивает кучу» may be a rule
+        *earlier, last = (x for x in example.parts if x.label != "marked")
+        if earlier and last.label == "at" and not last.all("position")[1:]:  # it may be the start
+            raise Unclear("непонятно, где кончается пример")
         for before, event in pairwise([Fact(""), *example.parts]):
             unowned = not (event.has("WHO") or _positions(event))  # which show whose move it is
             if before.label == "did" and event.label in ("can", "cannot") and unowned:
@@ -75,6 +78,7 @@ class Example:
 
     def _at(self, event: Fact) -> None:
         heaps, *again = _positions(event)
+        _require([x.value for x in event.within("COLOUR")] in ([], self.rules.moves.colours))
         _require(all(other == heaps for other in again))
         self.task = self._begin(heaps, self.rules.settings)
         self._before, self.position, self._made = None, self.task.start(), 0

@@ -168,7 +168,8 @@ class Moves:
                 self.place_the_loose(clause.text)
             elif fact.has("new"):
                 raise Unclear("один и тот же ход разрешён и с условием, и без него")
-            if (fact.has("uses") and self.named(fact)[1:]) or (action and action.has("target")):
+            placed = self.colours or (action and action.has("target"))
+            if placed or (fact.has("uses") and self.named(fact)[1:]):
                 raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):
                 self._restrict(move, fact)

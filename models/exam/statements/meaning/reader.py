@@ -227,6 +227,9 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total") or start.coloured:
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
+        floors = {x for x, tests in start.tests.items() if any(t.kind == ">=" for t in tests)}
+        if self.game.labelled("jumps") and not floors.issuperset(start.letters):
+            raise Unclear("непонятно, может ли число стать отрицательным")
         if unknowns[1:] and group.has("for_all", "least"):
             raise Unclear("непонятно, о каком из неизвестных спрашивают")
         return start, unknowns
@@ -243,7 +246,8 @@ class Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         heaps = own.heaps or [*start.heaps]
-        old = start.tests_for(dict(zip(start.heaps, heaps, strict=False)))
+        changes = zip(start.heaps, heaps, strict=False)
+        old = start.tests_for({x: y for x, y in changes if x not in Start(heaps).letters})
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
         anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}
