@@ -93,13 +93,15 @@ def settled(
 
 def _may_end_sooner(task: Task, asked: Asked, answer: Answer) -> bool:
     """Whether a smaller start fits too, if a move that loses on the spot is the opponent's win."""
-    wanted, game = parse_question(asked.ask, task).wanted, task.game
-    if not isinstance(wanted, Play) or game.gift_rank != 1 or not task.rules.win_if:
+    game = task.game
+    if not task.rules.win_if or game.gift_rank != 1:
+        return False
+    wanted = parse_question(asked.ask, task).wanted
+    if not isinstance(wanted, Play):
         return False
     lowest = min(span.low for span in task.unknowns.values())
-    positions = {
-        *task.positions((x,) for x in range(lowest, max(answer.numbers, default=0))).values()
-    }
+    smaller = ((x,) for x in range(lowest, max(answer.numbers, default=0)))
+    positions = set(task.positions(smaller).values())
     for _ in range(wanted.length - 1):
         positions = {y for x in positions if game.final_rank(x) is None for y in game.moves(x)}
     return any(map(game.final_rank, positions))

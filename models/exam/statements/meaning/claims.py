@@ -59,9 +59,8 @@ class Claims:
         # In «первым ходом Петя не выигрывает, а Ваня выигрывает», the move is said of both.
         if any(x.moves is None for x in denials) or (denials and {x.player for x in wins} - timed):
             raise Unclear(_WHICH_MOVE)
-        if len({(x.player, x.moves) for x in lucky}) > 1 or (
-            claims[1:] and any(map(_is_late, lucky))
-        ):
+        late_among_others = len(claims) > 1 and any(map(_is_late, lucky))
+        if late_among_others or len({(x.player, x.moves) for x in lucky}) > 1:
             raise Unclear(_AFTER_A_MISTAKE)
         parts = [self._forced(wins, denials, lucky)] if wins else []
         parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
@@ -105,7 +104,7 @@ class Claims:
         another = player != previous and (fact.has("pronoun") or fact.has("implied"))
         if player is None or len(subjects) > 1 or another:
             raise Unclear(_WHO)
-        # «Ваня выиграл после ошибки Пети, хотя он мог …»
+        # «Ваня выиграл после ошибки Пети, но он мог …»
         unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
         if before.has("after") and unnamed and not subjects:
             raise Unclear(_WHO)
@@ -129,11 +128,11 @@ class Claims:
         of_one_play = manner in ("won", "could") and not (self._guaranteed or negated)
         if self.wins_unmoved and of_one_play:
             raise Unclear("непонятно, чей ход был последним")
-        strictly = any(fact.within("strictly"))
+        strictly, at_once = any(fact.within("strictly")), any(fact.within("at_once"))
         self._strictly |= strictly and not negated
         replies = not player and (fact.has("next") or fact.has("after"))  # Petya, to Vanya's move
         counted = any(x.has("count") for x in fact.all("when"))  # from the start, or from there?
-        if replies and (counted or any(fact.within("at_once"))):
+        if replies and (counted or at_once):
             if counted or negated or fact.all("when")[1:]:
                 raise Unclear(_WHICH_MOVE)
             moves = frozenset([2])
@@ -145,7 +144,7 @@ class Claims:
         if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
             moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
         at_most |= negated and counted and not (strictly or fact.has("verbless"))
-        if fact.has("plan") and any(fact.within("at_once")) and not fact.has("prize"):
+        if fact.has("plan") and at_once and not fact.has("prize"):
             raise Unclear(_WHICH_MOVE)  # «стратегия есть сразу»
         quick: list[WinClaim] = []
         if fact.has("depends"):  # must each of the moves be possible?

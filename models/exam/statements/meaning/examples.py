@@ -124,8 +124,9 @@ class Example:
         moves = len([*islice(self.task.game.moves(self.position), _MOST_MOVES)])
         _require(event.get("count") in (None, len(listed), moves))
         if event.has("reason"):
-            _require(children != self._unrestricted() or not any(event.within("bans")))
-            self._account_for(event, self._unrestricted())
+            unrestricted = self._unrestricted()
+            _require(children != unrestricted or not any(event.within("bans")))
+            self._account_for(event, unrestricted)
 
     def _cannot(self, event: Fact) -> None:
         assert self.task is not None

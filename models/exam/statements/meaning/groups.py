@@ -32,10 +32,9 @@ _GOES_ON = {
     "ask": ("format", "prefer"),
     "format": ("format",),
 }
-# What may stand in a question or in its format.
-_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "earlier", "found", "one_value"}
-_EITHER |= {"to_answer", "in_answer", "writes", "such", "of_such"}
-_EITHER |= {"order", "in_turn", "least_one", "most_one", "glue"}
+# What a format may hold, if it is to be read as the question.
+_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "found", "one_value"}
+_EITHER |= {"in_answer", "writes", "order", "in_turn", "least_one", "most_one", "glue"}
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""A list of moves: which of them a condition governs, and which heap each one changes."""
+"""A list of moves, and which of them each condition governs."""
 
 from itertools import pairwise
 
@@ -62,9 +62,12 @@ def _in_cases(items: list[Fact]) -> list[Fact]:
     trailing = any(x.has("else") or (x.has("if") and not x.has("leading")) for x in items)
     if parted or trailing or not items[0].has("led") or not items[1:] or items[1].has("if"):
         return items
-    case: list[Fact] = []
     marks = Fact("leading"), Fact("led"), Fact("listing")
-    return [x._replace(parts=(*x.parts, *(case := x.all("if") or case), *marks)) for x in items]
+    case, in_cases = items[0].all("if"), []
+    for item in items:
+        case = item.all("if") or case
+        in_cases.append(item._replace(parts=(*item.parts, *case, *marks)))
+    return in_cases
 
 
 def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:

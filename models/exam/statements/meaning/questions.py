@@ -120,9 +120,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
     narrows = form.has("pick") or (form.has("extreme") and not ends)
     several = ask.has("plural") or ask.has("every")
     instead = any(map(form.has, ("in_answer", "writes", "if_several")))
-    repeats = ask.has("only") or ask.has(
-        "start"
-    )  # «Найдите наименьшее чётное S. Найдите наименьшее S»
+    # «Найдите наименьшее чётное S. Найдите наименьшее S»
+    repeats = ask.has("only") or ask.has("start")
     besides = (ask.has("every") or (several and form.has("pick")) or repeats) and not instead
     if besides and (form.has("pick") or form.has("extreme")):
         raise Unclear(_AT_ODDS)
@@ -174,9 +173,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
         raise Unclear(_AT_ODDS)
     if form.has("numeral") and count != 1 and not (form.has("glue") or form.has("take")):
         raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
-    if (listing and count == 1) or (
-        ends and form.has("every") and not (again or form.has("found"))
-    ):
+    all_or_ends = ends and form.has("every") and not (again or form.has("found"))
+    if all_or_ends or (listing and count == 1):
         raise Unclear(_AT_ODDS)
     return pick, count, ends == ["max", "min"]
 
@@ -203,7 +201,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
             raise Unclear("число камней в этой куче известно")
     if len(unknowns) == 1 or (pick == "count" and len(letters) != 1):
         return ""
-    fixed = {x for x in unknowns if any(test.kind == "==" for test in start.tests.get(x, []))}
-    if len(letters) != 1 or letters != {*unknowns} - fixed:  # for some value of the other, or all?
+    free = {*unknowns} - start.tested_by("==")
+    if len(letters) != 1 or letters != free:  # for some value of the other, or for all?
         raise Unclear("непонятно, о каком из неизвестных спрашивают")
     return f"({min(letters)})"

@@ -140,10 +140,8 @@ class Reading:
         if not told:
             cases = "WHO", "WHOM", "WHOSE"
             named = ([y.value for y in x.fact.parts if y.label in cases] for x in group.clauses)
-            if [
-                1,
-                0,
-            ] in named or self.players.swapped() == PETYA_AND_VANYA:  # against the exam's custom
+            against_custom = [1, 0] in named or self.players.swapped() == PETYA_AND_VANYA
+            if against_custom:
                 raise Unclear("не сказано, кто ходит первым")
             self.doubts.customs.append("кто ходит первым, не сказано: это тот, кто назван первым")
 
@@ -227,8 +225,7 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total") or start.coloured:
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
-        floors = {x for x, tests in start.tests.items() if any(t.kind == ">=" for t in tests)}
-        if self.game.labelled("jumps") and not floors.issuperset(start.letters):
+        if self.game.labelled("jumps") and {*start.letters} - start.tested_by(">="):
             raise Unclear("непонятно, может ли число стать отрицательным")
         if unknowns[1:] and group.has("for_all", "least"):
             raise Unclear("непонятно, о каком из неизвестных спрашивают")
@@ -246,8 +243,8 @@ class Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         heaps = own.heaps or [*start.heaps]
-        changes = zip(start.heaps, heaps, strict=False)
-        old = start.tests_for({x: y for x, y in changes if x not in Start(heaps).letters})
+        changes, kept = zip(start.heaps, heaps, strict=False), Start(heaps).letters
+        old = start.tests_for({x: y for x, y in changes if x not in kept})
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
         anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}
         replaced = {x: [*y] for x, y in (anew | own.tests).items()}

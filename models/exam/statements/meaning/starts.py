@@ -68,6 +68,10 @@ class Start:
         values = {x: values[x] for x in values if x in self.heaps and x not in in_formulas}
         return Start([values.get(heap, heap) for heap in self.heaps], self.tests_for(values))
 
+    def tested_by(self, kind: str) -> set[str]:
+        """The letters and sums that have a test of this kind."""
+        return {name for name, tests in self.tests.items() if any(x.kind == kind for x in tests)}
+
     def tests_for(self, values: dict[str, str]) -> dict[str, list[Test]]:
         """The tests that are left with these values put in for their letters."""
         left: dict[str, list[Test]] = {}
