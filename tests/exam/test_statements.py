@@ -345,7 +345,7 @@ def test_a_bare_win_in_task_20_is_a_forced_one_but_in_task_19_is_in_doubt():
     assert "Принято" in read_statement(statement(ask=f"Задание 20. {question}")).account
     assert answers(statement(ask=f"Задание 20. {question}")) == ["7"]
     question = "Найдите наименьшее S, при котором Ваня может выиграть вторым ходом."
-    with pytest.raises(NotUnderstood, match="понять и иначе"):
+    with pytest.raises(NotUnderstood, match="кто и когда ошибся"):
         answers(statement(ask=f"Задание 19. {question}"))
 
 

@@ -27,6 +27,9 @@ class WinClaim:
     at_most: bool = False
 
 
+_AT_ONCE = WinClaim(1, "lucky", frozenset([1]))
+
+
 class Claims:
     """`first` is the index that the tokens give the player who moves first."""
 
@@ -46,7 +49,7 @@ class Claims:
         """The class of all the claims. The question may ask when they are `possible`."""
         claims = self._read(facts, possible)
         wins = [x for x in claims if not x.negated and x.manner != "lucky"]
-        lucky = [x for x in claims if not x.negated and x.manner == "lucky"]
+        lucky = [*dict.fromkeys(x for x in claims if not x.negated and x.manner == "lucky")]
         denials = [x for x in claims if x.negated]
         if len({x.player for x in wins}) > 1 or not wins + lucky:
             raise Unclear("непонятно, кто должен выиграть")
@@ -59,14 +62,11 @@ class Claims:
         # In «первым ходом Петя не выигрывает, а Ваня выигрывает», the move is said of both.
         if any(x.moves is None for x in denials) or (denials and {x.player for x in wins} - timed):
             raise Unclear(_WHICH_MOVE)
-        late_among_others = len(claims) > 1 and any(map(_is_late, lucky))
-        if late_among_others or len({(x.player, x.moves) for x in lucky}) > 1:
+        if lucky[1:] or (claims[1:] and any(map(_is_late, lucky))):
             raise Unclear(_AFTER_A_MISTAKE)
         parts = [self._forced(wins, denials, lucky)] if wins else []
-        parts += [self._by_luck(claim) for claim in dict.fromkeys(lucky)]
-        for claim in denials:
-            if not wins or claim.manner == "lucky":
-                parts.append(f"not {_bracketed(self._denied(claim))}")
+        parts += map(self._by_luck, lucky)
+        parts += [self._denied(x) for x in denials if not wins or x.manner == "lucky"]
         return " & ".join(map(_bracketed, parts)) if parts[1:] else parts[0]
 
     def _read(self, facts: list[Fact], possible: bool) -> list[WinClaim]:
@@ -123,42 +123,36 @@ class Claims:
             if player or moves not in (None, {1, 2}):
                 raise Unclear("непонятно, из каких ходов выбирают")
             slow = moves or self.doubts.either(self.clause, frozenset([1, 2]), None)
-            return [WinClaim(1, "sure", slow), WinClaim(1, "lucky", frozenset([1]))]
+            return [WinClaim(1, "sure", slow), _AT_ONCE]
         manner, negated = _manner(fact), fact.has("not")
         of_one_play = manner in ("won", "could") and not (self._guaranteed or negated)
         if self.wins_unmoved and of_one_play:
             raise Unclear("непонятно, чей ход был последним")
-        strictly, at_once = any(fact.within("strictly")), any(fact.within("at_once"))
-        self._strictly |= strictly and not negated
-        replies = not player and (fact.has("next") or fact.has("after"))  # Petya, to Vanya's move
-        counted = any(x.has("count") for x in fact.all("when"))  # from the start, or from there?
-        if replies and (counted or at_once):
-            if counted or negated or fact.all("when")[1:]:
-                raise Unclear(_WHICH_MOVE)
-            moves = frozenset([2])
+        if _may_count_from_elsewhere(fact, player, moves):
+            raise Unclear(_WHICH_MOVE)
+        if not player and _follows(fact) and any(fact.within("at_once")):
+            moves = frozenset([2])  # Petya's reply to Vanya's move
         elif (player, moves) == (0, {1}):
             self._check_opening(fact)
             manner = "sure"  # nobody has moved yet
         elif negated and _may_be_never(fact):
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
-        if moves is None and fact.has("next") and not fact.has("plan"):  # at once, or in the end?
-            moves = self.doubts.either(self.clause, frozenset([2 - player]), None)
-        at_most |= negated and counted and not (strictly or fact.has("verbless"))
-        if fact.has("plan") and at_once and not fact.has("prize"):
-            raise Unclear(_WHICH_MOVE)  # «стратегия есть сразу»
-        quick: list[WinClaim] = []
-        if fact.has("depends"):  # must each of the moves be possible?
-            if not moves or len(moves) < 2:
-                raise Unclear(_WHICH_MOVE)
-            if (player, moves) == (1, {1, 2}):
-                quick = self.doubts.either(self.clause, [], [WinClaim(1, "lucky", frozenset([1]))])
-            moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
-        return [WinClaim(player, manner, moves, negated, at_most), *quick]
+        strictly, counted = (any(fact.within(x)) for x in ("strictly", "count"))
+        self._strictly |= strictly and not negated
+        if moves and negated and counted and not (strictly or fact.has("verbless")):
+            moves, at_most = self._up_to(player, max(moves)), True  # «не может за два хода»
+        claim = WinClaim(player, manner, moves, negated, at_most)
+        if not fact.has("depends"):
+            return [claim]
+        if not moves or len(moves) < 2:
+            raise Unclear(_WHICH_MOVE)
+        quick = [_AT_ONCE] if (player, moves) == (1, {1, 2}) else []  # must each move be possible?
+        return [claim, *self.doubts.either(self.clause, [], quick)]
 
     def _check_opening(self, fact: Fact) -> None:
         """A win by the game's first move follows no other."""
         at_once, negated = any(fact.within("at_once")), fact.has("not")
-        follows = any(map(fact.has, ("next", "after", "whoever", "later")))
+        follows = _follows(fact) or fact.has("whoever") or fact.has("later")
         if at_once or any(fact.within("count")):  # «при любом ответе, в один ход»
             follows |= fact.has("against") or fact.has("he")
         if follows and (at_once or not negated or fact.has("later")):
@@ -222,40 +216,39 @@ class Claims:
         return replace(claim, manner=self.doubts.either(self.clause, *options))
 
     def _forced(self, wins: list[WinClaim], denials: list[WinClaim], lucky: list[WinClaim]) -> str:
-        player = wins[0].player
-        denied = [x for x in denials if x.player == player and x.manner == "sure"]
-        longest = max((max(x.moves or [_DEEPEST]) for x in wins), default=0)
+        """A win against any play. What is denied must leave just its slowest move."""
+        player, listed = wins[0].player, {x.moves for x in wins if x.moves}
         if any(x.player != player and (x.player or x.moves != {1}) for x in denials):
             raise Unclear("сказанное о проигрывающем ничего не добавляет: нет ли здесь опечатки?")
-        slower = max((max(x.moves) for x in denied if x.moves), default=-1)
-        if any(x.player == player and x.moves == {1} for x in lucky):
-            unforced = max(slower, 1)
-            slower = self.doubts.either(
-                self.clause, unforced, unforced if self._needs_luck else slower
+        own = [x.moves for x in denials if x.player == player and x.manner == "sure" and x.moves]
+        denied = frozenset().union(*own)
+        if player and _AT_ONCE in lucky and not denied:
+            denied = self.doubts.either(
+                self.clause, frozenset([1]), frozenset([1] * self._needs_luck)
             )
-        # «Не может выиграть вторым ходом» may or may not bar the first.
-        barred = self._up_to(player, slower)
-        listed = {x.moves for x in wins if x.moves}
-        # «Первым или вторым, но не всегда вторым», «ровно третьим».
-        if slower >= max(longest, 2) or len(listed) > 1 or (self._strictly and longest > 2):
-            raise Unclear("непонятно, каким ходом достигается победа")
-        within = any(x.at_most for x in wins) and all(x.at_most for x in denied)
-        if slower > 1 and not within:
-            named = frozenset().union(*(x.moves or () for x in denied), self._up_to(player, 0))
-            barred = self.doubts.either(self.clause, barred, named)
+        quicker = self._up_to(player, max(denied, default=-1))
         if not listed:
-            quick = f" & not {_bracketed(self._wins(player, barred))}" if barred else ""
-            return _LETTERS[player] + quick
-        moves = listed.pop() - barred
-        if not moves:
+            if quicker - denied - {0} or (denied and self.wins_unmoved and not player):
+                raise Unclear(_WHICH_MOVE)  # «не вторым» may or may not bar the first
+            slow = f" & not {_bracketed(self._wins(player, quicker))}" if denied else ""
+            return _LETTERS[player] + slow
+        moves = listed.pop()
+        last = max(moves)
+        if moves <= denied:
             raise Contradiction("условия противоречат друг другу")
-        if slower < 0 and not any(x.at_most for x in wins):
-            moves = self.doubts.either(self.clause, moves, frozenset([max(moves)]))
-        if 0 < slower < min(moves) - 1:  # «не за один ход, но за три»
-            moves = self.doubts.either(
-                self.clause, moves, frozenset(range(slower + 1, max(moves) + 1))
-            )
-        if player and moves == {2} and (slower < 0 or self._strictly):  # at the latest, or only?
+        leaves_last = max(denied, default=last - 1) == last - 1
+        if (
+            listed
+            or not leaves_last
+            or (denied and moves - denied - {0, last})
+            or (self._strictly and last > 2)
+        ):
+            raise Unclear("непонятно, каким ходом достигается победа")
+        if denied:
+            moves = frozenset([last])
+        elif not any(x.at_most for x in wins):
+            moves = self.doubts.either(self.clause, moves, frozenset([last]))
+        if player and moves == {2} and (not denied or self._strictly):  # at the latest, or only?
             return self.doubts.either(self.clause, self._wins(player, moves), "L2 & not BAD")
         return self._wins(player, moves)
 
@@ -277,24 +270,37 @@ class Claims:
         (move, *more) = claim.moves or [0]
         if more or not move or self.blunder or self._strictly:
             raise Unclear("непонятно, кто и когда ошибся")
-        play = f"PLAY{2 * move - 1 + claim.player}"
-        if move == 2 - claim.player:
-            return play
-        # Or else one mistake, at the first chance, and then a forced win.
-        forced = f"some(W{move})" if claim.player else f"some(some(W{move - 1}))"
-        self.counts_moves = True
-        return self.doubts.either(self.clause, forced, play)
+        if move != 2 - claim.player:  # one mistake and then a forced win, or any play?
+            raise Unclear("непонятно, кто и когда ошибся")
+        return "PLAY3"
 
     def _denied(self, claim: WinClaim) -> str:
+        """A denial that is not a part of a forced win."""
         if claim.manner == "lucky":
-            return self._by_luck(claim)
-        assert claim.moves
-        named = claim.moves | self._up_to(claim.player, 0)
-        barred = self.doubts.either(self.clause, self._up_to(claim.player, max(named)), named)
-        return self._wins(claim.player, barred)
+            return f"not {self._by_luck(claim)}"
+        if claim.moves != {1} or self.wins_unmoved:
+            raise Unclear(_WHICH_MOVE)
+        return f"not {self._wins(claim.player, claim.moves)}"
 
     def _up_to(self, player: int, last: int) -> frozenset[int]:
         return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))
+
+
+def _follows(fact: Fact) -> bool:
+    """Whether it names a move of the opponent that comes before the win."""
+    return fact.has("next") or fact.has("after")
+
+
+def _may_count_from_elsewhere(fact: Fact, player: int, moves: frozenset[int] | None) -> bool:
+    """Whether its moves may be counted from a move that it names, or be those that begin a plan."""
+    at_once = any(fact.within("at_once"))
+    plain_reply = at_once and not (fact.has("not") or fact.all("when")[1:])
+    replies = _follows(fact) and not player and (at_once or any(fact.within("count")))
+    untimed = moves is None and fact.has("next") and not fact.has("plan")  # at once, or in the end?
+    begins = (fact.has("plan") and at_once and not fact.has("prize")) or (
+        fact.has("assured") and moves == {1}
+    )
+    return (replies and not plain_reply) or untimed or begins
 
 
 def _may_be_never(denial: Fact) -> bool:

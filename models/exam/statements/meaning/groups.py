@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from stonefield.models.exam.statements.meaning.rules import MOVES
+from stonefield.models.exam.statements.meaning.rules import LIMITS, MOVES
 from stonefield.models.exam.statements.meaning.starts import Start
 from stonefield.models.exam.statements.syntax.facts import (
     Clause,
@@ -16,7 +16,7 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 # What may follow each kind of clause in its sentence. Any other pair may be one rule, cut in two.
 _GOES_ON = {
-    "players": ("players", "heaps", "moves"),
+    "players": ("players", "heaps", "moves", "start"),
     "heaps": ("players", "start"),
     "moves": ("ban", "limit", "repeat", "rounding", "example"),
     "rounding": ("example",),
@@ -80,13 +80,16 @@ def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
     groups = [Group()]
     before = None  # in the same sentence
     for clause in clauses:
-        if clause.opens or (clause.item and clause.fact.label == "ask"):
+        label = clause.fact.label
+        if clause.opens or (
+            clause.after_a_stop if label in LIMITS else clause.item and label == "ask"
+        ):
             before = None
         with doubts.reading(clause.text):
             if before and not _goes_on(before, clause.fact):
                 raise Unclear("не удалось понять это место")
             _add(groups, _as_meant(clause, groups[-1]))
-        before = before if clause.fact.label in ("filler", "heading") else clause.fact
+        before = before if label in ("filler", "heading") else clause.fact
     return groups if groups[-1].clauses or len(groups) == 1 else groups[:-1]
 
 

@@ -1,41 +1,80 @@
-"""The wording of a list of moves must show that it is a choice, and where each item ends."""
+"""The forms of a list of moves that show it to be a choice, and what each condition governs.
 
+The lists of a game are spelled with a letter for each item, and a sign for what stands between:
+
+    A  one action       S  steps in turn     B  two heaps at once    a, t, i  with no verb
+    T  «А, если …»      I  «если …, А»       L  «если …, можно А»    e  «иначе Б»
+    ,  a comma          |  «или»             &  «а также»            ~  «а»
+    ;  a semicolon, a label or a new line                            .  the next sentence
+"""
+
+import re
 from itertools import pairwise
 
 from stonefield.models.exam.statements.syntax.facts import Contradiction, Fact, Unclear
 
+_RUN = r"A(,A)*(\|[Aa])*"
+_PLAIN = rf"({_RUN}(&A)?|A(\|A)*(;A(\|A)*)+)"
+_CASE = r"(,A)*(\|A)*"
+_FORMS = (
+    rf"{_PLAIN}(\.A(\|A)*)*(\.(T|Le?|L~[Ii]))*",  # «А или Б. Если чётно, можно также В»
+    rf"({_RUN}\|)?[SB]|B(\|[AB])+",  # «А или Б, а затем В»
+    r"([ASBT](;|$))*(Te(;|$))*(Ie?(;|$))*",  # «1) А; 2) Б, если чётно; 3) если кратно 3, В»
+    rf"{_RUN}[,|]T",  # «А или Б, если чётно»
+    r"(A,)*(T,)*T((,A)*(\|A)+|\|[Tt])",  # «А, если чётно, или Б»
+    rf"{_RUN}([|&][Ii]([|;~][Ii])?|~L)",  # «А или, если чётно, Б, а если нечётно, В»
+    rf"L{_CASE}([;~.][LIi]{_CASE})*(\.T|\.Le)?|Le",  # «Если чётно, можно А; если нечётно, Б»
+)
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
+_WHICH_MOVES = "непонятно, к чему относится условие"
 
 
-def check_list(fact: Fact, items: list[Fact], later: bool) -> None:
-    """A `later` list follows other moves."""
-    _check_choice(fact, items, later)
-    _check_partings(items, fact.has("either_or"))
-    grouped = any(item.has("apart") for item in items[1:])
+def spelled(fact: Fact, before: str) -> str:
+    """The spelling of the lists `before`, with this one. Any but a known form is refused."""
+    first, *rest = items = fact.all("move")
+    spelling = _letter(first) + "".join(_sign(x) + _letter(x) for x in rest)
+    if spelling == "A" and before and fact.has("always"):  # a condition that always holds
+        spelling = "T"
+    spelling = f"{before}.{spelling}" if before else spelling
+    if not any(re.fullmatch(form, spelling) for form in _FORMS):
+        raise Unclear(_WHICH_MOVES if any(fact.within("if")) else _ONE_MOVE)
+    _check_choice(fact, items, bool(before))
+    _check_partings(rest, fact.has("either_or"))
     for previous, item in pairwise([Fact(""), *items]):
-        _check_steps(previous, item, later)
-        _check_condition(previous, item, grouped or later)
+        _check_steps(previous, item, bool(before))
+        _check_condition(item)
     _check_verbless(items)
+    return spelling
+
+
+def _letter(item: Fact) -> str:
+    if item.all("action")[1:]:
+        at_once = item.has("together") and any(item.within("target"))
+        return "?" if item.has("if") else "B" if at_once else "S"
+    letter = "L" if item.has("led") else "I" if item.has("leading") else "T"
+    letter = letter if item.has("if") else "A"
+    return (letter if item.has("action") else letter.lower()) + "e" * item.has("else")
+
+
+def _sign(item: Fact) -> str:
+    signs = {"apart": ";", "also": "&", "choose": "|", "but": "~"}
+    return next((sign for label, sign in signs.items() if item.has(label)), ",")
 
 
 def _check_choice(fact: Fact, items: list[Fact], later: bool) -> None:
-    if fact.has("picks") and any(fact.within("target")):  # «выбрать кучу и добавить в первую»
-        raise Unclear("непонятно, какую кучу меняет этот ход")
-    numbered = [x for x in fact.within("target") if x.has("ORDINAL")]
-    if any(x.get("ORDINAL") > 1 for x in numbered[:1]):  # «в одну … во вторую»
+    """A `later` list follows other moves."""
+    numbered = [x.get("ORDINAL") for x in fact.within("target") if x.has("ORDINAL")]
+    picked = fact.has("picks") and any(fact.within("target"))  # «выбрать кучу и добавить в первую»
+    if picked or numbered[:1] > [1]:  # «в одну … во вторую»
         raise Unclear("непонятно, какую кучу меняет этот ход")
     if fact.has("further"):
         optional = items[0].has("led")
     else:  # «при этом можно добавить 3» after other moves may be a part of each
         added = fact.has("besides") or all(x.has("if") or passes(x) for x in items)
         optional = not later or (added and not fact.has("obliged"))
-    does = obliges(fact)
-    rulings = [x for x in items if x.has("leading") and not x.has("else")]  # «если чётно, делит»
-    forced = any(x.has("obliged") or (does and not x.has("choose")) for x in rulings)
-    on_top = does and any(x.has("besides") for x in items)  # «добавляет 1, а также может удвоить»
-    if not optional or on_top or (forced and not all(x.has("if") for x in items)):
+    if not optional or (obliges(fact) and any(x.has("leading") for x in items)):
         raise Unclear("непонятно, можно так ходить или нужно")
-    if items[1:] and does and not any(x.has("choose") or x.has("if") for x in items):
+    if obliges(fact) and any(x.has("also") or not x.has("choose") for x in items[1:]):
         raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
     if fact.get("kinds") not in (None, len(items)):
         raise Contradiction("ходов перечислено не столько, сколько обещано")
@@ -43,84 +82,49 @@ def _check_choice(fact: Fact, items: list[Fact], later: bool) -> None:
 
 def _check_partings(items: list[Fact], opens_with_or: bool) -> None:
     """Where items are parted in two ways, the weaker one may join the steps of one move."""
-    labelled = any(item.has("label") for item in items)
-    grouped = opens_with_or or any(item.has("apart") for item in items[1:])
-    or_parts = opens_with_or  # whether «или» stands between items that are set apart
-    for previous, item in pairwise(items):
-        grouped |= previous.has("choose")
-        or_parts |= previous.has("choose") and previous.has("apart")
-        if item.has("choose"):
-            weaker = False
-        elif item.has("apart"):  # «а) добавить 1; удвоить; б) …»
-            weaker = or_parts or (labelled and not item.has("label"))
-        else:  # «а) добавить 1; б) удвоить, добавить 3»
-            weaker = grouped and item.has("action") and not item.has("if")
-        if weaker or item.all("label")[1:]:
-            raise Unclear(_ONE_MOVE)
+    parted = [x for x in items if opens_with_or or x.has("apart")]
+    chosen = [opens_with_or, *(x.has("choose") for x in parted)]
+    labels = {len(x.all("label")) for x in items if x.has("apart")}
+    if chosen != sorted(chosen) or labels not in (set(), {0}, {1}):
+        raise Unclear(_ONE_MOVE)
 
 
 def _check_steps(previous: Fact, item: Fact, later: bool) -> None:
     """An item must not be a possible step of the move before it."""
-    actions, chosen = item.all("action"), item.has("choose")
-    joined = bool(previous.parts) and not item.has("apart")
+    actions, chosen, placed = item.all("action"), item.has("choose"), any(item.within("target"))
     if (later or previous.parts) and actions and actions[0].has("tail") and not chosen:
         raise Unclear(_ONE_MOVE)  # «удвоить, добавить ещё 1»
-    elsewhere = previous.has("together") and chosen and any(item.within("target"))
-    after_steps = previous.all("action")[1:] and not elsewhere
-    if joined and (after_steps or (item.has("together") and not chosen)):
-        raise Unclear(_ONE_MOVE)  # «добавить 1, затем удвоить или утроить»
+    if previous.has("together") and not (item.has("apart") or placed):
+        raise Unclear(_ONE_MOVE)  # «в первую 1 и во вторую 2 или удвоить»
     shares_object = any(previous.within("no_object")) and chosen  # «удвоить или утроить первую»
-    if shares_object and (item.has("if") or actions[1:] or any(item.within("target"))):
+    if shares_object and (item.has("if") or actions[1:] or placed):
         raise Unclear("непонятно, это сказано об одном ходе или о двух")
 
 
-def _check_condition(previous: Fact, item: Fact, grouped: bool) -> None:
-    """It must be plain which moves a condition is about."""
-    joined = bool(previous.parts) and not (item.has("apart") or previous.has("if"))
-    besides = item.has("choose") or item.has("also") or (item.has("led") and item.has("but"))
-    if joined and item.has("leading") and not besides:  # «1, а если …, 2»
-        raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-    loose = item.has("aside") or (item.has("else") and item.has("besides"))
-    if _may_be_in_the_case(previous, item) or (loose and not item.has("choose")):
-        raise Unclear("непонятно, к чему относится условие")
-    if (test := item.one("if")) and not item.has("leading"):
-        of_both = grouped and joined  # «а) А или Б, если …; б) …», «также можно А или Б, если …»
-        if of_both or item.all("action")[1:] or _may_limit_the_amount(item, test):
-            raise Unclear("непонятно, к чему относится условие")
-
-
-def _may_be_in_the_case(previous: Fact, item: Fact) -> bool:
-    """«Если чётно, можно А» and «иначе А» may go on, unless the next item opens its own case."""
-    if previous.has("led") and not item.has("led") and (item.has("choose") or item.has("apart")):
-        return True
-    own_case = item.has("leading") or (
-        previous.has("else") and item.has("if") and item.has("apart")
-    )
-    return (previous.has("leading") or previous.has("else")) and not own_case
+def _check_condition(item: Fact) -> None:
+    """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
+    if item.has("else") and item.has("besides"):  # «если чётно, можно также А, иначе Б»
+        raise Unclear(_WHICH_MOVES)
+    test, amounts = item.one("if"), [*item.within("amount")]
+    if test and amounts and not item.has("leading"):
+        last = amounts[-1]
+        of_a_share = test.has("she") or any(test.within("op"))  # «половину, если она меньше 12»
+        varies = last.has("high") or last.has("unbounded") or (last.has("share") and of_a_share)
+        if (varies and not test.has("here")) or any(x.has("other") for x in amounts):
+            raise Unclear(_WHICH_MOVES)
 
 
 def _check_verbless(items: list[Fact]) -> None:
     """An amount with no verb takes the last one. In «умножить на 2, иначе на 3» it is no amount."""
     branches = [branch for item in items for branch in (item, *item.all("else"))]
     for previous, branch in pairwise(branches):
-        actions = previous.all("action")
-        multiplies = any(x.has("factor") and not x.has("resizes") for x in actions)
+        multiplies = any(x.has("factor") and not x.has("resizes") for x in previous.all("action"))
         ends_bare = [x.has("bare") for x in previous.within("amount")][-1:] == [True]
         # «В первую 1 или 3 камня, 2 во вторую» must not be cut after the 1.
         cut_short = ends_bare and not all(x.has("bare") for x in branch.all("amount"))
         unparted = branch.label == "move" and not branch.has("choose")
-        if branch.has("amount") and (unparted or multiplies or actions[1:] or cut_short):
+        if branch.has("amount") and (unparted or multiplies or cut_short):
             raise Unclear("непонятно, что делает этот ход")
-
-
-def _may_limit_the_amount(item: Fact, test: Fact) -> bool:
-    """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
-    amounts = [*item.within("amount")]
-    of_a_share = test.has("she") or any(test.within("op"))  # «половину, если она меньше 12»
-    last = amounts[-1] if amounts else Fact("")
-    varies = last.has("high") or last.has("unbounded") or (last.has("share") and of_a_share)
-    of_a_span = varies and not test.has("here")
-    return of_a_span or any(x.has("other") for x in amounts)  # «как в другой, если в ней …»
 
 
 def obliges(fact: Fact) -> bool:

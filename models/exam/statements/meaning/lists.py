@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from stonefield.models.exam.statements.meaning.changes import along
 from stonefield.models.exam.statements.meaning.conditions import Condition
-from stonefield.models.exam.statements.meaning.items import check_list, obliges, passes
+from stonefield.models.exam.statements.meaning.items import obliges, passes, spelled
 from stonefield.models.exam.statements.meaning.moves import TIE, ListedMove, Moves
 from stonefield.models.exam.statements.meaning.starts import span_tests
 from stonefield.models.exam.statements.syntax.facts import (
@@ -16,29 +16,27 @@ from stonefield.models.exam.statements.syntax.facts import (
 
 
 def add_list(moves: Moves, clause: Clause) -> None:
-    items, before = _in_cases(clause.fact.all("move")), len(moves.moves)
-    check_list(clause.fact, items, bool(before))
-    unconditional = not (items[0].has("if") or passes(items[0]) or clause.fact.has("always"))
+    items, before = clause.fact.all("move"), len(moves.moves)
+    moves.spelling = spelled(clause.fact, moves.spelling)
     limited = moves.obliged or any(x.conditions or x.uses for x in moves.moves)
-    if before and unconditional and limited:
+    unconditional = not (items[0].has("if") or passes(items[0]) or clause.fact.has("always"))
+    if before and limited and unconditional:
         raise Unclear("непонятно, когда можно так ходить")  # «Вместо этого можно удвоить кучу»
     moves.obliged = clause.fact.has("obliged") or obliges(clause.fact)
     verb, run = "", before  # where the items that only «или» parts begin
+    case: list[Condition | str] = []  # in «если чётно, можно А или Б», that of Б too
     for previous, item in pairwise([Fact(""), *items]):
         test, first = item.one("if"), len(moves.moves)
-        if test and test.has("divisor"):
+        if test and test.has("divisor") and item is items[-1]:
             _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
             continue
-        conditions = [moves.condition(test)] if test else []
-        if conditions:
+        conditions = [moves.condition(test)] if test else case
+        if test:
+            _check_case(moves, conditions[0], item, previous)
+            case = conditions if item.has("leading") else []
             moves.ends_with_tie = conditions == [TIE]
-            if moves.moves and _may_be_nested(previous, item):
-                _check_unnested(conditions[0], moves.moves[-1].conditions)
-            _check_cases(moves, conditions[0], item, previous)
         if TIE in conditions:
             moves.ties = moves.ties if item.has("besides") else bool(moves.ties)
-        elif moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
-            raise Unclear("непонятно, о какой куче речь")
         verb = moves.add(clause.text, item, conditions, verb)
         if item.has("below") and item is items[-1]:  # «а затем …» on a line under the list
             run = before
@@ -47,8 +45,6 @@ def add_list(moves: Moves, clause: Clause) -> None:
         _check_scope(moves, clause.text, item, moves.moves[run:first], moves.moves[first:])
         if otherwise := item.one("else"):
             verb = moves.add(clause.text, otherwise, [_opposite(moves, conditions)], verb)
-    if any(x.has("listing") for x in items) and not all(x.conditions for x in moves.moves):
-        raise Unclear("непонятно, запрещены ли при этом остальные ходы")
     changes = [move.changes[0] for move in moves.moves]
     for cap in (x for x in changes[before:] if x.amount == "cap"):
         if before or any(x is not cap and (x.verb, x.divisor) == (cap.verb, 1) for x in changes):
@@ -56,58 +52,31 @@ def add_list(moves: Moves, clause: Clause) -> None:
     moves.place_the_loose(clause.text)
 
 
-def _in_cases(items: list[Fact]) -> list[Fact]:
-    """«Если чётно, можно А или Б» lists all the moves of that case, and each gets its condition."""
-    parted = any(x.has("apart") or x.has("besides") for x in items[1:] if not x.has("if"))
-    trailing = any(x.has("else") or (x.has("if") and not x.has("leading")) for x in items)
-    if parted or trailing or not items[0].has("led") or not items[1:] or items[1].has("if"):
-        return items
-    marks = Fact("leading"), Fact("led"), Fact("listing")
-    case, in_cases = items[0].all("if"), []
-    for item in items:
-        case = item.all("if") or case
-        in_cases.append(item._replace(parts=(*item.parts, *case, *marks)))
-    return in_cases
-
-
 def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
     """The case of «иначе», which must follow the only condition that is still unanswered."""
     told = {x for move in moves.moves for x in move.conditions}
     unanswered = [x for x in told if isinstance(x, str) or x.opposite() not in told]
     last = unanswered[0] if unanswered and unanswered == conditions else ""
-    if isinstance(last, str) or moves.heaps > 1 or last.opposite().tests[0] in moves.other_cases:
+    if isinstance(last, str) or moves.heaps > 1:
         raise Unclear("непонятно, к чему относится «иначе»")
     return last.opposite()
 
 
-def _may_be_nested(previous: Fact, item: Fact) -> bool:
-    in_a_case = previous.has("led") or not previous.has("choose")
-    parallel = item.has("apart") or (item.has("but") and not item.has("besides"))
-    nested = in_a_case and previous.has("leading") and item.has("leading") and not parallel
-    return nested or (any(item.within("contrast")) and not any(item.within("neither")))
-
-
-def _check_unnested(condition: Condition | str, before: list[Condition | str]) -> None:
-    """In «если меньше 12, можно А или, если чётно, Б», the first case may cover Б too.
-
-    «Если же» may hold only where the case before it does not.
-    """
-    opposite = condition if isinstance(condition, str) else condition.opposite()
-    if before not in ([], [condition], [opposite]):
-        raise Unclear("непонятно, к чему относится условие")
-
-
-def _check_cases(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
-    """In «А или Б, если чётно. Если нечётно, В», the first case may cover А too."""
+def _check_case(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
+    """A condition must not depend on those before it."""
     if isinstance(condition, str):
         return
-    if item.has("choose") and not (item.has("leading") or previous.has("if")):
-        moves.other_cases.append(condition.tests[0].opposite())
+    if moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
+        raise Unclear("непонятно, о какой куче речь")
     told = [x for move in moves.moves for x in move.conditions if isinstance(x, Condition)]
+    # «Если же» and «…, или, если» may hold only where the case before does not.
+    nested = any(item.within("contrast")) and not any(item.within("neither"))
+    nested |= previous.has("also") and item.has("choose")
+    of_the_rest = nested and told and told[-1] != condition.opposite()
     test = condition.tests[0]  # «если меньше 10, …; если меньше 20, …» may mean from 10
     ladder = test.kind in {"<=", ">="} & {x.tests[0].kind for x in told if x != condition}
     on_top = told and all(x.conditions for x in moves.moves) and any(item.within("besides"))
-    if ladder or on_top or any(x.tests[0] in moves.other_cases for x in (*told, condition)):
+    if of_the_rest or ladder or on_top:
         raise Unclear("непонятно, к чему относится условие")
 
 

@@ -44,7 +44,7 @@ class Moves:
         self.moves: list[ListedMove] = []
         self.ends_with_tie = False  # whether the last condition told is that the heaps are equal
         self.obliged = False  # whether a player must make one of the moves of the last list
-        self.other_cases: list[Test] = []  # the opposite of each X in «А или Б, если X»
+        self.spelling = ""  # of the lists so far, as items.py writes it
         self._rounding: Fact | None = None
         self._exact = False  # whether some division is «ровно в 2 раза»
         self.ties: bool | None = None  # whether equal heaps are both the larger and the smaller

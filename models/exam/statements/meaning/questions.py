@@ -8,7 +8,7 @@ from stonefield.models.exam.statements.syntax.facts import Clause, Contradiction
 _GLUES = {"none": "", "space": " ", "comma": ", ", "semicolon": "; ", "tight": ","}
 _VALUE_OR_COUNT = "непонятно, нужно само значение или количество значений"
 _AT_ODDS = "вопрос и указание к ответу просят разного"
-_OF_MANY = ("pair", "such")
+_TOTALS = ("count", "sum", "product")
 _PAIR_KEYS = {"sum": "{}+{}", "difference": "abs({}-{})"}
 
 
@@ -42,10 +42,9 @@ def read_question(
     if stray_pair or (fact.has("pairs") and (len(unknowns) != 2 or fact.has("take"))):
         raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
-    narrowing = [x for x in formats if x.has("pick") or x.has("extreme")]
-    if formats[1:] and not fact.has("extreme") and not all(x.has("if_several") for x in narrowing):
+    if formats[1:] and (form.has("pick") or form.has("extreme")) and not fact.has("extreme"):
         raise Unclear(_AT_ODDS)  # «Запишите их через пробел. Найдите наибольшее из них»
-    pick, count, larger_first = _pick(fact, form)
+    pick, count = _pick(fact, form)
     if fact.has("pair") or keys:
         if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
             raise Unclear("непонятно, какую пару нужно найти")
@@ -56,10 +55,11 @@ def read_question(
             keys = claims.doubts.either(ask.text, keys, [*keys, f"0-{unknowns[0]}"])
     else:
         pick += _measure(fact, form, start, unknowns, pick)
+    larger_first = ["max", "min"] in (fact.values("extreme"), form.values("extreme"))
     falling = {None: larger_first, "rising": False, "falling": True}[form.get("order")]
     if count == 1 and (falling or form.get("glue") in ("comma", "semicolon", "tight")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
-    if form.get("none") and pick.startswith(("count", "sum", "product")):
+    if form.get("none") and pick.startswith(_TOTALS):
         raise Unclear(_AT_ODDS)
     asked = f"{pick}:{wanted} by {', '.join(keys)}" if keys else f"{pick}:{wanted}"
     glue = _GLUES[form.get("glue") or "space"]
@@ -113,70 +113,72 @@ def _claims(known: list[Fact], ask: Fact) -> list[Fact]:
     return claims
 
 
-def _pick(ask: Fact, form: Fact) -> tuple[str, int | None, bool]:
-    """The pick, the number of values that it promises, and whether the larger is named first."""
-    ends, take, pick = ask.values("extreme"), ask.get("take"), ask.get("pick")
-    listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
-    narrows = form.has("pick") or (form.has("extreme") and not ends)
-    several = ask.has("plural") or ask.has("every")
-    instead = any(map(form.has, ("in_answer", "writes", "if_several")))
-    # «Найдите наименьшее чётное S. Найдите наименьшее S»
-    repeats = ask.has("only") or ask.has("start")
-    besides = (ask.has("every") or (several and form.has("pick")) or repeats) and not instead
-    if besides and (form.has("pick") or form.has("extreme")):
-        raise Unclear(_AT_ODDS)
-    if narrows and (listing or (several and ask.has("writes"))):
-        raise Unclear(_AT_ODDS)
-    if form.has("pick"):  # «найдите все значения; в ответе запишите их сумму»
-        if ends or take or pick not in (None, form.get("pick")):
-            raise Unclear(_AT_ODDS)
-        if not (pick or several):
-            raise Unclear("непонятно, о каких значениях это сказано")
-        pick = form.get("pick")
-        if pick == "count" and form.has("if_several"):
-            raise Unclear("непонятно, что записать, если значение одно")
-    if again := form.values("extreme"):  # «если их несколько, запишите наименьшее»
-        if pick or ends not in ([], again) or (take and len(again) != take):
-            raise Unclear(_AT_ODDS)
-        ends = again
-    # «сначала наименьшее, затем наибольшее»
-    by_ends = form.has("in_turn") and form.has("least_one") and form.has("most_one")
-    if by_ends and not (ends or pick or take or form.has("every")):
+def _pick(ask: Fact, form: Fact) -> tuple[str, int | None]:
+    """The pick, and the number of values that it promises, as the question and its format tell."""
+    pick, count = asked = _wanted(ask)
+    by_ends = all(map(form.has, ("in_turn", "least_one", "most_one")))  # «сначала наименьшее, …»
+    if form.has("pick") or form.has("extreme"):
+        pick, count = _narrowed(ask, form, asked)
+    elif by_ends and pick == "all" and not (ask.has("take") or form.has("every")):
         of_all = form.precedes("values", "in_turn") or form.all("order")[1:]  # so they must be two
-        ends, take = ([], 2) if of_all else (["min", "max"], None)
-    if pick == "count" and form.has("values") and form.has("one_value"):
-        raise Unclear(_VALUE_OR_COUNT)
-    if pick and (take or form.has("order") or form.has("glue")):
+        pick, count = "all" if of_all else "minmax", 2
+    elif count is None:
+        count = form.get("take")
+    arranged = form.has("order") or form.has("glue")
+    if pick in _TOTALS and arranged:
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
-    plural = ask.has("several") if ask.has("extreme") else several or any(map(ask.has, _OF_MANY))
-    mismatched = (take or 1) > 1 and not (plural or ends[1:])
-    one_of_them = ask.has("which_one") and several and not (take or ends)  # «при каком из значений»
-    uncounted = (ask.has("several") or form.has("several")) and (ends[1:] or not take)
-    if mismatched or one_of_them or uncounted:
-        raise Unclear("непонятно, сколько значений нужно найти")
-    count: int | None
-    if pick:
-        count = 1
-    elif len(ends) == 2 and ends[0] != ends[1] and take in (None, 2):
-        pick, count = "minmax", 2
-    elif len(ends) == 1 and take != 0:
-        pick, count = f"{ends[0]}{take if take and take > 1 else ''}", take or 1
-    elif not ends:
-        if ask.has("numeral") and not (several or take or ask.has("singular")):  # «число S, когда»
-            raise Unclear(_VALUE_OR_COUNT)
-        pick, count = "all", take
-        if take is None:
-            count = form.get("take") or (None if several else 1)
-    else:
-        raise Unclear("непонятно, какие значения нужно найти")
+    of_one = form.has("numeral") and not (form.has("glue") or form.has("take"))  # «запишите число»
+    if (of_one and count != 1) or (
+        pick == "count" and form.has("values") and form.has("one_value")
+    ):
+        raise Unclear(_VALUE_OR_COUNT)
+    listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
+    all_or_ends = ask.has("extreme") and form.has("every") and not form.has("found")
     if form.get("take") not in (None, count) or (by_ends and count != 2):
         raise Unclear(_AT_ODDS)
-    if form.has("numeral") and count != 1 and not (form.has("glue") or form.has("take")):
-        raise Unclear(_VALUE_OR_COUNT)  # «найдите все значения; запишите число»
-    all_or_ends = ends and form.has("every") and not (again or form.has("found"))
     if all_or_ends or (listing and count == 1):
         raise Unclear(_AT_ODDS)
-    return pick, count, ends == ["max", "min"]
+    return pick, count
+
+
+def _wanted(ask: Fact) -> tuple[str, int | None]:
+    """What the question alone asks for."""
+    ends, take = ask.values("extreme"), ask.get("take")
+    several = ask.has("plural") or ask.has("every")
+    if ask.has("pick") and not take:
+        return ask.get("pick"), 1
+    if sorted(ends) == ["max", "min"] and take in (None, 2) and not ask.has("several"):
+        return "minmax", 2
+    if len(ends) == 1 and take != 0 and ask.has("several") == ((take or 1) > 1):
+        return f"{ends[0]}{take if ask.has('several') else ''}", take or 1
+    if not (ends or ask.has("pick")):
+        if take == 1 or (take and (several or ask.has("pair") or ask.has("such"))):
+            return "all", take
+        if ask.has("numeral") and not (several or ask.has("singular")):  # «число S, когда»
+            raise Unclear(_VALUE_OR_COUNT)
+        if take is None and not (several and ask.has("which_one")):  # «при каком из значений»
+            return "all", None if several else 1
+    raise Unclear("непонятно, сколько значений нужно найти")
+
+
+def _narrowed(ask: Fact, form: Fact, asked: tuple[str, int | None]) -> tuple[str, int]:
+    """«В ответе запишите их сумму» repeats the question, or picks among all that it finds."""
+    ends = form.values("extreme")
+    if form.has("several") or (ends and form.has("pick")) or (ends[1:] and ends[0] == ends[1]):
+        raise Unclear("непонятно, сколько значений нужно найти")
+    told = ("minmax", 2) if ends[1:] else (form.get("pick") or ends[0], 1)
+    if told[0] == "count" and form.has("if_several"):
+        raise Unclear("непонятно, что записать, если значение одно")
+    of_all = asked == ("all", None) and not ask.has("writes")
+    if asked == ("all", 1) and not ends:
+        raise Unclear("непонятно, о каких значениях это сказано")
+    of_one = asked == ("all", 1) and len(ends) == 1
+    instead = any(map(form.has, ("in_answer", "writes", "if_several")))  # and not a second question
+    listing = form.has("values") and form.has("plural")
+    apart = any(map(ask.has, ("only", "start", "every"))) or (told != asked and not ends)
+    if (apart and not instead) or not (told == asked or ((of_all or of_one) and not listing)):
+        raise Unclear(_AT_ODDS)
+    return told
 
 
 def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str) -> str:

@@ -137,6 +137,8 @@ class Reading:
         for clause in told:
             if clause.fact.get("first") != self.first or clause.fact.get("second") == self.first:
                 raise Unclear("один игрок ходит и первым, и вторым", clause.text)
+        if self.first and self.players[0] == "Первый":  # and who is «второй игрок»?
+            raise Unclear("один игрок ходит и первым, и вторым", told[0].text)
         if not told:
             cases = "WHO", "WHOM", "WHOSE"
             named = ([y.value for y in x.fact.parts if y.label in cases] for x in group.clauses)

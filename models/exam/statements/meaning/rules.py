@@ -4,14 +4,19 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from stonefield.models.exam.statements.meaning.conditions import Condition, Test, read_condition
+from stonefield.models.exam.statements.meaning.conditions import (
+    Condition,
+    Test,
+    read_condition,
+    read_tests,
+)
 from stonefield.models.exam.statements.meaning.lists import add_jumps, add_list
 from stonefield.models.exam.statements.meaning.moves import Moves
 from stonefield.models.exam.statements.syntax.facts import Clause, Doubts, Fact, Unclear
 
 MOVES = ("moves", "jumps")
-_LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
-LABELS = (*MOVES, *_LIMITS, "end", "winner", "otherwise", "moved")
+LIMITS = ("rounding", "limit", "repeat", "supply", "ban")
+LABELS = (*MOVES, *LIMITS, "end", "winner", "otherwise", "moved")
 _COLLECTS = re.compile(r"(?i)\b(наб[еи]?р|накоп|соб[еи]?р|добы)")
 _COMPARISONS = ("<=", ">=", "==", "!=")
 
@@ -70,7 +75,7 @@ class RulesReader:
         fact = clause.fact
         if any(x.value != self.heaps for x in fact.within("among")):
             raise Unclear("здесь говорится о другом числе куч")
-        if fact.label in (*MOVES, *_LIMITS) and self.moves.moves and not clause.opens:
+        if fact.label in (*MOVES, *LIMITS) and self.moves.moves and not clause.opens:
             if before.has("first"):  # «Ваня ходит вторым, зато может …»
                 raise Unclear("непонятно, о ком из игроков речь")
             own_case = fact.has("never") or any(fact.within("if"))
@@ -80,10 +85,7 @@ class RulesReader:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
         if fact.label == "moves" and self.heaps > 1 and len(clause.piles) > 1:
             raise Unclear("непонятно, какую кучу меняет этот ход")  # «в корзину … в коробке»
-        by_a_player = _COLLECTS.search(clause.text.replace("- ", ""))
-        in_all = self.heaps == 1 and any(x.value == "sum" for x in fact.within("gauge"))
-        gets = fact.label == "ban" and "получ" in clause.text
-        if (by_a_player or in_all or gets) and self.moves.direction < 0:
+        if self.moves.direction < 0 and _may_be_a_haul(clause, self.heaps):
             raise Unclear("камни считаются у игрока, а не в куче")
         leans = fact.has("such_move") or (fact.label == "winner" and fact.has("if"))
         if leans and before.label not in ("end", "winner"):
@@ -173,8 +175,10 @@ class RulesReader:
         if self._win_if is None:
             raise Unclear("непонятно, к чему относится «иначе»")
         fact, self._otherwise = clause.fact, True
+        _, wins, of_a_win = self._win_if
+        if fact.has("excess") and not (of_a_win and wins.tests[0].kind == "<="):
+            raise Unclear("непонятно, к чему относится «иначе»")
         if test := fact.one("if"):  # «…, а если нечётно, то его противник»
-            _, wins, of_a_win = self._win_if
             expected = wins.opposite() if of_a_win else wins
             if not _restates(read_condition(test, self.heaps), expected):
                 raise Unclear("о победителе уже сказано иначе")
@@ -252,6 +256,17 @@ class RulesReader:
             self.doubts.customs.append("кто побеждает, не сказано, поэтому правило обычное")
         if self._moved and self.has_gifts:
             self._set("counting", "window")
+
+
+def _may_be_a_haul(clause: Clause, heaps: int) -> bool:
+    """Whether the stones that it counts may be those that a player has taken."""
+    fact, text = clause.fact, clause.text.replace("- ", "")
+    in_all = heaps == 1 and any(x.value == "sum" for x in fact.within("gauge"))
+    at_most = any(read_tests(x)[0].kind == "<=" for x in fact.within("test"))
+    bare = fact.label in ("end", "winner") and clause.stones and not (clause.piles or at_most)
+    return bool(
+        in_all or _COLLECTS.search(text) or ("получ" in text and (bare or fact.label == "ban"))
+    )
 
 
 def _last_wins(fact: Fact) -> bool:

@@ -26,10 +26,11 @@ def _leans(earlier: list[tuple[Group, Section]], group: Group, settings: dict[st
     own_start = group.labelled("start") or group.has("position", "heap", "pair", "total") or fixes
     if group.within("terms", "refer"):  # «при тех же условиях»
         return bool(narrowed) or any(x.labelled("known") or x.has("without") for x, _ in earlier)
-    # A story may stand over «а)» and «б)», or be what «была стратегия» tells of.
+    # A story may stand over «а)» and «б)», or be what «была стратегия» or «мог выиграть» tells of.
     goes_on = any(x.item for x in before.labelled("ask")) or group.has("past", "chance")
     goes_on = (goes_on and not group.heading) or group.has("was")
-    if goes_on and before.labelled("known") and not group.labelled("known"):
+    recalls = group.has("chance") and not group.has("bad") if group.labelled("known") else goes_on
+    if recalls and (before.labelled("known") or before.has("past")):
         return True
     if group.labelled("refer"):
         return before in narrowed and before.has("start") and not own_start

@@ -66,13 +66,13 @@ class Fact(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """A clause that `opens` a sentence may begin a new question. It may stand `on_a_line` of its
-    own too. An `item` follows «б)», «2.» or the dash of a list."""
+    """A clause that `opens` a sentence may begin a new question."""
 
     fact: Fact
     text: str
     opens: bool = True
-    item: bool = False
+    after_a_stop: bool = True  # perhaps with «при этом» or «но» between
+    item: bool = False  # whether it follows «б)», «2.» or the dash of a list
     on_a_line: bool = False
     stones: frozenset[str] = frozenset()  # how its words for stones begin
     piles: frozenset[str] = frozenset()  # and those for heaps

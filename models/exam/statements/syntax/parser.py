@@ -1,6 +1,5 @@
 """Finds the cheapest way to cover a statement's tokens with clauses, and those that tie with it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise, takewhile
@@ -54,16 +53,19 @@ def parse(text: str, tokens: list[Token]) -> Parse:
             offer(at, sentences[at], _GAP_PRICE * (sentences[at] - at), [None])
 
     def clauses(start: int, facts: Facts | None, end: int) -> list[Clause]:
-        quote = _quote(text, tokens[start], tokens[end - 1])
-        anew = "CAPITAL" in tokens[start].senses and ";" in tokens[start - 1].senses
-        opens = start in sentences or anew or _opens(text, tokens[start])
-        before = text[: tokens[start].start][-20:]
-        item = "ITEM" in tokens[start - 1].senses
-        if facts is None:
-            facts = (*_some_moves(tokens[start:end]), _gap(text, tokens[start:end]))
-        stones, piles = (_nouns(text, tokens[start:end], x) for x in ("камень", "куча"))
-        on_a_line = before.endswith("\n")
-        return [Clause(fact, quote, opens, item, on_a_line, stones, piles) for fact in facts]
+        own = tokens[start:end]
+        clause = Clause(
+            Fact(""),
+            _quote(text, own[0], own[-1]),
+            opens=_opens(tokens, start),
+            after_a_stop=_follows_a_stop(tokens[:start], {"MARK", *_JOINING}),
+            item="ITEM" in tokens[start - 1].senses,
+            on_a_line="LINE" in own[0].senses,
+            stones=_nouns(text, own, "камень"),
+            piles=_nouns(text, own, "куча"),
+        )
+        facts = (*_some_moves(own), _gap(text, own)) if facts is None else facts
+        return [clause._replace(fact=fact) for fact in facts]
 
     def path(end: int) -> Iterator[tuple[int, list[Clause]]]:
         """The first of the cheapest ways to `end`, backwards: each place, and what follows it."""
@@ -95,10 +97,16 @@ def _difference(first: list[Clause], other: list[Clause]) -> tuple[slice, list[C
     return slice(start, len(first) - tail), other[start : len(other) - tail]
 
 
-def _opens(text: str, token: Token) -> bool:
-    gap = text[max(0, token.start - 20) : token.start]
-    on_new_line = gap.rstrip(" ").endswith("\n") and not text[token.start :][:1].islower()
-    return on_new_line or bool(re.search(r"(^|[.?!])[\W\d]*$", gap))
+def _opens(tokens: list[Token], at: int) -> bool:
+    """Whether a sentence begins here, or a capital does on a new line or after a semicolon."""
+    senses = tokens[at].senses
+    anew = "CAPITAL" in senses and ("LINE" in senses or ";" in tokens[at - 1].senses)
+    return anew or _follows_a_stop(tokens[:at], {"MARK"})
+
+
+def _follows_a_stop(before: list[Token], but_for: set[str]) -> bool:
+    words = (x for x in reversed(before) if but_for.isdisjoint(x.senses))
+    return next(("." in x.senses for x in words), True)
 
 
 def _nouns(text: str, tokens: list[Token], sense: str) -> frozenset[str]:

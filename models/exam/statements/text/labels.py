@@ -51,7 +51,9 @@ def with_labels(text: str, tokens: list[Token]) -> list[Token]:
         lettered = bracket and word.isalpha() and not word[1:]
         misplaced = bracket and word.isdigit() and (opens or "MARK" in before)
         before_a_verb = word.isdigit() and re.match(r"\W+\w+ть\b", rest)
-        heads = opens and not before & _GOES_ON and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
+        heads = (
+            opens and not before & {";", *_GOES_ON} and re.match(r"[.):]|\s*([А-ЯЁ]|задание)", rest)
+        )
         if word in _TASKS and heads:
             token = token._replace(senses=token.senses | {"HEADING": int(word)})
         elif lettered or (bracket and counts_on) or (dot and _is_dotted(before, opens, last, rest)):
@@ -59,6 +61,8 @@ def with_labels(text: str, tokens: list[Token]) -> list[Token]:
             last, style = int(word) if counts_on else last, "" if lettered else rest.lstrip()[0]
         elif {"-", "MARK"} <= token.senses.keys() and _opens_an_item(kept, opens):
             token = token._replace(senses=token.senses | {"ITEM": None})
+        elif "-" in token.senses and "NUMBER" in following.senses and before & _GOES_ON:
+            token = token._replace(senses={"-": None})  # it may be a minus
         elif misplaced or (last and before & {",", "или"} and (dot or before_a_verb)):
             token = Token({}, token.start, following.end)
         depth = max(0, depth + ("(" in token.senses) - (")" in token.senses))

@@ -20,7 +20,7 @@ _SPELLINGS = {
     r"\\gt\b": ">",
     r"∈\s*\[\s*(\d+)\s*(?:[;,]|\.\.+)\s*(\d+)\s*\]": r" от \1 до \2",
     r"∈\s*N\b": " натуральное",
-    r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?\d)": "*",
+    r"(?<=[\dA-Za-z]) ?•(?= ?\d+\b(?! кам))|(?<=[A-Z]) ?•(?= ?[\dA-Z])": "*",
     r"(?<=[\s:])\(([1-4]\))(?= [а-яё])": r"\1",
     r"(?m)\([абвгabc]\)|[•●▪◦■◆➢➤►○✓\uf0a7\uf0b7]": " • ",
     r"\uf02d|\u00ad(?=\s*\d)": "-",  # the Symbol font's minus, and a hyphen in a PDF
@@ -59,7 +59,7 @@ _OF_A_CREDIT = re.compile(
 )
 _OF_OPTIONS = re.compile(r"(?i)варианты? ответ|варианты ?:|номер варианта|\A\W*1\)[\s\S]*\b2\)")
 _A_RANGE = re.compile(rf"(?m)(?:^|\()(?!19)\d{{1,3}}(?: ?[-,…{DASHES}] ?\d{{1,3}})+(?:$|\))")
-_OF_A_VARIANT = re.compile(r"(?i)^(?:вариант \d\d?|\w+ уровень)$")
+_OF_A_VARIANT = re.compile(r"(?i)(?:вариант|версия|уровень)\W+\d+|\w+ (?:вариант|класс|уровень)\b")
 _SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
 _OPENING = re.compile(rf"^|(?<=[.?!])(?<!\.\.)(?!\d| ?\.)|{_HEADING.pattern}", re.M)
 
@@ -98,7 +98,9 @@ def without_page(text: str) -> tuple[str, list[str]]:
 
 def has_variants(dropped: list[str]) -> bool:
     """Whether these stretches label several variants of a task. A running head repeats one."""
-    return len({x.lower() for x in dropped if _OF_A_VARIANT.match(x)}) > 1
+    labels = {label.lower() for x in dropped for label in _OF_A_VARIANT.findall(x)}
+    kinds = [re.search("вариант|версия|класс|уровень", label) for label in labels]
+    return len({kind[0] for kind in kinds if kind}) < len(labels)
 
 
 def _stretch(text: str, start: int) -> tuple[int, bool, int]:

@@ -136,7 +136,9 @@ class Lexer:
         if " и ".join(_BY_TURN) in self.text:
             return _BY_TURN
         for before, first, second, after in _PAIR.findall(self.text):
-            if not (self._is_common(first) or self._is_common(second)):
+            names = [x for x in (before, first, second, after) if x]
+            distinct = len({*names}) == len(names)
+            if distinct and not (self._is_common(first) or self._is_common(second)):
                 before, after = (
                     x if self.text.count(x[:-1]) > 1 and x[:3] not in first[:3] + second[:3] else ""
                     for x in (before, after)
