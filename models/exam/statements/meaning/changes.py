@@ -1,6 +1,5 @@
 """What one action, such as «удвоить меньшую кучу», does to a heap."""
 
-import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -27,11 +26,12 @@ class Change:
     divisor: int = 1
 
     def covers(self, other: "Change") -> bool:
-        """Whether it is a range, such as +1..5, that holds the other's first amount."""
-        span = re.fullmatch(r"([-+])(\d+)\.\.(\d+)", self.formula)
-        amount = span and re.match(rf"\{span[1]}(\d+)", other.formula)
-        there = self.place in (None, "any", other.place)
-        return bool(there and span and amount and int(span[2]) <= int(amount[1]) <= int(span[3]))
+        """Whether it may do what the other does, to the same heap."""
+        places = {self.place, other.place}
+        if places == {"max", "min"} or (len(places) > 1 and places <= {0, 1, 2}):
+            return False
+        own, others = (x.formula.replace("+heap", "*2") for x in (self, other))
+        return own == others or (own[0] == others[0] and (".." in own or ".." in others))
 
 
 def place_of(action: Fact, heaps: int, colours: list[int]) -> Place | None:
@@ -134,7 +134,8 @@ def in_turn(changes: list[Change]) -> Change:
     first, *rest = changes
     for change in rest:
         same_heap = change.place is None or change.place == first.place not in _CHOSEN
-        if not same_heap or {first.amount, change.amount} != {"number"}:
+        overdraws = (first.verb, change.verb) == ("take", "add")  # may pass under 0 on the way
+        if overdraws or not same_heap or {first.amount, change.amount} != {"number"}:
             raise Unclear("такой составной ход не читается")
         first = replace(first, formula=f"=(heap{first.formula}){change.formula}", amount="formula")
     return first

@@ -80,6 +80,8 @@ class Claims:
             # «Но не первым» needs a move before it, and «на втором ходу у него есть …» is no start.
             if fact.has("early") or (any(fact.within("verbless")) and not before.has("when")):
                 raise Unclear(_WHICH_MOVE)
+            if fact.has("sooner"):  # «…, но не может выиграть раньше»
+                fact = _sooner(fact, claims, player)
             claims += self._claims(fact, player)
         vague = any(x.moves is None and x.manner not in ("sure", "lucky") for x in claims)
         claims = [self._settled(x, claims, possible) for x in claims]
@@ -286,6 +288,16 @@ class Claims:
         return frozenset(range(0 if player and self.wins_unmoved else 1, last + 1))
 
 
+def _sooner(denial: Fact, claims: list[WinClaim], player: int) -> Fact:
+    """The denial with the moves that come before the one of the last claim."""
+    last = claims[-1] if claims else _AT_ONCE
+    move, *more = last.moves or [1]
+    if more or move < 2 or last.negated or last.player != player:
+        raise Unclear(_WHICH_MOVE)
+    when = Fact("when", parts=tuple(Fact("nth", x) for x in range(1, move)))
+    return denial._replace(parts=(*denial.parts, when))
+
+
 def _follows(fact: Fact) -> bool:
     """Whether it names a move of the opponent that comes before the win."""
     return fact.has("next") or fact.has("after")
@@ -297,9 +309,10 @@ def _may_count_from_elsewhere(fact: Fact, player: int, moves: frozenset[int] | N
     plain_reply = at_once and not (fact.has("not") or fact.all("when")[1:])
     replies = _follows(fact) and not player and (at_once or any(fact.within("count")))
     untimed = moves is None and fact.has("next") and not fact.has("plan")  # at once, or in the end?
-    begins = (fact.has("plan") and at_once and not fact.has("prize")) or (
-        fact.has("assured") and moves == {1}
+    opens_a_plan = (
+        fact.has("plan") and not fact.has("prize") and (at_once or any(fact.within("ply")))
     )
+    begins = opens_a_plan or (fact.has("assured") and moves == {1})
     return (replies and not plain_reply) or untimed or begins
 
 

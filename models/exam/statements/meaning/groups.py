@@ -118,9 +118,6 @@ def _as_meant(clause: Clause, group: Group) -> Clause:
         raise Contradiction("непонятно, к какому вопросу это относится")
     if label == "format" and clause.item:  # «б) Найдите их количество»
         raise Unclear("повторите в этом вопросе его условия")
-    is_later = not (group.heading or group.labelled(*MOVES, "refer") or group.clauses[0].item)
-    if label == "ask" and is_later and any(map(fact.has, ("earlier", "in_answer", "pick"))):
-        raise Unclear("непонятно, к какому вопросу это относится")
     parts = (*fact.parts, fact) if (fact.label, label) == ("format", "ask") else fact.parts
     return clause._replace(fact=Fact(label, None, parts))
 
@@ -136,13 +133,11 @@ def _add(groups: list[Group], clause: Clause) -> None:
     unasked = group.labelled("known", "format", "" if has_rules else "start")
     if label != "heading":
         group.clauses.append(clause)
-        # What shares a line with the question before may be said of that one.
-        first = group.clauses[0]
-        asks = label == "ask" and clause.fact.has("claim")
-        begins = asks or (label == "known" and first.fact.label == "start")
-        on_a_line = begins and clause.on_a_line and not (first.on_a_line or first.item)
-        anew = label == "refer" or on_a_line or (clause.item and label in ("ask", "known"))
-        if anew and unasked and len(groups) > 1 and not group.heading:
+        # With no heading, what is said between two questions may be said of the first.
+        if label in ("known", "start") and len(groups) > 1 and not group.heading:
+            if not group.labelled("refer", "players", "heaps"):
+                raise Unclear("непонятно, к какому вопросу это относится")
+        elif label == "refer" and unasked and len(groups) > 1 and not group.heading:
             raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
         return
     group.heading, group.own = clause.fact.inner, len(group.clauses) if has_rules else None

@@ -4,6 +4,7 @@ The lists of a game are spelled with a letter for each item, and a sign for what
 
     A  one action       S  steps in turn     B  two heaps at once    a, t, i  with no verb
     T  «А, если …»      I  «если …, А»       L  «если …, можно А»    e  «иначе Б»
+    Y  «всегда можно А»
     ,  a comma          |  «или»             &  «а также»            ~  «а»
     ;  a semicolon, a label or a new line                            .  the next sentence
 """
@@ -17,13 +18,13 @@ _RUN = r"A(,A)*(\|[Aa])*"
 _PLAIN = rf"({_RUN}(&A)?|A(\|A)*(;A(\|A)*)+)"
 _CASE = r"(,A)*(\|A)*"
 _FORMS = (
-    rf"{_PLAIN}(\.A(\|A)*)*(\.(T|Le?|L~[Ii]))*",  # «А или Б. Если чётно, можно также В»
+    rf"{_PLAIN}(\.A(\|A)*)*(\.(Y|Le?|L~[Ii]))*",  # «А или Б. Если чётно, можно также В»
     rf"({_RUN}\|)?[SB]|B(\|[AB])+",  # «А или Б, а затем В»
     r"([ASBT](;|$))*(Te(;|$))*(Ie?(;|$))*",  # «1) А; 2) Б, если чётно; 3) если кратно 3, В»
     rf"{_RUN}[,|]T",  # «А или Б, если чётно»
     r"(A,)*(T,)*T((,A)*(\|A)+|\|[Tt])",  # «А, если чётно, или Б»
     rf"{_RUN}([|&][Ii]([|;~][Ii])?|~L)",  # «А или, если чётно, Б, а если нечётно, В»
-    rf"L{_CASE}([;~.][LIi]{_CASE})*(\.T|\.Le)?|Le",  # «Если чётно, можно А; если нечётно, Б»
+    rf"L{_CASE}([,;~.][LIi]{_CASE})*(\.Y|\.Le)?|Le",  # «Если чётно, можно А; если нечётно, Б»
 )
 _ONE_MOVE = "непонятно, какие действия делаются за один ход"
 _WHICH_MOVES = "непонятно, к чему относится условие"
@@ -33,8 +34,8 @@ def spelled(fact: Fact, before: str) -> str:
     """The spelling of the lists `before`, with this one. Any but a known form is refused."""
     first, *rest = items = fact.all("move")
     spelling = _letter(first) + "".join(_sign(x) + _letter(x) for x in rest)
-    if spelling == "A" and before and fact.has("always"):  # a condition that always holds
-        spelling = "T"
+    if spelling == "A" and before and fact.has("always"):
+        spelling = "Y"
     spelling = f"{before}.{spelling}" if before else spelling
     if not any(re.fullmatch(form, spelling) for form in _FORMS):
         raise Unclear(_WHICH_MOVES if any(fact.within("if")) else _ONE_MOVE)
@@ -74,7 +75,8 @@ def _check_choice(fact: Fact, items: list[Fact], later: bool) -> None:
         optional = not later or (added and not fact.has("obliged"))
     if not optional or (obliges(fact) and any(x.has("leading") for x in items)):
         raise Unclear("непонятно, можно так ходить или нужно")
-    if obliges(fact) and any(x.has("also") or not x.has("choose") for x in items[1:]):
+    unchosen = [x for x in items[1:] if not x.has("choose")]
+    if obliges(fact) and any(_sign(x) != "," or x is items[-1] for x in unchosen):
         raise Unclear(_ONE_MOVE)  # «игрок добавляет 1, удваивает»
     if fact.get("kinds") not in (None, len(items)):
         raise Contradiction("ходов перечислено не столько, сколько обещано")

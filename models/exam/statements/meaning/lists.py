@@ -1,7 +1,5 @@
 """A list of moves, and which of them each condition governs."""
 
-from itertools import pairwise
-
 from stonefield.models.exam.statements.meaning.changes import along
 from stonefield.models.exam.statements.meaning.conditions import Condition
 from stonefield.models.exam.statements.meaning.items import obliges, passes, spelled
@@ -25,14 +23,14 @@ def add_list(moves: Moves, clause: Clause) -> None:
     moves.obliged = clause.fact.has("obliged") or obliges(clause.fact)
     verb, run = "", before  # where the items that only «или» parts begin
     case: list[Condition | str] = []  # in «если чётно, можно А или Б», that of Б too
-    for previous, item in pairwise([Fact(""), *items]):
+    for item in items:
         test, first = item.one("if"), len(moves.moves)
         if test and test.has("divisor") and item is items[-1]:
             _add_by_divisor(moves, clause.text, item, test.all("divisor")[0])
             continue
         conditions = [moves.condition(test)] if test else case
         if test:
-            _check_case(moves, conditions[0], item, previous)
+            _check_case(moves, conditions[0], item)
             case = conditions if item.has("leading") else []
             moves.ends_with_tie = conditions == [TIE]
         if TIE in conditions:
@@ -62,21 +60,25 @@ def _opposite(moves: Moves, conditions: list[Condition | str]) -> Condition:
     return last.opposite()
 
 
-def _check_case(moves: Moves, condition: Condition | str, item: Fact, previous: Fact) -> None:
+def _check_case(moves: Moves, condition: Condition | str, item: Fact) -> None:
     """A condition must not depend on those before it."""
     if isinstance(condition, str):
         return
     if moves.heaps > 1 and item.has("leading"):  # «в ней» may be the heap named before
         raise Unclear("непонятно, о какой куче речь")
     told = [x for move in moves.moves for x in move.conditions if isinstance(x, Condition)]
-    # «Если же» and «…, или, если» may hold only where the case before does not.
-    nested = any(item.within("contrast")) and not any(item.within("neither"))
-    nested |= previous.has("also") and item.has("choose")
-    of_the_rest = nested and told and told[-1] != condition.opposite()
-    test = condition.tests[0]  # «если меньше 10, …; если меньше 20, …» may mean from 10
+    if not told:
+        return
+    test, last = condition.tests[0], told[-1].tests[0]
+    divisors = all(x.kind == "multiple" and not x.negated for x in (test, last))
+    # «Если же», or a case with no «можно» of its own, may be a part of the case before it.
+    contrasts = any(item.within("contrast"))
+    unled = item.has("leading") and not (item.has("led") or divisors)
+    nested = (contrasts or unled) and last != test.opposite() and not any(item.within("neither"))
+    # «Если меньше 10, …; если меньше 20, …» may mean from 10.
     ladder = test.kind in {"<=", ">="} & {x.tests[0].kind for x in told if x != condition}
-    on_top = told and all(x.conditions for x in moves.moves) and any(item.within("besides"))
-    if of_the_rest or ladder or on_top:
+    on_top = all(x.conditions for x in moves.moves) and any(item.within("besides"))
+    if nested or ladder or on_top:
         raise Unclear("непонятно, к чему относится условие")
 
 

@@ -94,6 +94,8 @@ class Moves:
             self.moves.append(ListedMove(clause, changes, together, [*conditions], rounding))
         divides = any(change.divisor > 1 for change in every)
         self._exact |= divides and any(fact.within("exactly"))
+        if rounding and rounding.has("bars") and not (divides and len(every) == 1):
+            raise Unclear("непонятно, к чему относится условие")
         if rounding and not divides and rounding.get("way") != "exact" and not conditions:
             self.round(rounding)  # a note at the end of the list
         elif rounding and not divides and (rounding.has("by") or conditions):
@@ -113,7 +115,7 @@ class Moves:
         changing = [x for x in self.moves if x.changes[0].verb not in ("level", "pass")]
         named = [x.changes[0].place for x in changing if x.changes[0].place is not None]
         loose = [x for x in changing if x.changes[0].place is None and self.heaps > 1]
-        if loose[1:] and len({*named}) > 1:
+        if loose and len({*named}) > 1 and (loose[1:] or "any" not in named):
             raise Unclear("непонятно, какую кучу меняет этот ход")
         for move in loose:
             place = self.doubts.either(clause, "any", *named)
@@ -142,12 +144,7 @@ class Moves:
     def limit(self, clause: Clause) -> None:
         fact = clause.fact
         if fact.has("either"):
-            changes = [x.changes[0] for x in self.moves if x.changes[0].place in ("max", "min")]
-            named = [x.changes[0] for x in self.named(fact)] if fact.has("action") else []
-            _require(bool(changes) and all(x in changes for x in named))
-            if (named or fact.has("drift")) and len({x.place for x in changes}) > 1:
-                raise Unclear("непонятно, запрещены ли при этом остальные ходы")
-            self.ties = True
+            self._allow_ties(fact)
         elif fact.has("frozen"):
             other = {"max": "min", "min": "max"}.get(str(self._place(fact)), "")
             _require(all(y.place == other for x in self.moves for y in x.changes))
@@ -173,6 +170,18 @@ class Moves:
                 raise Unclear("непонятно, это ограничение для каждого хода или для всех вместе")
             for move in self.named(fact):
                 self._restrict(move, fact)
+
+    def _allow_ties(self, fact: Fact) -> None:
+        """«Если кучи равны, можно выбрать любую», or «можно только добавить камни в любую»."""
+        changes = [x.changes[0] for x in self.moves if x.changes[0].place in ("max", "min")]
+        named = [x.changes[0] for x in self.named(fact)] if fact.has("action") else []
+        _require(bool(changes) and all(x in changes for x in named))
+        if fact.has("only"):
+            for move in (x for x in self.moves if not x.changes[0].formula.startswith("+")):
+                move.conditions.append(_NO_TIE)
+        elif (named or fact.has("drift")) and len({x.place for x in changes}) > 1:
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
+        self.ties, self.ends_with_tie = True, fact.has("only")
 
     def _is_new(self, action: Fact, said_to_be: bool) -> bool:
         listed = {move.changes[0].formula for move in self.moves}
@@ -235,9 +244,9 @@ class Moves:
             with self.doubts.reading(move.clause):
                 if move.changes[0].amount == "any" and len(takes) > 1:
                     raise Unclear("непонятно, сколько камней можно убрать")
-                covered = any(x == move.changes or x[0].covers(move.changes[0]) for x in plain)
-                if ".." in move.changes[0].formula and TIE not in move.conditions:
-                    covered |= any(x[0].verb == move.changes[0].verb for x in plain)
+                covered = move.changes in plain
+                if TIE not in move.conditions:
+                    covered |= any(x[0].covers(move.changes[0]) for x in plain)
                 if (move.conditions or move.uses) and covered:
                     raise Unclear("один и тот же ход разрешён и с условием, и без него")
                 formulas.append(self._formula(move))
@@ -258,6 +267,7 @@ class Moves:
         elif any(change.amount == "divisor" for change in changes):
             raise Unclear("не сказано, сколько камней добавляют или убирают")
         if tests := [x.formula(self.heaps) if isinstance(x, Condition) else x for x in conditions]:
+            tests = [*dict.fromkeys(tests)]
             formula += " if " + " and ".join(f"({x})" if " or " in x else x for x in tests)
         if move.uses:
             times, each = move.uses

@@ -42,7 +42,7 @@ def read_question(
     if stray_pair or (fact.has("pairs") and (len(unknowns) != 2 or fact.has("take"))):
         raise Unclear("непонятно, какую пару нужно найти")
     wanted = claims.formula(_claims(known, fact), fact.has("possible"))
-    if formats[1:] and (form.has("pick") or form.has("extreme")) and not fact.has("extreme"):
+    if formats[1:] and (form.has("pick") or form.has("extreme")):
         raise Unclear(_AT_ODDS)  # «Запишите их через пробел. Найдите наибольшее из них»
     pick, count = _pick(fact, form)
     if fact.has("pair") or keys:
@@ -55,7 +55,7 @@ def read_question(
             keys = claims.doubts.either(ask.text, keys, [*keys, f"0-{unknowns[0]}"])
     else:
         pick += _measure(fact, form, start, unknowns, pick)
-    larger_first = ["max", "min"] in (fact.values("extreme"), form.values("extreme"))
+    larger_first = (form.values("extreme") or fact.values("extreme")) == ["max", "min"]
     falling = {None: larger_first, "rising": False, "falling": True}[form.get("order")]
     if count == 1 and (falling or form.get("glue") in ("comma", "semicolon", "tight")):
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")

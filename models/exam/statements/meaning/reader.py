@@ -236,6 +236,8 @@ class Reading:
     def _least(self, group: Group, ask: Clause) -> tuple[list[int], int]:
         """The least value that a word such as «натуральное» allows, and the one by default."""
         said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
+        if said.within("least", "heaps") and said.within("shift", "start", *_QUESTION):
+            raise Unclear("непонятно, к чему относится условие")  # «непустая куча» of S - 3
         if told := [x.value for x in said.within("least", "heaps", *_QUESTION)]:
             return [self.doubts.either(ask.text, *sorted(told, reverse=True))], 1
         any_heaps = not self.start.heaps and (ask.fact.has("total") or ask.fact.has("pair"))

@@ -79,7 +79,11 @@ class RulesReader:
             if before.has("first"):  # «Ваня ходит вторым, зато может …»
                 raise Unclear("непонятно, о ком из игроков речь")
             own_case = fact.has("never") or any(fact.within("if"))
-            if any(before.within("if")) and not own_case:  # «если чётно, можно …, но нельзя …»
+            in_an_item = before.label == "moves" and {".", ";"} & {*self.moves.spelling}
+            of_one = fact.label == "ban" and in_an_item and not clause.after_a_stop
+            if of_one or (
+                any(before.within("if")) and not own_case
+            ):  # «если чётно, можно …, но нельзя …»
                 raise Unclear("непонятно, к чему относится условие")
         if fact.label in ("start", "moves") and len(clause.stones) > 1:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»
@@ -220,7 +224,8 @@ class RulesReader:
     def _settle_winner(self) -> None:
         if self._runs_out and self.end is None and self._stuck is None:
             self._stuck, self._last_wins = self._last_wins is False, None
-        if self._stuck:
+        ends_twice = self._runs_out and self.end and self.end.tests[0].value != 0
+        if self._stuck or (ends_twice and self._stuck is None) or (self._runs_out and self._win_if):
             raise Unclear("непонятно, чей ход был последним")
         if self._stuck is not None:
             self._set("stuck", "loses")

@@ -13,6 +13,8 @@ def check_sequel(
     before, (_, _, last) = earlier[0 if group.refers_to_first else -1]
     if _leans(earlier, group, settings) or (last and _picks_among(group, before, last)):
         raise Unclear("повторите в этом вопросе его условия")
+    if before.has("total") and not group.has("LETTER", "total", "stones", "pair"):
+        raise Unclear("непонятно, о каком из неизвестных спрашивают")
     if any(y.asked and _may_write_both(x, group, y.asked, asked) for x, y in earlier):
         raise Unclear("непонятно, это сказано об одном вопросе или о всех")
 

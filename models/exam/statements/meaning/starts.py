@@ -35,6 +35,8 @@ class Start:
             heaps.append(f"{heaps[0]}+{more}" if more else _size(size or span or heap, bool(span)))
             if span:
                 self._bound(span, heaps[-1])
+            for only in heap.all("only"):
+                self.restrict(heaps[-1], only)
         if twin := fact.one("twin"):
             heaps = [_size(size) for size in twin.all("size")] * 2
         if span := fact.one("each"):
