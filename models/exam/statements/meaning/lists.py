@@ -73,7 +73,7 @@ def _check_case(moves: Moves, condition: Condition | str, item: Fact) -> None:
     divisors = all(x.kind == "multiple" and not x.negated for x in (test, last))
     # «Если же», or a case with no «можно» of its own, may be a part of the case before it.
     contrasts = any(item.within("contrast"))
-    unled = item.has("leading") and not (item.has("led") or divisors)
+    unled = item.has("leading") and not (divisors or any(map(item.has, ("led", "label", "else"))))
     nested = (contrasts or unled) and last != test.opposite() and not any(item.within("neither"))
     # «Если меньше 10, …; если меньше 20, …» may mean from 10.
     ladder = test.kind in {"<=", ">="} & {x.tests[0].kind for x in told if x != condition}
