@@ -70,7 +70,12 @@ def settled(
     if failed:
         places = {x[0] for x in failed}
         others = [{x[0] for x in changed} for _, _, changed in rivals]
-        menders = [rival for _, rival, changed in fitting if {x[0] for x in changed} == places]
+        rules = {x[1] for x in first}  # a rival may mend the question, but not the game
+        menders = [
+            rival
+            for _, rival, changed in fitting
+            if {x[0] for x in changed} == places and {x[1] for x in changed} <= rules
+        ]
         if not menders or any(x & places and x != places for x in others):
             (_, _, asked), cause = next(iter(failed.items()))
             raise statement.refusal(cause, asked.clause)

@@ -156,7 +156,7 @@ class Claims:
         at_once, negated = any(fact.within("at_once")), fact.has("not")
         follows = _follows(fact) or fact.has("whoever") or fact.has("later")
         if at_once or any(fact.within("count")):  # «при любом ответе, в один ход»
-            follows |= fact.has("against") or fact.has("he")
+            follows |= any(map(fact.has, ("against", "he", "regardless")))
         if follows and (at_once or not negated or fact.has("later")):
             raise Unclear("первым ходом нельзя выиграть после хода противника")
 

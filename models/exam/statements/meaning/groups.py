@@ -16,7 +16,7 @@ from stonefield.models.exam.statements.syntax.facts import (
 _TRAILING = ("format", "filler", "blunder", "prefer")  # may follow their question
 # What may follow each kind of clause in its sentence. Any other pair may be one rule, cut in two.
 _GOES_ON = {
-    "players": ("players", "heaps", "moves", "start"),
+    "players": ("players", "heaps", "moves"),
     "heaps": ("players", "start"),
     "moves": ("ban", "limit", "repeat", "rounding", "example"),
     "rounding": ("example",),
@@ -33,7 +33,7 @@ _GOES_ON = {
     "format": ("format",),
 }
 # What a format may hold, if it is to be read as the question.
-_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "found", "one_value"}
+_EITHER = {"extreme", "take", "pick", "LETTER", "plural", "every", "found", "one_value", "whole"}
 _EITHER |= {"in_answer", "writes", "order", "in_turn", "least_one", "most_one", "glue"}
 
 

@@ -107,13 +107,15 @@ def _check_condition(item: Fact) -> None:
     """After «добавить от 1 до 5», «их количество» may be that of the stones that are added."""
     if item.has("else") and item.has("besides"):  # «если чётно, можно также А, иначе Б»
         raise Unclear(_WHICH_MOVES)
-    test, amounts = item.one("if"), [*item.within("amount")]
-    if test and amounts and not item.has("leading"):
-        last = amounts[-1]
-        of_a_share = test.has("she") or any(test.within("op"))  # «половину, если она меньше 12»
-        varies = last.has("high") or last.has("unbounded") or (last.has("share") and of_a_share)
-        if (varies and not test.has("here")) or any(x.has("other") for x in amounts):
-            raise Unclear(_WHICH_MOVES)
+    if not (test := item.one("if")) or item.has("leading"):
+        return
+    amounts, action = [*item.within("amount")], item.one("action") or Fact("")
+    last = amounts[-1] if amounts else action
+    of_a_share = test.has("she") or any(test.within("op"))  # «половину, если она меньше 12»
+    varies = last.has("high") or last.has("unbounded") or action.get("verb") == "square"
+    varies |= of_a_share and (last.has("share") or last.has("part"))
+    if (varies and not test.has("here")) or any(x.has("other") for x in amounts):
+        raise Unclear(_WHICH_MOVES)
 
 
 def _check_verbless(items: list[Fact]) -> None:

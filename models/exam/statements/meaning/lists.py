@@ -33,6 +33,9 @@ def add_list(moves: Moves, clause: Clause) -> None:
             _check_case(moves, conditions[0], item)
             case = conditions if item.has("leading") else []
             moves.ends_with_tie = conditions == [TIE]
+        unequal = all(x.changes[0].place in ("max", "min") for x in moves.moves)
+        if item.has("only") and not (TIE in conditions and unequal and not item.has("besides")):
+            raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         if TIE in conditions:
             moves.ties = moves.ties if item.has("besides") else bool(moves.ties)
         verb = moves.add(clause.text, item, conditions, verb)

@@ -197,7 +197,9 @@ class Moves:
             )
             move.uses = uses, each
         elif test := fact.one("if"):
-            if (test.has("she") or ".." in move.changes[0].formula) and not test.has("here"):
+            change = move.changes[0]
+            vague = test.has("she") or ".." in change.formula or change.verb == "square"
+            if (vague and not test.has("here")) or change.amount == "other":
                 raise Unclear("непонятно, к чему относится условие")  # the heap, or the amount?
             move.conditions.append(self.condition(test))
         elif self.ends_with_tie:  # «удвоение в этой ситуации запрещено»

@@ -166,7 +166,7 @@ class Reading:
             raise Unclear("непонятно, о ком из игроков речь")  # «он» may not be the last subject
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
-        claims.wins_unmoved = self.rules.counts_real_moves or "stuck" in settings
+        claims.wins_unmoved = self.rules.wins_unmoved
         told = group if group is self.groups[-1] else group.before_ask
         here = any(x.within("flawless", "filler") for x in (told, self.game.before_ask))
         anywhere = any(x.fact.has("flawless") for x in self.clauses if x.fact.label == "filler")
@@ -176,6 +176,8 @@ class Reading:
         asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
         if self.sections:
             check_sequel([*zip(self.groups, self.sections, strict=False)], group, settings, asked)
+        if group.has("finishes") and (self.rules.has_gifts or wanted != "W1"):  # «закончить игру»
+            raise Unclear("непонятно, кто должен выиграть")
         if group.has("over") and settings.get("counting") == "real":
             # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
             if claims.counts_moves:
@@ -216,7 +218,10 @@ class Reading:
             named = moved.heaps or named
             start = self._changed(ask, start, moved)
         start = replace(start.fixed(), coloured=bool(self.rules.moves.colours))
-        if ask.fact.has("pair") and not any(x.fact.label == "start" for x in self.clauses):
+        borrows = not (ask.fact.has("LETTER") or group.has("position", "heap")) or ask.fact.has(
+            "pair"
+        )
+        if borrows and not any(x.fact.label == "start" for x in self.clauses):
             start.heaps = []  # a start inside another question was that question's alone
         if self.rules.heaps == 2 and not start.heaps and any(map(ask.fact.has, ("total", "pair"))):
             start = self._any_start()
@@ -227,7 +232,10 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total") or start.coloured:
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
-        if self.game.labelled("jumps") and {*start.letters} - start.tested_by(">="):
+        said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
+        whole = said.within("whole", "heaps", "start") and not said.within("least", "heaps")
+        signed = self.game.labelled("jumps") or (whole and not any(x.stones for x in self.clauses))
+        if signed and {*start.letters} - start.tested_by(">="):
             raise Unclear("непонятно, может ли число стать отрицательным")
         if unknowns[1:] and group.has("for_all", "least"):
             raise Unclear("непонятно, о каком из неизвестных спрашивают")

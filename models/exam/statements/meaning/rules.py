@@ -46,9 +46,10 @@ class RulesReader:
         return bool({"win-if", "misere"} & self.settings.keys())
 
     @property
-    def counts_real_moves(self) -> bool:
+    def wins_unmoved(self) -> bool:
+        """Whether the second player can win before he has moved."""
         usual = "real" if "misere" in self.settings else "window"
-        return self.settings.get("counting", usual) == "real"
+        return self.settings.get("counting", usual) == "real" or self._stuck is not None
 
     def read(self, clauses: list[Clause]) -> None:
         told = [x for x in clauses if x.fact.label != "filler"]
@@ -64,11 +65,23 @@ class RulesReader:
         for clause in clauses:
             with self.doubts.reading(clause.text):
                 self.moves.bear_out(clause.fact)
+        if self.heaps == 1 and len(frozenset().union(*(x.piles for x in told)) - {"куч"}) > 1:
+            self.doubts.gaps.append(Unclear("непонятно, в какой куче считаются камни"))
         if self._endings:
             self._settle_end()
             self._check_negatives(clauses)
         with self.doubts.reading():
             self._settle_winner()
+        if self._endings and self._stuck is None and not self._runs_out and self._may_stall():
+            other = "loses" if "misere" in self.settings else "wins"
+            if self.doubts.either(self._endings[0][0].text, False, True):
+                self._set("stuck", other)
+
+    def _may_stall(self) -> bool:
+        """Whether a player may be left with no move before the end, as with one stone and `-2`."""
+        moves = self.settings.get("moves", "").split(", ")
+        always = [x for x in moves if re.fullmatch(r"[a-c]?([+*]\d+|/\^?\d+|-1)(\.\.\w+)?", x)]
+        return "allowed" in self.settings or len(always) <= ("no-repeat" in self.settings)
 
     def _check_place(self, before: Fact, clause: Clause) -> None:
         """Refuse a clause that what stands `before` it may give another meaning."""
@@ -213,11 +226,11 @@ class RulesReader:
         """A heap of stones never falls below 0, but a bare number may."""
         assert self.end
         test = self.end.tests[0]
-        of_stones = any(x.stones for x in clauses) and test.value != 0
-        if test.kind != "<=" or of_stones:
+        falls, of_stones = test.kind == "<=", any(x.stones for x in clauses)
+        if (of_stones and test.value != 0) or (test.value == 0 and not falls):
             return
         taken = re.findall(r"-(?:\d+\.\.)?(\w+)", self.settings.get("moves", ""))
-        safe = test.value + 1 if isinstance(test.value, int) and self.heaps == 1 else 1
+        safe = test.value + 1 if falls and isinstance(test.value, int) and self.heaps == 1 else 1
         if not all(x.isdigit() and int(x) <= safe for x in taken):
             self.doubts.gaps.append(Unclear("непонятно, может ли число стать отрицательным"))
 
