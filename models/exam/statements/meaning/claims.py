@@ -354,6 +354,8 @@ def _told(when: Fact) -> tuple[frozenset[int], bool]:
     numbers = when.values("nth") + when.values("count")
     if len({*numbers} & {*range(_DEEPEST + 1)}) < len(numbers):
         raise Unclear("такого числа ходов быть не может")
+    if max(numbers) - min(numbers) >= len(numbers):  # «за один или за три хода»
+        raise Unclear(_WHICH_MOVE)
     if not when.has("op"):
         return frozenset(numbers), False
     last = numbers[0] if when.has("not") else numbers[0] - 1

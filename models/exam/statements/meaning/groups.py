@@ -81,9 +81,8 @@ def grouped(clauses: list[Clause], doubts: Doubts) -> list[Group]:
     before = None  # in the same sentence
     for clause in clauses:
         label = clause.fact.label
-        if clause.opens or (
-            clause.after_a_stop if label in LIMITS else clause.item and label == "ask"
-        ):
+        listed = clause.item and label == "ask" and not (before and before.has("provided"))
+        if clause.opens or listed or (clause.after_a_stop and label in LIMITS):
             before = None
         with doubts.reading(clause.text):
             if before and not _goes_on(before, clause.fact):

@@ -89,6 +89,8 @@ def _check_scope(
     moves: Moves, clause: str, item: Fact, earlier: list[ListedMove], added: list[ListedMove]
 ) -> None:
     """What follows «А или Б» may be said of both, or of Б alone. The item's moves are `added`."""
+    if item.has("leading") and item.has("choose") and added[1:]:  # «или, если чётно, 2, или 5»
+        raise Unclear("непонятно, к чему относится условие")
     trailing = item.has("if") and not item.has("leading") and len(added) > 1
     of_a_share = added[0].changes[0].divisor == 1 < added[-1].changes[0].divisor
     if trailing and moves.doubts.either(clause, of_a_share, not of_a_share):

@@ -46,7 +46,8 @@ def read_question(
         raise Unclear(_AT_ODDS)  # «Запишите их через пробел. Найдите наибольшее из них»
     pick, count = _pick(fact, form)
     if fact.has("pair") or keys:
-        if len(unknowns) != 2 or not fact.has("pair") or pick != "all" or count not in (1, 2):
+        of_heaps = len(unknowns) == 2 and start.heaps == unknowns and form.get("take") != 1
+        if not (of_heaps and fact.has("pair")) or pick != "all" or count not in (1, 2):
             raise Unclear("непонятно, какую пару нужно найти")
         if form.get("order") == "falling":
             raise Unclear("непонятно, в каком порядке записать пару")

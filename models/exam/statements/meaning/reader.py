@@ -75,19 +75,11 @@ class Reading:
             settings["players"] = "" if players == PETYA_AND_VANYA else ", ".join(players)
             text = "".join(x.text for x in group.labelled("ask"))
             with self.doubts.reading(text or (group.clauses[-1].text if index else "")):
-                to_first = group.refers_to_first
-                to_earlier = to_first or any(x < told_in for x in group.referred_to)
-                lacks_first = self.game.heading in (2, 20) and self.game.own is None
-                if to_earlier and (lacks_first or self.game is not groups[0]):
-                    raise Unclear("в тексте несколько игр: вставьте одну")
-                if group is not self.game and self._has_own_rules() and not to_first:
-                    raise Unclear("непонятно, действуют ли здесь правила из другого задания")
-                if {*group.referred_to} - {1, 19, told_in, number - 1, number}:
-                    raise Unclear("повторите в этом вопросе его условия")
+                self._check_references(group, number, told_in)
                 fixed = {x for _, y in told[:index] if not y.heaps for x in y.tests}
                 if fixed - own.tests.keys() and not own.heaps:  # «Пусть K = 5» may still hold
                     raise Unclear("повторите в этом вопросе его условия")
-                carried = told[0][1] if to_first else moved
+                carried = told[0][1] if group.refers_to_first else moved
                 if carried.heaps and not own.heaps:
                     own = self.doubts.either(text, own, carried)
                 moved = own if own.heaps else moved
@@ -96,10 +88,19 @@ class Reading:
                 self._unasked[text] = str(number)
             self.sections.append(Section(str(number), settings, asked))
 
-    def _has_own_rules(self) -> bool:
-        """Whether the first task adds to the common rules under its own heading."""
+    def _check_references(self, group: Group, number: int, told_in: int) -> None:
+        """The question with this `number` must be about the game `told_in` that task."""
+        to_first = group.refers_to_first
+        to_earlier = to_first or any(x < told_in for x in group.referred_to)
+        lacks_first = self.game.heading in (2, 20) and self.game.own is None
+        if to_earlier and (lacks_first or self.game is not self.groups[0]):
+            raise Unclear("в тексте несколько игр: вставьте одну")
         own = [] if self.game.own is None else self.game.clauses[self.game.own :]
-        return any(x.fact.label in LABELS or x.fact.has("first") for x in own)
+        has_own_rules = any(x.fact.label in LABELS or x.fact.has("first") for x in own)
+        if has_own_rules and group is not self.game and not to_first:
+            raise Unclear("непонятно, действуют ли здесь правила из другого задания")
+        if {*group.referred_to} - {1, 19, told_in, number - 1, number}:
+            raise Unclear("повторите в этом вопросе его условия")
 
     def _changes_rules(self, fact: Fact) -> bool:
         if fact.label == "players":
@@ -164,6 +165,24 @@ class Reading:
             raise Unclear("в тексте нет вопроса")
         if group.has("pronoun") and self.players.may_differ_in_gender:
             raise Unclear("непонятно, о ком из игроков речь")  # «он» may not be the last subject
+        claims = self._claims(group, ask)
+        unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
+        asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
+        if self.sections:
+            check_sequel([*zip(self.groups, self.sections, strict=False)], group, settings, asked)
+        if group.has("finishes") and (self.rules.has_gifts or wanted != "W1"):  # «закончить игру»
+            raise Unclear("непонятно, кто должен выиграть")
+        _settle_counting(group, claims, asked, settings)
+        if barred := group.within("without", *_QUESTION):  # «не используя умножение»
+            moves = self.rules.moves
+            left = [move for move in moves.moves if move not in moves.named(barred[0])]
+            if barred[1:] or wanted != "W1" or not left:
+                raise Unclear("непонятно, на какие ходы распространяется запрет")
+            settings["opening"] = moves.formulas(left)
+        return asked
+
+    def _claims(self, group: Group, ask: Clause) -> Claims:
+        """A reader of the group's claims, with what the rest of the statement says of play."""
         claims = Claims(self.first, self.doubts, ask.text)
         claims.about_strategy = self._is_about_strategy(group)
         claims.wins_unmoved = self.rules.wins_unmoved
@@ -172,28 +191,7 @@ class Reading:
         anywhere = any(x.fact.has("flawless") for x in self.clauses if x.fact.label == "filler")
         claims.flawless = self.doubts.either(ask.text, here, anywhere)
         claims.blunder = next((x.fact for x in self.clauses if x.fact.label == "blunder"), None)
-        unknowns = unknowns or ([] if start.heaps else [*{*ask.fact.values("LETTER")}])
-        asked, wanted = read_question(heading, group.clauses, start, unknowns, claims)
-        if self.sections:
-            check_sequel([*zip(self.groups, self.sections, strict=False)], group, settings, asked)
-        if group.has("finishes") and (self.rules.has_gifts or wanted != "W1"):  # «закончить игру»
-            raise Unclear("непонятно, кто должен выиграть")
-        if group.has("over") and settings.get("counting") == "real":
-            # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
-            if claims.counts_moves:
-                raise Unclear("непонятно, чей ход был последним")
-            settings["counting"] = "window"
-        if "win-if" in settings and not claims.wins_unmoved:  # then a losing move counts as a win
-            usual = asked.ask in ("min:BAD", "min:PLAY3")
-            if group.has("made") or (claims.has_mistake and not usual):
-                raise Unclear("непонятно, чей ход был последним")
-        if barred := group.within("without", *_QUESTION):  # «не используя умножение»
-            moves = self.rules.moves
-            left = [move for move in moves.moves if move not in moves.named(barred[0])]
-            if barred[1:] or wanted != "W1" or not left:
-                raise Unclear("непонятно, на какие ходы распространяется запрет")
-            settings["opening"] = moves.formulas(left)
-        return asked
+        return claims
 
     def _is_about_strategy(self, group: Group) -> bool:
         """Tasks 20 and 21 are, unless they tell of one play: «выиграл», «это возможно».
@@ -268,3 +266,17 @@ class Reading:
         if end is None or end.tests[0].kind != ">=" or end.gauge not in ("sum", "any", "max"):
             raise Unclear("не сказано, сколько камней может быть в кучах")
         return Start(["K", "S"], {x: [end.tests[0].opposite()] for x in "KS"})
+
+
+def _settle_counting(group: Group, claims: Claims, asked: Asked, settings: dict[str, str]) -> None:
+    """Where a move can lose on the spot, it must be plain whose move ends the game."""
+    unclear = Unclear("непонятно, чей ход был последним")
+    if group.has("over") and settings.get("counting") == "real":
+        # «Ход, после которого игра закончилась» is no win by the rival's forced mistake.
+        if claims.counts_moves:
+            raise unclear
+        settings["counting"] = "window"
+    if "win-if" in settings and not claims.wins_unmoved:  # then a losing move counts as a win
+        usual = asked.ask in ("min:BAD", "min:PLAY3")
+        if group.has("made") or (claims.has_mistake and not usual):
+            raise unclear

@@ -140,7 +140,8 @@ class RulesReader:
 
     def _read_ban(self, clause: Clause) -> None:
         fact, condition = clause.fact, read_condition(clause.fact, self.heaps)
-        if any(fact.within("LETTER")) or (self.heaps > 1 and "sum" not in fact.values("gauge")):
+        of_the_sum = "sum" in fact.values("gauge") and not (fact.has("here") or fact.has("which"))
+        if any(fact.within("LETTER")) or (self.heaps > 1 and not of_the_sum):
             raise Unclear("такое условие здесь не читается")
         allowed = condition.opposite() if fact.has("not") else condition
         self._set("allowed", allowed.formula(self.heaps))
@@ -166,6 +167,9 @@ class RulesReader:
         self._endings += [
             (clause, read_condition(state, self.heaps)) for state in fact.all("state")
         ]
+        empty = any(x.value == 0 for state in fact.all("state") for x in state.within("NUMBER"))
+        if empty and not wins and "получ" in clause.text:  # he may be handed the empty heap
+            raise Unclear("непонятно, о ком из игроков речь")
         if fact.has("again") and not self._runs_out:
             raise Unclear("непонятно, о какой ситуации речь")
         alone = fact.has("unnamed") and not fact.has("if") and self._last_wins is None
@@ -237,12 +241,13 @@ class RulesReader:
     def _settle_winner(self) -> None:
         if self._runs_out and self.end is None and self._stuck is None:
             self._stuck, self._last_wins = self._last_wins is False, None
-        ends_twice = self._runs_out and self.end and self.end.tests[0].value != 0
-        if self._stuck or (ends_twice and self._stuck is None) or (self._runs_out and self._win_if):
+        stalls = self._runs_out or self._stuck is not None
+        ends_twice = self.end and self.end.tests[0].value != 0 and self._stuck is None
+        if self._stuck or (stalls and (ends_twice or self._win_if or self._last_wins is False)):
             raise Unclear("непонятно, чей ход был последним")
         if self._stuck is not None:
             self._set("stuck", "loses")
-        if self.end is None and (self._stuck is None or self._win_if or self._last_wins is False):
+        if self.end is None and self._stuck is None:
             raise Unclear("не сказано, когда игра заканчивается")
         if self._win_if:
             clause, condition, of_a_win = self._win_if

@@ -40,7 +40,7 @@ _SPELLINGS = {
     r"\\(?:times|cdot)\b": "*",
     r"\\neq?\b|!=|<>": "≠",
     r"\\(?:text|mathrm|mathit|textbf)\{([^{}]*)\}": r"\1",
-    r"\\[(),; ]|[$«»“”„‘’\"]|_{2,}": " ",
+    r"\\[(),; ]|[$«»“”„\"]|(?<![A-Z])[‘’]|_{2,}": " ",
     r"(?<=\d)_(?=\d{3})": " №",
 }
 _BARE_NUMBER = r"(?:^|(?<=[.?!] ))(?:№ ?)?(?:19|20|21)(?=[.):]?(?: *$| +[(А-ЯЁ]))"
@@ -59,7 +59,9 @@ _OF_A_CREDIT = re.compile(
 )
 _OF_OPTIONS = re.compile(r"(?i)варианты? ответ|варианты ?:|номер варианта|\A\W*1\)[\s\S]*\b2\)")
 _A_RANGE = re.compile(rf"(?m)(?:^|\()(?!19)\d{{1,3}}(?: ?[-,…{DASHES}] ?\d{{1,3}})+(?:$|\))")
-_OF_A_VARIANT = re.compile(r"(?i)(?:вариант|версия|уровень)\W+\d+|\w+ (?:вариант|класс|уровень)\b")
+_OF_A_VARIANT = re.compile(
+    r"(?i)(?:вариант|версия|уровень|часть)\W+\d+|\w+ (?:вариант|класс|уровень)\b"
+)
 _SURNAME = re.compile(r"(?:[А-ЯЁ]\w+ )?[А-ЯЁ]\w+(?:[оеё]в|ин|ск)(?:а|ой|ий|ого|ая)?\b")
 _OPENING = re.compile(rf"^|(?<=[.?!])(?<!\.\.)(?!\d| ?\.)|{_HEADING.pattern}", re.M)
 
@@ -99,7 +101,7 @@ def without_page(text: str) -> tuple[str, list[str]]:
 def has_variants(dropped: list[str]) -> bool:
     """Whether these stretches label several variants of a task. A running head repeats one."""
     labels = {label.lower() for x in dropped for label in _OF_A_VARIANT.findall(x)}
-    kinds = [re.search("вариант|версия|класс|уровень", label) for label in labels]
+    kinds = [re.search("вариант|версия|класс|уровень|часть", label) for label in labels]
     return len({kind[0] for kind in kinds if kind}) < len(labels)
 
 

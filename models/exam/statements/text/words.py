@@ -97,6 +97,7 @@ _FORMS = {  # which words may have each, and by what ending
     "PLURAL": ({"любой", "нибудь", "больший", "меньший", "ORDINAL"}, "[ыи](е|х|ми)$"),
     "OBLIQUE": ({"противник", "игрок"}, "([ио]к[ау]|т[ау]|ом)$"),
     "FINITE": ({*MOVE_VERBS, "выиграть", "одержать", "завершается"}, "[еиюяу]т(ся)?$"),
+    "PAST": ({"делать", "ходить"}, "(л[аи]?|н)$"),
     "PARTICIPLE": ({"иметь", "быть"}, "([юая]щ|вш)...?(ся)?$"),
 }
 _LONGEST_WORD = 60  # of several words glued together
