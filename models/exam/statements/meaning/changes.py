@@ -64,7 +64,8 @@ def changes_of(action: Fact, verb: str, heaps: int, colours: list[int]) -> list[
     if not verb or contrary or (action.has("factor") and verb not in ("grow", "shrink")):
         raise Unclear("непонятно, что делает этот ход")
     amounts = action.all("amount")
-    free = amounts[1:] or any(x.has("high") for x in amounts)
+    shared = any(action.within("both")) and (action.has("into") or action.has("out_of"))
+    free = shared or amounts[1:] or any(x.has("high") for x in amounts)
     if place == "each" and free and not action.has("apiece"):  # the same for all heaps, or not?
         raise Unclear("непонятно, поровну ли меняются кучи")
     if any(x.has("bare") and any(y.within("top")) for x, y in pairwise(amounts)):

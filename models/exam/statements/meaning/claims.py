@@ -98,6 +98,8 @@ class Claims:
         """The player that a claim is about. The one `before` it was about the `previous`."""
         if before.has("story"):  # what follows may be said of the position after the mistake
             raise Unclear(_AFTER_A_MISTAKE)
+        if fact.has("unparted") and not (fact.has("not") or before.has("not")):
+            raise Unclear("непонятно, где кончается одно условие и начинается другое")
         subjects = {self._player(x) for x in fact.all("subject")}
         player = min(subjects, default=previous)
         against = {self._player(x) for x in fact.within("against")}
@@ -140,8 +142,9 @@ class Claims:
         elif negated and _may_be_never(fact):
             manner = self.doubts.either(self.clause, manner, "lucky")  # not always, or never?
         strictly, counted = (any(fact.within(x)) for x in ("strictly", "count"))
+        exact = fact.has("verbless") or any(fact.within("ordinal"))  # «2 ходом»
         self._strictly |= strictly and not negated
-        if moves and negated and counted and not (strictly or fact.has("verbless")):
+        if moves and negated and counted and not (strictly or exact):
             moves, at_most = self._up_to(player, max(moves)), True  # «не может за два хода»
         claim = WinClaim(player, manner, moves, negated, at_most)
         if not fact.has("depends"):
@@ -308,12 +311,13 @@ def _may_count_from_elsewhere(fact: Fact, player: int, moves: frozenset[int] | N
     at_once = any(fact.within("at_once"))
     plain_reply = at_once and not (fact.has("not") or fact.all("when")[1:])
     replies = _follows(fact) and not player and (at_once or any(fact.within("count")))
+    late = fact.has("later") and player == 1 and moves == {1}  # Petya's opening is no reply
     untimed = moves is None and fact.has("next") and not fact.has("plan")  # at once, or in the end?
     opens_a_plan = (
         fact.has("plan") and not fact.has("prize") and (at_once or any(fact.within("ply")))
     )
     begins = opens_a_plan or (fact.has("assured") and moves == {1})
-    return (replies and not plain_reply) or untimed or begins
+    return (replies and not plain_reply) or late or untimed or begins
 
 
 def _may_be_never(denial: Fact) -> bool:

@@ -26,7 +26,6 @@ _GOES_ON = {
     "end": ("winner",),
     "winner": ("winner", "otherwise", "moved", "ban"),
     "otherwise": ("moved",),
-    "start": ("start",),
     "refer": ("start", "known", "ask"),
     "known": ("ask", "format"),
     "ask": ("format", "prefer"),
@@ -97,6 +96,8 @@ def _goes_on(before: Fact, fact: Fact) -> bool:
         return before.label == "example"
     if before.label == "moves" and fact.has("no_pass"):  # «…, утроить, пропустить ход нельзя»
         return False
+    if before.label == fact.label == "start":
+        return not (before.has("provided") or fact.has("provided"))
     if before.label == "start" and fact.label == "known":  # «при S > 10 Петя ошибся»
         return before.has("heap") or before.has("position")
     bounds_it = before.label in ("end", "winner") and any(before.within("LETTER"))

@@ -220,7 +220,8 @@ class Moves:
         unlisted = formulas - {move.changes[0].formula for move in found}
         if not found or unlisted or (action and self._place(action) not in (None, "any")):
             raise Contradiction("такого хода в правилах нет")
-        if any(is_named(x) for move in self.moves if move not in found for x in move.changes):
+        in_steps = any(is_named(x) for y in self.moves if y not in found for x in y.changes)
+        if in_steps or len({x.changes[0].place == "each" for x in found}) > 1:
             raise Unclear("непонятно, относится ли это к составному ходу")
         return found
 

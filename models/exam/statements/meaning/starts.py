@@ -23,7 +23,8 @@ class Start:
         return list(dict.fromkeys(filter(str.isalpha, "".join(self.heaps))))
 
     def read(self, fact: Fact) -> None:
-        if fact.has("provided") and fact.has("only"):  # «при S > 10 оно нечётно»
+        bounds = [*fact.within("only"), *fact.within("range")]
+        if fact.has("provided") and bounds[1:]:  # «при S > 10 оно нечётно»
             raise Unclear("непонятно, к чему относится условие")
         heaps = [_size(x) for position in fact.all("position") for x in position.all("size")]
         told = sorted(fact.all("heap"), key=lambda x: x.get("ORDINAL") or len(fact.parts))
