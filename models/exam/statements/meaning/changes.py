@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
+from math import gcd
 
 from stonefield.models.exam.statements.syntax.facts import Fact, Unclear
 
@@ -112,7 +113,7 @@ def _shifted(adding: bool, amount: Fact) -> Change:
         raise Unclear("не сказано, сколько камней можно добавить")
     if share := amount.one("share"):
         top, bottom = share.get("top") or 1, share.get("of")
-        if top >= bottom:
+        if top >= bottom or gcd(top, bottom) > 1:
             raise Unclear("такую долю кучи взять нельзя")
         return _times(verb, bottom + top if adding else bottom - top, bottom)
     if amount.has("LETTER"):  # a divisor, which the move's condition names

@@ -90,6 +90,10 @@ class Claims:
         untold = any(x.has("verbless") or (x.has("not") and not x.has("mood")) for x in facts)
         if lucky and (vague or untold):
             raise Unclear(_AFTER_A_MISTAKE)
+        timed = {x.player for x in claims if x.moves and x.manner == "sure"}
+        untimed = {x.player for x in claims if x.moves is None and x.manner == "sure"} - timed
+        if blundered and any(x.manner == "lucky" and x.player in untimed for x in claims):
+            raise Unclear(_WHICH_MOVE)  # the move after the mistake may be meant for both
         if lucky and self.flawless and not blundered:
             raise Contradiction("непонятно, кто и когда ошибся")
         return claims

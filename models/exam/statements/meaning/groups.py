@@ -172,7 +172,8 @@ def starts_of(group: Group, doubts: Doubts, alone: bool) -> tuple[Start, Start]:
                 told = any(x.fact.label == "known" for x in group.clauses[:at])
                 local = told or not has_rules or (group.own is not None and at >= group.own)
                 start = own if local and (common.heaps or not has_rules) else common
-                led = clause.item or group.clauses[at - 1].fact.label == "refer"
+                provided = fact.has("provided") and not (fact.has("heap") or fact.has("position"))
+                led = clause.item or provided or group.clauses[at - 1].fact.label == "refer"
                 again = bool(start.heaps and (led or (fact.has("marked") and start.tests)))
                 apart = not alone and (again or (local and not start.heaps))
                 if apart and all(x.values("SIGN") == ["=="] for x in fact.parts if x.parts):

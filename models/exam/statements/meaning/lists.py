@@ -72,13 +72,15 @@ def _check_case(moves: Moves, condition: Condition | str, item: Fact) -> None:
     told = [x for move in moves.moves for x in move.conditions if isinstance(x, Condition)]
     contrasts = any(item.within("contrast"))
     if not told:
-        if contrasts:  # «если же …» may put its moves in place of the others
+        instead = contrasts or (item.has("but") and not item.has("besides"))
+        if instead:  # «если же …» and «но если …» may put their moves in place of the others
             raise Unclear("непонятно, запрещены ли при этом остальные ходы")
         return
     test, last = condition.tests[0], told[-1].tests[0]
     divisors = all(x.kind == "multiple" and not x.negated for x in (test, last))
     # «Если же», or a case with no «можно» of its own, may be a part of the case before it.
     unled = item.has("leading") and not (divisors or any(map(item.has, ("led", "label", "else"))))
+    unled |= item.has("but") and not divisors
     nested = (contrasts or unled) and last != test.opposite() and not any(item.within("neither"))
     # «Если меньше 10, …; если меньше 20, …» may mean from 10.
     ladder = test.kind in {"<=", ">="} & {x.tests[0].kind for x in told if x != condition}

@@ -252,6 +252,10 @@ class Moves:
                     covered |= any(x[0].covers(move.changes[0]) for x in plain)
                 if (move.conditions or move.uses) and covered:
                     raise Unclear("один и тот же ход разрешён и с условием, и без него")
+                if not move.conditions and any(
+                    _narrows(move.changes, x) for x in plain
+                ):  # «от 1 до 4: либо 1, либо 3»
+                    raise Unclear("непонятно, это ещё один ход или ограничение для других")
                 formulas.append(self._formula(move))
         return ", ".join(dict.fromkeys(formulas))
 
@@ -336,6 +340,19 @@ class Moves:
             conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
             return change
         return replace(change, formula=change.formula.replace("/", "/^")) if way == "up" else change
+
+
+def _narrows(changes: list[Change], others: list[Change]) -> bool:
+    """Whether a move of one step may be a special case of another."""
+    (change, *steps), (other, *more) = changes, others
+    wider = other.place == "any" or change.place == other.place
+    return (
+        not (steps or more)
+        and change != other
+        and change.place != "each"
+        and wider
+        and other.covers(change)
+    )
 
 
 def _require(holds: bool) -> None:

@@ -202,7 +202,7 @@ def _measure(ask: Fact, form: Fact, start: Start, unknowns: list[str], pick: str
         letters = {*start.heaps[ask.get("ORDINAL") - 1 :][:1]}
         if not letters or not letters <= {*unknowns}:
             raise Unclear("число камней в этой куче известно")
-    elif not letters and pick != "count" and any(x[1:] and not x.isdigit() for x in start.heaps):
+    elif not letters and (pick != "count" or ask.has("only")) and start.has_formula:
         raise Unclear("непонятно, о каком из неизвестных спрашивают")  # S, or the heap of S + 3?
     if len(unknowns) == 1 or (pick == "count" and len(letters) != 1):
         return ""

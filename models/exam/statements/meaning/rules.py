@@ -204,7 +204,8 @@ class RulesReader:
             if not _restates(read_condition(test, self.heaps), expected):
                 raise Unclear("о победителе уже сказано иначе")
         if not fact.has("fate"):  # «…, иначе его противник»
-            fact = fact._replace(parts=(*fact.parts, *self._win_if[0].fact.all("fate")))
+            told = self._win_if[0].fact
+            fact = fact._replace(parts=(*fact.parts, *told.all("fate"), *told.all("prize")))
         if _last_wins(fact) == self._win_if[2] or fact.has("state") or fact.get("who") == "stuck":
             raise Unclear("в обоих случаях победитель получается один и тот же")
 
@@ -294,6 +295,8 @@ def _may_be_a_haul(clause: Clause, heaps: int) -> bool:
 
 def _last_wins(fact: Fact) -> bool:
     """Whether the clause gives the win to the player that it describes, and not to his rival."""
+    if fact.has("object") and not fact.has("prize"):  # «проигрывает сопернику»
+        raise Unclear("непонятно, о ком из игроков речь")
     return (fact.get("fate") == "wins") != (fact.get("who") == "rival")
 
 

@@ -22,6 +22,10 @@ class Start:
     def letters(self) -> list[str]:
         return list(dict.fromkeys(filter(str.isalpha, "".join(self.heaps))))
 
+    @property
+    def has_formula(self) -> bool:
+        return any(heap[1:] and not heap.isdigit() for heap in self.heaps)
+
     def read(self, fact: Fact) -> None:
         bounds = [*fact.within("only"), *fact.within("range")]
         if fact.has("provided") and bounds[1:]:  # «при S > 10 оно нечётно»
