@@ -113,7 +113,8 @@ class Claims:
         if player is None or len(subjects) > 1 or another:
             raise Unclear(_WHO)
         # «Ваня выиграл после ошибки Пети, но он мог …»
-        unnamed = any(map(fact.has, ("pronoun", "chance", "was"))) or any(before.within("by_verb"))
+        unnamed = any(map(fact.has, ("pronoun", "chance", "was", "not")))
+        unnamed |= any(before.within("by_verb"))
         if before.has("after") and unnamed and not subjects:
             raise Unclear(_WHO)
         if before.has("after") and not (against or fact.has("not") or fact.has("chance")):
@@ -232,26 +233,20 @@ class Claims:
         own = [x.moves for x in denials if x.player == player and x.manner == "sure" and x.moves]
         denied = frozenset().union(*own)
         if player and _AT_ONCE in lucky and not denied:
-            denied = self.doubts.either(
-                self.clause, frozenset([1]), frozenset([1] * self._needs_luck)
-            )
+            slow = self._needs_luck or self.doubts.either(self.clause, True, False)
+            denied = frozenset([1] if slow else [])  # a win that rests on a mistake is not forced
         quicker = self._up_to(player, max(denied, default=-1))
         if not listed:
             if quicker - denied - {0} or (denied and self.wins_unmoved and not player):
                 raise Unclear(_WHICH_MOVE)  # «не вторым» may or may not bar the first
-            slow = f" & not {_bracketed(self._wins(player, quicker))}" if denied else ""
-            return _LETTERS[player] + slow
+            barred = f" & not {_bracketed(self._wins(player, quicker))}" if denied else ""
+            return _LETTERS[player] + barred
         moves = listed.pop()
         last = max(moves)
         if moves <= denied:
             raise Contradiction("условия противоречат друг другу")
-        leaves_last = max(denied, default=last - 1) == last - 1
-        if (
-            listed
-            or not leaves_last
-            or (denied and moves - denied - {0, last})
-            or (self._strictly and last > 2)
-        ):
+        leaves_last = not denied or (max(denied) == last - 1 and moves - denied <= {0, last})
+        if listed or not leaves_last or (self._strictly and last > 2):
             raise Unclear("непонятно, каким ходом достигается победа")
         if denied:
             moves = frozenset([last])
@@ -317,10 +312,10 @@ def _may_count_from_elsewhere(fact: Fact, player: int, moves: frozenset[int] | N
     replies = _follows(fact) and not player and (at_once or any(fact.within("count")))
     late = fact.has("later") and player == 1 and moves == {1}  # Petya's opening is no reply
     untimed = moves is None and fact.has("next") and not fact.has("plan")  # at once, or in the end?
-    opens_a_plan = (
-        fact.has("plan") and not fact.has("prize") and (at_once or any(fact.within("ply")))
-    )
-    begins = opens_a_plan or (fact.has("assured") and moves == {1})
+    bare_plan = fact.has("plan") and not fact.has("prize")
+    opens_a_plan = bare_plan and (at_once or any(fact.within("ply")))  # «стратегия есть сразу»
+    opens_a_plan |= bare_plan and fact.precedes("sure", "when") and any(fact.within("nth"))
+    begins = opens_a_plan or (fact.has("assured") and moves == {1})  # «обеспечить первым ходом»
     return (replies and not plain_reply) or late or untimed or begins
 
 

@@ -79,9 +79,9 @@ def _check_case(moves: Moves, condition: Condition | str, item: Fact) -> None:
     test, last = condition.tests[0], told[-1].tests[0]
     divisors = all(x.kind == "multiple" and not x.negated for x in (test, last))
     # «Если же», or a case with no «можно» of its own, may be a part of the case before it.
-    unled = item.has("leading") and not (divisors or any(map(item.has, ("led", "label", "else"))))
-    unled |= item.has("but") and not divisors
-    nested = (contrasts or unled) and last != test.opposite() and not any(item.within("neither"))
+    own_case = any(map(item.has, ("led", "label", "else"))) and not item.has("but")
+    leans = contrasts or (item.has("leading") and not (own_case or divisors))
+    nested = leans and last != test.opposite() and not any(item.within("neither"))
     # «Если меньше 10, …; если меньше 20, …» may mean from 10.
     ladder = test.kind in {"<=", ">="} & {x.tests[0].kind for x in told if x != condition}
     on_top = all(x.conditions for x in moves.moves) and any(item.within("besides"))
@@ -113,7 +113,7 @@ def _add_by_divisor(moves: Moves, clause: str, fact: Fact, divisor: Fact) -> Non
     tests = [test for span in spans for test in span_tests(span)]
     if (
         amounts != [(letter, size)]
-        or fact.has("else")
+        or any(any(fact.within(x)) for x in ("else", "only", "contrast", "but"))
         or any(span.values("LETTER") != [letter] for span in spans)
         or {test.kind for test in tests} - {"<=", ">="}
     ):

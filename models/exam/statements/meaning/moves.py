@@ -335,7 +335,7 @@ class Moves:
             ways = ("down", "up", "up" if later or way else "exact")
             _, way = self.doubts.either(move.clause, *((change.formula, x) for x in ways))
         if way == "exact":
-            if later:
+            if change is not move.changes[0]:
                 raise Unclear("такой составной ход не читается")
             conditions.append(Condition("heap", (Test("multiple", change.divisor),)))
             return change

@@ -253,7 +253,9 @@ class Reading:
     def _changed(self, clause: Clause, start: Start, own: Start) -> Start:
         """The start with what one question changes in it. Its old bounds may or may not hold."""
         heaps = own.heaps or [*start.heaps]
-        changes, kept = zip(start.heaps, heaps, strict=False), Start(heaps).letters
+        changes, kept = [*zip(start.heaps, heaps, strict=False)], Start(heaps).letters
+        if any(x in kept and x != y for x, y in changes) and any("+" in x for x in start.tests):
+            raise Unclear("повторите в этом вопросе его условия")  # K + S, with S in another heap
         old = start.tests_for({x: y for x, y in changes if x not in kept})
         both = {x: old.get(x, []) + own.tests.get(x, []) for x in old | own.tests}
         anew = {x: old[x] for x in old if x in self.rules.thresholds or not own.heaps}

@@ -115,6 +115,8 @@ class RulesReader:
             raise Unclear("об этом уже сказано иначе")
 
     def _read_moves(self, clause: Clause) -> None:
+        if clause.fact.has("always") and {"no-repeat", "allowed"} & self.settings.keys():
+            raise Unclear("непонятно, на какие ходы распространяется запрет")
         add_list(self.moves, clause)
 
     def _read_jumps(self, clause: Clause) -> None:
@@ -329,6 +331,8 @@ def _is_outside(condition: Condition, end: Condition) -> bool:
         return True
     if condition.gauge != end.gauge or test.kind not in _COMPARISONS:
         return False
+    if end.gauge == "any" and {test.kind, bound.kind} == {"<=", ">="}:  # of the other heap?
+        return True
     if isinstance(test.value, str) or isinstance(bound.value, str):
         return False
     return {">=": test.value < bound.value, "<=": test.value > bound.value}.get(bound.kind, False)

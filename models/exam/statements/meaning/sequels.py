@@ -55,9 +55,9 @@ def _picks_among(group: Group, before: Group, last: Asked) -> bool:
 
 def _may_write_both(before: Group, group: Group, last: Asked, asked: Asked) -> bool:
     """Whether the way to write this answer may be said of the `last` one too."""
-    if before.within("note", "format"):
-        return True
     said = {x.label for clause in group.labelled("format") for x in clause.fact.parts}
+    if before.within("note", "format") or ({"every", "found"} <= said and not group.heading):
+        return True
     unlike = (last.falling, last.glue) != (asked.falling, asked.glue)
     shared = bool(said & {"every", "note"}) or not (group.heading or before.labelled("format"))
     shared |= "if_several" in said and last.count is None and not before.labelled("format")

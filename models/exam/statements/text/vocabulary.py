@@ -14,6 +14,7 @@ MOVE_VERBS = {"добавить", "убрать", "увеличить", "уме�
 MOVE_VERBS |= {"удвоить", "утроить", "учетверить", "возвести", "заменить"}
 _PLAIN_FORM = re.compile(r"(т[ьие]?|ся|л[аи]?|[^н][еи]м|ни[еяию]|нием)$")  # no gerund or participle
 _DERIVED = re.compile(r"ост(ь|и|ью)$|щ\w+ся$")  # «совокупность» is no sum, «делящее» no multiple
+_REFLEXIVE = re.compile(r"с[яь]$")
 _SHORTEST_STEM, _SHORTEST_TYPO = 3, 7
 
 
@@ -61,6 +62,8 @@ class Vocabulary:
         alike = self._inflected.get(stem[:_SHORTEST_STEM], [])
         derived = bool(_DERIVED.search(word))
         kin = [(x, y) for x, y in alike if bool(_DERIVED.search(x)) == derived]
+        if not _REFLEXIVE.search(word):  # «сложив» is no form of «сложиться»
+            kin = [(x, y) for x, y in kin if not _REFLEXIVE.search(x)]
         found = [senses for form, senses in kin if stem in (form, self._stem(form))]
         senses = {sense: value for senses in found for sense, value in senses.items()}
         if _PLAIN_FORM.search(word) or not senses:

@@ -247,7 +247,8 @@ class Lexer:
         if halves is None:
             return None
         parted = halves[2] == "-\n" or folded(halves[1] + halves[3]) in ("независимо", "чтобы")
-        if first.senses and last.senses and not parted:
+        mistyped = halves[2].isspace() and len(halves[3]) < 3  # it may be «не»
+        if first.senses and (last.senses or mistyped) and not parted:
             return None
         if self.text.startswith("-\n", last.end):  # «у каж-дого»: the rest is still to come
             return None
