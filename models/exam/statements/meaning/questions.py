@@ -121,8 +121,8 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None]:
     if form.has("pick") or form.has("extreme"):
         pick, count = _narrowed(ask, form, asked)
     elif by_ends and pick == "all" and not (ask.has("take") or form.has("every")):
-        of_all = form.precedes("values", "in_turn") or form.all("order")[1:]  # so they must be two
-        of_all = of_all or (ask.has("every") and (ask.has("to_answer") or ask.has("writes")))
+        listed = ask.has("every") and (ask.has("to_answer") or ask.has("writes"))
+        of_all = listed or form.precedes("values", "in_turn") or form.all("order")[1:]  # then two
         pick, count = "all" if of_all else "minmax", 2
     elif count is None:
         count = form.get("take")
