@@ -150,7 +150,7 @@ class Claims:
         exact = fact.has("verbless") or any(fact.within("ordinal"))  # «2 ходом»
         self._strictly |= strictly and not negated
         if moves and negated and counted and not (strictly or exact):
-            moves, at_most = self._up_to(player, max(moves)), True  # «не может за два хода»
+            moves = self._up_to(player, max(moves))  # «не может за два хода»
         claim = WinClaim(player, manner, moves, negated, at_most)
         if not fact.has("depends"):
             return [claim]
@@ -271,10 +271,8 @@ class Claims:
             if self.blunder and not self.blunder.has("quicker"):
                 options.append("BAD & not L")
             return self.doubts.either(self.clause, *options)
-        (move, *more) = claim.moves or [0]
-        if more or not move or self.blunder or self._strictly:
-            raise Unclear("непонятно, кто и когда ошибся")
-        if move != 2 - claim.player:  # one mistake and then a forced win, or any play?
+        # Any later win may be one mistake and then a forced win, or any play.
+        if (claim.player, claim.moves) != (0, {2}) or self.blunder or self._strictly:
             raise Unclear("непонятно, кто и когда ошибся")
         return "PLAY3"
 

@@ -134,10 +134,11 @@ def _add(groups: list[Group], clause: Clause) -> None:
     if label != "heading":
         group.clauses.append(clause)
         # With no heading, what is said between two questions may be said of the first.
-        if label in ("known", "start") and len(groups) > 1 and not group.heading:
-            if not group.labelled("refer", "players", "heaps"):
-                raise Unclear("непонятно, к какому вопросу это относится")
-        elif label == "refer" and unasked and len(groups) > 1 and not group.heading:
+        unheaded = len(groups) > 1 and not group.heading
+        opened = group.labelled("refer", "players", "heaps")
+        if unheaded and label in ("known", "start") and not opened:
+            raise Unclear("непонятно, к какому вопросу это относится")
+        if unheaded and label == "refer" and unasked:
             raise Unclear("непонятно, к какому вопросу это относится", unasked[0].text)
         return
     group.heading, group.own = clause.fact.inner, len(group.clauses) if has_rules else None

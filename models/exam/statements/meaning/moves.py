@@ -252,9 +252,8 @@ class Moves:
                     covered |= any(x[0].covers(move.changes[0]) for x in plain)
                 if (move.conditions or move.uses) and covered:
                     raise Unclear("один и тот же ход разрешён и с условием, и без него")
-                if not move.conditions and any(
-                    _narrows(move.changes, x) for x in plain
-                ):  # «от 1 до 4: либо 1, либо 3»
+                # «от 1 до 4: либо 1, либо 3»
+                if not move.conditions and any(_narrows(move.changes, x) for x in plain):
                     raise Unclear("непонятно, это ещё один ход или ограничение для других")
                 formulas.append(self._formula(move))
         return ", ".join(dict.fromkeys(formulas))

@@ -130,17 +130,20 @@ def _pick(ask: Fact, form: Fact) -> tuple[str, int | None]:
     if pick in _TOTALS and arranged:
         raise Unclear("спрашивается одно число, а записать велено несколько по порядку")
     of_one = form.has("numeral") and not (form.has("glue") or form.has("take"))  # «запишите число»
-    if (of_one and count != 1) or (
-        pick == "count" and form.has("values") and form.has("one_value")
-    ):
+    of_a_value = form.has("values") and form.has("one_value")  # «запишите значение»
+    if (of_one and count != 1) or (of_a_value and pick == "count"):
         raise Unclear(_VALUE_OR_COUNT)
-    listing = form.has("values") and form.has("plural")  # «запишите найденные значения»
     all_or_ends = ask.has("extreme") and form.has("every") and not form.has("found")
     if form.get("take") not in (None, count) or (by_ends and count != 2):
         raise Unclear(_AT_ODDS)
-    if all_or_ends or (listing and count == 1):
+    if all_or_ends or (_lists_values(form) and count == 1):
         raise Unclear(_AT_ODDS)
     return pick, count
+
+
+def _lists_values(form: Fact) -> bool:
+    """Whether it says «запишите найденные значения»."""
+    return form.has("values") and form.has("plural")
 
 
 def _wanted(ask: Fact) -> tuple[str, int | None]:
@@ -176,9 +179,9 @@ def _narrowed(ask: Fact, form: Fact, asked: tuple[str, int | None]) -> tuple[str
         raise Unclear("непонятно, о каких значениях это сказано")
     of_one = asked == ("all", 1) and len(ends) == 1
     instead = any(map(form.has, ("in_answer", "writes", "if_several")))  # and not a second question
-    listing = form.has("values") and form.has("plural")
+    picks = (of_all or of_one) and not _lists_values(form)
     apart = any(map(ask.has, ("only", "start", "every"))) or (told != asked and not ends)
-    if (apart and not instead) or not (told == asked or ((of_all or of_one) and not listing)):
+    if (apart and not instead) or not (told == asked or picks):
         raise Unclear(_AT_ODDS)
     return told
 

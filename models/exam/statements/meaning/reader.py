@@ -216,9 +216,8 @@ class Reading:
             named = moved.heaps or named
             start = self._changed(ask, start, moved)
         start = replace(start.fixed(), coloured=bool(self.rules.moves.colours))
-        borrows = not (ask.fact.has("LETTER") or group.has("position", "heap")) or ask.fact.has(
-            "pair"
-        )
+        tells_start = ask.fact.has("LETTER") or group.has("position", "heap")
+        borrows = ask.fact.has("pair") or not tells_start
         if borrows and not any(x.fact.label == "start" for x in self.clauses):
             start.heaps = []  # a start inside another question was that question's alone
         if self.rules.heaps == 2 and not start.heaps and any(map(ask.fact.has, ("total", "pair"))):
@@ -230,7 +229,7 @@ class Reading:
             if len(unknowns) != 1 or ask.fact.has("total") or start.coloured:
                 raise Unclear("непонятно, о каком из неизвестных спрашивают")
             start.restrict(unknowns[0], only)
-        said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
+        said = self._with_start(group)
         whole = said.within("whole", "heaps", "start") and not said.within("least", "heaps")
         signed = self.game.labelled("jumps") or (whole and not any(x.stones for x in self.clauses))
         if signed and {*start.letters} - start.tested_by(">="):
@@ -239,9 +238,13 @@ class Reading:
             raise Unclear("непонятно, о каком из неизвестных спрашивают")
         return start, unknowns
 
+    def _with_start(self, group: Group) -> Group:
+        """The group's clauses, after those that tell the game's heaps and start."""
+        return Group(None, self.game.labelled("heaps", "start") + group.clauses)
+
     def _least(self, group: Group, ask: Clause) -> tuple[list[int], int]:
         """The least value that a word such as «натуральное» allows, and the one by default."""
-        said = Group(None, self.game.labelled("heaps", "start") + group.clauses)
+        said = self._with_start(group)
         if said.within("least", "heaps") and said.within("shift", "start", *_QUESTION):
             raise Unclear("непонятно, к чему относится условие")  # «непустая куча» of S - 3
         if told := [x.value for x in said.within("least", "heaps", *_QUESTION)]:

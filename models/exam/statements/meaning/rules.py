@@ -94,9 +94,8 @@ class RulesReader:
             own_case = fact.has("never") or any(fact.within("if"))
             in_an_item = before.label == "moves" and {".", ";"} & {*self.moves.spelling}
             of_one = fact.label == "ban" and in_an_item and not clause.after_a_stop
-            if of_one or (
-                any(before.within("if")) and not own_case
-            ):  # «если чётно, можно …, но нельзя …»
+            in_a_case = any(before.within("if")) and not own_case  # «если чётно, …, но нельзя …»
+            if of_one or in_a_case:
                 raise Unclear("непонятно, к чему относится условие")
         if fact.label in ("start", "moves") and len(clause.stones) > 1:
             raise Unclear("непонятно, что лежит в какой куче")  # «5 конфет и S орехов»

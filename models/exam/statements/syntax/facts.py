@@ -73,7 +73,6 @@ class Clause(NamedTuple):
     opens: bool = True
     after_a_stop: bool = True  # perhaps with «при этом» or «но» between
     item: bool = False  # whether it follows «б)», «2.» or the dash of a list
-    on_a_line: bool = False
     stones: frozenset[str] = frozenset()  # how its words for stones begin
     piles: frozenset[str] = frozenset()  # and those for heaps
 

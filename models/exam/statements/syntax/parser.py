@@ -60,7 +60,6 @@ def parse(text: str, tokens: list[Token]) -> Parse:
             opens=_opens(tokens, start),
             after_a_stop=_follows_a_stop(tokens[:start], {"MARK", *_JOINING}),
             item="ITEM" in tokens[start - 1].senses,
-            on_a_line="LINE" in own[0].senses,
             stones=_nouns(text, own, "камень"),
             piles=_nouns(text, own, "куча"),
         )
